@@ -1,0 +1,115 @@
+#include "core/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/alloc.h"
+
+static int too_large(size_t limit, ww_err *err)
+{
+    return WW_FAIL(err, "it is larger than the limit of %g MiB", (double)limit / (1 << 20));
+}
+
+int ww_read_all(int fd, size_t limit, ww_buf *out, ww_err *err)
+{
+    struct stat info;
+    char piece[1 << 16];
+
+    if (!fstat(fd, &info) && S_ISREG(info.st_mode) && (size_t)info.st_size > limit)
+        return too_large(limit, err);
+    for (size_t total = 0;;) {
+        ssize_t got = TEMP_FAILURE_RETRY(read(fd, piece, sizeof piece));
+
+        if (got < 0)
+            return WW_FAIL(err, "%s", strerror(errno));
+        total += (size_t)got;
+        if (total > limit)
+            return too_large(limit, err);
+        ww_buf_add(out, piece, (size_t)got);
+        if (got == 0)
+            return 0;
+    }
+}
+
+int ww_write_all(int fd, const void *bytes, size_t size, ww_err *err)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t put = TEMP_FAILURE_RETRY(write(fd, (const char *)bytes + done, size - done));
+
+        if (put < 0)
+            return WW_FAIL(err, "%s", strerror(errno));
+        done += (size_t)put;
+    }
+    return 0;
+}
+
+int ww_file_read(const char *path, size_t limit, ww_buf *out, ww_err *err)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+    if (fd < 0)
+        return WW_FAIL(err, "cannot open '%s': %s", path, strerror(errno));
+    int rc = ww_read_all(fd, limit, out, err);
+    close(fd);
+    return rc ? WW_FAIL_IN(err, "cannot read '%s'", path) : 0;
+}
+
+static int write_to(const char *path, int flags, const void *bytes, size_t size, ww_err *err)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
+
+    if (fd < 0)
+        return WW_FAIL(err, "%s", strerror(errno));
+    int rc = ww_write_all(fd, bytes, size, err);
+    if (!rc && fsync(fd) && errno != EINVAL) /* EINVAL: a pipe or a terminal */
+        rc = WW_FAIL(err, "%s", strerror(errno));
+    close(fd);
+    return rc;
+}
+
+static int replace(const char *path, const void *bytes, size_t size, ww_err *err)
+{
+    uint64_t unique = 0; /* not the process id: containers that share a folder repeat those */
+
+    if (getrandom(&unique, sizeof unique, 0) < 0)
+        return WW_FAIL(err, "%s", strerror(errno));
+    char *temporary = ww_format("%s.%016" PRIx64 ".tmp", path, unique);
+    int rc = write_to(temporary, O_EXCL, bytes, size, err);
+    if (!rc && rename(temporary, path))
+        rc = WW_FAIL(err, "%s", strerror(errno));
+    if (rc)
+        unlink(temporary);
+    free(temporary);
+    return rc;
+}
+
+int ww_file_write(const char *path, const void *bytes, size_t size, ww_err *err)
+{
+    struct stat info;
+    int rc = !lstat(path, &info) && !S_ISREG(info.st_mode)
+                 ? write_to(path, O_TRUNC, bytes, size, err)
+                 : replace(path, bytes, size, err);
+
+    return rc ? WW_FAIL_IN(err, "cannot write '%s'", path) : 0;
+}
+
+int ww_make_parents(const char *path, ww_err *err)
+{
+    int rc = 0;
+
+    for (const char *slash = strchr(path, '/'); slash && !rc; slash = strchr(slash + 1, '/')) {
+        char *folder = ww_strndup(path, (size_t)(slash - path));
+
+        if (*folder && mkdir(folder, 0777) && errno != EEXIST)
+            rc = WW_FAIL(err, "cannot create folder '%s': %s", folder, strerror(errno));
+        free(folder);
+    }
+    return rc;
+}

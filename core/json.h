@@ -1,0 +1,22 @@
+/* JSON text in and out, around Jansson's traps. */
+#ifndef WW_CORE_JSON_H
+#define WW_CORE_JSON_H
+
+#include <jansson.h>
+
+#include "core/buf.h"
+
+/* Reads JSON as people save it: with a byte-order mark, or as UTF-16. Duplicate keys are refused.
+ * An error gives the line and column. */
+json_t *ww_json_parse(const char *bytes, size_t size, ww_err *err);
+
+/* Appends `value`; `flags` are those of json_dumps. */
+void ww_json_print(const json_t *value, size_t flags, ww_buf *out);
+
+/* A string with invalid UTF-8 replaced by U+FFFD, or null for NULL. */
+json_t *ww_json_text(const char *text);
+
+/* An integer where the value is whole, and null where it is not finite. */
+json_t *ww_json_number(double value);
+
+#endif

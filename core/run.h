@@ -1,0 +1,100 @@
+/* A run in memory: what the harness produces, importers fill and the store keeps. It mirrors the
+ * run document (docs/run-document.md). A run owns every string and JSON value in it. NULL, and 0
+ * for a number, mean "not given" unless a comment says otherwise. */
+#ifndef WW_CORE_RUN_H
+#define WW_CORE_RUN_H
+
+#include <jansson.h>
+
+#include "core/stats.h"
+#include "core/text.h"
+
+typedef enum {
+    WW_STATUS_OK,
+    WW_STATUS_SKIPPED,
+    WW_STATUS_WRONG,
+    WW_STATUS_CRASHED,
+    WW_STATUS_TIMEOUT,
+    WW_STATUS_COUNT,
+} ww_status;
+
+typedef enum {
+    WW_ROLE_CANDIDATE,
+    WW_ROLE_ALTERNATIVE,
+    WW_ROLE_PEER,
+    WW_ROLE_CEILING,
+    WW_ROLE_COUNT,
+} ww_role;
+
+extern const char *const ww_status_names[WW_STATUS_COUNT];
+extern const char *const ww_role_names[WW_ROLE_COUNT];
+
+typedef struct {
+    char *benchmark;
+    json_t *axes; /* an object of strings; never NULL */
+    char *policy;
+    json_t *policy_params;
+    ww_role role;
+    char *code_hash;
+    ww_status status;
+    char *message;
+    int64_t bytes; /* read plus written by one launch */
+    double sm_clock_mhz;
+    struct {
+        double *at;
+        size_t count;
+    } samples_ns;
+    struct {
+        size_t *at;
+        size_t count;
+    } round_sizes;      /* they add up to the number of samples; none means one round */
+    ww_summary summary; /* only for an ok result without samples */
+    json_t *extra;      /* keys that this version does not know */
+} ww_result;
+
+typedef struct {
+    char *sha;
+    char *branch;
+    char *time; /* as ww_run.started_at */
+    char *subject;
+    ww_strings ancestors; /* the first-parent chain, nearest first */
+    bool dirty;
+    char *pull_request; /* its number or name; such a run is never main's */
+} ww_commit;
+
+typedef struct {
+    char *id;
+    char *started_at; /* UTC, as 2026-03-01T02:00:00Z */
+    ww_commit commit;
+    struct {
+        char *name, *kind, *uuid, *driver;
+    } device;
+    json_t *environment;
+    struct {
+        int index, count;
+    } shard;
+    struct {
+        ww_result *at;
+        size_t count;
+    } results;
+    json_t *extra; /* keys that this version does not know */
+} ww_run;
+
+typedef struct {
+    ww_run *at;
+    size_t count;
+} ww_runs;
+
+/* Gives a run that begins now a random id and its start time. */
+void ww_run_start(ww_run *run);
+
+/* From the samples, or else as the source gave it. All unknown unless the status is ok. */
+ww_summary ww_result_summary(const ww_result *result);
+
+/* Each accepts a zeroed value, and leaves one. */
+void ww_result_free(ww_result *result);
+void ww_commit_free(ww_commit *commit);
+void ww_run_free(ww_run *run);
+void ww_runs_free(ww_runs *runs);
+
+#endif

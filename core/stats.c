@@ -1,0 +1,53 @@
+#include "core/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/alloc.h"
+
+static int ascending(const void *a, const void *b)
+{
+    double x = *(const double *)a, y = *(const double *)b;
+
+    return (x > y) - (x < y);
+}
+
+void ww_sort(double *values, size_t count)
+{
+    if (count)
+        qsort(values, count, sizeof *values, ascending);
+}
+
+double ww_quantile(const double *sorted, size_t count, double fraction)
+{
+    double position = fraction * (double)(count - 1);
+    size_t below = (size_t)position;
+    size_t above = WW_MIN(below + 1, count - 1);
+
+    return sorted[below] + (sorted[above] - sorted[below]) * (position - (double)below);
+}
+
+ww_summary ww_summarize(const double *samples_ns, size_t count)
+{
+    ww_summary summary = {count, NAN, NAN, NAN, NAN, NAN, NAN};
+    double sum = 0, squares = 0;
+
+    if (!count)
+        return summary;
+    double *sorted = memcpy(ww_alloc(count, sizeof *sorted), samples_ns, count * sizeof *sorted);
+    ww_sort(sorted, count);
+    for (size_t i = 0; i < count; i++)
+        sum += sorted[i];
+    summary.mean_ns = sum / (double)count;
+    for (size_t i = 0; i < count; i++)
+        squares += (sorted[i] - summary.mean_ns) * (sorted[i] - summary.mean_ns);
+    if (count > 1)
+        summary.stddev_ns = sqrt(squares / (double)(count - 1));
+    summary.min_ns = sorted[0];
+    summary.q1_ns = ww_quantile(sorted, count, 0.25);
+    summary.median_ns = ww_quantile(sorted, count, 0.5);
+    summary.q3_ns = ww_quantile(sorted, count, 0.75);
+    free(sorted);
+    return summary;
+}

@@ -1,0 +1,27 @@
+/* The SQLite database (schema.sql). Every statement that reads or writes its tables lives in this
+ * folder. A ww_db serves one thread at a time; any number of them may share a file. */
+#ifndef WW_CORE_STORE_STORE_H
+#define WW_CORE_STORE_STORE_H
+
+#include "core/run.h"
+
+#define WW_DEFAULT_DB "warpwatch.db"
+
+typedef struct ww_db ww_db;
+
+typedef enum {
+    WW_DB_EXISTING, /* a missing file is an error, so that a mistyped path is noticed */
+    WW_DB_CREATE,   /* also proves that the database can be written */
+} ww_db_mode;
+
+/* Refuses, untouched, a file that is not a warpwatch database or has a newer schema. */
+ww_db *ww_db_open(const char *path, ww_db_mode mode, ww_err *err);
+
+/* Accepts NULL. */
+void ww_db_close(ww_db *db);
+
+/* Stores all the runs or none, and queues their series for analysis. `added`, unless NULL, counts
+ * those that were not there already. A known id with other content fails as WW_ERR_CONFLICT. */
+int ww_db_add_runs(ww_db *db, const ww_runs *runs, size_t *added, ww_err *err);
+
+#endif

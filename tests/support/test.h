@@ -1,0 +1,25 @@
+/* cmocka with the headers that it needs, and the assertions that it lacks. */
+#ifndef WW_TESTS_SUPPORT_TEST_H
+#define WW_TESTS_SUPPORT_TEST_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "core/alloc.h"
+#include "core/buf.h"
+
+/* A test function; its name is its claim. */
+#define TEST(name) static void name(void **state __attribute__((unused)))
+
+/* What CTest reports as skipped. */
+#define EXIT_SKIPPED 77
+
+/* Shows the message when a call that should succeed fails. */
+void assert_ok(int rc, const ww_err *err);
+void assert_contains(const char *text, const char *part);
+
+#endif
