@@ -14,4 +14,7 @@
  * Fails only where there is a checkout that git refuses to read, with git's own message. */
 int ww_git_describe(const char *revision, const char *branch, ww_commit *commit, ww_err *err);
 
+/* The full hash of a commit, for the caller to free; NULL where git does not know the revision. */
+char *ww_git_resolve(const char *revision);
+
 #endif

@@ -13,10 +13,17 @@ json_t *ww_json_parse(const char *bytes, size_t size, ww_err *err);
 /* Appends `value`; `flags` are those of json_dumps. */
 void ww_json_print(const json_t *value, size_t flags, ww_buf *out);
 
+/* Compact and with sorted keys, so that equal values give equal text. NULL for NULL; the caller
+ * frees it. */
+char *ww_json_canonical(const json_t *value);
+
 /* A string with invalid UTF-8 replaced by U+FFFD, or null for NULL. */
 json_t *ww_json_text(const char *text);
 
 /* An integer where the value is whole, and null where it is not finite. */
 json_t *ww_json_number(double value);
+
+/* Appends a finite number in the fewest digits that read back as the same double. */
+void ww_json_print_number(double value, ww_buf *out);
 
 #endif

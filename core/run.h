@@ -9,6 +9,15 @@
 #include "core/stats.h"
 #include "core/text.h"
 
+#define WW_DEFAULT_POLICY "default"
+#define WW_UNKNOWN_COMMIT "unknown"
+
+enum {
+    WW_MAX_ANCESTORS = 1000,
+    WW_MAX_AXES = 64,
+    WW_MAX_NAME = 4096, /* bytes in a name, an axis value or a hash */
+};
+
 typedef enum {
     WW_STATUS_OK,
     WW_STATUS_SKIPPED,
@@ -57,7 +66,8 @@ typedef struct {
     char *branch;
     char *time; /* as ww_run.started_at */
     char *subject;
-    ww_strings ancestors; /* the first-parent chain, nearest first */
+    ww_strings ancestors; /* the first-parent chain, nearest first; for a pull request that was
+                           * built as a merge, that of the merge */
     bool dirty;
     char *pull_request; /* its number or name; such a run is never main's */
 } ww_commit;
@@ -87,6 +97,10 @@ typedef struct {
 
 /* Gives a run that begins now a random id and its start time. */
 void ww_run_start(ww_run *run);
+
+/* Holds a run from any source to the rules of the run document: required names, limits, positive
+ * times, one result for each series. An error names the place as the document would. */
+int ww_run_check(const ww_run *run, ww_err *err);
 
 /* From the samples, or else as the source gave it. All unknown unless the status is ok. */
 ww_summary ww_result_summary(const ww_result *result);

@@ -4,6 +4,8 @@
 
 #include "core/run.h"
 
+#define WW_RUN_FORMAT "warpwatch-run/1"
+
 /* Appends the one run, or the array of runs, in `document`. An error names the place, such as
  * "results[3].samples_ns[0]". The caller frees `runs` either way. */
 int ww_runs_from_json(const json_t *document, ww_runs *runs, ww_err *err);

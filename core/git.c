@@ -1,0 +1,161 @@
+#include "core/git.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/alloc.h"
+#include "core/ci.h"
+#include "core/process.h"
+#include "core/timestamp.h"
+#include "core/utf8.h"
+
+/* In the C locale, to recognise its messages; without replacements, since a commit's parent must be
+ * the same in every clone. */
+#define GIT(...)                                                                                   \
+    ((const char *const[]){"env", "LC_ALL=C", "git", "--no-optional-locks",                        \
+                           "--no-replace-objects", __VA_ARGS__, NULL})
+
+enum {
+    COMMAND_NOT_FOUND = 127
+};
+
+/* What git printed, without the last newline; NULL if it said no. */
+static char *ask(const char *const *argv)
+{
+    ww_process git;
+    ww_err ignored;
+    char *answer = NULL;
+
+    if (!ww_process_run(argv, &git, &ignored) && git.status == 0) {
+        if (git.out.size && git.out.data[git.out.size - 1] == '\n')
+            git.out.data[--git.out.size] = '\0';
+        answer = ww_utf8_repair(ww_buf_text(&git.out));
+    }
+    ww_process_free(&git);
+    return answer;
+}
+
+char *ww_git_resolve(const char *revision)
+{
+    char *peeled = ww_format("%s^{commit}", revision);
+    char *sha = *revision == '-' ? NULL : ask(GIT("rev-parse", "--verify", "--quiet", peeled));
+    size_t digits = sha ? strspn(sha, "0123456789abcdef") : 0;
+
+    free(peeled);
+    if ((digits == 40 || digits == 64) && !sha[digits])
+        return sha;
+    free(sha);
+    return NULL;
+}
+
+/* From the object itself, which names them even where a shallow clone hides them. */
+static void read_parents(const char *sha, ww_strings *parents)
+{
+    char *object = ask(GIT("cat-file", "commit", sha));
+    ww_strings lines = {0};
+
+    ww_split(object ? object : "", '\n', &lines);
+    for (size_t i = 1; i < lines.count && !strncmp(lines.at[i], "parent ", 7); i++)
+        ww_strings_add(parents, lines.at[i] + 7);
+    ww_strings_free(&lines);
+    free(object);
+}
+
+static void read_ancestors(const char *sha, ww_strings *ancestors)
+{
+    char *limit = ww_format("--max-count=%d", WW_MAX_ANCESTORS);
+    char *chain = ask(GIT("rev-list", "--first-parent", "--skip=1", limit, sha, "--"));
+    ww_strings beyond = {0};
+
+    if (chain && *chain)
+        ww_split(chain, '\n', ancestors);
+    if (ancestors->count < WW_MAX_ANCESTORS)
+        read_parents(ancestors->count ? ancestors->at[ancestors->count - 1] : sha, &beyond);
+    if (beyond.count)
+        ww_strings_add(ancestors, beyond.at[0]);
+    ww_strings_free(&beyond);
+    free(chain);
+    free(limit);
+}
+
+/* Leaves them unknown for a commit that the clone lacks. */
+static void read_time_and_subject(ww_commit *commit)
+{
+    char *line = ask(GIT("log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%ct %s",
+                         commit->sha, "--"));
+    char *space = line ? strchr(line, ' ') : NULL;
+
+    if (space) {
+        commit->time = ww_timestamp_format(strtoll(line, NULL, 10));
+        commit->subject = ww_strdup(space + 1);
+    }
+    free(line);
+}
+
+/* A pull request is built as a temporary merge. It is recorded as its author's commit, but keeps
+ * the merge's ancestors, whose first is the baseline. */
+static void see_through_merge(const char *head_sha, ww_commit *commit)
+{
+    ww_strings parents = {0};
+
+    read_parents(commit->sha, &parents);
+    if (parents.count == 2 && !strcmp(parents.at[1], head_sha)) {
+        free(commit->sha);
+        commit->sha = ww_strdup(head_sha);
+    }
+    ww_strings_free(&parents);
+}
+
+/* Being outside a checkout, or having no git, is no failure. */
+static int read_dirty(bool *dirty, ww_err *err)
+{
+    ww_process git;
+    int rc = ww_process_run(GIT("status", "--porcelain", "--untracked-files=no"), &git, err);
+    const char *complaint = ww_buf_text(&git.err);
+
+    *dirty = git.out.size > 0;
+    if (!rc && git.status != 0 && git.status != COMMAND_NOT_FOUND &&
+        !strstr(complaint, "not a git repository"))
+        rc = WW_FAIL(err, "cannot read the checkout (--commit and --branch do without it): %.*s",
+                     (int)git.err.size - 1, complaint);
+    ww_process_free(&git);
+    return rc;
+}
+
+/* The checked-out branch, if `sha` is part of it. */
+static char *branch_holding(const char *sha)
+{
+    char *yes = ask(GIT("merge-base", "--is-ancestor", sha, "HEAD"));
+    char *ref = yes ? ask(GIT("symbolic-ref", "--quiet", "HEAD")) : NULL;
+    char *branch = ref && !strncmp(ref, "refs/heads/", 11) ? ww_strdup(ref + 11) : NULL;
+
+    free(ref);
+    free(yes);
+    return branch;
+}
+
+int ww_git_describe(const char *revision, const char *branch, ww_commit *commit, ww_err *err)
+{
+    if (!revision && read_dirty(&commit->dirty, err))
+        return -1;
+    ww_ci_job job = ww_ci_job_read();
+
+    commit->branch = ww_strdup(branch);
+    commit->pull_request = ww_strdup(job.pull_request);
+    commit->sha = ww_git_resolve(revision ? revision : "HEAD");
+    if (commit->sha) {
+        if (!commit->branch)
+            commit->branch = branch_holding(commit->sha);
+        read_ancestors(commit->sha, &commit->ancestors);
+        if (job.head_sha)
+            see_through_merge(job.head_sha, commit);
+        read_time_and_subject(commit);
+    } else {
+        commit->sha = ww_strdup(revision ? revision : WW_UNKNOWN_COMMIT);
+        commit->dirty = !revision;
+    }
+    if (!commit->branch)
+        commit->branch = ww_strdup(job.branch);
+    ww_ci_job_free(&job);
+    return 0;
+}

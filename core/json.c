@@ -1,0 +1,120 @@
+#include "core/json.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/alloc.h"
+#include "core/utf8.h"
+
+static bool starts_with(const char *bytes, size_t size, const char *mark)
+{
+    return size >= strlen(mark) && !memcmp(bytes, mark, strlen(mark));
+}
+
+static json_t *parse_utf8(const char *text, size_t size, ww_err *err)
+{
+    json_error_t error;
+    json_t *value = json_loadb(size ? text : "", size, JSON_REJECT_DUPLICATES, &error);
+
+    if (!value && !size)
+        ww_err_set(err, WW_ERR_FAILED, "it is empty");
+    else if (!value)
+        ww_err_set(err, WW_ERR_FAILED, "line %d, column %d: %s", error.line, error.column,
+                   error.text);
+    return value;
+}
+
+static json_t *parse_utf16(const char *bytes, size_t size, ww_err *err)
+{
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+
+    if (converter == (iconv_t)-1) {
+        ww_err_set(err, WW_ERR_FAILED, "cannot convert from UTF-16: %s", strerror(errno));
+        return NULL;
+    }
+    size_t unread = size, room = 2 * size;
+    char *text = ww_alloc(room, 1), *in = (char *)bytes, *end = text;
+    json_t *value = NULL;
+    if (iconv(converter, &in, &unread, &end, &room) == (size_t)-1)
+        ww_err_set(err, WW_ERR_FAILED, "byte %zu: invalid UTF-16", size - unread);
+    else
+        value = parse_utf8(text, (size_t)(end - text), err);
+    iconv_close(converter);
+    free(text);
+    return value;
+}
+
+json_t *ww_json_parse(const char *bytes, size_t size, ww_err *err)
+{
+    if (starts_with(bytes, size, "\xff\xfe") || starts_with(bytes, size, "\xfe\xff"))
+        return parse_utf16(bytes, size, err);
+    if (starts_with(bytes, size, "\xef\xbb\xbf"))
+        return parse_utf8(bytes + 3, size - 3, err);
+    return parse_utf8(bytes, size, err);
+}
+
+static int append(const char *text, size_t size, void *out)
+{
+    ww_buf_add(out, text, size);
+    return 0;
+}
+
+void ww_json_print(const json_t *value, size_t flags, ww_buf *out)
+{
+    json_dump_callback(value, append, out, flags | JSON_ENCODE_ANY);
+}
+
+char *ww_json_canonical(const json_t *value)
+{
+    ww_buf text = {0};
+
+    if (!value)
+        return NULL;
+    ww_json_print(value, JSON_COMPACT | JSON_SORT_KEYS, &text);
+    return ww_buf_take(&text);
+}
+
+json_t *ww_json_text(const char *text)
+{
+    if (!text)
+        return json_null();
+    json_t *value = json_string(text);
+    if (!value) {
+        char *repaired = ww_utf8_repair(text);
+
+        value = json_string(repaired);
+        free(repaired);
+    }
+    return value;
+}
+
+static bool is_whole(double value)
+{
+    return fabs(value) <= 0x1p53 && value == floor(value);
+}
+
+json_t *ww_json_number(double value)
+{
+    if (!isfinite(value))
+        return json_null();
+    return is_whole(value) ? json_integer((json_int_t)value) : json_real(value);
+}
+
+void ww_json_print_number(double value, ww_buf *out)
+{
+    char text[32];
+
+    if (is_whole(value)) {
+        ww_buf_printf(out, "%lld", (long long)value);
+        return;
+    }
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtod(text, NULL) == value)
+            break;
+    }
+    ww_buf_puts(out, text);
+}

@@ -1,0 +1,28 @@
+/* Other programs, run from an argument vector and never through a shell. */
+#ifndef WW_CORE_PROCESS_H
+#define WW_CORE_PROCESS_H
+
+#include <sys/types.h>
+
+#include "core/buf.h"
+
+typedef struct {
+    pid_t pid;
+    int out_fd, err_fd; /* the reading ends of its standard output and error */
+    ww_buf out, err;    /* what ww_process_finish read from them */
+    int status;         /* the exit code, or 128 plus the signal that ended it */
+} ww_process;
+
+/* Looks argv[0] up in $PATH. `argv` ends with NULL. Standard input is empty. */
+int ww_process_start(const char *const *argv, ww_process *process, ww_err *err);
+
+/* Reads both outputs to their end and waits. An exit code other than 0 is no failure. */
+int ww_process_finish(ww_process *process, ww_err *err);
+
+/* Starts and finishes. */
+int ww_process_run(const char *const *argv, ww_process *process, ww_err *err);
+
+/* Frees the output of a process that has finished or never started. */
+void ww_process_free(ww_process *process);
+
+#endif

@@ -1,0 +1,100 @@
+#include "core/run.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/random.h>
+
+#include "core/alloc.h"
+#include "core/hash.h"
+#include "core/timestamp.h"
+
+const char *const ww_status_names[WW_STATUS_COUNT] = {"ok", "skipped", "wrong", "crashed",
+                                                      "timeout"};
+const char *const ww_role_names[WW_ROLE_COUNT] = {"candidate", "alternative", "peer", "ceiling"};
+
+void ww_run_start(ww_run *run)
+{
+    unsigned char entropy[16];
+    struct timespec now;
+    ww_hash id = {0};
+
+    /* The clock alone keeps runs apart where a sandbox denies getrandom. */
+    clock_gettime(CLOCK_REALTIME, &now);
+    ww_hash_add(&id, &now, sizeof now);
+    if (getrandom(entropy, sizeof entropy, 0) == sizeof entropy)
+        ww_hash_add(&id, entropy, sizeof entropy);
+    run->id = ww_alloc(WW_HASH_TEXT_SIZE, 1);
+    ww_hash_text(&id, run->id);
+    run->started_at = ww_timestamp_format(now.tv_sec);
+}
+
+static double unknown_if_zero(double ns)
+{
+    return ns == 0 ? NAN : ns;
+}
+
+ww_summary ww_result_summary(const ww_result *result)
+{
+    ww_summary summary = result->summary;
+
+    if (result->status != WW_STATUS_OK)
+        return ww_summarize(NULL, 0);
+    if (result->samples_ns.count)
+        return ww_summarize(result->samples_ns.at, result->samples_ns.count);
+    summary.mean_ns = unknown_if_zero(summary.mean_ns);
+    summary.median_ns = unknown_if_zero(summary.median_ns);
+    summary.min_ns = unknown_if_zero(summary.min_ns);
+    summary.q1_ns = unknown_if_zero(summary.q1_ns);
+    summary.q3_ns = unknown_if_zero(summary.q3_ns);
+    return summary;
+}
+
+void ww_result_free(ww_result *result)
+{
+    free(result->benchmark);
+    json_decref(result->axes);
+    free(result->policy);
+    json_decref(result->policy_params);
+    free(result->code_hash);
+    free(result->message);
+    free(result->samples_ns.at);
+    free(result->round_sizes.at);
+    json_decref(result->extra);
+    *result = (ww_result){0};
+}
+
+void ww_commit_free(ww_commit *commit)
+{
+    free(commit->sha);
+    free(commit->branch);
+    free(commit->time);
+    free(commit->subject);
+    ww_strings_free(&commit->ancestors);
+    free(commit->pull_request);
+    *commit = (ww_commit){0};
+}
+
+void ww_run_free(ww_run *run)
+{
+    free(run->id);
+    free(run->started_at);
+    ww_commit_free(&run->commit);
+    free(run->device.name);
+    free(run->device.kind);
+    free(run->device.uuid);
+    free(run->device.driver);
+    json_decref(run->environment);
+    for (size_t i = 0; i < run->results.count; i++)
+        ww_result_free(&run->results.at[i]);
+    free(run->results.at);
+    json_decref(run->extra);
+    *run = (ww_run){0};
+}
+
+void ww_runs_free(ww_runs *runs)
+{
+    for (size_t i = 0; i < runs->count; i++)
+        ww_run_free(&runs->at[i]);
+    free(runs->at);
+    *runs = (ww_runs){0};
+}

@@ -1,0 +1,16 @@
+/* Text from outside, which may be invalid UTF-8 or hold control characters. */
+#ifndef WW_CORE_UTF8_H
+#define WW_CORE_UTF8_H
+
+#include <stdbool.h>
+
+bool ww_utf8_valid(const char *text);
+
+/* A copy with U+FFFD for each invalid byte, for the caller to free. */
+char *ww_utf8_repair(const char *text) __attribute__((returns_nonnull));
+
+/* As ww_utf8_repair, with a space for each control character, so that it cannot steer a terminal
+ * or forge a line in a log. */
+char *ww_utf8_printable(const char *text) __attribute__((returns_nonnull));
+
+#endif
