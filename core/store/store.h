@@ -20,8 +20,18 @@ ww_db *ww_db_open(const char *path, ww_db_mode mode, ww_err *err);
 /* Accepts NULL. */
 void ww_db_close(ww_db *db);
 
+/* Every function of the store is atomic by itself; these group several. Readers see one snapshot
+ * and writers wait their turn. Transactions nest, but not a write inside a read.
+ *
+ * Pass the outcome of the work to ww_db_end: it commits for 0 and rolls back for anything else.
+ * It returns that outcome, or -1 if the commit fails. Call it only after a begin that succeeded. */
+int ww_db_begin_read(ww_db *db, ww_err *err);
+int ww_db_begin_write(ww_db *db, ww_err *err);
+int ww_db_end(ww_db *db, int outcome, ww_err *err);
+
 /* Stores all the runs or none, and queues their series for analysis. `added`, unless NULL, counts
- * those that were not there already. A known id with other content fails as WW_ERR_CONFLICT. */
+ * those that were not there already. A known id with other content fails as WW_ERR_CONFLICT,
+ * and so do ancestors that contradict the stored history. */
 int ww_db_add_runs(ww_db *db, const ww_runs *runs, size_t *added, ww_err *err);
 
 #endif

@@ -1,0 +1,206 @@
+/* Opening a database: making sure that it is ours, and creating it if it is new. */
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "core/alloc.h"
+#include "core/embed.h"
+#include "core/file.h"
+#include "core/store/sql.h"
+
+extern const ww_embedded ww_schema_files[];
+
+enum {
+    APPLICATION_ID = 0x77617270, /* "warp" */
+    SCHEMA_VERSION = 1,
+    BUSY_TIMEOUT_MS = 60000,
+    WAL_RETRY_MS = 5,
+};
+
+/* WAL needs memory that all users of the file share, which hosts on a network do not. */
+static int refuse_network_mount(const char *path, ww_err *err)
+{
+    static const struct {
+        uint32_t magic;
+        const char *name;
+    } remote[] = {{0x6969, "NFS"},        {0xff534d42, "SMB"},  {0xfe534d42, "SMB"},
+                  {0x0bd00bd0, "Lustre"}, {0x47504653, "GPFS"}, {0x00c36400, "Ceph"}};
+    char *copy = ww_strdup(path);
+    struct statfs mount;
+    bool known = !statfs(path, &mount) || !statfs(dirname(copy), &mount);
+
+    free(copy);
+    for (size_t i = 0; known && i < WW_COUNT(remote); i++)
+        if ((uint32_t)mount.f_type == remote[i].magic)
+            return WW_FAIL(err,
+                           "database '%s' is on %s, where SQLite cannot keep it safe; give --db a "
+                           "path on a local disk, and bring other machines' runs to it as JSON",
+                           path, remote[i].name);
+    return 0;
+}
+
+static int check_path(const char *path, ww_db_mode mode, ww_err *err)
+{
+    struct stat info;
+
+    if (!stat(path, &info)) {
+        if (!S_ISREG(info.st_mode))
+            return WW_FAIL(err, "cannot open database '%s': it is %s", path,
+                           S_ISDIR(info.st_mode) ? "a folder" : "not a regular file");
+    } else if (errno != ENOENT || mode == WW_DB_EXISTING) {
+        return WW_FAIL(err, "cannot open database '%s': %s", path, strerror(errno));
+    } else if (ww_make_parents(path, err)) {
+        return -1;
+    }
+    return refuse_network_mount(path, err);
+}
+
+/* On a read-only mount SQLite cannot make its side files, and need not: nothing can write. */
+static bool is_frozen(const char *path)
+{
+    char *wal = ww_format("%s-wal", path);
+    bool frozen = access(path, W_OK) && errno == EROFS && access(wal, F_OK);
+
+    free(wal);
+    return frozen;
+}
+
+/* Always a URI of our own making, so that no file's name is taken for one, or for ":memory:". */
+static char *uri_of(const char *path)
+{
+    ww_buf uri = {0};
+
+    ww_buf_puts(&uri, *path == '/' ? "file://" : "file:./");
+    for (const char *c = path; *c; c++)
+        ww_buf_printf(&uri, strchr("%?#", *c) ? "%%%02x" : "%c", *c);
+    ww_buf_puts(&uri, is_frozen(path) ? "?immutable=1" : "");
+    return ww_buf_take(&uri);
+}
+
+static int connect_to_file(ww_db *db, ww_db_mode mode, ww_err *err)
+{
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX |
+                (mode == WW_DB_CREATE ? SQLITE_OPEN_CREATE : 0);
+    char *uri = uri_of(db->path);
+    int code = sqlite3_open_v2(uri, &db->sqlite, flags, NULL);
+
+    free(uri);
+    if (code != SQLITE_OK)
+        return ww_sql_fail(db, err);
+    sqlite3_busy_timeout(db->sqlite, BUSY_TIMEOUT_MS);
+    sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+    return ww_sql_script(db,
+                         "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+                         "PRAGMA journal_size_limit = 67108864",
+                         err);
+}
+
+static int take_version(sqlite3_stmt *row, void *version, ww_err *err)
+{
+    int application = sqlite3_column_int(row, 0), found = sqlite3_column_int(row, 1);
+    bool blank = !application && !found && !sqlite3_column_int(row, 2);
+
+    (void)err;
+    *(int *)version = blank ? 0 : application == APPLICATION_ID && found > 0 ? found : -1;
+    return 0;
+}
+
+/* 0 for a blank file. It is one statement, since another process may be creating the schema. */
+static int read_version(ww_db *db, int *version, ww_err *err)
+{
+    if (ww_sql_each(db,
+                    "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)"
+                    " FROM pragma_application_id, pragma_user_version",
+                    NULL, take_version, version, err))
+        return -1;
+    if (*version < 0)
+        return WW_FAIL(err, "'%s' is not a warpwatch database: it belongs to another program",
+                       db->path);
+    if (*version > SCHEMA_VERSION)
+        return WW_FAIL(err,
+                       "database '%s' has schema version %d, but this warpwatch knows only up to "
+                       "%d; upgrade warpwatch",
+                       db->path, *version, SCHEMA_VERSION);
+    return 0;
+}
+
+static int take_is_wal(sqlite3_stmt *row, void *is_wal, ww_err *err)
+{
+    (void)err;
+    *(bool *)is_wal = ww_same_text(ww_column_text(row, 0), "wal");
+    return 0;
+}
+
+/* This pragma can fail as busy without waiting, when several processes create one file. */
+static int switch_to_wal(ww_db *db, ww_err *err)
+{
+    bool is_wal = false;
+
+    for (int waited = 0;
+         ww_sql_each(db, "PRAGMA journal_mode = WAL", NULL, take_is_wal, &is_wal, err);
+         waited += WAL_RETRY_MS) {
+        if (sqlite3_errcode(db->sqlite) != SQLITE_BUSY || waited >= BUSY_TIMEOUT_MS)
+            return -1;
+        sqlite3_sleep(WAL_RETRY_MS);
+    }
+    return is_wal ? 0 : WW_FAIL(err, "database '%s': its file system cannot do WAL mode", db->path);
+}
+
+/* Setting the version even where it stands proves that the file can be written. */
+static int write_schema(ww_db *db, ww_err *err)
+{
+    int version = 0;
+
+    if (read_version(db, &version, err) ||
+        (version == 0 && ww_sql_script(db, ww_schema_files[0].data, err)))
+        return -1;
+    char *marks = ww_format("PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
+                            SCHEMA_VERSION);
+    int rc = ww_sql_script(db, marks, err);
+    free(marks);
+    return rc;
+}
+
+static int set_up(ww_db *db, ww_db_mode mode, ww_err *err)
+{
+    int version = 0;
+
+    if (check_path(db->path, mode, err) || connect_to_file(db, mode, err) ||
+        read_version(db, &version, err))
+        return -1;
+    if (version == SCHEMA_VERSION && mode == WW_DB_EXISTING)
+        return 0;
+    if (switch_to_wal(db, err) || ww_db_begin_write(db, err))
+        return -1;
+    return ww_db_end(db, write_schema(db, err), err);
+}
+
+ww_db *ww_db_open(const char *path, ww_db_mode mode, ww_err *err)
+{
+    ww_db *db = ww_alloc(1, sizeof *db);
+
+    db->path = ww_strdup(path);
+    db->lock_fd = -1;
+    if (!set_up(db, mode, err))
+        return db;
+    ww_db_close(db);
+    return NULL;
+}
+
+void ww_db_close(ww_db *db)
+{
+    if (!db)
+        return;
+    for (size_t i = 0; i < db->statements.count; i++)
+        sqlite3_finalize(db->statements.at[i]);
+    sqlite3_close(db->sqlite);
+    if (db->lock_fd >= 0)
+        close(db->lock_fd);
+    free(db->statements.at);
+    free(db->path);
+    free(db);
+}
