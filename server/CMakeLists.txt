@@ -1,0 +1,8 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+add_library(ww_server STATIC ${sources})
+target_link_libraries(ww_server PUBLIC ww_core)
+
+add_executable(ww_program main.c)
+set_target_properties(ww_program PROPERTIES OUTPUT_NAME warpwatch)
+target_link_libraries(ww_program PRIVATE ww_server)

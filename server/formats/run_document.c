@@ -1,0 +1,18 @@
+/* warpwatch's own format. */
+#include "core/run_document.h"
+
+#include "server/formats/importer.h"
+
+/* Generous, so that a document with a mistake gets the reader's precise error. */
+static bool recognizes(const json_t *document)
+{
+    const json_t *run = json_is_array(document) ? json_array_get(document, 0) : document;
+
+    return json_object_get(run, "format") || json_object_get(run, "started_at");
+}
+
+const ww_importer ww_importer_run_document = {
+    "a run document, which has \"format\": \"" WW_RUN_FORMAT "\"",
+    recognizes,
+    ww_runs_from_json,
+};

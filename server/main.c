@@ -1,0 +1,64 @@
+/* The warpwatch program: finds the command, runs it, and turns its outcome into an exit code. */
+#include <errno.h>
+#include <string.h>
+
+#include "core/alloc.h"
+#include "server/commands/command.h"
+
+static const struct {
+    const char *name;
+    ww_command *run;
+    const char *summary;
+} commands[] = {
+    {"import", ww_command_import, "store result files in the database"},
+};
+
+static void print_usage(FILE *out)
+{
+    fputs("usage: warpwatch COMMAND [options]\n\n"
+          "Keeps benchmark results, and tells which commit made what slower on which GPU.\n\n",
+          out);
+    for (size_t i = 0; i < WW_COUNT(commands); i++)
+        fprintf(out, "  %-10s%s\n", commands[i].name, commands[i].summary);
+    fputs("\n'warpwatch COMMAND --help' describes a command; 'warpwatch --version' prints the "
+          "version.\n",
+          out);
+}
+
+static int dispatch(int argc, char **argv, ww_err *err)
+{
+    if (argc < 2) {
+        print_usage(stderr);
+        return WW_EXIT_ERROR;
+    }
+    bool help = !strcmp(argv[1], "help") || !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h");
+    if (help && argc == 2) {
+        print_usage(stdout);
+        return WW_EXIT_OK;
+    }
+    if (!strcmp(argv[1], "--version")) {
+        puts("warpwatch " WW_VERSION);
+        return WW_EXIT_OK;
+    }
+    int index = ww_find_name("command", argv[help ? 2 : 1], commands, WW_COUNT(commands),
+                             sizeof *commands, err);
+    if (index < 0)
+        return -1;
+    if (help)
+        return commands[index].run(2, (char *[]){argv[2], "--help", NULL}, err);
+    return commands[index].run(argc - 1, argv + 1, err);
+}
+
+int main(int argc, char **argv)
+{
+    ww_err err = {0};
+    int code = dispatch(argc, argv, &err);
+
+    /* A report that did not reach its file must not pass for a good one. */
+    if (code >= 0 && (fflush(stdout) || ferror(stdout)))
+        code = WW_FAIL(&err, "cannot write to standard output: %s", strerror(errno));
+    if (code >= 0)
+        return code;
+    ww_say("%s", err.message);
+    return WW_EXIT_ERROR;
+}
