@@ -23,7 +23,9 @@ static json_t *parse_utf8(const char *text, size_t size, ww_err *err)
         ww_err_set(err, WW_ERR_FAILED, "it is empty");
     else if (!value)
         ww_err_set(err, WW_ERR_FAILED, "line %d, column %d: %s", error.line, error.column,
-                   error.text);
+                   json_error_code(&error) == json_error_null_character
+                       ? "a string holds \\u0000, which cannot be stored"
+                       : error.text);
     return value;
 }
 
@@ -67,13 +69,32 @@ void ww_json_print(const json_t *value, size_t flags, ww_buf *out)
     json_dump_callback(value, append, out, flags | JSON_ENCODE_ANY);
 }
 
+/* A copy in which 3.0 is 3. */
+static json_t *with_plain_numbers(const json_t *value)
+{
+    const char *key;
+    json_t *item;
+    size_t i;
+
+    if (json_is_real(value))
+        return ww_json_number(json_real_value(value));
+    json_t *copy = json_copy((json_t *)value);
+    json_array_foreach (value, i, item)
+        json_array_set_new(copy, i, with_plain_numbers(item));
+    json_object_foreach ((json_t *)value, key, item)
+        json_object_set_new(copy, key, with_plain_numbers(item));
+    return copy;
+}
+
 char *ww_json_canonical(const json_t *value)
 {
     ww_buf text = {0};
 
     if (!value)
         return NULL;
-    ww_json_print(value, JSON_COMPACT | JSON_SORT_KEYS, &text);
+    json_t *plain = with_plain_numbers(value);
+    ww_json_print(plain, JSON_COMPACT | JSON_SORT_KEYS, &text);
+    json_decref(plain);
     return ww_buf_take(&text);
 }
 

@@ -13,8 +13,8 @@ json_t *ww_json_parse(const char *bytes, size_t size, ww_err *err);
 /* Appends `value`; `flags` are those of json_dumps. */
 void ww_json_print(const json_t *value, size_t flags, ww_buf *out);
 
-/* Compact and with sorted keys, so that equal values give equal text. NULL for NULL; the caller
- * frees it. */
+/* Compact, with sorted keys and 3 for 3.0, so that equal values give equal text. NULL for NULL; the
+ * caller frees it. */
 char *ww_json_canonical(const json_t *value);
 
 /* A string with invalid UTF-8 replaced by U+FFFD, or null for NULL. */

@@ -139,12 +139,6 @@ static int insert_run(ww_db *db, const ww_run *run, const char *uid, const char 
     return rc;
 }
 
-static int hash_piece(const char *text, size_t size, void *hash)
-{
-    ww_hash_add(hash, text, size);
-    return 0;
-}
-
 /* Of what the run says, not of how a file spelt it. Stored runs are recognised by it. */
 static void hash_content(const ww_run *run, char hex[WW_HASH_TEXT_SIZE])
 {
@@ -152,8 +146,10 @@ static void hash_content(const ww_run *run, char hex[WW_HASH_TEXT_SIZE])
     ww_hash hash = {0};
 
     json_object_del(document, "id");
-    json_dump_callback(document, hash_piece, &hash, JSON_COMPACT | JSON_SORT_KEYS);
+    char *text = ww_json_canonical(document);
+    ww_hash_add_text(&hash, text);
     ww_hash_text(&hash, hex);
+    free(text);
     json_decref(document);
 }
 
