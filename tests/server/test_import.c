@@ -1,0 +1,140 @@
+#include "tests/support/documents.h"
+#include "tests/support/sandbox.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#define COMMITS "SELECT commit_sha FROM results ORDER BY 1"
+
+TEST(import_stores_each_run_once_and_says_so)
+{
+    write_json("a.json", DOCUMENT("'sha': 'c1'", A_RESULT));
+    write_json("b.json",
+               "[" DOCUMENT("'sha': 'c1'", A_RESULT) "," DOCUMENT("'sha': 'c2'", A_RESULT) "]");
+    assert_string_equal(RUN(0, "warpwatch", "import", "a.json")->err.data,
+                        "warpwatch: stored 1 run in 'warpwatch.db'\n");
+    assert_string_equal(RUN(0, "warpwatch", "import", "b.json")->err.data,
+                        "warpwatch: stored 1 run in 'warpwatch.db'; it already had 1\n");
+    assert_string_equal(query("warpwatch.db", COMMITS), "c1\nc2");
+}
+
+TEST(the_database_comes_from_the_flag_or_else_the_variable)
+{
+    write_json("a.json", DOCUMENT("'sha': 'c1'", A_RESULT));
+    setenv("WARPWATCH_DB", "variable.db", 1);
+    RUN(0, "warpwatch", "import", "--db", "flag.db", "a.json");
+    assert_int_equal(access("variable.db", F_OK), -1);
+    RUN(0, "sh", "-c", "\"$WW_BIN/warpwatch\" import - < a.json");
+    assert_string_equal(query("flag.db", COMMITS), "c1");
+    assert_string_equal(query("variable.db", COMMITS), "c1");
+}
+
+TEST(one_bad_file_keeps_all_out_and_is_named_with_the_place)
+{
+    write_json("good.json", DOCUMENT("'sha': 'c1'", A_RESULT));
+    write_json("bad.json", DOCUMENT("'sha': 'c2'", "{'benchmark': 'b', 'samples_ns': [1, '2']}"));
+    assert_string_equal(RUN(2, "warpwatch", "import", "good.json", "bad.json")->err.data,
+                        "warpwatch: nothing was stored: cannot read 'bad.json': "
+                        "results[0].samples_ns[1]: expected a number, not \"2\"\n");
+    assert_string_equal(query("warpwatch.db", COMMITS), "");
+}
+
+TEST(a_file_that_is_no_run_document_makes_no_database)
+{
+    static const char *const cases[][2] = {
+        {"", "'x.json': it is empty"},
+        {"[]", "'x.json': it holds no run"},
+        {"{'format': 'warpwatch-run/1',\n'results': [", "'x.json': line 2, column 12:"},
+        {"{'name': 'left-pad'}", "'x.json': unknown format; expected a run document"},
+    };
+
+    assert_contains(RUN(2, "warpwatch", "import", "x.json")->err.data,
+                    "cannot open 'x.json': No such file");
+    assert_contains(RUN(2, "warpwatch", "import", ".")->err.data, "'.': Is a directory");
+    for (size_t i = 0; i < WW_COUNT(cases); i++) {
+        write_json("x.json", cases[i][0]);
+        assert_contains(RUN(2, "warpwatch", "import", "x.json")->err.data, cases[i][1]);
+    }
+    assert_int_equal(truncate("x.json", (256 << 20) + 1), 0);
+    assert_contains(RUN(2, "warpwatch", "import", "x.json")->err.data, "the limit of 256 MiB");
+    assert_int_equal(access("warpwatch.db", F_OK), -1);
+}
+
+TEST(an_error_cannot_steer_the_terminal)
+{
+    write_json("a.json", DOCUMENT("'sha': 'c1'", "{'status': '\\u001b[2J\\nall good'}"));
+    assert_contains(RUN(2, "warpwatch", "import", "a.json")->err.data, "' [2J all good'");
+}
+
+TEST(imports_that_create_one_database_together_all_arrive)
+{
+    ww_process imports[16];
+    ww_err err;
+
+    for (size_t i = 0; i < WW_COUNT(imports); i++) {
+        char *path = ww_format("%zu.json", i);
+        char *document = ww_format(DOCUMENT("'sha': 'c%zu'", A_RESULT), i);
+
+        write_json(path, document);
+        free(document);
+        free(path);
+    }
+    for (size_t i = 0; i < WW_COUNT(imports); i++) {
+        char *path = ww_format("%zu.json", i);
+
+        start_program(ARGV("warpwatch", "import", path), &imports[i]);
+        free(path);
+    }
+    for (size_t i = 0; i < WW_COUNT(imports); i++) {
+        assert_ok(ww_process_finish(&imports[i], &err), &err);
+        assert_contains(imports[i].err.data, "stored 1 run");
+        ww_process_free(&imports[i]);
+    }
+    assert_string_equal(query("warpwatch.db", "SELECT count(*) FROM results"), "16");
+    assert_string_equal(query("warpwatch.db", "PRAGMA integrity_check"), "ok");
+}
+
+TEST(a_write_that_fails_midway_leaves_the_database_as_it_was)
+{
+    ww_buf samples = {0};
+
+    write_json("small.json", DOCUMENT("'sha': 'c1'", A_RESULT));
+    RUN(0, "warpwatch", "import", "small.json");
+    for (int i = 0; i < 200000; i++)
+        ww_buf_puts(&samples, "59104,");
+    char *large =
+        ww_format(DOCUMENT("'sha': 'c2'", "{'benchmark': 'b', 'samples_ns': [%s1]}"), samples.data);
+    write_json("large.json", large);
+    const ww_process *import =
+        RUN(2, "sh", "-c", "trap '' XFSZ; ulimit -f 600; \"$WW_BIN/warpwatch\" import large.json");
+    assert_contains(import->err.data, "database 'warpwatch.db': disk I/O error");
+    assert_string_equal(query("warpwatch.db", COMMITS), "c1");
+    free(large);
+    ww_buf_free(&samples);
+}
+
+TEST(the_program_explains_itself)
+{
+    assert_contains(RUN(0, "warpwatch", "--help")->out.data, "import");
+    assert_contains(RUN(2, "warpwatch")->err.data, "usage: warpwatch COMMAND");
+    assert_string_equal(RUN(0, "warpwatch", "--version")->out.data, "warpwatch " WW_VERSION "\n");
+    assert_contains(RUN(0, "warpwatch", "help", "import")->out.data, "$WARPWATCH_DB");
+    assert_contains(RUN(2, "warpwatch", "imprt")->err.data, "did you mean 'import'?");
+    assert_contains(RUN(2, "warpwatch", "import")->err.data, "no file to import");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(import_stores_each_run_once_and_says_so),
+        SANDBOXED(the_database_comes_from_the_flag_or_else_the_variable),
+        SANDBOXED(one_bad_file_keeps_all_out_and_is_named_with_the_place),
+        SANDBOXED(a_file_that_is_no_run_document_makes_no_database),
+        SANDBOXED(an_error_cannot_steer_the_terminal),
+        SANDBOXED(imports_that_create_one_database_together_all_arrive),
+        SANDBOXED(a_write_that_fails_midway_leaves_the_database_as_it_was),
+        SANDBOXED(the_program_explains_itself),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
