@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,7 +75,8 @@ static int write_to(const char *path, int flags, const void *bytes, size_t size,
     return rc;
 }
 
-static int replace(const char *path, const void *bytes, size_t size, ww_err *err)
+/* Writes a new file beside `path`, and then either renames it to that or removes it. */
+static int write_beside(const char *path, const void *bytes, size_t size, bool keep, ww_err *err)
 {
     uint64_t unique = 0; /* not the process id: containers that share a folder repeat those */
 
@@ -82,21 +84,40 @@ static int replace(const char *path, const void *bytes, size_t size, ww_err *err
         return WW_FAIL(err, "%s", strerror(errno));
     char *temporary = ww_format("%s.%016" PRIx64 ".tmp", path, unique);
     int rc = write_to(temporary, O_EXCL, bytes, size, err);
-    if (!rc && rename(temporary, path))
+    if (!rc && keep && rename(temporary, path))
         rc = WW_FAIL(err, "%s", strerror(errno));
-    if (rc)
+    if (rc || !keep)
         unlink(temporary);
     free(temporary);
     return rc;
 }
 
-int ww_file_write(const char *path, const void *bytes, size_t size, ww_err *err)
+static bool is_special(const char *path)
 {
     struct stat info;
-    int rc = !lstat(path, &info) && !S_ISREG(info.st_mode)
-                 ? write_to(path, O_TRUNC, bytes, size, err)
-                 : replace(path, bytes, size, err);
 
+    return !lstat(path, &info) && !S_ISREG(info.st_mode);
+}
+
+int ww_file_write(const char *path, const void *bytes, size_t size, ww_err *err)
+{
+    int rc = is_special(path) ? write_to(path, O_TRUNC, bytes, size, err)
+                              : write_beside(path, bytes, size, true, err);
+
+    return rc ? WW_FAIL_IN(err, "cannot write '%s'", path) : 0;
+}
+
+int ww_file_check_writable(const char *path, ww_err *err)
+{
+    struct stat info;
+    int rc = 0;
+
+    if (!stat(path, &info) && S_ISDIR(info.st_mode))
+        rc = WW_FAIL(err, "%s", strerror(EISDIR));
+    else if (access(path, W_OK) && errno != ENOENT)
+        rc = WW_FAIL(err, "%s", strerror(errno));
+    else if (!is_special(path))
+        rc = write_beside(path, "", 1, false, err);
     return rc ? WW_FAIL_IN(err, "cannot write '%s'", path) : 0;
 }
 

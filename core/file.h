@@ -15,6 +15,9 @@ int ww_file_read(const char *path, size_t limit, ww_buf *out, ww_err *err);
  * that is a link, a pipe or a device is written through instead of replaced. */
 int ww_file_write(const char *path, const void *bytes, size_t size, ww_err *err);
 
+/* Fails where ww_file_write would for want of permission, and changes nothing. */
+int ww_file_check_writable(const char *path, ww_err *err);
+
 /* Creates the folders that lead to `path`. */
 int ww_make_parents(const char *path, ww_err *err);
 

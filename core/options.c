@@ -90,7 +90,9 @@ static const ww_option *find_option(const ww_option *options, const char *word, 
     for (const ww_option *option = options; option->name && !found; option++) {
         char *long_form = *WW_PUSH(&known) = ww_format("--%s", option->name);
 
-        if (!strcmp(spelling, long_form) || (word[1] == option->letter && !word[2]))
+        if (!strcmp(spelling, long_form) ||
+            (word[1] == '-' && ww_same_text(spelling + 2, option->alias)) ||
+            (word[1] == option->letter && !word[2]))
             found = option;
     }
     if (!found)
@@ -117,9 +119,10 @@ static int take_option(const ww_option *options, int argc, char **argv, int *ind
     }
     if (equals)
         return set_value(option, equals + 1, args, err);
-    /* `--json --quick` is a forgotten value, not a file called "--quick". */
-    bool has_value = *index + 1 < argc && strncmp(argv[*index + 1], "--", 2) != 0;
-    return set_value(option, has_value ? argv[++*index] : NULL, args, err);
+    /* In `--db --quick` the value was forgotten; it is not a file called "--quick". */
+    const char *next = *index + 1 < argc ? argv[*index + 1] : "--";
+    bool is_option = next[0] == '-' && (option->implied ? next[1] != '\0' : next[1] == '-');
+    return set_value(option, is_option ? option->implied : argv[++*index], args, err);
 }
 
 int ww_options_parse(const ww_command_line *line, int argc, char **argv, void *args,

@@ -23,8 +23,10 @@ typedef struct {
     size_t offset;
     const char *value;   /* what --help calls the value, such as FILE */
     char letter;         /* the short form, if any */
+    const char *alias;   /* another long form, which --help leaves out */
     const char *env;     /* a variable that stands in for the option */
     const char *initial; /* the default, parsed as a user's value is */
+    const char *implied; /* the value when the option is given without one */
     double min, max;
     int (*call)(void *args, const char *value, ww_err *err);
     const char *help;

@@ -6,6 +6,8 @@
 
 #include <jansson.h>
 
+#include <warpwatch/role.h>
+
 #include "core/stats.h"
 #include "core/text.h"
 
@@ -26,14 +28,6 @@ typedef enum {
     WW_STATUS_TIMEOUT,
     WW_STATUS_COUNT,
 } ww_status;
-
-typedef enum {
-    WW_ROLE_CANDIDATE,
-    WW_ROLE_ALTERNATIVE,
-    WW_ROLE_PEER,
-    WW_ROLE_CEILING,
-    WW_ROLE_COUNT,
-} ww_role;
 
 extern const char *const ww_status_names[WW_STATUS_COUNT];
 extern const char *const ww_role_names[WW_ROLE_COUNT];

@@ -43,15 +43,22 @@ static int text_width(const char *text)
     return width;
 }
 
-/* 0 for a column with nothing under its heading. */
+bool ww_table_shows(const ww_table *table, size_t column)
+{
+    for (size_t i = column + table->columns.count; i < table->cells.count;
+         i += table->columns.count)
+        if (*table->cells.at[i])
+            return true;
+    return false;
+}
+
 static int column_width(const ww_table *table, size_t column)
 {
     int width = 0;
 
-    for (size_t i = column + table->columns.count; i < table->cells.count;
-         i += table->columns.count)
+    for (size_t i = column; i < table->cells.count; i += table->columns.count)
         width = WW_MAX(width, text_width(table->cells.at[i]));
-    return width ? WW_MAX(width, text_width(table->cells.at[column])) : 0;
+    return width;
 }
 
 static void print_row(const ww_table *table, char *const *cells, const int *widths, ww_buf *out)
@@ -82,7 +89,7 @@ void ww_table_print(const ww_table *table, ww_buf *out)
         return;
     int *widths = ww_alloc(columns, sizeof *widths);
     for (size_t column = 0; column < columns; column++)
-        widths[column] = column_width(table, column);
+        widths[column] = ww_table_shows(table, column) ? column_width(table, column) : 0;
     for (size_t first = 0; first + columns <= table->cells.count; first += columns)
         print_row(table, &table->cells.at[first], widths, out);
     free(widths);

@@ -25,6 +25,8 @@ void ww_table_cell(ww_table *table, const char *format, ...) WW_PRINTF(2);
 void ww_table_duration(ww_table *table, double ns);
 
 /* A column that is empty in every row is left out. */
+bool ww_table_shows(const ww_table *table, size_t column);
+
 void ww_table_print(const ww_table *table, ww_buf *out);
 void ww_table_free(ww_table *table);
 

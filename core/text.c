@@ -29,13 +29,13 @@ void ww_strings_free(ww_strings *list)
     *list = (ww_strings){0};
 }
 
-static char *trimmed_copy(const char *start, const char *end)
+char *ww_trimmed(const char *text, size_t length)
 {
-    while (start < end && isspace((unsigned char)*start))
-        start++;
-    while (end > start && isspace((unsigned char)end[-1]))
-        end--;
-    return ww_strndup(start, (size_t)(end - start));
+    for (; length && isspace((unsigned char)*text); length--)
+        text++;
+    while (length && isspace((unsigned char)text[length - 1]))
+        length--;
+    return ww_strndup(text, length);
 }
 
 void ww_split(const char *text, char separator, ww_strings *pieces)
@@ -43,7 +43,7 @@ void ww_split(const char *text, char separator, ww_strings *pieces)
     for (;;) {
         const char *end = strchrnul(text, separator);
 
-        *WW_PUSH(pieces) = trimmed_copy(text, end);
+        *WW_PUSH(pieces) = ww_trimmed(text, (size_t)(end - text));
         if (!*end)
             return;
         text = end + 1;

@@ -18,6 +18,10 @@ void ww_strings_add(ww_strings *list, const char *text);
 bool ww_strings_contain(const ww_strings *list, const char *text);
 void ww_strings_free(ww_strings *list);
 
+/* A copy of the first `length` bytes without the white space around them, for the caller to free.
+ */
+char *ww_trimmed(const char *text, size_t length) __attribute__((returns_nonnull));
+
 /* Appends the pieces between separators, each without the white space around it. */
 void ww_split(const char *text, char separator, ww_strings *pieces);
 

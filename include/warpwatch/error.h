@@ -2,9 +2,9 @@
 #ifndef WARPWATCH_ERROR_H
 #define WARPWATCH_ERROR_H
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include <warpwatch/api.h>
+
+WW_BEGIN_API
 
 typedef enum {
     WW_ERR_FAILED,      /* anything not listed below */
@@ -30,7 +30,5 @@ void ww_err_prefix(ww_err *err, const char *format, ...) WW_PRINTF(2);
 #define WW_FAIL_AS(err, kind, ...) (ww_err_set(err, kind, __VA_ARGS__), -1)
 #define WW_FAIL_IN(err, ...) (ww_err_prefix(err, __VA_ARGS__), -1)
 
-#ifdef __cplusplus
-}
-#endif
+WW_END_API
 #endif
