@@ -1,0 +1,148 @@
+/* The protocols of lookback.cuh and lookahead.cuh, whose reasons for progress hold here too.
+ * Ordering: totals are written once, before a release store of the state that announces them. */
+#include "kernels/common/host_protocols.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+
+#include "core/alloc.h"
+#include "kernels/common/delay.h"
+#include "kernels/common/tile_policy.h"
+#include "kernels/runtime/host_device.h"
+
+enum {
+    EMPTY,
+    LOCAL,
+    PREFIX
+};
+
+enum {
+    POLLS_BEFORE_YIELD = 64
+};
+
+typedef struct {
+    _Alignas(WW_HOST_STATUS_BYTES) atomic_int state;
+    ww_totals own, through_own;
+} tile_status;
+
+typedef struct {
+    const ww_tile_policy *policy;
+    const ww_tiled_input *input;
+    const ww_host_work *work;
+    atomic_ullong *next_tile;
+    tile_status *statuses;
+    ww_totals all;
+} pass;
+
+/* A sleep would last tens of microseconds, whatever was asked. */
+static void pause_ns(unsigned ns)
+{
+    if (ns)
+        for (uint64_t until = ww_host_clock_ns() + ns; ww_host_clock_ns() < until;)
+            continue;
+}
+
+static int wait_for(const tile_status *status, ww_delay *delay, ww_delay_algorithm algorithm)
+{
+    for (unsigned polls = 1;; polls++) {
+        int state = atomic_load_explicit(&status->state, memory_order_acquire);
+
+        if (state != EMPTY)
+            return state;
+        pause_ns(ww_delay_next(delay, algorithm));
+        if (polls % POLLS_BEFORE_YIELD == 0) /* its thread may be waiting for this CPU */
+            sched_yield();
+    }
+}
+
+static ww_host_tile tile_at(const pass *p, ww_u64 index)
+{
+    ww_u64 items = (ww_u64)ww_tile_policy_items(p->policy);
+
+    return (ww_host_tile){index * items, WW_MIN((index + 1) * items, p->input->end)};
+}
+
+static void count_and_publish(const pass *p, ww_u64 index)
+{
+    ww_host_tile tile = tile_at(p, index);
+
+    p->statuses[index].own = p->work->count(p->work->params, &tile);
+    atomic_store_explicit(&p->statuses[index].state, LOCAL, memory_order_release);
+}
+
+static void emit(pass *p, ww_u64 index, ww_totals before)
+{
+    ww_host_tile tile = tile_at(p, index);
+
+    tile.own = p->statuses[index].own;
+    tile.before = before;
+    p->work->emit(p->work->params, &tile);
+    if (index + 1 == p->input->tiles)
+        p->all = p->work->combine(before, tile.own);
+}
+
+static ww_totals look_back(const pass *p, ww_u64 index)
+{
+    const ww_delay_policy *policy = &p->policy->lookback.lookback_delay;
+    ww_delay delay = {(ww_u32)policy->ns, (ww_u32)index};
+    ww_totals before = {0};
+
+    pause_ns(index ? (unsigned)policy->l2_write_latency : 0);
+    while (index--) {
+        const tile_status *status = &p->statuses[index];
+
+        if (wait_for(status, &delay, policy->algorithm) == PREFIX)
+            return p->work->combine(before, status->through_own);
+        before = p->work->combine(before, status->own);
+    }
+    return before;
+}
+
+static void run_lookback(void *context, int thread, int threads)
+{
+    pass *p = context;
+
+    (void)thread, (void)threads;
+    for (ww_u64 index; (index = atomic_fetch_add(p->next_tile, 1)) < p->input->tiles;) {
+        tile_status *status = &p->statuses[index];
+
+        count_and_publish(p, index);
+        ww_totals before = look_back(p, index);
+        status->through_own = p->work->combine(before, status->own);
+        atomic_store_explicit(&status->state, PREFIX, memory_order_release);
+        emit(p, index, before);
+    }
+}
+
+/* A thread holds `stages` tiles in its cache: the one that it emits, and those counted ahead. */
+static void run_lookahead(void *context, int thread, int threads)
+{
+    pass *p = context;
+    const ww_lookahead_policy *policy = &p->policy->lookahead;
+    ww_delay delay = {(ww_u32)policy->poll_ns};
+    ww_totals before = {0};
+    ww_u64 uncounted = (ww_u64)thread, unread = 0;
+
+    for (ww_u64 index = uncounted; index < p->input->tiles; index += threads) {
+        ww_u64 horizon = WW_MIN(index + (ww_u64)policy->stages * threads, p->input->tiles);
+
+        for (; uncounted < horizon; uncounted += threads)
+            count_and_publish(p, uncounted);
+        for (; unread < index; unread++) {
+            wait_for(&p->statuses[unread], &delay, WW_FIXED_DELAY);
+            before = p->work->combine(before, p->statuses[unread].own);
+        }
+        emit(p, index, before);
+    }
+}
+
+ww_totals ww_host_pass(ww_device *device, const ww_tile_policy *policy, const ww_tiled_input *input,
+                       const ww_host_work *work)
+{
+    pass p = {policy, input, work, input->scratch,
+              (tile_status *)((char *)input->scratch + WW_SCRATCH_HEADER_BYTES)};
+
+    ww_host_run(device, input->tiles,
+                policy->algorithm == WW_LOOKBACK ? run_lookback : run_lookahead, &p);
+    return p.all;
+}

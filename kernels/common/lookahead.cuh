@@ -1,0 +1,157 @@
+/* Lookahead: one pass by G resident blocks that keep loads in flight while offsets resolve.
+ *
+ * Protocol: block b takes tiles b, b + G, b + 2G and so on, which the copy engine brings into a
+ *   ring of stages. The block's workers count its next tile, and publish those totals, before they
+ *   emit its current one. Meanwhile its last warp, the scout, finds the totals before the current
+ *   tile: those before the block's previous tile, and the G tiles from there on, read in parallel.
+ * Ordering: a status is one word, written once, and nothing else is passed between blocks, so
+ *   relaxed accesses suffice. Scout and workers meet at one barrier for each tile.
+ * Progress: the lowest tile that is not yet emitted needs only the totals of lower ones, which were
+ *   published before those were emitted.
+ * Requires: compute capability 9.0, scratch memory that is zero at launch, no more blocks than
+ *   tiles, and a cooperative launch, so that all blocks run at once. */
+#ifndef WW_KERNELS_COMMON_LOOKAHEAD_CUH
+#define WW_KERNELS_COMMON_LOOKAHEAD_CUH
+
+#include "kernels/common/tile_load.cuh"
+
+/* Policy has the fields of ww_lookahead_policy as constants. */
+template <class Work, class Policy>
+class ww_lookahead
+{
+    typedef typename Work::tile_type tile_type;
+    typedef typename Work::counted_type counted_type;
+    static constexpr ww_u32 STAGES = Policy::stages;
+    static constexpr ww_u64 PUBLISHED = 1ULL << 63;
+
+    /* Statuses that a lane has in flight: the whole window, on a GPU of up to 160 SMs. */
+    static constexpr int BATCH = 5 * Policy::blocks_per_sm;
+
+  public:
+    struct shared_type {
+        tile_type stages[STAGES];
+        typename Work::shared_type work;
+        ww_u64 arrivals[STAGES];
+        ww_totals before[2]; /* the scout fills one while the workers read the other */
+    };
+
+  private:
+    static WW_INLINE ww_u64 *statuses(const ww_tiled_input &input)
+    {
+        return (ww_u64 *)((char *)input.scratch + WW_SCRATCH_HEADER_BYTES);
+    }
+
+    /* The tile that this block takes in its given turn. */
+    static WW_INLINE ww_u32 tile_of(ww_u32 turn)
+    {
+        return turn * gridDim.x + blockIdx.x;
+    }
+
+    /* This lane's share of the next BATCH * 32 tiles from `first`, below `end`. */
+    static WW_INLINE ww_totals read_batch(const ww_tiled_input &input, ww_u32 first, ww_u32 end)
+    {
+        ww_u64 words[BATCH];
+        ww_totals totals = {};
+
+        first += ww_lane();
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+            words[i] = first + i * WW_WARP < end ? 0 : PUBLISHED;
+        for (;;) {
+            ww_u64 all = PUBLISHED;
+#pragma unroll
+            for (int i = 0; i < BATCH; i++)
+                if (!(words[i] & PUBLISHED))
+                    words[i] = ww_load_relaxed(statuses(input) + first + i * WW_WARP);
+#pragma unroll
+            for (int i = 0; i < BATCH; i++)
+                all &= words[i];
+            if (!__ballot_sync(WW_ALL_LANES, !all))
+                break;
+            if (Policy::poll_ns)
+                __nanosleep(Policy::poll_ns);
+        }
+#pragma unroll
+        for (int i = 0; i < BATCH; i++) {
+            ww_report report = {true, (ww_u32)words[i], (ww_u32)((words[i] & ~PUBLISHED) >> 32)};
+            totals = Work::combine(totals, Work::widen(first + i * WW_WARP, report));
+        }
+        return totals;
+    }
+
+    static WW_INLINE void scout(shared_type &shared, const ww_tiled_input &input)
+    {
+        ww_totals share = {}; /* this lane's, of all tiles so far */
+
+        for (ww_u32 turn = 0; tile_of(turn) < input.tiles; turn++) {
+            ww_u32 end = tile_of(turn);
+
+            for (ww_u32 first = turn ? end - gridDim.x : 0; first < end; first += BATCH * WW_WARP)
+                share = Work::combine(share, read_batch(input, first, end));
+            ww_totals before = ww_warp_combine<Work>(share);
+            if (ww_lane() == 0)
+                shared.before[turn % 2] = before;
+            ww_barrier<WW_SCOUT_BARRIER, Policy::threads_per_block>();
+        }
+    }
+
+    static WW_INLINE void fetch(shared_type &shared, const ww_tiled_input &input, ww_u32 turn)
+    {
+        if (tile_of(turn) < input.tiles)
+            ww_fetch_tile(shared.stages[turn % STAGES], input, tile_of(turn),
+                          &shared.arrivals[turn % STAGES]);
+    }
+
+    static WW_INLINE counted_type count(const Work &work, shared_type &shared,
+                                        const ww_tiled_input &input, ww_u32 turn)
+    {
+        ww_arrival_wait(&shared.arrivals[turn % STAGES], turn / STAGES % 2);
+        counted_type counted = work.count(shared.work, shared.stages[turn % STAGES],
+                                          tile_type::span(input, tile_of(turn)));
+        if (counted.report.is_mine)
+            ww_store_relaxed(statuses(input) + tile_of(turn),
+                             PUBLISHED | (ww_u64)counted.report.second << 32 |
+                                 counted.report.first);
+        return counted;
+    }
+
+    static WW_INLINE void worker(const Work &work, shared_type &shared, const ww_tiled_input &input)
+    {
+        counted_type next = count(work, shared, input, 0);
+
+        for (ww_u32 turn = 0; tile_of(turn) < input.tiles; turn++) {
+            counted_type current = next;
+
+            /* After this, the previous turn's stage and the work's memory are free again. */
+            ww_barrier<WW_TILE_BARRIER, tile_type::THREADS>();
+            if (threadIdx.x == 0 && turn)
+                fetch(shared, input, turn - 1 + STAGES);
+            work.arrange(shared.work, current);
+            if (tile_of(turn + 1) < input.tiles)
+                next = count(work, shared, input, turn + 1);
+            ww_barrier<WW_SCOUT_BARRIER, Policy::threads_per_block>();
+            work.emit(shared.work, shared.stages[turn % STAGES],
+                      tile_type::span(input, tile_of(turn)), current, shared.before[turn % 2]);
+        }
+    }
+
+  public:
+    static WW_INLINE void run(const Work &work, const ww_tiled_input &input)
+    {
+        shared_type &shared = *(shared_type *)ww_shared_memory();
+
+        if (threadIdx.x == 0) {
+            for (ww_u32 turn = 0; turn < STAGES; turn++) {
+                ww_arrival_init(&shared.arrivals[turn]);
+                fetch(shared, input, turn);
+            }
+        }
+        __syncthreads();
+        if (threadIdx.x < tile_type::THREADS)
+            worker(work, shared, input);
+        else
+            scout(shared, input);
+    }
+};
+
+#endif

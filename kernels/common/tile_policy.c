@@ -1,0 +1,68 @@
+#include "kernels/common/tile_policy.h"
+
+#include "kernels/common/delay.h"
+#include "kernels/common/tiles.h"
+
+static const char *const load_algorithms[] = {"direct", "vectorize", "warp_transpose", NULL};
+static const char *const load_modifiers[] = {"default", "ca", "cg", "cs", "ldg", NULL};
+static const char *const scan_algorithms[] = {"warp_scans", "raking", NULL};
+static const char *const delay_algorithms[] = {
+    "no_delay",
+    "fixed_delay",
+    "exponential_backoff",
+    "exponential_backoff_jitter",
+    "exponential_backoff_jitter_window",
+    "exponential_backon",
+    "exponential_backon_jitter",
+    "exponential_backon_jitter_window",
+    NULL,
+};
+
+static const ww_policy_field lookback_fields[] = {
+    {WW_FIELD(ww_lookback_policy, threads_per_block), WW_WARP, 1024, WW_WARP},
+    {WW_FIELD(ww_lookback_policy, items_per_thread), 1, 128},
+    {WW_FIELD(ww_lookback_policy, load_algorithm), .choices = load_algorithms},
+    {WW_FIELD(ww_lookback_policy, load_modifier), .choices = load_modifiers},
+    {WW_FIELD(ww_lookback_policy, scan_algorithm), .choices = scan_algorithms},
+    {WW_FIELD(ww_lookback_policy, lookback_delay.algorithm), .choices = delay_algorithms},
+    {WW_FIELD(ww_lookback_policy, lookback_delay.ns), 0, WW_MAX_DELAY_NS},
+    {WW_FIELD(ww_lookback_policy, lookback_delay.l2_write_latency), 0, WW_MAX_DELAY_NS},
+    {0},
+};
+
+static const ww_policy_field lookahead_fields[] = {
+    {WW_FIELD(ww_lookahead_policy, threads_per_block), 2 * WW_WARP, 1024, WW_WARP},
+    {WW_FIELD(ww_lookahead_policy, items_per_thread), 1, 128},
+    {WW_FIELD(ww_lookahead_policy, stages), 2, 8},
+    {WW_FIELD(ww_lookahead_policy, blocks_per_sm), 1, 4},
+    {WW_FIELD(ww_lookahead_policy, poll_ns), 0, WW_MAX_DELAY_NS},
+    {0},
+};
+
+const ww_policy_block ww_tile_policy_blocks[WW_ALGORITHM_COUNT] = {
+    [WW_LOOKBACK] = {offsetof(ww_tile_policy, lookback), lookback_fields, 70},
+    [WW_LOOKAHEAD] = {offsetof(ww_tile_policy, lookahead), lookahead_fields, 90},
+};
+
+int ww_tile_policy_threads(const ww_tile_policy *policy)
+{
+    return policy->algorithm == WW_LOOKBACK ? policy->lookback.threads_per_block
+                                            : policy->lookahead.threads_per_block;
+}
+
+int ww_tile_policy_items(const ww_tile_policy *policy)
+{
+    if (policy->algorithm == WW_LOOKBACK)
+        return policy->lookback.threads_per_block * policy->lookback.items_per_thread;
+    return (policy->lookahead.threads_per_block - WW_WARP) * policy->lookahead.items_per_thread;
+}
+
+int ww_tile_policy_check(const void *policy, ww_err *err)
+{
+    if (ww_tile_policy_items(policy) > WW_MAX_TILE_ITEMS)
+        return WW_FAIL(err,
+                       "'threads_per_block' and 'items_per_thread' must make a tile of at most %d "
+                       "items, not %d",
+                       WW_MAX_TILE_ITEMS, ww_tile_policy_items(policy));
+    return 0;
+}

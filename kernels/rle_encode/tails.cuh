@@ -1,0 +1,119 @@
+/* Finds the tails among a thread's items: those that are the last of their run. */
+#ifndef WW_KERNELS_RLE_ENCODE_TAILS_CUH
+#define WW_KERNELS_RLE_ENCODE_TAILS_CUH
+
+#include "kernels/common/tile.cuh"
+
+template <class Tile>
+struct rle_tails {
+    typedef typename Tile::item_type key_type;
+    static constexpr int ITEMS = Tile::PER_THREAD;
+    static constexpr int MASKS = (ITEMS + 31) / 32;
+
+    ww_u32 masks[MASKS]; /* bit i % 32 of masks[i / 32] is for the thread's item i */
+
+    WW_INLINE void compare_singly(const Tile &tile)
+    {
+        key_type keys[ITEMS + 1];
+
+        tile.read_own(keys);
+        keys[ITEMS] = tile.after_own();
+#pragma unroll
+        for (int i = 0; i < ITEMS; i++)
+            if (keys[i] != keys[i + 1])
+                masks[i / 32] |= 1U << i % 32;
+    }
+
+    /* Narrow keys are bound by instructions, so a whole word of them is compared at once. */
+    WW_INLINE void compare_packed(const Tile &tile)
+    {
+        constexpr int PER_WORD = 4 / sizeof(key_type), WORDS = ITEMS / PER_WORD;
+        constexpr ww_u32 TOP_BITS = PER_WORD == 4 ? 0x80808080 : 0x80008000;
+        constexpr ww_u32 GATHER = PER_WORD == 4 ? 0x00204081 : 0x00008001;
+        ww_u32 words[WORDS + 1];
+
+        tile.read_own(words);
+        words[WORDS] = tile.after_own();
+#pragma unroll
+        for (int i = WORDS - 1; i >= 0; i--) {
+            ww_u32 changed = words[i] ^ __funnelshift_r(words[i], words[i + 1], 32 / PER_WORD);
+            /* The addition carries any lower bit of a key into its top bit, and the multiplication
+             * moves those bits next to each other at the top of the word. */
+            ww_u32 flags = (((changed & ~TOP_BITS) + ~TOP_BITS) | changed) & TOP_BITS;
+            ww_u32 &mask = masks[i * PER_WORD / 32];
+
+            mask = __funnelshift_l(flags * GATHER, mask, PER_WORD);
+        }
+    }
+
+    static WW_INLINE ww_u32 bits_below(int count)
+    {
+        return count <= 0 ? 0 : count >= 32 ? ~0U : (1U << count) - 1;
+    }
+
+    /* Drops the items that do not exist, and ends a run at the input's last. */
+    WW_INLINE void clip(const ww_span &span)
+    {
+#pragma unroll
+        for (int i = 0; i < MASKS; i++) {
+            int first = threadIdx.x * ITEMS + 32 * i;
+            int begin = (int)span.begin - first, end = (int)span.end - first;
+
+            if (span.is_last)
+                masks[i] |= ~bits_below(end - 1);
+            masks[i] &= bits_below(end) & ~bits_below(begin) & bits_below(ITEMS - 32 * i);
+        }
+    }
+
+    static WW_INLINE rle_tails find(const Tile &tile, const ww_span &span)
+    {
+        rle_tails tails = {};
+
+        if constexpr (sizeof(key_type) < 4 && Tile::THREAD_BYTES % 4 == 0)
+            tails.compare_packed(tile);
+        else
+            tails.compare_singly(tile);
+        if (span.begin || span.is_last)
+            tails.clip(span);
+        return tails;
+    }
+
+    WW_INLINE ww_u32 count() const
+    {
+        ww_u32 sum = 0;
+
+#pragma unroll
+        for (int i = 0; i < MASKS; i++)
+            sum += __popc(masks[i]);
+        return sum;
+    }
+
+    /* The place in the tile just after this thread's last tail; 0 if it has none. */
+    WW_INLINE ww_u32 end() const
+    {
+        ww_u32 after = 0;
+
+#pragma unroll
+        for (int i = 0; i < MASKS; i++)
+            if (masks[i])
+                after = threadIdx.x * ITEMS + 32 * (i + 1) - __clz(masks[i]);
+        return after;
+    }
+
+    /* Writes each tail's place in the tile, in order, to the slots below `end`. It works from the
+     * last, since the highest bit is found in one instruction and the lowest in two. */
+    WW_INLINE void list(ww_u16 *end) const
+    {
+#pragma unroll
+        for (int i = MASKS - 1; i >= 0; i--) {
+            for (ww_u32 mask = masks[i]; mask;) {
+                ww_u32 bit = 31 - __clz(mask);
+
+                *--end = (ww_u16)(threadIdx.x * ITEMS + 32 * i + bit);
+                mask ^= 1U << bit;
+            }
+        }
+    }
+};
+
+#endif

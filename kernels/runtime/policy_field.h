@@ -1,0 +1,18 @@
+/* One field of a policy's active block. */
+#ifndef WW_KERNELS_RUNTIME_POLICY_FIELD_H
+#define WW_KERNELS_RUNTIME_POLICY_FIELD_H
+
+#include "kernels/runtime/policy.h"
+
+/* The policy's algorithm must be valid. */
+ww_policy_block ww_active_block(const ww_policy_type *type, const void *policy);
+
+const ww_policy_field *ww_policy_field_find(ww_policy_block block, const char *key, ww_err *err);
+int ww_policy_field_get(ww_policy_block block, const ww_policy_field *field, const void *policy);
+
+/* Each names the field and its range when it fails. */
+int ww_policy_field_check(const ww_policy_field *field, int64_t value, ww_err *err);
+int ww_policy_field_set(ww_policy_block block, const char *key, const char *text, void *policy,
+                        ww_err *err);
+
+#endif

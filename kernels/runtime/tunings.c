@@ -1,0 +1,205 @@
+/* Reading files of tunings. */
+#include "kernels/runtime/tunings.h"
+
+#include <limits.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "core/alloc.h"
+#include "core/embed.h"
+#include "core/file.h"
+#include "core/text.h"
+
+#define FORMAT "warpwatch-tunings/1"
+
+enum {
+    MAX_FILE_BYTES = 4 << 20
+};
+
+extern const ww_embedded ww_tuning_files[];
+
+/* A misspelt condition must not quietly make a row match everything. */
+static int check_keys(const json_t *row, ww_err *err)
+{
+    static const char *const keys[] = {"device",
+                                       "min_compute_capability",
+                                       "max_compute_capability",
+                                       "types",
+                                       "max_items",
+                                       "policy",
+                                       "note"};
+    const char *key;
+    json_t *value;
+
+    if (!json_is_object(row))
+        return WW_FAIL(err, "a tuning must be an object");
+    json_object_foreach ((json_t *)row, key, value)
+        if (ww_find_name("key", key, keys, WW_COUNT(keys), sizeof *keys, err) < 0)
+            return -1;
+    return 0;
+}
+
+static int read_capability(const json_t *row, const char *key, int *capability, ww_err *err)
+{
+    const json_t *value = json_object_get(row, key);
+    double number = json_number_value(value);
+
+    if (!value)
+        return 0;
+    if (json_is_string(value) && !ww_parse_real(json_string_value(value), &number))
+        number = 0;
+    if (number < 1 || number >= 50)
+        return WW_FAIL(err, "'%s' must be a compute capability such as 8.6", key);
+    *capability = (int)lround(10 * number);
+    return 0;
+}
+
+static int read_types(const json_t *names, unsigned *types, ww_err *err)
+{
+    ww_type type;
+
+    *types = names ? 0 : ~0U;
+    for (size_t i = 0; names && (i == 0 || i < json_array_size(names)); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+
+        if (!name)
+            return WW_FAIL(err, "'types' must be a list of names such as [\"I32\", \"F32\"]");
+        if (ww_type_parse(name, &type, err))
+            return -1;
+        *types |= 1U << type;
+    }
+    return 0;
+}
+
+static int read_row(const json_t *row, ww_tuning *tuning, ww_err *err)
+{
+    const json_t *device = json_object_get(row, "device");
+    const json_t *max_items = json_object_get(row, "max_items");
+
+    if (check_keys(row, err))
+        return -1;
+    if (device && !json_is_string(device))
+        return WW_FAIL(err, "'device' must be \"gpu\", \"host\" or the name of a model");
+    if (max_items && !(json_number_value(max_items) >= 1 && json_number_value(max_items) < 0x1p63))
+        return WW_FAIL(err, "'max_items' must be a positive number");
+    tuning->device = ww_strdup(device ? json_string_value(device) : "gpu");
+    tuning->max_items = max_items ? (uint64_t)json_number_value(max_items) : UINT64_MAX;
+    tuning->max_compute_capability = INT_MAX;
+    tuning->policy = ww_alloc(1, tuning->policy_type->size);
+    if (read_capability(row, "min_compute_capability", &tuning->min_compute_capability, err) ||
+        read_capability(row, "max_compute_capability", &tuning->max_compute_capability, err) ||
+        read_types(json_object_get(row, "types"), &tuning->types, err))
+        return -1;
+    return ww_policy_from_json(tuning->policy_type, json_object_get(row, "policy"), tuning->policy,
+                               err);
+}
+
+static const ww_policy_type *find_policy_type(const char *name, ww_err *err)
+{
+    ww_strings known = {0};
+
+    for (size_t i = 0; ww_policy_types[i]; i++)
+        if (ww_same_text(name, ww_policy_types[i]->name))
+            return ww_policy_types[i];
+    for (size_t i = 0; ww_policy_types[i]; i++)
+        ww_strings_add(&known, ww_policy_types[i]->name);
+    ww_err_unknown(err, "value of 'for'", name ? name : "", &known);
+    ww_strings_free(&known);
+    return NULL;
+}
+
+static int read_document(const json_t *document, ww_tunings *tunings, ww_err *err)
+{
+    const json_t *rows = json_object_get(document, "tunings");
+
+    if (!ww_same_text(json_string_value(json_object_get(document, "format")), FORMAT))
+        return WW_FAIL(err, "'format' must be \"" FORMAT "\"");
+    const ww_policy_type *type =
+        find_policy_type(json_string_value(json_object_get(document, "for")), err);
+    if (!type)
+        return -1;
+    if (!json_is_array(rows))
+        return WW_FAIL(err, "'tunings' must be a list");
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        ww_tuning *tuning = WW_PUSH(tunings);
+
+        tuning->policy_type = type;
+        if (read_row(json_array_get(rows, i), tuning, err))
+            return WW_FAIL_IN(err, "tunings[%zu]", i);
+    }
+    return 0;
+}
+
+static void truncate_rows(ww_tunings *tunings, size_t count)
+{
+    for (; tunings->count > count; tunings->count--) {
+        free(tunings->at[tunings->count - 1].device);
+        free(tunings->at[tunings->count - 1].policy);
+    }
+}
+
+int ww_tunings_add(ww_tunings **tunings, json_t *document, ww_err *err)
+{
+    if (!*tunings) {
+        *tunings = ww_alloc(1, sizeof **tunings);
+        (*tunings)->documents = json_array();
+    }
+    size_t count_before = (*tunings)->count;
+
+    if (read_document(document, *tunings, err)) {
+        truncate_rows(*tunings, count_before);
+        return -1;
+    }
+    return json_array_append((*tunings)->documents, document);
+}
+
+static int add_file(ww_tunings **tunings, const char *name, const char *text, size_t size,
+                    ww_err *err)
+{
+    json_t *document = ww_json_parse(text, size, err);
+    int rc = document ? ww_tunings_add(tunings, document, err) : -1;
+
+    json_decref(document);
+    return rc ? WW_FAIL_IN(err, "cannot read the tunings in '%s'", name) : 0;
+}
+
+int ww_tunings_load(ww_tunings **tunings, const char *path, ww_err *err)
+{
+    ww_buf text = {0};
+    int rc = ww_file_read(path, MAX_FILE_BYTES, &text, err) ||
+             add_file(tunings, path, ww_buf_text(&text), text.size, err);
+
+    ww_buf_free(&text);
+    return rc ? -1 : 0;
+}
+
+void ww_tunings_free(ww_tunings *tunings)
+{
+    if (!tunings)
+        return;
+    truncate_rows(tunings, 0);
+    json_decref(tunings->documents);
+    free(tunings->at);
+    free(tunings);
+}
+
+static ww_tunings *shipped;
+static int shipped_status;
+static ww_err shipped_error;
+
+static void read_shipped(void)
+{
+    for (const ww_embedded *file = ww_tuning_files; file->name && !shipped_status; file++)
+        shipped_status = add_file(&shipped, file->name, file->data, file->size, &shipped_error);
+}
+
+const ww_tunings *ww_shipped_tunings(ww_err *err)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, read_shipped);
+    if (shipped_status)
+        *err = shipped_error;
+    return shipped_status ? NULL : shipped;
+}

@@ -1,0 +1,29 @@
+/* Tunings: rows that each give a policy for some problems (docs/policies.md). */
+#ifndef WW_KERNELS_RUNTIME_TUNINGS_H
+#define WW_KERNELS_RUNTIME_TUNINGS_H
+
+#include "kernels/runtime/policy.h"
+
+typedef struct {
+    const ww_policy_type *policy_type;
+    char *device; /* "gpu", "host" or a model's name */
+    int min_compute_capability, max_compute_capability;
+    unsigned types; /* a bit for each ww_type */
+    uint64_t max_items;
+    void *policy;
+} ww_tuning;
+
+/* The first row that matches wins. */
+struct ww_tunings {
+    ww_tuning *at;
+    size_t count;
+    json_t *documents; /* those that the rows came from */
+};
+
+/* As ww_tunings_load, for a file that is already parsed. */
+int ww_tunings_add(ww_tunings **tunings, json_t *document, ww_err *err);
+
+/* Those embedded in the library. */
+const ww_tunings *ww_shipped_tunings(ww_err *err);
+
+#endif
