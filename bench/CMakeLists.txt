@@ -1,0 +1,18 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c output/*.c plan/*.c sweep/*.c worker/*.c)
+add_library(ww_bench STATIC ${sources})
+target_link_libraries(ww_bench PUBLIC ww_kernels)
+
+# libwarpwatch: the harness and the kernels, exporting only what include/warpwatch declares.
+add_library(warpwatch SHARED)
+add_library(warpwatch::warpwatch ALIAS warpwatch)
+target_sources(warpwatch PRIVATE $<TARGET_OBJECTS:ww_bench> $<TARGET_OBJECTS:ww_kernels>)
+target_link_libraries(warpwatch PRIVATE ww_core ${CMAKE_DL_LIBS})
+target_include_directories(warpwatch PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(warpwatch PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+file(GLOB suites CONFIGURE_DEPENDS suites/*.c)
+add_executable(warpwatch-bench ${suites})
+target_link_libraries(warpwatch-bench PRIVATE warpwatch)
+file(GLOB inputs CONFIGURE_DEPENDS suites/*_input.h)
+warpwatch_embed_text(warpwatch-bench ${inputs})

@@ -1,0 +1,159 @@
+/* ww_bench_main: from the command line to recorded results. */
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench/channel.h"
+#include "bench/output/destinations.h"
+#include "bench/output/listing.h"
+#include "bench/plan/declarations.h"
+#include "bench/sweep/interrupt.h"
+#include "bench/sweep/sweep.h"
+#include "bench/worker/worker.h"
+#include "core/alloc.h"
+#include "core/git.h"
+#include "core/options.h"
+#include "core/utf8.h"
+
+enum {
+    EXIT_FAILED_RESULT = 1,
+    EXIT_ERROR = 2,
+    EXIT_SIGNALLED = 128,
+};
+
+static char *text_or_null(const char *text)
+{
+    return *text ? ww_utf8_repair(text) : NULL;
+}
+
+static int begin_run(const ww_sweep_settings *settings, const ww_target *target, ww_run *run,
+                     ww_err *err)
+{
+    const ww_device_info *info = &target->info;
+
+    ww_run_start(run);
+    run->device.name = text_or_null(info->name);
+    run->device.kind = ww_strdup(info->is_gpu ? "gpu" : "cpu");
+    run->device.uuid = text_or_null(info->uuid);
+    run->device.driver = text_or_null(info->driver);
+    run->environment = json_pack("{ss*}", "toolkit", *info->toolkit ? info->toolkit : NULL);
+    run->shard.index = settings->plan->shard_index;
+    run->shard.count = settings->plan->shard_count;
+    if (ww_git_describe(settings->args->commit, settings->args->branch, &run->commit, err))
+        return -1;
+    return ww_run_check(run, err);
+}
+
+static bool has_failure(const ww_runs *runs)
+{
+    for (size_t i = 0; i < runs->count; i++)
+        for (size_t j = 0; j < runs->at[i].results.count; j++)
+            if (runs->at[i].results.at[j].status > WW_STATUS_SKIPPED)
+                return true;
+    return false;
+}
+
+static void drop_empty_runs(ww_runs *runs)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < runs->count; i++) {
+        if (runs->at[i].results.count)
+            runs->at[kept++] = runs->at[i];
+        else
+            ww_run_free(&runs->at[i]);
+    }
+    runs->count = kept;
+}
+
+/* These return the exit code, or -1 with `err` filled. */
+static int measure_and_record(const ww_sweep_settings *settings, ww_runs *runs, ww_err *err)
+{
+    const ww_targets *targets = settings->targets;
+    int rc = 0;
+
+    /* All at the start, since the checkout may move on while the first device is measured. */
+    for (size_t i = 0; i < targets->count; i++)
+        if (begin_run(settings, &targets->at[i], WW_PUSH(runs), err))
+            return -1;
+    if (ww_destinations_check(settings->args, err))
+        return -1;
+    for (size_t i = 0; i < runs->count && !rc && !ww_interrupted(); i++)
+        rc = ww_sweep(settings, &targets->at[i], &runs->at[i], err);
+    int signal_number = ww_interrupted();
+    drop_empty_runs(runs);
+    if (signal_number)
+        fprintf(stderr, "Interrupted%s.\n", runs->count ? "; keeping what was measured" : "");
+    if ((runs->count && ww_destinations_write(settings->args, settings->plan, runs, err)) || rc)
+        return -1;
+    if (signal_number)
+        return EXIT_SIGNALLED + signal_number;
+    if (!runs->count)
+        return WW_FAIL(err, "no selected policy runs on the selected devices");
+    return has_failure(runs) ? EXIT_FAILED_RESULT : EXIT_SUCCESS;
+}
+
+static int profile(const ww_sweep_settings *settings, ww_err *err)
+{
+    bool failed = false;
+
+    for (size_t i = 0; i < settings->targets->count && !failed; i++)
+        if (ww_profile(settings, &settings->targets->at[i], &failed, err))
+            return -1;
+    return failed ? EXIT_FAILED_RESULT : EXIT_SUCCESS;
+}
+
+static int run_plan(const ww_arguments *args, const ww_plan *plan, char **argv, ww_err *err)
+{
+    ww_targets targets = {0};
+    ww_sweep_settings settings = {args, plan, &targets, argv};
+    ww_runs runs = {0};
+
+    if (!args->profile)
+        ww_interrupts_hold();
+    int code = ww_targets_choose(&args->devices, plan, &targets, err);
+    if (!code)
+        code = args->profile ? profile(&settings, err) : measure_and_record(&settings, &runs, err);
+    if (!args->profile)
+        ww_interrupts_restore();
+    ww_runs_free(&runs);
+    free(targets.at);
+    return code;
+}
+
+static int run_command(ww_arguments *args, ww_plan *plan, int argc, char **argv, ww_err *err)
+{
+    int parsed = ww_arguments_parse(argc, argv, args, err);
+
+    if (parsed)
+        return parsed == WW_OPTIONS_HELPED ? EXIT_SUCCESS : -1;
+    if (args->version)
+        return puts("warpwatch " WW_VERSION) < 0 ? EXIT_ERROR : EXIT_SUCCESS;
+    if (ww_check_declarations(plan->benchmarks, plan->benchmark_count, err))
+        return -1;
+    if (args->list)
+        return ww_list(args, plan, err);
+    return ww_plan_make(args, plan, err) ? -1 : run_plan(args, plan, argv, err);
+}
+
+int ww_bench_main(const ww_benchmark *benchmarks, size_t count, int argc, char **argv)
+{
+    ww_arguments args = {0};
+    ww_plan plan = {benchmarks, count};
+    ww_err err;
+
+    setlocale(LC_NUMERIC, "C"); /* axis values name series, so 0.5 must never become 0,5 */
+    if (ww_getenv(WW_WORKER_VARIABLE))
+        ww_worker_main(benchmarks, ww_getenv(WW_WORKER_VARIABLE));
+    int code = run_command(&args, &plan, argc, argv, &err);
+    if (code < 0) {
+        char *message = ww_utf8_printable(err.message);
+
+        fprintf(stderr, "%s: %s\n", program_invocation_short_name, message);
+        free(message);
+    }
+    ww_plan_free(&plan);
+    ww_arguments_free(&args);
+    return code < 0 ? EXIT_ERROR : code;
+}

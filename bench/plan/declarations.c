@@ -1,0 +1,87 @@
+#include "bench/plan/declarations.h"
+
+#include <string.h>
+
+#include "bench/plan/axis_values.h"
+#include "bench/tables.h"
+#include "core/run.h"
+#include "core/utf8.h"
+#include "kernels/runtime/policy.h"
+
+static int add_name(const char *what, const char *name, ww_strings *seen, ww_err *err)
+{
+    if (!name || !*name || strlen(name) > WW_MAX_NAME || !ww_utf8_valid(name))
+        return WW_FAIL(err, "every %s needs a name of 1 to %d bytes in UTF-8", what, WW_MAX_NAME);
+    if (ww_strings_contain(seen, name))
+        return WW_FAIL(err, "the %s '%s' is declared twice", what, name);
+    ww_strings_add(seen, name);
+    return 0;
+}
+
+static int check_axes(const ww_benchmark *benchmark, ww_err *err)
+{
+    ww_strings names = {0}, values = {0};
+    int rc = 0;
+
+    for (const ww_axis *axis = benchmark->axes; axis && axis->name && !rc; axis++) {
+        rc = add_name("axis", axis->name, &names, err) ||
+             ww_axis_defaults(axis, false, &values, err) ||
+             ww_axis_defaults(axis, true, &values, err);
+        ww_strings_free(&values);
+    }
+    ww_strings_free(&names);
+    return rc ? -1 : 0;
+}
+
+static int check_row(const ww_benchmark *benchmark, const ww_bench_policy *row, ww_err *err)
+{
+    ww_buf spelling = {0};
+
+    if (strchr(row->name, ','))
+        return WW_FAIL(err, "a comma in its name would read as an override");
+    if ((unsigned)row->role >= WW_ROLE_COUNT)
+        return WW_FAIL(err, "its role must be a ww_role");
+    if (!row->launch && !benchmark->launch)
+        return WW_FAIL(err, "it has no 'launch'");
+    if (row->prepare && !row->launch)
+        return WW_FAIL(err, "its own 'prepare' needs its own 'launch'");
+    if (!row->fields)
+        return 0;
+    if (!ww_row_has_fields(benchmark, row))
+        return WW_FAIL(err, "'fields' need the benchmark's 'policy_type' and 'launch'");
+    int rc =
+        ww_policy_spell(benchmark->policy_type, ww_row_algorithm(row), row->fields, &spelling, err);
+    ww_buf_free(&spelling);
+    return rc;
+}
+
+static int check_policies(const ww_benchmark *benchmark, ww_err *err)
+{
+    const ww_policy_type *type = benchmark->policy_type;
+    ww_strings names = {0};
+    int rc = 0;
+
+    if (type && (!type->size || !type->fields == !type->blocks))
+        return WW_FAIL(err, "its policy type needs a size, and either 'fields' or 'blocks'");
+    for (const ww_bench_policy *row = ww_policy_rows(benchmark); row->name && !rc; row++) {
+        rc = add_name("policy", row->name, &names, err);
+        if (!rc && check_row(benchmark, row, err))
+            rc = WW_FAIL_IN(err, "the policy '%s'", row->name);
+    }
+    ww_strings_free(&names);
+    return rc;
+}
+
+int ww_check_declarations(const ww_benchmark *benchmarks, size_t count, ww_err *err)
+{
+    ww_strings names = {0};
+    int rc = count ? 0 : WW_FAIL(err, "the program declares no benchmark");
+
+    for (size_t i = 0; i < count && !rc; i++) {
+        rc = add_name("benchmark", benchmarks[i].name, &names, err);
+        if (!rc && (check_axes(&benchmarks[i], err) || check_policies(&benchmarks[i], err)))
+            rc = WW_FAIL_IN(err, "the benchmark '%s' is not well declared", benchmarks[i].name);
+    }
+    ww_strings_free(&names);
+    return rc;
+}

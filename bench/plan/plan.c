@@ -1,0 +1,221 @@
+#include "bench/plan/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/plan/axis_values.h"
+#include "bench/tables.h"
+#include "core/alloc.h"
+#include "core/run.h"
+#include "core/utf8.h"
+
+/* One benchmark under the options that apply to it. */
+typedef struct {
+    const ww_benchmark *benchmark;
+    const ww_scope *scope;
+    ww_strings *values; /* a list for each axis */
+    ww_policy_specs policies;
+    bool cold, hot;
+    json_t *labels;
+    json_t *planned; /* the series so far, since a benchmark may be named twice */
+} selection;
+
+static int read_labels(const ww_strings *texts, json_t *labels, ww_err *err)
+{
+    for (size_t i = 0; i < texts->count; i++) {
+        const char *text = texts->at[i], *equals = strchr(text, '=');
+
+        if (!equals || equals == text || !equals[1] || !ww_utf8_valid(text))
+            return WW_FAIL(err, "--label must have the form AXIS=VALUE, not '%s'", text);
+        char *name = ww_strndup(text, (size_t)(equals - text));
+        json_object_set_new(labels, name, json_string(equals + 1));
+        free(name);
+    }
+    return 0;
+}
+
+static int check_added_axes(const selection *chosen, ww_err *err)
+{
+    const char *name;
+    json_t *value;
+
+    json_object_foreach (chosen->labels, name, value)
+        if (ww_axis_named(chosen->benchmark, name) || !strcmp(name, WW_CACHE_AXIS))
+            return WW_FAIL(err, "--label '%s' would replace an axis", name);
+    if (chosen->hot && ww_axis_named(chosen->benchmark, WW_CACHE_AXIS))
+        return WW_FAIL(err, "hot timings need the axis '" WW_CACHE_AXIS "', which it declares");
+    if (ww_axis_count(chosen->benchmark) + json_object_size(chosen->labels) >= WW_MAX_AXES)
+        return WW_FAIL(err, "its axes and labels must be fewer than %d", WW_MAX_AXES);
+    return 0;
+}
+
+static int replace_axes(const ww_strings *assignments, selection *chosen, ww_err *err)
+{
+    for (size_t i = 0; i < assignments->count; i++)
+        if (ww_axis_replace(chosen->benchmark, assignments->at[i], chosen->values, err))
+            return WW_FAIL_IN(err, "-a '%s'", assignments->at[i]);
+    return 0;
+}
+
+static int apply_options(const ww_arguments *args, selection *chosen, ww_err *err)
+{
+    static const char *const cache_modes[] = {"cold", "hot", "both"};
+    const ww_scope *global = &args->scopes.at[0], *own = chosen->scope;
+    int cache = ww_find_name("cache mode", own->cache, cache_modes, WW_COUNT(cache_modes),
+                             sizeof *cache_modes, err);
+
+    if (cache < 0)
+        return -1;
+    chosen->cold = strcmp(own->cache, "hot") != 0;
+    chosen->hot = strcmp(own->cache, "cold") != 0;
+    for (size_t i = 0; i < ww_axis_count(chosen->benchmark); i++)
+        if (ww_axis_defaults(&chosen->benchmark->axes[i], args->quick, &chosen->values[i], err))
+            return -1;
+    if (replace_axes(&global->axes, chosen, err) || replace_axes(&own->axes, chosen, err) ||
+        check_added_axes(chosen, err))
+        return -1;
+    return ww_policy_specs_parse(chosen->benchmark,
+                                 own->policies.count ? &own->policies : &global->policies,
+                                 &chosen->policies, err);
+}
+
+static bool plan_series(const ww_job *job, const char *policy, json_t *planned)
+{
+    json_t *series = json_pack("[sOs]", job->benchmark->name, job->axes, policy);
+    char *key = ww_json_canonical(series);
+    bool is_new = !json_object_get(planned, key);
+
+    json_object_set_new(planned, key, json_true());
+    json_decref(series);
+    free(key);
+    return is_new;
+}
+
+static void add_job(const selection *chosen, const json_t *own_axes, bool hot, ww_plan *plan)
+{
+    ww_job job = {chosen->benchmark, json_deep_copy(own_axes), hot, chosen->scope->method};
+
+    if (hot)
+        json_object_set_new(job.axes, WW_CACHE_AXIS, json_string(WW_CACHE_HOT));
+    json_object_update(job.axes, chosen->labels);
+    for (size_t i = 0; i < chosen->policies.count; i++) {
+        ww_policy_spec spec = chosen->policies.at[i];
+
+        if (plan_series(&job, spec.name, chosen->planned))
+            *WW_PUSH(&job.policies) =
+                (ww_policy_spec){spec.row, ww_strdup(spec.name), spec.asked_for};
+    }
+    if (job.policies.count)
+        *WW_PUSH(&plan->jobs) = job;
+    else
+        ww_job_free(&job);
+}
+
+/* Adds every combination of the axes from `first` on; the last varies fastest. */
+static void add_states(const selection *chosen, size_t first, json_t *axes, ww_plan *plan)
+{
+    if (first == ww_axis_count(chosen->benchmark)) {
+        if (chosen->cold)
+            add_job(chosen, axes, false, plan);
+        if (chosen->hot)
+            add_job(chosen, axes, true, plan);
+        return;
+    }
+    for (size_t i = 0; i < chosen->values[first].count; i++) {
+        json_object_set_new(axes, chosen->benchmark->axes[first].name,
+                            json_string(chosen->values[first].at[i]));
+        add_states(chosen, first + 1, axes, plan);
+    }
+}
+
+static int check_size(const selection *chosen, const ww_plan *plan, ww_err *err)
+{
+    double states = chosen->cold + chosen->hot;
+
+    for (size_t i = 0; i < ww_axis_count(chosen->benchmark); i++)
+        states *= (double)chosen->values[i].count;
+    if (states + (double)plan->jobs.count > WW_MAX_STATES)
+        return WW_FAIL(err, "its axes make %.0f states, and a run can have %d", states,
+                       WW_MAX_STATES);
+    return 0;
+}
+
+static int add_benchmark(const ww_arguments *args, selection chosen, ww_plan *plan, ww_err *err)
+{
+    size_t axis_count = ww_axis_count(chosen.benchmark);
+    json_t *axes = json_object();
+
+    chosen.values = ww_alloc(axis_count, sizeof *chosen.values);
+    int rc = apply_options(args, &chosen, err) || check_size(&chosen, plan, err);
+    if (!rc)
+        add_states(&chosen, 0, axes, plan);
+    for (size_t i = 0; i < axis_count; i++)
+        ww_strings_free(&chosen.values[i]);
+    free(chosen.values);
+    ww_policy_specs_free(&chosen.policies);
+    json_decref(axes);
+    return rc ? WW_FAIL_IN(err, "%s", chosen.benchmark->name) : 0;
+}
+
+static const ww_benchmark *find_benchmark(const ww_plan *plan, const char *name, ww_err *err)
+{
+    int64_t index = ww_find_name("benchmark", name, plan->benchmarks, plan->benchmark_count,
+                                 sizeof *plan->benchmarks, err);
+
+    if (index < 0 && !ww_parse_int(name, &index))
+        return NULL;
+    return index >= 0 && (size_t)index < plan->benchmark_count ? &plan->benchmarks[index] : NULL;
+}
+
+static int add_benchmarks(const ww_arguments *args, selection chosen, ww_plan *plan, ww_err *err)
+{
+    bool named = args->scopes.count > 1;
+
+    for (size_t i = 0; i < (named ? args->scopes.count - 1 : plan->benchmark_count); i++) {
+        chosen.scope = &args->scopes.at[named ? i + 1 : 0];
+        chosen.benchmark =
+            named ? find_benchmark(plan, chosen.scope->benchmark, err) : &plan->benchmarks[i];
+        if (!chosen.benchmark || add_benchmark(args, chosen, plan, err))
+            return -1;
+    }
+    return 0;
+}
+
+int ww_plan_make(const ww_arguments *args, ww_plan *plan, ww_err *err)
+{
+    selection chosen = {.labels = json_object(), .planned = json_object()};
+    int rc = read_labels(&args->labels, chosen.labels, err) ||
+             add_benchmarks(args, chosen, plan, err) || ww_plan_filter(args, plan, err);
+
+    for (size_t i = 0; i < args->tunings.count && !rc; i++)
+        rc = ww_tunings_load(&plan->tunings, args->tunings.at[i], err);
+    json_decref(chosen.labels);
+    json_decref(chosen.planned);
+    return rc ? -1 : 0;
+}
+
+void ww_plan_free(ww_plan *plan)
+{
+    for (size_t i = 0; i < plan->jobs.count; i++)
+        ww_job_free(&plan->jobs.at[i]);
+    free(plan->jobs.at);
+    ww_tunings_free(plan->tunings);
+}
+
+void ww_job_show(const ww_job *job, ww_buf *out)
+{
+    const char *name;
+    json_t *value;
+
+    ww_buf_puts(out, job->benchmark->name);
+    json_object_foreach (job->axes, name, value) {
+        ww_buf_printf(out, " %s=", name);
+        ww_axis_show(job->benchmark, name, json_string_value(value), out);
+    }
+}
+
+void ww_job_free(ww_job *job)
+{
+    json_decref(job->axes);
+    ww_policy_specs_free(&job->policies);
+}

@@ -1,0 +1,43 @@
+/* What is to be measured on each device: the command line applied to the benchmarks. */
+#ifndef WW_BENCH_PLAN_PLAN_H
+#define WW_BENCH_PLAN_PLAN_H
+
+#include "bench/plan/arguments.h"
+#include "bench/plan/policy_specs.h"
+
+enum {
+    WW_MAX_STATES = 100000
+};
+
+/* One state, and how to measure it. */
+typedef struct {
+    const ww_benchmark *benchmark;
+    json_t *axes; /* as recorded: the benchmark's own, then the cache mode and the labels */
+    bool hot;
+    ww_method method;
+    ww_policy_specs policies;
+} ww_job;
+
+typedef struct {
+    const ww_benchmark *benchmarks; /* all that the program declares */
+    size_t benchmark_count;
+    struct {
+        ww_job *at;
+        size_t count;
+    } jobs;
+    ww_tunings *tunings;
+    int shard_index, shard_count; /* 0 without --shard */
+} ww_plan;
+
+/* Completes a plan that has only its benchmarks. The caller frees it either way. */
+int ww_plan_make(const ww_arguments *args, ww_plan *plan, ww_err *err);
+void ww_plan_free(ww_plan *plan);
+
+/* Applies --only and --shard (filters.c). */
+int ww_plan_filter(const ww_arguments *args, ww_plan *plan, ww_err *err);
+
+/* Appends "rle_encode T=I32 Elements=2^24". */
+void ww_job_show(const ww_job *job, ww_buf *out);
+void ww_job_free(ww_job *job);
+
+#endif

@@ -1,0 +1,168 @@
+/* The rle_encode suite. Its axes, input and byte count follow CCCL's benchmark, so figures compare.
+ */
+#include <warpwatch/rle_encode.h>
+
+#include "rle_input.h"
+#include "suites.h"
+
+static const char input_source[] = {
+#include "rle_input.h.inc"
+};
+
+enum {
+    RUNS_PER_CHUNK = 128, /* at least, so that few are cut short */
+    MIN_CHUNK_ITEMS = 4096,
+    CHUNKS_PER_BLOCK = 64,
+};
+
+typedef struct {
+    ww_rle_args args;
+    uint64_t runs;
+} problem;
+
+static int make_input(ww_state *state, problem *p, uint64_t max_length, ww_err *err)
+{
+    ww_device *device = ww_state_device(state);
+    rle_recipe recipe = {(void *)p->args.keys, p->args.items, ww_type_size(p->args.key_type),
+                         MIN_CHUNK_ITEMS + RUNS_PER_CHUNK * max_length, max_length};
+    uint64_t chunks = recipe.items / recipe.chunk_items + 1;
+
+    if (!ww_device_describe(device)->is_gpu) {
+        for (uint64_t chunk = 0; chunk < chunks; chunk++)
+            p->runs += fill_chunk(recipe, chunk);
+        return 0;
+    }
+    const ww_kernel *kernel = ww_state_kernel(state, input_source, "fill_chunks", err);
+    ww_launch launch = {{(unsigned)(chunks / CHUNKS_PER_BLOCK + 1)},
+                        {CHUNKS_PER_BLOCK},
+                        (void *[]){&recipe, &p->args.run_count}};
+    if (!kernel || ww_device_fill(device, p->args.run_count, 0, sizeof p->runs, err) ||
+        ww_device_launch(device, kernel, &launch, err))
+        return -1;
+    return ww_device_download(device, &p->runs, p->args.run_count, sizeof p->runs, err);
+}
+
+static int set_up(ww_state *state, void *data, ww_err *err)
+{
+    problem *p = data;
+    ww_rle_args *args = &p->args;
+    int64_t items = ww_state_int(state, "Elements"), max_length = ww_state_int(state, "MaxSegSize");
+
+    if (items < 0 || items > (int64_t)1 << 48)
+        return WW_SKIP(err, "Elements must be from 0 to 2^48");
+    if (max_length < 1 || max_length > UINT32_MAX)
+        return WW_SKIP(err, "MaxSegSize must be from 1 to 2^32 - 1");
+    *args = (ww_rle_args){ww_state_type(state, "T"), items > UINT32_MAX ? WW_U64 : WW_U32,
+                          (uint64_t)items};
+    size_t key_size = ww_type_size(args->key_type), length_size = ww_type_size(args->length_type);
+
+    if (!(args->keys = ww_state_input(state, "keys", NULL, args->items * key_size, err)) ||
+        !(args->unique_keys = ww_state_output(state, "unique_keys", args->items * key_size, err)) ||
+        !(args->run_lengths =
+              ww_state_output(state, "run_lengths", args->items * length_size, err)) ||
+        !(args->run_count = ww_state_output(state, "run_count", sizeof *args->run_count, err)) ||
+        make_input(state, p, (uint64_t)max_length, err))
+        return -1;
+    ww_state_set_type(state, args->key_type);
+    ww_state_set_items(state, args->items);
+    ww_state_set_bytes(state, args->items * key_size + p->runs * (key_size + length_size));
+    if (!ww_device_describe(ww_state_device(state))->is_gpu)
+        ww_state_set_environment(state, "compiler", __VERSION__);
+    return 0;
+}
+
+static int reference(ww_state *state, void *data, ww_err *err)
+{
+    const ww_rle_args *args = &((problem *)data)->args;
+    size_t key_size = ww_type_size(args->key_type), length_size = ww_type_size(args->length_type);
+    ww_rle_args right = *args;
+    uint64_t runs = 0;
+    void *keys = ww_state_temporary(state, args->items * key_size, err);
+
+    right.keys = keys;
+    right.run_count = &runs;
+    if (!keys ||
+        ww_device_download(ww_state_device(state), keys, args->keys, args->items * key_size, err) ||
+        !(right.unique_keys = ww_state_temporary(state, args->items * key_size, err)) ||
+        !(right.run_lengths = ww_state_temporary(state, args->items * length_size, err)) ||
+        ww_rle_reference(&right, err))
+        return -1;
+    if (runs != ((problem *)data)->runs)
+        return WW_FAIL(err, "the input does not have the runs that its byte count assumes");
+    if (ww_state_expect(state, args->unique_keys, right.unique_keys, runs, key_size, err) ||
+        ww_state_expect(state, args->run_lengths, right.run_lengths, runs, length_size, err))
+        return -1;
+    return ww_state_expect(state, args->run_count, &runs, 1, sizeof runs, err);
+}
+
+/* Each policy's data is its own copy of the arguments, with its own scratch memory. */
+static int take_scratch(ww_state *state, const problem *p, size_t bytes, ww_err *err)
+{
+    ww_rle_args *args = ww_state_policy_data(state);
+
+    *args = p->args;
+    args->scratch_bytes = bytes;
+    args->scratch = ww_state_output(state, "scratch", bytes, err);
+    return args->scratch ? 0 : -1;
+}
+
+static int prepare(ww_state *state, void *data, ww_err *err)
+{
+    const problem *p = data;
+    size_t bytes;
+
+    if (ww_rle_prepare(ww_state_device(state), &p->args, ww_state_policy(state), &bytes, err))
+        return -1;
+    return take_scratch(state, p, bytes, err);
+}
+
+static int launch(ww_state *state, void *data, ww_err *err)
+{
+    (void)data;
+    return ww_rle_encode(ww_state_device(state), ww_state_policy_data(state),
+                         ww_state_policy(state), err);
+}
+
+static int prepare_cub(ww_state *state, void *data, ww_err *err)
+{
+    const problem *p = data;
+    size_t bytes;
+
+    if (ww_rle_cub_prepare(ww_state_device(state), &p->args, &bytes, err))
+        return -1;
+    ww_state_set_environment(state, "cccl", ww_cub_version());
+    return take_scratch(state, p, bytes, err);
+}
+
+static int launch_cub(ww_state *state, void *data, ww_err *err)
+{
+    (void)data;
+    return ww_rle_cub_encode(ww_state_device(state), ww_state_policy_data(state), err);
+}
+
+static const ww_axis axes[] = {
+    {"T", WW_AXIS_TYPE, "[I8,I16,I32,I64,F32,F64]", "[I8,I32]"},
+    {"Elements", WW_AXIS_POW2, "[16:28:4]", "[16:24:4]"},
+    {"MaxSegSize", WW_AXIS_INT, "[2,16,256]", "[2,256]"},
+    {0},
+};
+
+static const ww_bench_policy policies[] = {
+    {"default"},     {"lookback"},
+    {"lookahead"},   {"cub", NULL, WW_ROLE_PEER, WW_ON_GPU, prepare_cub, launch_cub},
+    WW_COPY_CEILING, {0},
+};
+
+const ww_benchmark rle_encode_benchmark = {
+    .name = "rle_encode",
+    .description = "the key and length of each run, for lengths uniform from 1 to MaxSegSize",
+    .axes = axes,
+    .policies = policies,
+    .policy_type = &ww_rle_policy_type,
+    .data_size = sizeof(problem),
+    .policy_data_size = sizeof(ww_rle_args),
+    .set_up = set_up,
+    .prepare = prepare,
+    .reference = reference,
+    .launch = launch,
+};

@@ -1,0 +1,53 @@
+#include "bench/sweep/interrupt.h"
+
+#include <pthread.h>
+
+#include "core/alloc.h"
+
+static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+static struct sigaction old_actions[WW_COUNT(signals)];
+static sigset_t old_mask;
+static volatile sig_atomic_t arrived;
+
+static void note(int number)
+{
+    arrived = number;
+}
+
+void ww_interrupts_hold(void)
+{
+    sigset_t held;
+
+    arrived = 0;
+    sigemptyset(&held);
+    for (size_t i = 0; i < WW_COUNT(signals); i++) {
+        sigaction(signals[i], NULL, &old_actions[i]);
+        if (signals[i] == SIGHUP && old_actions[i].sa_handler == SIG_IGN) /* under nohup */
+            continue;
+        sigaction(signals[i], &(struct sigaction){.sa_handler = note}, NULL);
+        sigaddset(&held, signals[i]);
+    }
+    pthread_sigmask(SIG_BLOCK, &held, &old_mask);
+}
+
+void ww_interrupts_restore(void)
+{
+    pthread_sigmask(SIG_SETMASK, &old_mask, NULL);
+    for (size_t i = 0; i < WW_COUNT(signals); i++)
+        sigaction(signals[i], &old_actions[i], NULL);
+}
+
+const sigset_t *ww_interrupts_let_through(void)
+{
+    return &old_mask;
+}
+
+int ww_interrupted(void)
+{
+    sigset_t now;
+
+    /* A wait that finds a message at once lets nothing through, so do it here. */
+    pthread_sigmask(SIG_SETMASK, &old_mask, &now);
+    pthread_sigmask(SIG_SETMASK, &now, NULL);
+    return arrived;
+}

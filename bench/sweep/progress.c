@@ -1,0 +1,97 @@
+#include "bench/sweep/progress.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "core/utf8.h"
+#include "kernels/runtime/host_device.h"
+
+#define CLEAR_LINE "\r\033[K"
+
+/* 0 when standard error is not a terminal that can rewrite a line. */
+static int terminal_width(void)
+{
+    struct winsize size = {0};
+
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) || ww_same_text(ww_getenv("TERM"), "dumb"))
+        return 0;
+    return size.ws_col ? size.ws_col : 80;
+}
+
+/* The first round also compiles and checks, so the later ones are judged by themselves. */
+static void add_time_left(ww_progress *progress, size_t done, ww_buf *line)
+{
+    uint64_t now = ww_host_clock_ns();
+    size_t all = progress->states * (size_t)progress->rounds;
+
+    if (done == 0)
+        progress->started_ns = now;
+    if (done == progress->states)
+        progress->second_round_ns = now;
+    bool later = done > progress->states;
+    size_t timed = later ? done - progress->states : done;
+    if (!timed)
+        return;
+    double each_s = (double)(now - (later ? progress->second_round_ns : progress->started_ns)) /
+                    1e9 / (double)timed;
+    long left_s = lround(ceil(each_s * (double)(all - done)));
+    ww_buf_printf(line, ", %ld:%02ld left", left_s / 60, left_s % 60);
+}
+
+void ww_progress_show(ww_progress *progress, int round, size_t state, const ww_job *job)
+{
+    int width = terminal_width();
+    ww_buf line = {0};
+
+    if (progress->quiet)
+        return;
+    ww_buf_printf(&line, "round %d/%d", round + 1, progress->rounds);
+    if (width || round == 0)
+        ww_buf_printf(&line, ", state %zu/%zu", state + 1, progress->states);
+    if (width)
+        add_time_left(progress, (size_t)round * progress->states + state, &line);
+    if (width || round == 0) {
+        ww_buf_puts(&line, ": ");
+        ww_job_show(job, &line);
+    }
+    char *text = ww_utf8_printable(line.data);
+    if (width)
+        fprintf(stderr, CLEAR_LINE "%.*s", width - 1, text);
+    else if (round == 0 || state == 0)
+        fprintf(stderr, "%s\n", text);
+    progress->line_is_open = width;
+    free(text);
+    ww_buf_free(&line);
+}
+
+void ww_progress_say(ww_progress *progress, const char *format, ...)
+{
+    ww_buf text = {0};
+    ww_strings lines = {0};
+    va_list args;
+
+    ww_progress_end(progress);
+    va_start(args, format);
+    ww_buf_vprintf(&text, format, args);
+    va_end(args);
+    ww_split(ww_buf_text(&text), '\n', &lines); /* a compiler's log has several */
+    for (size_t i = 0; i < lines.count; i++) {
+        char *line = ww_utf8_printable(lines.at[i]);
+
+        if (*line)
+            fprintf(stderr, "%s%s\n", i ? "    " : "", line);
+        free(line);
+    }
+    ww_strings_free(&lines);
+    ww_buf_free(&text);
+}
+
+void ww_progress_end(ww_progress *progress)
+{
+    if (progress->line_is_open)
+        fputs(CLEAR_LINE, stderr);
+    progress->line_is_open = false;
+}

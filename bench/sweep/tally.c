@@ -1,0 +1,176 @@
+#include "bench/sweep/tally.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "bench/tables.h"
+#include "core/alloc.h"
+#include "core/json_fields.h"
+
+void ww_tally_start(const ww_job *job, const ww_device_info *device, ww_tally *tally)
+{
+    *tally = (ww_tally){job};
+    for (size_t i = 0; i < job->policies.count; i++) {
+        const ww_policy_spec *spec = &job->policies.at[i];
+        bool can_run = ww_runs_here(spec->row->runs_on, device->is_gpu);
+
+        if (!can_run && !spec->asked_for)
+            continue;
+        ww_entry *entry = WW_PUSH(tally);
+        entry->spec = spec;
+        entry->result = (ww_result){.benchmark = ww_strdup(job->benchmark->name),
+                                    .axes = json_incref(job->axes),
+                                    .policy = ww_strdup(spec->name),
+                                    .role = spec->row->role};
+        if (!can_run || !ww_runs_here(job->benchmark->runs_on, device->is_gpu)) {
+            entry->result.status = WW_STATUS_SKIPPED;
+            entry->result.message =
+                ww_strdup(device->is_gpu ? "it runs only on the host" : "it needs a GPU");
+        }
+    }
+}
+
+json_t *ww_tally_request(const ww_tally *tally, const ww_plan *plan, int rounds)
+{
+    const ww_job *job = tally->job;
+    json_t *policies = json_array();
+
+    for (size_t i = 0; i < tally->count; i++) {
+        const ww_policy_spec *spec = tally->at[i].spec;
+
+        if (tally->at[i].result.status == WW_STATUS_OK)
+            json_array_append_new(
+                policies, json_pack("{si, si, ss, ss*}", "id", (int)i, "row",
+                                    (int)(spec->row - ww_policy_rows(job->benchmark)), "name",
+                                    spec->name, "overrides", ww_policy_spec_overrides(spec)));
+    }
+    if (!json_array_size(policies)) {
+        json_decref(policies);
+        return NULL;
+    }
+    ww_method share = ww_method_per_round(&job->method, rounds);
+    return json_pack("{si, sO, sb, sb, so, so}", "benchmark",
+                     (int)(job->benchmark - plan->benchmarks), "axes", job->axes, "hot", job->hot,
+                     "check", !tally->is_checked, "method", ww_method_to_json(&share), "policies",
+                     policies);
+}
+
+static void replace_text(char **text, const char *with)
+{
+    if (with) {
+        free(*text);
+        *text = ww_strdup(with);
+    }
+}
+
+static const char *text_in(const json_t *event, const char *key)
+{
+    return json_string_value(json_object_get(event, key));
+}
+
+static void add_round(ww_result *result, const json_t *samples)
+{
+    for (size_t i = 0; i < json_array_size(samples); i++)
+        *WW_PUSH(&result->samples_ns) = json_number_value(json_array_get(samples, i));
+    if (json_array_size(samples))
+        *WW_PUSH(&result->round_sizes) = json_array_size(samples);
+}
+
+static void record_samples(ww_entry *entry, const json_t *event)
+{
+    double mhz = json_number_value(json_object_get(event, "sm_clock_mhz"));
+
+    add_round(&entry->result, json_object_get(event, "samples"));
+    add_round(&entry->throttled, json_object_get(event, "throttled"));
+    entry->result.bytes = json_integer_value(json_object_get(event, "bytes"));
+    entry->items = json_integer_value(json_object_get(event, "items"));
+    entry->clock_sum_mhz += mhz;
+    entry->clock_rounds += mhz > 0;
+    if (!ww_same_text(entry->stop_reason, "timeout")) /* one round cut short is worth knowing */
+        replace_text(&entry->stop_reason, text_in(event, "stop_reason"));
+}
+
+static ww_entry *entry_of(ww_tally *tally, const json_t *ids, size_t i)
+{
+    return &tally->at[json_integer_value(json_array_get(ids, i))];
+}
+
+void ww_tally_fail(ww_tally *tally, const json_t *ids, ww_status status, const char *message)
+{
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        entry_of(tally, ids, i)->result.status = status;
+        replace_text(&entry_of(tally, ids, i)->result.message, message);
+    }
+}
+
+void ww_tally_record(ww_tally *tally, const json_t *event)
+{
+    const json_t *ids = json_object_get(event, "results");
+    ww_status status = (ww_status)json_integer_value(json_object_get(event, "status"));
+    json_t *params = json_object_get(event, "params");
+
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        ww_entry *entry = entry_of(tally, ids, i);
+
+        if (params) {
+            json_decref(entry->result.policy_params);
+            entry->result.policy_params = json_incref(params);
+        }
+        replace_text(&entry->result.code_hash, text_in(event, "code_hash"));
+        if (status == WW_STATUS_OK)
+            record_samples(entry, event);
+    }
+    if (status != WW_STATUS_OK)
+        ww_tally_fail(tally, ids, status, text_in(event, "message"));
+}
+
+static void swap_samples(ww_result *a, ww_result *b)
+{
+    ww_result old = *a;
+
+    a->samples_ns = b->samples_ns;
+    a->round_sizes = b->round_sizes;
+    b->samples_ns = old.samples_ns;
+    b->round_sizes = old.round_sizes;
+}
+
+static void complete(ww_entry *entry)
+{
+    ww_result *result = &entry->result;
+    size_t throttled = entry->throttled.samples_ns.count;
+
+    if (throttled && !result->samples_ns.count) {
+        swap_samples(result, &entry->throttled);
+        result->message = ww_strdup("every sample was taken while the GPU was throttled");
+    }
+    if (entry->clock_rounds)
+        result->sm_clock_mhz = round(entry->clock_sum_mhz / entry->clock_rounds);
+    if (entry->items)
+        ww_field_keep(&result->extra, "items", json_integer(entry->items));
+    if (entry->stop_reason)
+        ww_field_keep(&result->extra, "stop_reason", json_string(entry->stop_reason));
+    if (throttled)
+        ww_field_keep(&result->extra, "throttled_samples", json_integer((json_int_t)throttled));
+}
+
+void ww_tally_finish(ww_tally *tally, ww_run *run)
+{
+    for (size_t i = 0; i < tally->count; i++) {
+        ww_entry *entry = &tally->at[i];
+        ww_result dropped = {0};
+
+        if (entry->result.status == WW_STATUS_OK)
+            complete(entry);
+        else
+            swap_samples(&entry->result, &dropped); /* what has failed is never ranked */
+        if (entry->result.status != WW_STATUS_OK || entry->result.samples_ns.count)
+            *WW_PUSH(&run->results) = entry->result;
+        else
+            ww_result_free(&entry->result);
+        ww_result_free(&dropped);
+        ww_result_free(&entry->throttled);
+        free(entry->stop_reason);
+    }
+    free(tally->at);
+    *tally = (ww_tally){0};
+}

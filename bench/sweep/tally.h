@@ -1,0 +1,38 @@
+/* What the rounds so far have found for one state on one device. */
+#ifndef WW_BENCH_SWEEP_TALLY_H
+#define WW_BENCH_SWEEP_TALLY_H
+
+#include "bench/plan/plan.h"
+#include "core/run.h"
+
+typedef struct {
+    const ww_policy_spec *spec;
+    ww_result result;
+    ww_result throttled; /* only its samples and rounds: those that were set aside */
+    int64_t items;
+    double clock_sum_mhz;
+    int clock_rounds;
+    char *stop_reason;
+} ww_entry;
+
+typedef struct {
+    const ww_job *job;
+    ww_entry *at; /* a policy's id in a request is its index here */
+    size_t count;
+    bool is_checked;
+} ww_tally;
+
+void ww_tally_start(const ww_job *job, const ww_device_info *device, ww_tally *tally);
+
+/* A request for one more round of the policies that are still ok; NULL if there are none. */
+json_t *ww_tally_request(const ww_tally *tally, const ww_plan *plan, int rounds);
+
+/* Takes an event with "results". */
+void ww_tally_record(ww_tally *tally, const json_t *event);
+
+void ww_tally_fail(ww_tally *tally, const json_t *ids, ww_status status, const char *message);
+
+/* Moves the results into the run, leaving out those that were never reached, and frees the rest. */
+void ww_tally_finish(ww_tally *tally, ww_run *run);
+
+#endif

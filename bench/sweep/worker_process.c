@@ -1,0 +1,94 @@
+#include "bench/sweep/worker_process.h"
+
+#include <errno.h>
+#include <math.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "bench/sweep/interrupt.h"
+#include "core/alloc.h"
+#include "core/text.h"
+
+/* Ends with NULL. Lazy loading would make a first launch wait for the GPU, behind the gate. */
+static ww_strings worker_environment(int fd, int device_index)
+{
+    ww_strings variables = {0};
+
+    *WW_PUSH(&variables) = ww_format(WW_WORKER_VARIABLE "=%d,%d", fd, device_index);
+    if (!getenv("CUDA_MODULE_LOADING"))
+        ww_strings_add(&variables, "CUDA_MODULE_LOADING=EAGER");
+    for (char **variable = environ; *variable; variable++)
+        ww_strings_add(&variables, *variable);
+    ww_strings_add(&variables, NULL);
+    return variables;
+}
+
+static int spawn(char **argv, int fd, int device_index, pid_t *pid)
+{
+    ww_strings variables = worker_environment(fd, device_index);
+    posix_spawn_file_actions_t actions;
+
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, fd, fd); /* keeps it open across exec */
+    /* Standard output is for the results alone, whatever a benchmark prints. */
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    int error = posix_spawn(pid, "/proc/self/exe", &actions, NULL, argv, variables.at);
+    posix_spawn_file_actions_destroy(&actions);
+    ww_strings_free(&variables);
+    return error;
+}
+
+int ww_worker_start(char **argv, int device_index, ww_worker *worker, ww_err *err)
+{
+    int ends[2];
+
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+        return WW_FAIL(err, "cannot start a worker: %s", strerror(errno));
+    *worker = (ww_worker){.channel = {ends[0]}};
+    int error = spawn(argv, ends[1], device_index, &worker->pid);
+    close(ends[1]);
+    if (!error)
+        return 0;
+    close(ends[0]);
+    *worker = (ww_worker){0};
+    return WW_FAIL(err, "cannot start a worker: %s", strerror(error));
+}
+
+ww_reception ww_worker_receive(ww_worker *worker, double timeout_s, json_t **message)
+{
+    struct timespec timeout = {(time_t)timeout_s, (long)(fmod(timeout_s, 1) * 1e9)};
+
+    while (!ww_interrupted()) {
+        ww_reception reception =
+            ww_channel_receive(&worker->channel, &timeout, ww_interrupts_let_through(), message);
+
+        if (reception != WW_INTERRUPTED)
+            return reception;
+    }
+    return WW_INTERRUPTED;
+}
+
+void ww_worker_end(ww_worker *worker, double patience_s, ww_buf *how)
+{
+    json_t *ignored = NULL;
+    int status = 0;
+
+    if (!worker->pid)
+        return;
+    shutdown(worker->channel.fd, SHUT_WR);
+    while (patience_s > 0 && ww_worker_receive(worker, patience_s, &ignored) == WW_RECEIVED)
+        json_decref(ignored);
+    kill(worker->pid, SIGKILL); /* no effect on one that is already exiting */
+    TEMP_FAILURE_RETRY(waitpid(worker->pid, &status, 0));
+    if (how && WIFSIGNALED(status))
+        ww_buf_printf(how, "was ended by signal %d (%s)", WTERMSIG(status),
+                      strsignal(WTERMSIG(status)));
+    else if (how)
+        ww_buf_printf(how, "exited with status %d", WEXITSTATUS(status));
+    ww_channel_close(&worker->channel);
+    *worker = (ww_worker){0};
+}

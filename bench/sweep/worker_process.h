@@ -1,0 +1,25 @@
+/* A worker, as the harness sees it: the same program, started again. */
+#ifndef WW_BENCH_SWEEP_WORKER_PROCESS_H
+#define WW_BENCH_SWEEP_WORKER_PROCESS_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "bench/channel.h"
+
+/* A zeroed one is not running. */
+typedef struct {
+    pid_t pid;
+    ww_channel channel;
+} ww_worker;
+
+int ww_worker_start(char **argv, int device_index, ww_worker *worker, ww_err *err);
+
+/* Lets it finish for up to `patience_s`, then kills it, and waits. Appends to `how`, unless that is
+ * NULL, how it ended. Does nothing if it is not running. */
+void ww_worker_end(ww_worker *worker, double patience_s, ww_buf *how);
+
+/* The next message. It is WW_INTERRUPTED only when the user wants to stop. */
+ww_reception ww_worker_receive(ww_worker *worker, double timeout_s, json_t **message);
+
+#endif

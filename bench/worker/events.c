@@ -1,0 +1,52 @@
+#include "bench/worker/events.h"
+
+void ww_tell_busy(ww_listener listener, json_t *ids, const char *doing, bool launching)
+{
+    listener.send(listener.context,
+                  json_pack("{sO, ss, sb}", "busy", ids, "doing", doing, "launching", launching));
+}
+
+static json_t *result_event(json_t *ids, const ww_trial *trial, ww_status status)
+{
+    return json_pack("{sO, si, sO*, so*}", "results", ids, "status", status, "params",
+                     trial ? trial->params : NULL, "code_hash",
+                     trial ? ww_json_text(trial->code_hash) : NULL);
+}
+
+void ww_tell_failure(ww_listener listener, json_t *ids, const ww_trial *trial, ww_status status,
+                     const ww_err *err)
+{
+    json_t *event = result_event(ids, trial, status);
+
+    json_object_set_new(event, "message", ww_json_text(err->message));
+    listener.send(listener.context, event);
+}
+
+static json_t *list_of(const ww_samples *samples)
+{
+    json_t *list = json_array();
+
+    for (size_t i = 0; i < samples->count; i++)
+        json_array_append_new(list, ww_json_number(samples->at[i]));
+    return list;
+}
+
+void ww_tell_samples(ww_listener listener, const ww_state *state, const ww_trial *trial)
+{
+    json_t *event = result_event(trial->ids, trial, WW_STATUS_OK);
+    double mhz = trial->clock_readings ? trial->clock_sum_mhz / trial->clock_readings : 0;
+    json_t *measured = json_pack(
+        "{sI, sI, so, so, sf, ss*}", "bytes", (json_int_t)state->bytes, "items",
+        (json_int_t)state->items, "samples", list_of(&trial->samples.ns), "throttled",
+        list_of(&trial->throttled), "sm_clock_mhz", mhz, "stop_reason", trial->stop_reason);
+
+    json_object_update(event, measured);
+    json_decref(measured);
+    listener.send(listener.context, event);
+}
+
+void ww_tell_done(ww_listener listener, json_t *environment)
+{
+    listener.send(listener.context,
+                  json_pack("{sb, sO}", "done", true, "environment", environment));
+}

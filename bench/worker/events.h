@@ -1,0 +1,23 @@
+/* What a worker tells the harness during a round (bench/channel.h has the messages). */
+#ifndef WW_BENCH_WORKER_EVENTS_H
+#define WW_BENCH_WORKER_EVENTS_H
+
+#include "bench/worker/state.h"
+#include "core/run.h"
+
+typedef struct {
+    void (*send)(void *context, json_t *event); /* takes the reference */
+    void *context;
+} ww_listener;
+
+/* `ids` lists the policies that are concerned. */
+void ww_tell_busy(ww_listener listener, json_t *ids, const char *doing, bool launching);
+
+/* `trial` may be NULL. */
+void ww_tell_failure(ww_listener listener, json_t *ids, const ww_trial *trial, ww_status status,
+                     const ww_err *err);
+
+void ww_tell_samples(ww_listener listener, const ww_state *state, const ww_trial *trial);
+void ww_tell_done(ww_listener listener, json_t *environment);
+
+#endif

@@ -1,0 +1,270 @@
+#include "bench/worker/round.h"
+
+#include "bench/worker/buffers.h"
+#include "bench/worker/sampler.h"
+#include "bench/worker/trials.h"
+#include "core/alloc.h"
+
+enum {
+    /* On one stream, times alternate slowly between two levels about 1 µs apart. */
+    SAMPLES_PER_STREAM = 32
+};
+
+typedef struct {
+    ww_state state;
+    ww_listener listener;
+    const json_t *request;
+    json_t *ids; /* of the policies that are not skipped */
+    ww_err err;
+} round_run;
+
+/* A step for one trial; it may set `wrong` when it fails. */
+typedef int trial_step(round_run *run, ww_trial *trial, bool *wrong);
+
+static void forget_ids(json_t *ids, const json_t *skipped)
+{
+    for (size_t i = json_array_size(ids); i-- > 0;)
+        for (size_t j = 0; j < json_array_size(skipped); j++)
+            if (json_equal(json_array_get(ids, i), json_array_get(skipped, j)))
+                json_array_remove(ids, i);
+}
+
+/* Reports run->err against these policies. Only a skip lets the round go on. */
+static int give_up(round_run *run, json_t *ids, const ww_trial *trial, bool wrong)
+{
+    bool skip = !wrong && run->err.kind == WW_ERR_UNSUPPORTED;
+    ww_status status = skip ? WW_STATUS_SKIPPED : wrong ? WW_STATUS_WRONG : WW_STATUS_CRASHED;
+
+    ww_tell_failure(run->listener, ids, trial, status, &run->err);
+    if (ids == run->ids)
+        json_array_clear(ids);
+    else
+        forget_ids(run->ids, ids);
+    return skip ? 0 : -1;
+}
+
+/* Runs a hook that concerns every policy. */
+static int for_all(round_run *run, ww_hook hook, const char *doing)
+{
+    ww_tell_busy(run->listener, run->ids, doing, false);
+    if (ww_state_call(&run->state, NULL, hook, &run->err) ||
+        ww_device_synchronize(run->state.device, &run->err))
+        return give_up(run, run->ids, NULL, false);
+    return 0;
+}
+
+static bool is_active(const round_run *run, const ww_trial *trial)
+{
+    return json_array_size(run->ids) && !trial->is_skipped && !trial->stop_reason;
+}
+
+static int for_each(round_run *run, trial_step *step)
+{
+    for (size_t i = 0; i < run->state.trials.count; i++) {
+        ww_trial *trial = &run->state.trials.at[i];
+        bool wrong = false;
+
+        if (!is_active(run, trial) || !step(run, trial, &wrong))
+            continue;
+        trial->is_skipped = true;
+        if (give_up(run, trial->ids, trial, wrong))
+            return -1;
+    }
+    return 0;
+}
+
+static int add_trials(round_run *run)
+{
+    size_t i;
+    json_t *requested;
+    int rc = 0;
+
+    json_array_foreach (json_object_get(run->request, "policies"), i, requested) {
+        if (!rc && ww_trials_add(&run->state, requested, &run->err)) {
+            json_t *ids = json_pack("[O]", json_object_get(requested, "id"));
+
+            rc = give_up(run, ids, NULL, false);
+            json_decref(ids);
+        }
+    }
+    return rc;
+}
+
+static int prepare(round_run *run, ww_trial *trial, bool *wrong)
+{
+    const ww_bench_policy *row = trial->row;
+    ww_hook hook = row->launch ? row->prepare : run->state.benchmark->prepare;
+
+    (void)wrong;
+    ww_tell_busy(run->listener, trial->ids, "preparing", false);
+    if (ww_state_call(&run->state, trial, hook, &run->err))
+        return -1;
+    trial->is_prepared = !row->launch;
+    return ww_device_synchronize(run->state.device, &run->err);
+}
+
+static int prepare_all(round_run *run)
+{
+    ww_device *device = run->state.device;
+
+    device->defers_loading = true;
+    int rc = for_each(run, prepare);
+    device->defers_loading = false;
+    if (!rc) {
+        ww_tell_busy(run->listener, run->ids, "compiling", false);
+        ww_device_load_pending(device);
+    }
+    return rc;
+}
+
+/* Untimed and never gated, so whatever loads lazily does so here. It also shows which kernels the
+ * policy launches, and so what its code is. */
+static int launch_once(round_run *run, ww_trial *trial, bool *wrong)
+{
+    ww_device *device = run->state.device;
+    ww_hash launched = {0};
+    char text[WW_HASH_TEXT_SIZE];
+
+    (void)wrong;
+    ww_tell_busy(run->listener, trial->ids, "launching", true);
+    device->launch_hash = &launched;
+    int rc = ww_state_launch(&run->state, trial, &run->err);
+    device->launch_hash = NULL;
+    if (launched.state && !trial->code_hash) {
+        ww_hash_text(&launched, text);
+        trial->code_hash = ww_strdup(text);
+    }
+    return rc ? -1 : ww_device_synchronize(device, &run->err);
+}
+
+/* Twice, since the right value may equal one poison, and scratch memory must not matter. */
+static int check(round_run *run, ww_trial *trial, bool *wrong)
+{
+    static const unsigned char poisons[] = {0xa5, 0x5a};
+    ww_state *state = &run->state;
+    ww_hook hook = trial->row->role == WW_ROLE_CEILING ? NULL : state->benchmark->check;
+
+    for (size_t i = 0; i < WW_COUNT(poisons); i++) {
+        if (ww_buffers_poison(state, trial, poisons[i], &run->err) ||
+            launch_once(run, trial, wrong))
+            return -1;
+        ww_tell_busy(run->listener, trial->ids, "checking", false);
+        if (ww_buffers_verify(state, trial, poisons[i], wrong, &run->err) || *wrong)
+            return -1;
+        if (ww_state_call(state, trial, hook, &run->err)) {
+            *wrong = run->err.kind != WW_ERR_UNSUPPORTED && !*state->misuse.message;
+            return -1;
+        }
+    }
+    return 0;
+}
+
+static int take_turn(round_run *run, ww_trial *trial, bool *wrong)
+{
+    (void)wrong;
+    ww_tell_busy(run->listener, trial->ids, "launching", true);
+    return ww_sample_turn(&run->state, trial, &run->err);
+}
+
+static size_t active_trials(const round_run *run)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < run->state.trials.count; i++)
+        count += is_active(run, &run->state.trials.at[i]);
+    return count;
+}
+
+static int sample(round_run *run)
+{
+    size_t on_stream = SAMPLES_PER_STREAM;
+
+    for (size_t active; (active = active_trials(run)); on_stream += active * WW_SAMPLES_PER_TURN) {
+        if (on_stream >= SAMPLES_PER_STREAM) {
+            if (ww_device_renew_stream(run->state.device, &run->err))
+                return give_up(run, run->ids, NULL, false);
+            on_stream = 0;
+        }
+        if (for_each(run, take_turn))
+            return -1;
+    }
+    return 0;
+}
+
+static int measure(round_run *run)
+{
+    if (add_trials(run) || prepare_all(run))
+        return -1;
+    if (json_is_true(json_object_get(run->request, "profile")))
+        return for_each(run, launch_once);
+    if (!json_is_true(json_object_get(run->request, "check")))
+        return for_each(run, launch_once) ? -1 : sample(run);
+    if (active_trials(run) &&
+        for_all(run, run->state.benchmark->reference, "computing the reference"))
+        return -1;
+    return for_each(run, check) ? -1 : sample(run);
+}
+
+static int tear_down(round_run *run)
+{
+    for (size_t i = 0; i < run->state.trials.count; i++) {
+        ww_trial *trial = &run->state.trials.at[i];
+
+        if (!trial->is_prepared)
+            continue;
+        ww_tell_busy(run->listener, trial->ids, "releasing", false);
+        if (ww_state_call(&run->state, trial, run->state.benchmark->release, &run->err) &&
+            give_up(run, trial->ids, trial, false))
+            return -1;
+    }
+    return for_all(run, run->state.benchmark->tear_down, "tearing down");
+}
+
+static int set_up_and_measure(round_run *run)
+{
+    ww_state *state = &run->state;
+
+    if (ww_method_from_json(json_object_get(run->request, "method"), &state->method, &run->err))
+        return give_up(run, run->ids, NULL, false);
+    if (for_all(run, state->benchmark->set_up, "setting up"))
+        return -1;
+    if (!json_array_size(run->ids)) /* it was skipped */
+        return 0;
+    if (measure(run) || tear_down(run))
+        return -1;
+    for (size_t i = 0; i < state->trials.count && json_array_size(run->ids); i++)
+        if (!state->trials.at[i].is_skipped)
+            ww_tell_samples(run->listener, state, &state->trials.at[i]);
+    return 0;
+}
+
+int ww_run_round(ww_device *device, const ww_benchmark *benchmarks, const json_t *request,
+                 ww_listener listener)
+{
+    const ww_benchmark *benchmark =
+        &benchmarks[json_integer_value(json_object_get(request, "benchmark"))];
+    round_run run = {
+        .state = {.benchmark = benchmark,
+                  .axes = json_object_get(request, "axes"),
+                  .hot = json_is_true(json_object_get(request, "hot")),
+                  .device = device,
+                  .data = ww_alloc(1, benchmark->data_size),
+                  .environment = json_object()},
+        .listener = listener,
+        .request = request,
+        .ids = json_array(),
+    };
+    size_t i;
+    json_t *requested;
+
+    json_array_foreach (json_object_get(request, "policies"), i, requested)
+        json_array_append(run.ids, json_object_get(requested, "id"));
+    int rc = set_up_and_measure(&run);
+    json_t *environment = json_incref(run.state.environment);
+    ww_state_free(&run.state); /* before "done", while a crash in it can still be blamed */
+    if (!rc)
+        ww_tell_done(listener, environment);
+    json_decref(environment);
+    json_decref(run.ids);
+    return rc;
+}

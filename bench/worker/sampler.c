@@ -1,0 +1,137 @@
+#include "bench/worker/sampler.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#include "core/alloc.h"
+#include "kernels/runtime/host_device.h"
+
+/* Slow work takes shorter turns, so that the harness hears from the worker. */
+#define MAX_TURN_S 0.05
+
+static int start_timer(ww_state *state, ww_err *err)
+{
+    ww_timer_mode mode = {.cold = !state->hot,
+                          .gated = !state->benchmark->synchronizes && !state->method.no_gate};
+
+    if (state->timer != WW_TIMER_READY)
+        return WW_FAIL(err, "a launch may start the timer only once, and only if 'timed_by_hand'");
+    if (state->device->ops->start_timer(state->device, mode, err))
+        return -1;
+    state->timer = WW_TIMER_RUNNING;
+    return 0;
+}
+
+int ww_state_start_timer(ww_state *state, ww_err *err)
+{
+    return state->timer == WW_TIMER_OFF ? 0 : start_timer(state, err);
+}
+
+int ww_state_stop_timer(ww_state *state, ww_err *err)
+{
+    if (state->timer == WW_TIMER_OFF)
+        return 0;
+    if (state->timer != WW_TIMER_RUNNING)
+        return WW_FAIL(err, "the timer was stopped while it was not running");
+    state->timer = WW_TIMER_STOPPED;
+    return state->device->ops->stop_timer(state->device, err);
+}
+
+static bool is_timed_by_hand(const ww_state *state, const ww_trial *trial)
+{
+    return state->benchmark->timed_by_hand && trial->row->launch != ww_copy_launch;
+}
+
+static int queue_sample(ww_state *state, ww_trial *trial, int launches, ww_err *err)
+{
+    if (is_timed_by_hand(state, trial)) {
+        if (ww_state_launch(state, trial, err))
+            return -1;
+        if (state->timer != WW_TIMER_STOPPED)
+            return WW_FAIL(err, "a launch that is 'timed_by_hand' must start and stop the timer");
+        return 0;
+    }
+    if (start_timer(state, err))
+        return -1;
+    for (int i = 0; i < launches; i++)
+        if (ww_state_launch(state, trial, err))
+            return -1;
+    return ww_state_stop_timer(state, err);
+}
+
+static int take_sample(ww_state *state, ww_trial *trial, double *ns, ww_err *err)
+{
+    int launches = state->hot && !is_timed_by_hand(state, trial) ? state->method.batch_size : 1;
+    ww_err later;
+
+    state->timer = WW_TIMER_READY;
+    int rc = queue_sample(state, trial, launches, err);
+    if (state->timer != WW_TIMER_READY &&
+        state->device->ops->read_timer(state->device, ns, rc ? &later : err))
+        rc = -1;
+    state->timer = WW_TIMER_OFF;
+    *ns = fmax(*ns, 1) / launches;
+    return rc;
+}
+
+/* Reads the clock after a turn. One that was set low is not throttled; one that is held low is. */
+static bool is_throttled(ww_state *state, ww_trial *trial)
+{
+    ww_device *device = state->device;
+    ww_clock_reading clock =
+        device->ops->read_clock ? device->ops->read_clock(device) : (ww_clock_reading){0};
+
+    if (clock.held_back && 100.0 * clock.sm_mhz < state->method.throttle_percent * clock.max_sm_mhz)
+        return true;
+    trial->clock_sum_mhz += clock.sm_mhz;
+    trial->clock_readings += clock.sm_mhz > 0;
+    return false;
+}
+
+static void keep_turn(ww_state *state, ww_trial *trial, const double *ns, size_t count)
+{
+    if (is_throttled(state, trial)) {
+        for (size_t i = 0; i < count; i++)
+            *WW_PUSH(&trial->throttled) = ns[i];
+        usleep((useconds_t)(state->method.throttle_delay_s * 1e6));
+        return;
+    }
+    for (size_t i = 0; i < count && !trial->stop_reason; i++) {
+        ww_stopping_add(&trial->samples, &state->method, ns[i]);
+        trial->stop_reason = ww_stopping_reason(&trial->samples, &state->method);
+    }
+}
+
+static size_t turn_length(const ww_method *method, const ww_trial *trial)
+{
+    size_t target = (size_t)WW_MAX(method->target_samples, method->min_samples);
+
+    if (method->criterion != WW_STOP_SAMPLE_COUNT)
+        return WW_SAMPLES_PER_TURN;
+    return WW_MIN(WW_SAMPLES_PER_TURN, target - trial->samples.ns.count);
+}
+
+static double seconds_since(uint64_t start_ns)
+{
+    return (double)(ww_host_clock_ns() - start_ns) / 1e9;
+}
+
+int ww_sample_turn(ww_state *state, ww_trial *trial, ww_err *err)
+{
+    double allowed_s = fmin(MAX_TURN_S, state->method.timeout_s - trial->spent_s);
+    uint64_t start_ns = ww_host_clock_ns();
+    double ns[WW_SAMPLES_PER_TURN] = {0};
+    size_t count = 0;
+
+    if (state->hot && ww_state_launch(state, trial, err)) /* another policy has had the cache */
+        return -1;
+    do {
+        if (take_sample(state, trial, &ns[count++], err))
+            return -1;
+    } while (count < turn_length(&state->method, trial) && seconds_since(start_ns) < allowed_s);
+    keep_turn(state, trial, ns, count);
+    trial->spent_s += seconds_since(start_ns);
+    if (!trial->stop_reason && trial->spent_s >= state->method.timeout_s)
+        trial->stop_reason = "timeout";
+    return 0;
+}

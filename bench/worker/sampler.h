@@ -1,0 +1,15 @@
+/* Timing launches. */
+#ifndef WW_BENCH_WORKER_SAMPLER_H
+#define WW_BENCH_WORKER_SAMPLER_H
+
+#include "bench/worker/state.h"
+
+enum {
+    WW_SAMPLES_PER_TURN = 8
+};
+
+/* Takes a few samples, so that the policies can take turns, and sets the trial's stop_reason once
+ * it has enough. */
+int ww_sample_turn(ww_state *state, ww_trial *trial, ww_err *err);
+
+#endif

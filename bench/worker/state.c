@@ -1,0 +1,203 @@
+/* What hooks can ask of a state, and tell it. */
+#include "bench/worker/state.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/tables.h"
+#include "bench/worker/buffers.h"
+#include "core/alloc.h"
+#include "core/run.h"
+#include "kernels/runtime/host_device.h"
+
+int ww_state_call(ww_state *state, ww_trial *trial, ww_hook hook, ww_err *err)
+{
+    if (!hook)
+        return 0;
+    err->kind = WW_ERR_FAILED;
+    strcpy(err->message, "the hook failed without saying why"); /* NOLINT: it fits */
+    state->trial = trial;
+    int rc = hook(state, state->data, err);
+    state->trial = NULL;
+    while (state->temporaries.count)
+        free(state->temporaries.at[--state->temporaries.count]);
+    if (*state->misuse.message) {
+        *err = state->misuse;
+        return -1;
+    }
+    return rc ? -1 : 0;
+}
+
+int ww_state_launch(ww_state *state, ww_trial *trial, ww_err *err)
+{
+    ww_hook own = trial->row->launch;
+
+    return ww_state_call(state, trial, own ? own : state->benchmark->launch, err);
+}
+
+/* Also printed at once, since the hook goes on with a made-up value and may crash over it. */
+static void note_misuse(ww_state *state, const ww_err *err)
+{
+    if (!*state->misuse.message) {
+        state->misuse = *err;
+        fprintf(stderr, "%s: %s\n", state->benchmark->name, err->message);
+    }
+}
+
+static const char *axis_value(ww_state *state, const char *name, ww_axis_kind kind,
+                              const char *none)
+{
+    const ww_benchmark *benchmark = state->benchmark;
+    const ww_axis *axis = ww_axis_named(benchmark, name);
+    ww_err err;
+
+    if (axis && (kind == WW_AXIS_STRING || kind == axis->kind ||
+                 (kind == WW_AXIS_INT && axis->kind == WW_AXIS_POW2)))
+        return json_string_value(json_object_get(state->axes, name));
+    if (axis)
+        ww_err_set(&err, WW_ERR_FAILED, "the axis '%s' is of another kind", name);
+    else
+        ww_find_name("axis", name, benchmark->axes, ww_axis_count(benchmark), sizeof *axis, &err);
+    note_misuse(state, &err);
+    return none;
+}
+
+int64_t ww_state_int(ww_state *state, const char *axis)
+{
+    return strtoll(axis_value(state, axis, WW_AXIS_INT, "1"), NULL, 10);
+}
+
+double ww_state_float(ww_state *state, const char *axis)
+{
+    double value = 1;
+
+    ww_parse_real(axis_value(state, axis, WW_AXIS_FLOAT, "1"), &value);
+    return value;
+}
+
+const char *ww_state_string(ww_state *state, const char *axis)
+{
+    return axis_value(state, axis, WW_AXIS_STRING, "");
+}
+
+ww_type ww_state_type(ww_state *state, const char *axis)
+{
+    ww_type type = WW_I8;
+    ww_err ignored;
+
+    ww_type_parse(axis_value(state, axis, WW_AXIS_TYPE, "I8"), &type, &ignored);
+    return type;
+}
+
+ww_device *ww_state_device(const ww_state *state)
+{
+    return state->device;
+}
+
+void *ww_state_stream(const ww_state *state)
+{
+    return state->device->stream;
+}
+
+void ww_state_set_items(ww_state *state, uint64_t items)
+{
+    state->items = WW_MIN(items, INT64_MAX);
+}
+
+void ww_state_set_bytes(ww_state *state, uint64_t bytes)
+{
+    state->bytes = WW_MIN(bytes, INT64_MAX);
+}
+
+void ww_state_set_type(ww_state *state, ww_type type)
+{
+    state->type = type;
+}
+
+void ww_state_set_environment(ww_state *state, const char *key, const char *value)
+{
+    if (value)
+        json_object_set_new(state->environment, key, ww_json_text(value));
+}
+
+void *ww_state_temporary(ww_state *state, size_t bytes, ww_err *err)
+{
+    void *memory = ww_host_alloc(bytes, err);
+
+    return *WW_PUSH(&state->temporaries) = memory;
+}
+
+const char *ww_state_policy_name(const ww_state *state)
+{
+    return state->trial ? state->trial->name : NULL;
+}
+
+const void *ww_state_policy(const ww_state *state)
+{
+    return state->trial ? state->trial->policy : NULL;
+}
+
+void *ww_state_policy_data(const ww_state *state)
+{
+    return state->trial ? state->trial->data : NULL;
+}
+
+static bool has_policy(ww_state *state, const char *function)
+{
+    ww_err err;
+
+    if (!state->trial) {
+        ww_err_set(&err, WW_ERR_FAILED, "%s needs a policy; call it in 'prepare'", function);
+        note_misuse(state, &err);
+    }
+    return state->trial;
+}
+
+void ww_state_report(ww_state *state, const char *key, const char *format, ...)
+{
+    ww_buf text = {0};
+    va_list args;
+
+    if (!has_policy(state, __func__))
+        return;
+    va_start(args, format);
+    ww_buf_vprintf(&text, format, args);
+    va_end(args);
+    json_t *value = json_loads(ww_buf_text(&text), JSON_DECODE_ANY, NULL);
+    if (!state->trial->params)
+        state->trial->params = json_object();
+    json_object_set_new(state->trial->params, key,
+                        value ? value : ww_json_text(ww_buf_text(&text)));
+    ww_buf_free(&text);
+}
+
+void ww_state_set_code_hash(ww_state *state, const char *hash)
+{
+    if (has_policy(state, __func__)) {
+        free(state->trial->code_hash);
+        state->trial->code_hash = ww_strndup(hash, WW_MAX_NAME / 4);
+    }
+}
+
+static void free_trial(ww_trial *trial)
+{
+    json_decref(trial->ids);
+    json_decref(trial->params);
+    free(trial->policy);
+    free(trial->data);
+    free(trial->code_hash);
+    ww_stopping_free(&trial->samples);
+    free(trial->throttled.at);
+}
+
+void ww_state_free(ww_state *state)
+{
+    ww_buffers_free(state);
+    for (size_t i = 0; i < state->trials.count; i++)
+        free_trial(&state->trials.at[i]);
+    free(state->trials.at);
+    free(state->temporaries.at);
+    free(state->data);
+    json_decref(state->environment);
+}

@@ -1,0 +1,86 @@
+/* The inside of a ww_state: one round of one state, in a worker. */
+#ifndef WW_BENCH_WORKER_STATE_H
+#define WW_BENCH_WORKER_STATE_H
+
+#include <warpwatch/bench.h>
+
+#include "bench/method.h"
+#include "bench/worker/stopping.h"
+#include "kernels/runtime/device.h"
+
+/* The state under one set of parameters. */
+typedef struct {
+    const ww_bench_policy *row;
+    const char *name;
+    json_t *ids;  /* of the policies that have these parameters */
+    void *policy; /* NULL if it has no fields */
+    void *data;
+    json_t *params;
+    char *code_hash;
+    void *copy_from, *copy_to; /* for the copy ceiling */
+    bool is_prepared, is_skipped;
+
+    ww_stopping samples;
+    ww_samples throttled;
+    const char *stop_reason; /* NULL while it wants more samples */
+    double spent_s;
+    double clock_sum_mhz;
+    int clock_readings;
+} ww_trial;
+
+typedef struct {
+    char *name;
+    char *memory; /* after its first guard */
+    size_t bytes;
+    bool is_output;
+    const ww_trial *owner; /* NULL if all share it */
+    void *expected;        /* in device memory; NULL if nothing is expected */
+    size_t expected_count, item_size;
+} ww_buffer;
+
+typedef enum {
+    WW_TIMER_OFF, /* this launch is not a sample */
+    WW_TIMER_READY,
+    WW_TIMER_RUNNING,
+    WW_TIMER_STOPPED,
+} ww_timer_phase;
+
+struct ww_state {
+    const ww_benchmark *benchmark;
+    const json_t *axes;
+    bool hot;
+    ww_method method; /* this round's share */
+    ww_device *device;
+    void *data;
+
+    uint64_t items, bytes;
+    ww_type type;
+    json_t *environment;
+
+    struct {
+        ww_trial *at;
+        size_t count;
+    } trials;
+    ww_trial *trial; /* the current one, if any */
+    struct {
+        ww_buffer *at;
+        size_t count;
+    } buffers;
+    struct {
+        void **at;
+        size_t count;
+    } temporaries;
+
+    ww_timer_phase timer;
+    ww_err misuse; /* the first mistake of the running hook; an empty message if none */
+};
+
+/* Calls a hook, unless it is NULL, for `trial`, which may be NULL. */
+int ww_state_call(ww_state *state, ww_trial *trial, ww_hook hook, ww_err *err);
+
+/* Calls the trial's `launch`. */
+int ww_state_launch(ww_state *state, ww_trial *trial, ww_err *err);
+
+void ww_state_free(ww_state *state);
+
+#endif

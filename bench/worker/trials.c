@@ -1,0 +1,87 @@
+#include "bench/worker/trials.h"
+
+#include <stdlib.h>
+
+#include "bench/tables.h"
+#include "core/alloc.h"
+#include "kernels/runtime/policy.h"
+
+static int choose_base(ww_state *state, const ww_bench_policy *row, void *policy, ww_buf *fields,
+                       ww_err *err)
+{
+    const ww_policy_type *type = state->benchmark->policy_type;
+    const ww_bench_policy *first = ww_policy_rows(state->benchmark);
+    ww_problem problem = {type, &state->device->info, state->type, state->items,
+                          ww_row_algorithm(row)};
+
+    if (type->blocks)
+        return ww_device_select(state->device, &problem, policy, err);
+    if (first->fields)
+        ww_buf_puts(fields, first->fields);
+    return 0;
+}
+
+/* The fields are applied in one step, since a rule that spans them need only hold at the end. */
+static int resolve(ww_state *state, const ww_bench_policy *row, const char *overrides, void *policy,
+                   ww_err *err)
+{
+    const ww_policy_type *type = state->benchmark->policy_type;
+    const char *layers[] = {row->fields, overrides};
+    ww_buf fields = {0};
+    int rc = choose_base(state, row, policy, &fields, err);
+
+    for (size_t i = 0; i < WW_COUNT(layers); i++)
+        if (layers[i])
+            ww_buf_printf(&fields, "%s%s", fields.size ? "," : "", layers[i]);
+    if (!rc && (fields.size ? ww_policy_override(type, fields.data, policy, err)
+                            : ww_policy_validate(type, policy, err))) {
+        /* Overrides may suit the tunings of other states, so they only skip this one. */
+        err->kind = overrides ? WW_ERR_UNSUPPORTED : WW_ERR_FAILED;
+        rc = -1;
+    }
+    ww_buf_free(&fields);
+    return rc;
+}
+
+static ww_trial *find_twin(const ww_state *state, const ww_bench_policy *row, const void *policy)
+{
+    for (size_t i = 0; policy && i < state->trials.count; i++) {
+        ww_trial *trial = &state->trials.at[i];
+
+        if (trial->policy && trial->row->role == row->role &&
+            ww_policy_equal(state->benchmark->policy_type, trial->policy, policy))
+            return trial;
+    }
+    return NULL;
+}
+
+int ww_trials_add(ww_state *state, const json_t *requested, ww_err *err)
+{
+    const ww_benchmark *benchmark = state->benchmark;
+    const ww_bench_policy *row =
+        &ww_policy_rows(benchmark)[json_integer_value(json_object_get(requested, "row"))];
+    const char *overrides = json_string_value(json_object_get(requested, "overrides"));
+    void *policy =
+        ww_row_has_fields(benchmark, row) ? ww_alloc(1, benchmark->policy_type->size) : NULL;
+
+    if (policy && resolve(state, row, overrides, policy, err)) {
+        free(policy);
+        return -1;
+    }
+    ww_trial *trial = find_twin(state, row, policy);
+    if (trial) {
+        free(policy);
+    } else {
+        trial = WW_PUSH(&state->trials);
+        *trial = (ww_trial){
+            .row = row,
+            .name = json_string_value(json_object_get(requested, "name")),
+            .ids = json_array(),
+            .policy = policy,
+            .data = ww_alloc(1, benchmark->policy_data_size),
+            .params = policy ? ww_policy_to_json(benchmark->policy_type, policy) : NULL,
+        };
+    }
+    json_array_append(trial->ids, json_object_get(requested, "id"));
+    return 0;
+}

@@ -1,0 +1,85 @@
+#include "bench/worker/worker.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "bench/channel.h"
+#include "bench/plan/targets.h"
+#include "bench/worker/round.h"
+#include "kernels/runtime/tunings.h"
+
+static void send_event(void *channel, json_t *event)
+{
+    fflush(NULL); /* what a hook printed must not be lost if the next one crashes */
+    ww_channel_send(channel, event);
+}
+
+/* The harness alone decides when a worker ends, even if a signal goes to the whole group. */
+static void detach(int channel_fd)
+{
+    sigset_t none;
+
+    signal(SIGINT, SIG_IGN);
+    signal(SIGTERM, SIG_IGN);
+    signal(SIGHUP, SIG_IGN);
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    fcntl(channel_fd, F_SETFD, FD_CLOEXEC);
+    unsetenv(WW_WORKER_VARIABLE);
+}
+
+static json_t *receive(ww_channel *channel)
+{
+    json_t *message = NULL;
+
+    while (ww_channel_receive(channel, NULL, NULL, &message) == WW_INTERRUPTED)
+        continue;
+    return message;
+}
+
+static int receive_tunings(ww_channel *channel, ww_tunings **tunings, ww_err *err)
+{
+    json_t *greeting = receive(channel), *document;
+    size_t i;
+    int rc = 0;
+
+    json_array_foreach (json_object_get(greeting, "tunings"), i, document)
+        rc = rc || ww_tunings_add(tunings, document, err);
+    json_decref(greeting);
+    return rc ? -1 : 0;
+}
+
+static void serve(ww_device *device, const ww_benchmark *benchmarks, ww_channel *channel)
+{
+    for (json_t *request; (request = receive(channel)); json_decref(request))
+        if (ww_run_round(device, benchmarks, request, (ww_listener){send_event, channel}))
+            _exit(EXIT_FAILURE); /* even the exit handlers may hang or crash now */
+}
+
+void ww_worker_main(const ww_benchmark *benchmarks, const char *variable)
+{
+    char *rest;
+    ww_channel channel = {(int)strtol(variable, &rest, 10)};
+    int index = (int)strtol(rest + (*rest == ','), NULL, 10);
+    ww_tunings *tunings = NULL;
+    ww_err err;
+
+    detach(channel.fd);
+    ww_device *device = ww_target_open(index, &err);
+    if (!device || receive_tunings(&channel, &tunings, &err) ||
+        ww_device_renew_stream(device, &err)) {
+        ww_channel_send(&channel, json_pack("{so}", "error", ww_json_text(err.message)));
+        _exit(EXIT_FAILURE);
+    }
+    ww_device_set_selector(device, ww_select_tuned, tunings);
+    serve(device, benchmarks, &channel);
+    ww_device_close(device);
+    ww_tunings_free(tunings);
+    ww_buf_free(
+        &channel.unread); /* the descriptor stays open, to show when the process has ended */
+    exit(EXIT_SUCCESS);
+}
