@@ -1,0 +1,1 @@
+ww_add_tests(ww_rle_cases)

@@ -1,0 +1,120 @@
+/* CUDA's built-ins, and the primitives of kernels/common/ptx.cuh, for a C++ compiler. It goes before
+ * the unchanged source of a kernel. */
+#include "kernels/common/portable.h"
+#include "tests/shim/machine.h"
+
+#define WW_KERNELS_COMMON_PTX_CUH
+#define __global__
+#define __device__
+#define __launch_bounds__(...)
+
+static thread_local const shim_machine *shim;
+
+#define threadIdx (shim->place()->thread)
+#define blockIdx (shim->place()->block)
+#define blockDim (shim->place()->block_size)
+#define gridDim (shim->place()->grid_size)
+
+struct alignas(16) uint4 {
+    unsigned x, y, z, w;
+};
+
+/* clang-format off */
+template <class T> T min(T a, T b) { return a < b ? a : b; }
+template <class T> T max(T a, T b) { return a > b ? a : b; }
+template <class T> T __ldca(const T *from) { return *from; }
+template <class T> T __ldcg(const T *from) { return *from; }
+template <class T> T __ldcs(const T *from) { return *from; }
+template <class T> T __ldg(const T *from) { return *from; }
+inline int __popc(ww_u32 x) { return __builtin_popcount(x); }
+inline int __clz(ww_u32 x) { return x ? __builtin_clz(x) : 32; }
+inline ww_u32 __funnelshift_r(ww_u32 low, ww_u32 high, int by) { return ((ww_u64)high << 32 | low) >> by; }
+inline ww_u32 __funnelshift_l(ww_u32 low, ww_u32 high, int by) { return ((ww_u64)high << 32 | low) << by >> 32; }
+inline ww_u32 atomicAdd(ww_u32 *to, ww_u32 x) { return __atomic_fetch_add(to, x, __ATOMIC_RELAXED); }
+inline void __nanosleep(ww_u32) {}
+inline void __syncthreads() { shim->barrier(0, blockDim.x); }
+/* clang-format on */
+
+template <class T>
+T __shfl_xor_sync(ww_u32, T value, int distance)
+{
+    return (T)shim->exchange(value)[threadIdx.x % 32 ^ distance];
+}
+
+template <class T>
+T __shfl_up_sync(ww_u32, T value, ww_u32 distance)
+{
+    ww_u32 lane = threadIdx.x % 32;
+
+    return (T)shim->exchange(value)[lane >= distance ? lane - distance : lane];
+}
+
+inline ww_u32 __reduce_add_sync(ww_u32, ww_u32 value)
+{
+    const ww_u64 *values = shim->exchange(value);
+    ww_u32 sum = 0;
+
+    for (int lane = 0; lane < 32; lane++)
+        sum += (ww_u32)values[lane];
+    return sum;
+}
+
+inline ww_u32 __ballot_sync(ww_u32 lanes, bool vote)
+{
+    return __reduce_add_sync(lanes, (ww_u32)vote << threadIdx.x % 32);
+}
+
+inline void *ww_shared_memory()
+{
+    return shim->place()->shared;
+}
+
+template <int ID, int THREADS>
+void ww_barrier()
+{
+    shim->barrier(ID, THREADS);
+}
+
+inline ww_u64 ww_load_relaxed(const ww_u64 *word)
+{
+    return __atomic_load_n(word, __ATOMIC_RELAXED);
+}
+
+inline void ww_store_relaxed(ww_u64 *word, ww_u64 value)
+{
+    shim->dawdle();
+    __atomic_store_n(word, value, __ATOMIC_RELAXED);
+}
+
+inline void ww_load_relaxed_pair(const ww_u64 *words, ww_u64 &a, ww_u64 &b)
+{
+    a = ww_load_relaxed(words);
+    b = ww_load_relaxed(words + 1);
+}
+
+/* Torn on purpose, as the memory model allows. */
+inline void ww_store_relaxed_pair(ww_u64 *words, ww_u64 a, ww_u64 b)
+{
+    ww_store_relaxed(words, a);
+    ww_store_relaxed(words + 1, b);
+}
+
+#if __CUDA_ARCH__ >= 900
+#define ww_arrival_init shim->arrival_init
+#define ww_bulk_load shim->bulk_load
+#define ww_arrival_wait shim->arrival_wait
+#endif
+
+template <class Params>
+void shim_call(void (*kernel)(Params), void **args)
+{
+    kernel(*(const Params *)args[0]);
+}
+
+/* Goes after the source. */
+#define SHIM_EXPORT(kernel)                                                                        \
+    extern "C" void shim_entry(const shim_machine *machine, void **args)                           \
+    {                                                                                              \
+        shim = machine;                                                                            \
+        shim_call(kernel, args);                                                                   \
+    }

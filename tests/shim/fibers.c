@@ -1,0 +1,238 @@
+/* It is as awkward as a GPU may be: warps run in random order and far ahead of each other, shared
+ * memory starts as noise, and a bulk load spoils its destination at once but fills it only when
+ * someone waits for it. So a missing barrier or wait shows as a wrong result. */
+#include "tests/shim/fibers.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include "core/alloc.h"
+#include "core/random.h"
+
+enum {
+    WARP = 32,
+    BARRIERS = 16,
+    MAX_ARRIVALS = 16,
+    STACK_BYTES = 64 << 10,
+    SECONDS_TO_LIVE = 200,
+};
+
+typedef struct {
+    unsigned arrived, generation;
+} meeting;
+
+typedef struct {
+    ucontext_t context;
+    const unsigned *awaited; /* it may run once this differs from `seen`; NULL at first */
+    unsigned seen;
+    bool is_finished;
+} fiber;
+
+typedef struct {
+    meeting meeting;
+    unsigned long long values[2][WARP]; /* lanes may still read the previous exchange's */
+} warp;
+
+typedef struct {
+    const void *address;
+    unsigned started, completed;
+    void *to;
+    const void *from;
+    unsigned bytes;
+} arrival;
+
+static _Thread_local struct {
+    shim_kernel *kernel;
+    void **args;
+    shim_place place;
+    ucontext_t scheduler;
+    fiber *fibers;
+    warp *warps;
+    meeting barriers[BARRIERS];
+    arrival arrivals[MAX_ARRIVALS];
+    unsigned arrival_count, running;
+    ww_random random;
+} block;
+
+static void require(bool holds, const char *rule)
+{
+    if (!holds) {
+        fprintf(stderr, "shim: block %u, thread %u: %s\n", block.place.block.x,
+                block.place.thread.x, rule);
+        abort();
+    }
+}
+
+static void await_change(const unsigned *value)
+{
+    fiber *self = &block.fibers[block.place.thread.x];
+
+    self->awaited = value;
+    self->seen = *value;
+    swapcontext(&self->context, &block.scheduler);
+}
+
+static void meet(meeting *at, unsigned threads)
+{
+    if (++at->arrived < threads) {
+        await_change(&at->generation);
+        return;
+    }
+    at->arrived = 0;
+    at->generation++;
+}
+
+static const shim_place *place(void)
+{
+    return &block.place;
+}
+
+static void barrier(int id, unsigned threads)
+{
+    meet(&block.barriers[id], threads);
+}
+
+static const unsigned long long *exchange(unsigned long long value)
+{
+    warp *own = &block.warps[block.place.thread.x / WARP];
+    unsigned long long *values = own->values[own->meeting.generation % 2];
+
+    values[block.place.thread.x % WARP] = value;
+    meet(&own->meeting, WARP);
+    return values;
+}
+
+static void dawdle(void)
+{
+    if (!ww_random_below(&block.random, 32))
+        usleep(2000);
+}
+
+static void arrival_init(unsigned long long *address)
+{
+    require(block.arrival_count < MAX_ARRIVALS, "too many mbarriers for the shim");
+    block.arrivals[block.arrival_count++] = (arrival){address};
+}
+
+static arrival *find_arrival(const void *address)
+{
+    arrival *found = block.arrivals;
+
+    while (found < block.arrivals + block.arrival_count && found->address != address)
+        found++;
+    require(found < block.arrivals + block.arrival_count, "an mbarrier is not initialised");
+    return found;
+}
+
+static void bulk_load(void *to, const void *from, unsigned bytes, unsigned long long *address)
+{
+    arrival *load = find_arrival(address);
+
+    require(!bytes || ((uintptr_t)to | (uintptr_t)from | bytes) % 16 == 0,
+            "a bulk load is unaligned");
+    require(load->started == load->completed, "nobody waited for this mbarrier's previous load");
+    memset(to, 0xee, bytes);
+    *load = (arrival){address, load->started + 1, load->completed, to, from, bytes};
+}
+
+static void arrival_wait(unsigned long long *address, unsigned parity)
+{
+    arrival *load = find_arrival(address);
+
+    while (load->completed % 2 == parity) {
+        if (load->started == load->completed) {
+            await_change(&load->started);
+        } else {
+            memcpy(load->to, load->from, load->bytes);
+            load->completed++;
+        }
+    }
+}
+
+static void run_fiber(void)
+{
+    static const shim_machine machine = {place,        barrier,   exchange,    dawdle,
+                                         arrival_init, bulk_load, arrival_wait};
+
+    block.kernel(&machine, block.args);
+    block.fibers[block.place.thread.x].is_finished = true;
+    block.running--;
+}
+
+/* Returns whether any lane could run. */
+static bool step_warp(unsigned index)
+{
+    unsigned shuffle = (unsigned)ww_random_below(&block.random, WARP);
+    bool moved = false;
+
+    for (unsigned lane = 0; lane < WARP; lane++) {
+        fiber *next = &block.fibers[index * WARP + (lane ^ shuffle)];
+
+        if (next->is_finished || (next->awaited && *next->awaited == next->seen))
+            continue;
+        block.place.thread.x = (unsigned)(next - block.fibers);
+        swapcontext(&block.scheduler, &next->context);
+        moved = true;
+    }
+    return moved;
+}
+
+static void schedule(unsigned warps)
+{
+    for (time_t deadline = time(NULL) + SECONDS_TO_LIVE; block.running; sched_yield()) {
+        unsigned first = (unsigned)ww_random_below(&block.random, warps);
+        bool moved = false;
+
+        for (unsigned i = 0; i < warps; i++)
+            for (uint64_t steps = 1 + ww_random_below(&block.random, 16);
+                 steps && step_warp((first + i) % warps); steps--)
+                moved = true;
+        require(moved, "deadlock: every thread waits");
+        require(time(NULL) < deadline, "it polls for something that never comes");
+    }
+    for (unsigned i = 0; i < block.arrival_count; i++)
+        require(block.arrivals[i].started == block.arrivals[i].completed,
+                "the block ended with a load in flight");
+}
+
+static void make_fiber(fiber *made, char *stack)
+{
+    getcontext(&made->context);
+    made->context.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES};
+    made->context.uc_link = &block.scheduler;
+    makecontext(&made->context, run_fiber, 0);
+}
+
+void shim_run_block(shim_kernel *kernel, const ww_launch *launch, unsigned index)
+{
+    unsigned threads = launch->block.x;
+    char *stacks = mmap(NULL, (size_t)threads * STACK_BYTES, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+    memset(&block, 0, sizeof block);
+    block.place = (shim_place){{0}, {index}, {threads}, {launch->grid.x}};
+    require(threads % WARP == 0, "the shim needs whole warps");
+    require(stacks != MAP_FAILED && !posix_memalign(&block.place.shared, 128, launch->shared_bytes),
+            "out of memory");
+    block.kernel = kernel;
+    block.args = launch->args;
+    block.fibers = ww_alloc(threads, sizeof *block.fibers);
+    block.warps = ww_alloc(threads / WARP, sizeof *block.warps);
+    block.running = threads;
+    block.random.state = index + 1000003ULL * launch->grid.x;
+    for (size_t i = 0; i < launch->shared_bytes; i++)
+        ((char *)block.place.shared)[i] = (char)ww_random_bits(&block.random);
+    for (unsigned i = 0; i < threads; i++)
+        make_fiber(&block.fibers[i], stacks + (size_t)i * STACK_BYTES);
+    schedule(threads / WARP);
+    free(block.warps);
+    free(block.fibers);
+    free(block.place.shared);
+    munmap(stacks, (size_t)threads * STACK_BYTES);
+}

@@ -1,0 +1,32 @@
+/* What a kernel that was compiled for the CPU calls in place of a GPU (fibers.c). */
+#ifndef WW_TESTS_SHIM_MACHINE_H
+#define WW_TESTS_SHIM_MACHINE_H
+
+typedef struct {
+    unsigned x;
+} shim_dim;
+
+typedef struct {
+    shim_dim thread, block, block_size, grid_size;
+    void *shared;
+} shim_place;
+
+typedef struct {
+    const shim_place *(*place)(void);
+    void (*barrier)(int id, unsigned threads);
+
+    /* Waits for the whole warp, and returns every lane's value. */
+    const unsigned long long *(*exchange)(unsigned long long value);
+
+    /* Now and then stalls this block, so that others overtake it. */
+    void (*dawdle)(void);
+
+    void (*arrival_init)(unsigned long long *arrival);
+    void (*bulk_load)(void *to, const void *from, unsigned bytes, unsigned long long *arrival);
+    void (*arrival_wait)(unsigned long long *arrival, unsigned parity);
+} shim_machine;
+
+/* What the compiled kernel exports as shim_entry. */
+typedef void shim_kernel(const shim_machine *machine, void **args);
+
+#endif
