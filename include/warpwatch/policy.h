@@ -31,6 +31,7 @@ typedef struct {
     int threads_per_block; /* one warp of them resolves offsets, and holds no items */
     int items_per_thread;
     int stages;        /* tiles that a block holds or has on the way */
+    int tiles_ahead;   /* of those, how many it counts beyond the one that it writes */
     int blocks_per_sm; /* at most; fewer where they do not fit */
     int poll_ns;       /* the pause between polls for other blocks' totals */
 } ww_lookahead_policy;

@@ -114,7 +114,6 @@ static void run_lookback(void *context, int thread, int threads)
     }
 }
 
-/* A thread holds `stages` tiles in its cache: the one that it emits, and those counted ahead. */
 static void run_lookahead(void *context, int thread, int threads)
 {
     pass *p = context;
@@ -124,7 +123,7 @@ static void run_lookahead(void *context, int thread, int threads)
     ww_u64 uncounted = (ww_u64)thread, unread = 0;
 
     for (ww_u64 index = uncounted; index < p->input->tiles; index += threads) {
-        ww_u64 horizon = WW_MIN(index + (ww_u64)policy->stages * threads, p->input->tiles);
+        ww_u64 horizon = WW_MIN(index + (ww_u64)policy->tiles_ahead * threads + 1, p->input->tiles);
 
         for (; uncounted < horizon; uncounted += threads)
             count_and_publish(p, uncounted);

@@ -1,7 +1,7 @@
 /* Lookahead: one pass by G resident blocks that keep loads in flight while offsets resolve.
  *
  * Protocol: block b takes tiles b, b + G, b + 2G and so on, which the copy engine brings into a
- *   ring of stages. The block's workers count its next tile, and publish those totals, before they
+ *   ring of stages. The block's workers count its next tiles, and publish those totals, before they
  *   emit its current one. Meanwhile its last warp, the scout, finds the totals before the current
  *   tile: those before the block's previous tile, and the G tiles from there on, read in parallel.
  * Ordering: a status is one word, written once, and nothing else is passed between blocks, so
@@ -21,7 +21,7 @@ class ww_lookahead
 {
     typedef typename Work::tile_type tile_type;
     typedef typename Work::counted_type counted_type;
-    static constexpr ww_u32 STAGES = Policy::stages;
+    static constexpr ww_u32 STAGES = Policy::stages, AHEAD = Policy::tiles_ahead;
     static constexpr ww_u64 PUBLISHED = 1ULL << 63;
 
     /* Statuses that a lane has in flight: the whole window, on a GPU of up to 160 SMs. */
@@ -102,36 +102,41 @@ class ww_lookahead
                           &shared.arrivals[turn % STAGES]);
     }
 
-    static WW_INLINE counted_type count(const Work &work, shared_type &shared,
-                                        const ww_tiled_input &input, ww_u32 turn)
+    static WW_INLINE void count(const Work &work, shared_type &shared, const ww_tiled_input &input,
+                                ww_u32 turn, counted_type &counted)
     {
+        if (tile_of(turn) >= input.tiles)
+            return;
         ww_arrival_wait(&shared.arrivals[turn % STAGES], turn / STAGES % 2);
-        counted_type counted = work.count(shared.work, shared.stages[turn % STAGES],
-                                          tile_type::span(input, tile_of(turn)));
+        counted = work.count(shared.work, shared.stages[turn % STAGES],
+                             tile_type::span(input, tile_of(turn)));
         if (counted.report.is_mine)
             ww_store_relaxed(statuses(input) + tile_of(turn),
                              PUBLISHED | (ww_u64)counted.report.second << 32 |
                                  counted.report.first);
-        return counted;
     }
 
     static WW_INLINE void worker(const Work &work, shared_type &shared, const ww_tiled_input &input)
     {
-        counted_type next = count(work, shared, input, 0);
+        counted_type counted[AHEAD + 1] = {}; /* the current tile's, then those of the next ones */
 
-        for (ww_u32 turn = 0; tile_of(turn) < input.tiles; turn++) {
-            counted_type current = next;
-
-            /* After this, the previous turn's stage and the work's memory are free again. */
+#pragma unroll
+        for (ww_u32 turn = 0; turn < AHEAD; turn++) {
+            count(work, shared, input, turn, counted[turn]);
             ww_barrier<WW_TILE_BARRIER, tile_type::THREADS>();
-            if (threadIdx.x == 0 && turn)
-                fetch(shared, input, turn - 1 + STAGES);
-            work.arrange(shared.work, current);
-            if (tile_of(turn + 1) < input.tiles)
-                next = count(work, shared, input, turn + 1);
+        }
+        for (ww_u32 turn = 0; tile_of(turn) < input.tiles; turn++) {
+            work.arrange(shared.work, counted[0]);
+            count(work, shared, input, turn + AHEAD, counted[AHEAD]);
             ww_barrier<WW_SCOUT_BARRIER, Policy::threads_per_block>();
             work.emit(shared.work, shared.stages[turn % STAGES],
-                      tile_type::span(input, tile_of(turn)), current, shared.before[turn % 2]);
+                      tile_type::span(input, tile_of(turn)), counted[0], shared.before[turn % 2]);
+            ww_barrier<WW_TILE_BARRIER, tile_type::THREADS>(); /* frees the stage */
+            if (threadIdx.x == 0)
+                fetch(shared, input, turn + STAGES);
+#pragma unroll
+            for (ww_u32 i = 0; i < AHEAD; i++)
+                counted[i] = counted[i + 1];
         }
     }
 

@@ -12,7 +12,7 @@
  *   static combine(a, b)
  *
  * The first tile_type::THREADS threads make each call together, with a barrier between arrange and
- * emit. A later tile may be counted between a tile's arrange and its emit. */
+ * emit. Other tiles may be counted between any two of one tile's calls. */
 #ifndef WW_KERNELS_COMMON_TILE_CUH
 #define WW_KERNELS_COMMON_TILE_CUH
 

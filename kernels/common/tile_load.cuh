@@ -31,23 +31,39 @@ WW_INLINE Value ww_load(const Value *from)
     }
 }
 
-/* Copies the pieces `first`, `first + STRIDE` and so on of COUNT, with all loads in flight before
- * the first store. */
-template <int MODIFIER, int BYTES, ww_u32 COUNT, ww_u32 STRIDE>
-WW_INLINE void ww_copy_pieces(void *to, const void *from, ww_u32 first)
+/* Copies the pieces `first`, `first + STRIDE` and so on, below `count`, which is at most MOST. All
+ * loads are in flight before the first store. */
+template <int MODIFIER, int BYTES, ww_u32 MOST, ww_u32 STRIDE>
+WW_INLINE void ww_copy_pieces(void *to, const void *from, ww_u32 first, ww_u32 count = MOST)
 {
     typedef typename ww_bits<BYTES>::type piece_type;
-    constexpr ww_u32 STEPS = (COUNT + STRIDE - 1) / STRIDE;
+    constexpr ww_u32 STEPS = (MOST + STRIDE - 1) / STRIDE;
     piece_type pieces[STEPS];
 
 #pragma unroll
     for (ww_u32 i = 0; i < STEPS; i++)
-        if (i < COUNT / STRIDE || first + i * STRIDE < COUNT)
+        if (first + i * STRIDE < count)
             pieces[i] = ww_load<MODIFIER>((const piece_type *)from + first + i * STRIDE);
 #pragma unroll
     for (ww_u32 i = 0; i < STEPS; i++)
-        if (i < COUNT / STRIDE || first + i * STRIDE < COUNT)
+        if (first + i * STRIDE < count)
             ((piece_type *)to)[first + i * STRIDE] = pieces[i];
+}
+
+/* Narrows `begin` and `end` to whole vectors. The few items outside those are copied one by one,
+ * if `copies`. */
+template <class Item>
+WW_INLINE void ww_trim_to_vectors(Item *to, const Item *from, ww_u32 &begin, ww_u32 &end,
+                                  bool copies)
+{
+    constexpr ww_u32 VECTOR = WW_VECTOR_BYTES / sizeof(Item);
+
+    for (; begin < end && begin % VECTOR; begin++)
+        if (copies)
+            to[begin] = from[begin];
+    for (; begin < end && end % VECTOR; end--)
+        if (copies)
+            to[end - 1] = from[end - 1];
 }
 
 template <int ALGORITHM, int MODIFIER, class Tile>
@@ -81,17 +97,20 @@ WW_INLINE void ww_load_tile(Tile &tile, const ww_tiled_input &input, const ww_sp
     if (span.end - span.begin == Tile::ITEMS) {
         ww_load_full_tile<ALGORITHM, MODIFIER>(tile, from);
     } else {
-#pragma unroll 8
-        for (ww_u32 i = span.begin + threadIdx.x; i < span.end; i += Tile::THREADS)
-            tile.items[i] = ww_load<MODIFIER>(from + i);
+        constexpr ww_u32 VECTORS = Tile::ITEMS * sizeof(item_type) / WW_VECTOR_BYTES;
+        ww_u32 begin = span.begin, end = span.end;
+
+        ww_trim_to_vectors(tile.items, from, begin, end, threadIdx.x == 0);
+        ww_copy_pieces<MODIFIER, WW_VECTOR_BYTES, VECTORS, Tile::THREADS>(
+            tile.items + begin, from + begin, threadIdx.x,
+            (end - begin) * sizeof(item_type) / WW_VECTOR_BYTES);
     }
     if (loads_next)
         tile.items[Tile::ITEMS] = next;
 }
 
 #if __CUDA_ARCH__ >= 900
-/* Called by one thread; the tile is complete when `arrival` says so. The copy engine takes whole
- * vectors only, so the few items at a ragged end of the input go by ordinary loads. */
+/* Called by one thread; the tile is complete when `arrival` says so. */
 template <class Tile>
 WW_INLINE void ww_fetch_tile(Tile &tile, const ww_tiled_input &input, ww_u64 index, ww_u64 *arrival)
 {
@@ -102,10 +121,7 @@ WW_INLINE void ww_fetch_tile(Tile &tile, const ww_tiled_input &input, ww_u64 ind
     ww_u32 begin = span.begin;
     ww_u32 end = (ww_u32)min(input.end - span.start, (ww_u64)Tile::ITEMS + VECTOR);
 
-    for (; begin < end && begin % VECTOR; begin++)
-        tile.items[begin] = from[begin];
-    for (; begin < end && end % VECTOR; end--)
-        tile.items[end - 1] = from[end - 1];
+    ww_trim_to_vectors(tile.items, from, begin, end, true);
     ww_bulk_load(tile.items + begin, from + begin, (end - begin) * sizeof(item_type), arrival);
 }
 #endif

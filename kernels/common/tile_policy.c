@@ -34,6 +34,7 @@ static const ww_policy_field lookahead_fields[] = {
     {WW_FIELD(ww_lookahead_policy, threads_per_block), 2 * WW_WARP, 1024, WW_WARP},
     {WW_FIELD(ww_lookahead_policy, items_per_thread), 1, 128},
     {WW_FIELD(ww_lookahead_policy, stages), 2, 8},
+    {WW_FIELD(ww_lookahead_policy, tiles_ahead), 1, 4},
     {WW_FIELD(ww_lookahead_policy, blocks_per_sm), 1, 4},
     {WW_FIELD(ww_lookahead_policy, poll_ns), 0, WW_MAX_DELAY_NS},
     {0},
@@ -57,8 +58,14 @@ int ww_tile_policy_items(const ww_tile_policy *policy)
     return (policy->lookahead.threads_per_block - WW_WARP) * policy->lookahead.items_per_thread;
 }
 
-int ww_tile_policy_check(const void *policy, ww_err *err)
+int ww_tile_policy_check(const void *untyped, ww_err *err)
 {
+    const ww_tile_policy *policy = untyped;
+    const ww_lookahead_policy *lookahead = &policy->lookahead;
+
+    if (policy->algorithm == WW_LOOKAHEAD && lookahead->tiles_ahead >= lookahead->stages)
+        return WW_FAIL(err, "'tiles_ahead' must be from 1 to %d for %d 'stages', not %d",
+                       lookahead->stages - 1, lookahead->stages, lookahead->tiles_ahead);
     if (ww_tile_policy_items(policy) > WW_MAX_TILE_ITEMS)
         return WW_FAIL(err,
                        "'threads_per_block' and 'items_per_thread' must make a tile of at most %d "

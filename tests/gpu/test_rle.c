@@ -60,7 +60,7 @@ TEST(small_inputs_are_right_under_random_policies)
 /* Each block goes round its ring of stages several times. */
 TEST(small_tiles_are_right_when_stages_are_reused)
 {
-    rle_variant variant = {WW_U8, WW_U32, {WW_LOOKAHEAD, .lookahead = {96, 4, 2, 1}}};
+    rle_variant variant = {WW_U8, WW_U32, {WW_LOOKAHEAD, .lookahead = {96, 4, 3, 2, 1}}};
     ww_random random = {2};
 
     if (algorithms() < 2)

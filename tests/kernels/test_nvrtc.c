@@ -124,14 +124,15 @@ TEST(every_field_changes_the_machine_code)
         "lookback_delay.algorithm=exponential_backon",
         "lookback_delay.algorithm=exponential_backon_jitter",
         "lookback_delay.algorithm=exponential_backon_jitter_window"};
-    static const char *const lookahead[] = {"threads_per_block=64", "items_per_thread=4",
-                                            "stages=4", "blocks_per_sm=2", "poll_ns=100"};
+    static const char *const lookahead[] = {
+        "threads_per_block=64", "items_per_thread=4", "stages=4",
+        "tiles_ahead=2",        "blocks_per_sm=2",    "poll_ns=100"};
 
     assert_each_changes_the_code(
         (ww_rle_policy){WW_LOOKBACK,
                         .lookback = {128, 8, .lookback_delay = {WW_FIXED_DELAY, 350, 450}}},
         lookback, WW_COUNT(lookback));
-    assert_each_changes_the_code((ww_rle_policy){WW_LOOKAHEAD, .lookahead = {160, 8, 3, 1}},
+    assert_each_changes_the_code((ww_rle_policy){WW_LOOKAHEAD, .lookahead = {160, 8, 3, 1, 1}},
                                  lookahead, WW_COUNT(lookahead));
 }
 

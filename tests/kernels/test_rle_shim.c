@@ -67,13 +67,13 @@ TEST(lookback_reads_several_windows_of_tiles)
 
 TEST(lookahead_reads_several_batches_of_tiles)
 {
-    check_wide_grid(170, &(ww_rle_policy){WW_LOOKAHEAD, .lookahead = {64, 2, 3, 1}});
+    check_wide_grid(170, &(ww_rle_policy){WW_LOOKAHEAD, .lookahead = {64, 2, 3, 1, 1}});
 }
 
 TEST(a_policy_that_does_not_fit_is_unsupported_with_the_numbers)
 {
     ww_device *device = shim_open(120, 1);
-    ww_rle_policy policy = {WW_LOOKAHEAD, .lookahead = {544, 16, 4, 1}};
+    ww_rle_policy policy = {WW_LOOKAHEAD, .lookahead = {544, 16, 4, 1, 1}};
     size_t bytes;
     ww_err err;
 
