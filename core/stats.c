@@ -51,3 +51,13 @@ ww_summary ww_summarize(const double *samples_ns, size_t count)
     free(sorted);
     return summary;
 }
+
+double ww_median(const double *values, size_t count)
+{
+    double *sorted = memcpy(ww_alloc(count, sizeof *sorted), values, count * sizeof *sorted);
+
+    ww_sort(sorted, count);
+    double median = ww_quantile(sorted, count, 0.5);
+    free(sorted);
+    return median;
+}

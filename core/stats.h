@@ -19,4 +19,7 @@ void ww_sort(double *values, size_t count);
 /* Interpolates between the neighbouring values; `count` is at least 1. */
 double ww_quantile(const double *sorted, size_t count, double fraction);
 
+/* Of at least one value, in any order. */
+double ww_median(const double *values, size_t count);
+
 #endif
