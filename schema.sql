@@ -103,6 +103,13 @@ CREATE TABLE result (
     stddev_ns        REAL CHECK (stddev_ns >= 0),
     q1_ns            REAL CHECK (q1_ns > 0), -- the quartiles
     q3_ns            REAL CHECK (q3_ns > 0),
+    -- What regression detection works on. level_ns is the mean of a round's samples without the
+    -- slowest tenth, and of several rounds the median; NULL without samples. The other two are
+    -- fractions of the time: the deviation of the samples, and the standard error of level_ns by
+    -- its rounds. Each is NULL where there is only one.
+    level_ns         REAL CHECK (level_ns > 0),
+    spread           REAL CHECK (spread >= 0),
+    round_error      REAL CHECK (round_error >= 0),
     extra            TEXT,             -- JSON: the keys that warpwatch does not know
     PRIMARY KEY (series_id, run_id),   -- series first: a trend is one range scan
     CHECK ((mean_ns IS NOT NULL) = (status = 'ok'))
@@ -119,11 +126,96 @@ CREATE TABLE sample_set (
     FOREIGN KEY (run_id, position) REFERENCES result(run_id, position)
 ) STRICT;
 
--- The series whose results or history changed since they were last analysed. The harness only adds
--- to it; the warpwatch program works it off before it answers.
-CREATE TABLE analysis_queue (
-    series_id INTEGER PRIMARY KEY REFERENCES series(id)
+-- What users have decided: `warpwatch settings`, `warpwatch runs` and `warpwatch triage`.
+
+CREATE TABLE setting (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
 ) STRICT;
+
+-- The smallest change that is reported for the benchmarks that match a pattern. The longest matching
+-- pattern wins, so '*' holds the project's floor; where none matches it is 0.01.
+CREATE TABLE floor (
+    pattern  TEXT PRIMARY KEY, -- as for GLOB
+    fraction REAL NOT NULL CHECK (fraction >= 0)
+) STRICT;
+
+-- A run that no analysis counts. Its results stay.
+CREATE TABLE excluded_run (
+    run_id INTEGER PRIMARY KEY REFERENCES run(id),
+    note   TEXT
+) STRICT;
+
+CREATE TABLE triage (
+    change_id  TEXT PRIMARY KEY REFERENCES change(id),
+    state      TEXT NOT NULL CHECK (state IN ('open', 'acknowledged', 'ignored')),
+    note       TEXT,
+    link       TEXT,
+    triaged_at TEXT NOT NULL
+) STRICT;
+
+-- What the analysis derives from all of the above. A harness only queues work for it; the warpwatch
+-- program works that off before it answers. These tables are current while analysis.pending is 0.
+
+CREATE TABLE analysis (
+    pending      INTEGER NOT NULL CHECK (pending IN (0, 1)),
+    series_bound INTEGER NOT NULL -- the number of series, rounded up to a power of 2
+) STRICT;
+INSERT INTO analysis VALUES (0, 0);
+
+-- The series that wait to be analysed.
+CREATE TABLE analysis_queue (
+    series_id INTEGER PRIMARY KEY REFERENCES series(id),
+    since     INTEGER -- the first position on main that is affected; NULL if none is known to be
+) STRICT;
+
+-- The commits of the main branch, measured or not. Commits that a force-push dropped are not here.
+CREATE TABLE main_commit (
+    commit_id INTEGER PRIMARY KEY REFERENCES git_commit(id),
+    position  INTEGER NOT NULL, -- from 0, oldest first; it shifts when older commits become known
+    -- Shallow clones leave history in pieces. Within one, depths differ by the number of commits.
+    piece     INTEGER NOT NULL,
+    depth     INTEGER NOT NULL
+) STRICT;
+
+-- The runs that make up the main trend: clean, not excluded, of a main commit, of no pull request.
+CREATE TABLE main_run (
+    run_id INTEGER PRIMARY KEY REFERENCES run(id),
+    movers INTEGER NOT NULL -- its results that jumped since the device's previous commit
+) STRICT;
+
+-- Where the analysis of a long series resumes. The changes before seam_id are settled: they rest on
+-- the results up to settled_id, and stand until one of those changes.
+CREATE TABLE checkpoint (
+    series_id  INTEGER PRIMARY KEY REFERENCES series(id),
+    start_id   INTEGER NOT NULL REFERENCES git_commit(id), -- the first commit to read again
+    seam_id    INTEGER NOT NULL REFERENCES git_commit(id),
+    settled_id INTEGER NOT NULL REFERENCES git_commit(id)
+) STRICT;
+
+-- Something that happened to a series on the main branch. The view `changes` explains the columns.
+CREATE TABLE change (
+    id               TEXT PRIMARY KEY,
+    series_id        INTEGER NOT NULL REFERENCES series(id),
+    kind             TEXT NOT NULL CHECK (kind IN ('step', 'failure', 'outpaced')),
+    slower           INTEGER NOT NULL CHECK (slower IN (0, 1)),
+    confirmed        INTEGER NOT NULL CHECK (confirmed IN (0, 1)),
+    gradual          INTEGER NOT NULL CHECK (gradual IN (0, 1)),
+    previous_run_id  INTEGER REFERENCES run(id), -- NULL if it was outpaced from the start
+    run_id           INTEGER NOT NULL REFERENCES run(id),
+    fixed_run_id     INTEGER REFERENCES run(id),
+    before_ns        REAL,
+    after_ns         REAL,
+    noise            REAL,
+    rival_id         INTEGER REFERENCES series(id),
+    new_card         INTEGER NOT NULL CHECK (new_card IN (0, 1)), -- it had not measured the series
+    cause            TEXT NOT NULL CHECK (cause IN ('policy', 'code', 'environment', 'unknown')),
+    policy_diff      TEXT NOT NULL,
+    environment_diff TEXT NOT NULL,
+    -- Later results no longer bear it out. The row stays, so that its id and triage return with it.
+    withdrawn        INTEGER NOT NULL CHECK (withdrawn IN (0, 1))
+) STRICT;
+CREATE INDEX change_by_series ON change(series_id);
 
 -- One row for each result. run_id and series_id together identify it.
 CREATE VIEW results AS
@@ -135,7 +227,12 @@ SELECT run.uid AS run_id, result.series_id, run.started_at,
        result.role, result.code_hash, result.status, result.message, result.sample_count,
        result.median_ns, result.mean_ns, result.min_ns, result.stddev_ns, result.q1_ns,
        result.q3_ns, result.sm_clock_mhz, result.bytes,
-       result.bytes * 1e9 / coalesce(result.median_ns, result.mean_ns) AS bytes_per_second
+       result.bytes * 1e9 / coalesce(result.median_ns, result.mean_ns) AS bytes_per_second,
+       result.level_ns,
+       -- The order along the main trend; NULL for a result that is not part of it.
+       (SELECT main_commit.position FROM main_run, main_commit WHERE main_run.run_id = run.id
+        AND main_commit.commit_id = run.commit_id) AS main_position,
+       run.id IN (SELECT run_id FROM excluded_run) AS excluded
 FROM result
 JOIN series ON series.id = result.series_id
 JOIN state ON state.id = series.state_id
@@ -159,3 +256,46 @@ JOIN git_commit ON git_commit.id = run.commit_id
 JOIN sample_set ON sample_set.run_id = result.run_id AND sample_set.position = result.position
 JOIN json_each(sample_set.rounds) AS round
 JOIN json_each(round.value) AS sample;
+
+-- One row for each change on the main branch, with the keys of `warpwatch changes --json`. COMMIT is
+-- a word of SQL, so quote "commit" or use commit_sha.
+CREATE VIEW changes AS
+SELECT change.id, change.series_id, state.benchmark, state.axes, series.policy,
+       device.name AS device, result.role, change.kind,
+       -- It came with one of the commit_count commits after previous_commit, up to "commit"; or,
+       -- if gradual, bit by bit over them. The count is NULL where ancestry is unknown.
+       git_commit.sha AS "commit", git_commit.sha AS commit_sha,
+       git_commit.subject AS commit_subject, place.position AS main_position,
+       previous_commit.sha AS previous_commit,
+       iif(place.piece = previous_place.piece, place.depth - previous_place.depth, NULL)
+           AS commit_count,
+       change.gradual, iif(change.slower, 'slower', 'faster') AS direction,
+       -- 0.05 is 5% more time. For 'outpaced', before_ns is the time of better_policy. A failure
+       -- has no after_ns. The noise is the deviation of one run, as a fraction.
+       change.after_ns / change.before_ns - 1 AS change, change.before_ns, change.after_ns,
+       change.noise, rival.policy AS better_policy, result.status, result.message,
+       -- The differences are JSON: {"lookback.items_per_thread": {"old": 14, "new": 7}}
+       change.cause, change.policy_diff, change.environment_diff,
+       iif(change.confirmed, 'confirmed', 'provisional') AS confidence,
+       iif(change.fixed_run_id IS NULL, coalesce(triage.state, 'open'), 'fixed') AS state,
+       fixed_commit.sha AS fixed_commit, triage.note, triage.link
+FROM change
+JOIN series ON series.id = change.series_id
+JOIN state ON state.id = series.state_id
+JOIN device ON device.id = series.device_id
+JOIN result ON result.series_id = change.series_id AND result.run_id = change.run_id
+JOIN run ON run.id = change.run_id
+JOIN git_commit ON git_commit.id = run.commit_id
+JOIN main_commit AS place ON place.commit_id = run.commit_id
+LEFT JOIN run AS previous_run ON previous_run.id = change.previous_run_id
+LEFT JOIN git_commit AS previous_commit ON previous_commit.id = previous_run.commit_id
+LEFT JOIN main_commit AS previous_place ON previous_place.commit_id = previous_run.commit_id
+LEFT JOIN run AS fixed_run ON fixed_run.id = change.fixed_run_id
+LEFT JOIN git_commit AS fixed_commit ON fixed_commit.id = fixed_run.commit_id
+LEFT JOIN series AS rival ON rival.id = change.rival_id
+LEFT JOIN triage ON triage.change_id = change.id
+WHERE NOT change.withdrawn;
+
+-- The changes for the worse that are neither fixed nor triaged.
+CREATE VIEW regressions AS
+SELECT * FROM changes WHERE direction = 'slower' AND state = 'open';

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "core/buf.h"
+#include "core/text.h"
 
 /* Reads JSON as people save it: with a byte-order mark, or as UTF-16. Duplicate keys are refused.
  * An error gives the line and column. */
@@ -16,6 +16,17 @@ void ww_json_print(const json_t *value, size_t flags, ww_buf *out);
 /* Compact, with sorted keys and 3 for 3.0, so that equal values give equal text. NULL for NULL; the
  * caller frees it. */
 char *ww_json_canonical(const json_t *value);
+
+/* The string under `key`; NULL for anything else. */
+static inline const char *ww_json_member(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+static inline bool ww_json_is(const json_t *object, const char *key, const char *text)
+{
+    return ww_same_text(ww_json_member(object, key), text);
+}
 
 /* A string with invalid UTF-8 replaced by U+FFFD, or null for NULL. */
 json_t *ww_json_text(const char *text);

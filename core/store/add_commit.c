@@ -91,7 +91,6 @@ int ww_db_add_commit(ww_db *db, const ww_commit *commit, int64_t *id, int64_t *p
                      ww_err *err)
 {
     commit_row child, parent;
-    bool reordered = false;
 
     if (find_or_add(db, commit->sha, &child, err) || set_facts(db, child.id, commit, err))
         return -1;
@@ -106,11 +105,6 @@ int ww_db_add_commit(ww_db *db, const ww_commit *commit, int64_t *id, int64_t *p
             continue;
         if (set_parent(db, &child, &parent, err))
             return -1;
-        reordered |= child.was_known && !child.parent_id;
     }
-    /* A known commit that gains a parent can change the order of any series. */
-    if (reordered)
-        return ww_sql_run(db, "INSERT OR IGNORE INTO analysis_queue SELECT id FROM series", NULL,
-                          err);
     return 0;
 }

@@ -1,10 +1,13 @@
 /* Storing runs. */
 #include <stdlib.h>
 
+#include "core/alloc.h"
 #include "core/hash.h"
 #include "core/json.h"
+#include "core/level.h"
 #include "core/run_document.h"
 #include "core/store/add_commit.h"
+#include "core/store/queue.h"
 #include "core/store/sql.h"
 
 /* The rows that a run refers to, and its own. */
@@ -85,13 +88,14 @@ static int insert_result(ww_db *db, const run_ids *ids, int64_t position, const 
                     &params_id, err))
         return -1;
     ww_summary summary = ww_result_summary(result);
+    ww_level level = ww_result_level(result, &summary);
     char *extra = ww_json_canonical(result->extra);
     int rc = ww_sql_run(
         db,
         "INSERT INTO result (series_id, run_id, position, status, message, role, policy_params_id,"
         " code_hash, bytes, sm_clock_mhz, sample_count, mean_ns, median_ns, min_ns, stddev_ns,"
-        " q1_ns, q3_ns, extra) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, "
-        "?, ?)",
+        " q1_ns, q3_ns, level_ns, spread, round_error, extra)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         WW_ARGS(ww_arg_int(series_id), ww_arg_int(ids->run), ww_arg_int(position),
                 ww_arg_text(ww_status_names[result->status]), ww_arg_text(result->message),
                 ww_arg_text(ww_role_names[result->role]), ww_arg_nonzero(params_id),
@@ -99,7 +103,8 @@ static int insert_result(ww_db *db, const run_ids *ids, int64_t position, const 
                 ww_arg_real(result->sm_clock_mhz), ww_arg_nonzero((int64_t)summary.sample_count),
                 ww_arg_real(summary.mean_ns), ww_arg_real(summary.median_ns),
                 ww_arg_real(summary.min_ns), ww_arg_real(summary.stddev_ns),
-                ww_arg_real(summary.q1_ns), ww_arg_real(summary.q3_ns), ww_arg_text(extra)),
+                ww_arg_real(summary.q1_ns), ww_arg_real(summary.q3_ns), ww_arg_real(level.ns),
+                ww_arg_real(level.spread), ww_arg_real(level.round_error), ww_arg_text(extra)),
         err);
     free(extra);
     return rc ? -1 : insert_samples(db, ids->run, position, result, err);
@@ -186,9 +191,11 @@ static int add_run(ww_db *db, const ww_run *run, size_t *added, ww_err *err)
         if (insert_result(db, &ids, (int64_t)i, &run->results.at[i], err))
             return -1;
     ++*added;
+    if (ww_db_request_analysis(db, err))
+        return -1;
     return ww_sql_run(db,
-                      "INSERT OR IGNORE INTO analysis_queue SELECT series_id FROM result"
-                      " WHERE run_id = ?",
+                      "INSERT OR IGNORE INTO analysis_queue (series_id)"
+                      " SELECT series_id FROM result WHERE run_id = ?",
                       WW_ARGS(ww_arg_int(ids.run)), err);
 }
 
@@ -205,4 +212,18 @@ int ww_db_add_runs(ww_db *db, const ww_runs *runs, size_t *added, ww_err *err)
     if (added)
         *added = rc ? 0 : count;
     return rc;
+}
+
+int ww_db_find_runs(ww_db *db, const ww_runs *runs, ww_ids *ids, ww_err *err)
+{
+    for (const ww_run *run = runs->at; run < runs->at + runs->count; run++) {
+        char hash[WW_HASH_TEXT_SIZE];
+
+        if (!run->id)
+            hash_content(run, hash);
+        if (ww_sql_int(db, "SELECT id FROM run WHERE uid = ?",
+                       WW_ARGS(ww_arg_text(run->id ? run->id : hash)), WW_PUSH(ids), err))
+            return -1;
+    }
+    return 0;
 }

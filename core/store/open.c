@@ -191,6 +191,21 @@ ww_db *ww_db_open(const char *path, ww_db_mode mode, ww_err *err)
     return NULL;
 }
 
+ww_db *ww_db_open_in_memory(ww_err *err)
+{
+    ww_db *db = ww_alloc(1, sizeof *db);
+
+    db->path = ww_strdup("in memory");
+    db->lock_fd = -1;
+    db->in_memory = true;
+    if (sqlite3_open(":memory:", &db->sqlite) != SQLITE_OK)
+        ww_sql_fail(db, err);
+    else if (!write_schema(db, err))
+        return db;
+    ww_db_close(db);
+    return NULL;
+}
+
 void ww_db_close(ww_db *db)
 {
     if (!db)

@@ -12,7 +12,8 @@ struct ww_db {
     sqlite3 *sqlite;
     char *path;  /* as the user gave it, for messages */
     int lock_fd; /* the side file that writers lock; -1 until the first write */
-    int depth;   /* of nested transactions */
+    bool in_memory;
+    int depth; /* of nested transactions */
     struct {
         sqlite3_stmt **at;
         size_t count;

@@ -9,6 +9,12 @@
 
 typedef struct ww_db ww_db;
 
+/* Ids of rows. */
+typedef struct {
+    int64_t *at;
+    size_t count;
+} ww_ids;
+
 typedef enum {
     WW_DB_EXISTING, /* a missing file is an error, so that a mistyped path is noticed */
     WW_DB_CREATE,   /* also proves that the database can be written */
@@ -16,6 +22,9 @@ typedef enum {
 
 /* Refuses, untouched, a file that is not a warpwatch database or has a newer schema. */
 ww_db *ww_db_open(const char *path, ww_db_mode mode, ww_err *err);
+
+/* An empty database that lasts until it is closed. */
+ww_db *ww_db_open_in_memory(ww_err *err);
 
 /* Accepts NULL. */
 void ww_db_close(ww_db *db);
@@ -33,5 +42,8 @@ int ww_db_end(ww_db *db, int outcome, ww_err *err);
  * those that were not there already. A known id with other content fails as WW_ERR_CONFLICT,
  * and so do ancestors that contradict the stored history. */
 int ww_db_add_runs(ww_db *db, const ww_runs *runs, size_t *added, ww_err *err);
+
+/* Appends the row of each of the runs, which have been stored. */
+int ww_db_find_runs(ww_db *db, const ww_runs *runs, ww_ids *ids, ww_err *err);
 
 #endif

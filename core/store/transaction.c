@@ -45,7 +45,7 @@ int ww_db_begin_read(ww_db *db, ww_err *err)
 
 int ww_db_begin_write(ww_db *db, ww_err *err)
 {
-    if (!db->depth && lock(db, err))
+    if (!db->depth && !db->in_memory && lock(db, err))
         return -1;
     int rc = begin(db, "BEGIN IMMEDIATE", err);
     if (!db->depth)

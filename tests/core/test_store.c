@@ -107,14 +107,14 @@ TEST(one_bad_run_keeps_all_out)
                         "0\n0");
 }
 
-TEST(pieces_of_ancestry_join_in_any_order_and_requeue_what_they_reorder)
+TEST(pieces_of_ancestry_join_in_any_order_and_call_for_analysis)
 {
     store(AT("c5", "'c4', 'c3'"));
     store(AT("c2", "'c1'"));
-    query(DB, "DELETE FROM analysis_queue");
+    query(DB, "UPDATE analysis SET pending = 0");
     store(DOCUMENT("'sha': 'c3', 'ancestors': ['c2']", ""));
     assert_string_equal(query(DB, HISTORY), "c1|\nc2|c1\nc3|c2\nc4|c3\nc5|c4");
-    assert_string_equal(query(DB, "SELECT count(*) FROM analysis_queue"), "1");
+    assert_string_equal(query(DB, "SELECT pending FROM analysis"), "1");
 }
 
 TEST(ancestors_that_contradict_the_history_are_a_conflict)
@@ -225,7 +225,7 @@ int main(void)
         SANDBOXED(a_run_is_stored_once_however_it_is_spelt),
         SANDBOXED(a_known_id_with_other_content_is_a_conflict),
         SANDBOXED(one_bad_run_keeps_all_out),
-        SANDBOXED(pieces_of_ancestry_join_in_any_order_and_requeue_what_they_reorder),
+        SANDBOXED(pieces_of_ancestry_join_in_any_order_and_call_for_analysis),
         SANDBOXED(ancestors_that_contradict_the_history_are_a_conflict),
         SANDBOXED(a_pull_requests_base_is_not_taken_for_its_commits_parent),
         SANDBOXED(a_result_with_60_samples_takes_under_a_kilobyte),

@@ -1,0 +1,23 @@
+/* Listing runs, and taking them out of the analysis without deleting them. */
+#ifndef WW_CORE_STORE_RUN_LIST_H
+#define WW_CORE_STORE_RUN_LIST_H
+
+#include "core/store/store.h"
+
+/* A zeroed filter lets everything through. */
+typedef struct {
+    const char *id, *commit, *card; /* prefixes */
+    const char *device;             /* a part of the name, in any case */
+    const char *branch;
+    const char *from, *to; /* of the start, inclusive: days or moments in UTC */
+    int64_t limit;
+} ww_run_filter;
+
+/* An array of {id, started_at, commit, branch, pull_request, dirty, device, card, shard_index,
+ * shard_count, results, failures, on_main, excluded, note}, newest first. */
+json_t *ww_db_list_runs(ww_db *db, const ww_run_filter *filter, ww_err *err);
+
+/* Excludes the run with exactly this id, or restores it. */
+int ww_db_exclude_run(ww_db *db, const char *id, bool excluded, const char *note, ww_err *err);
+
+#endif

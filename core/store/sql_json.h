@@ -1,0 +1,20 @@
+/* Rows as JSON, for the files of the store alone. */
+#ifndef WW_CORE_STORE_SQL_JSON_H
+#define WW_CORE_STORE_SQL_JSON_H
+
+#include "core/store/sql.h"
+
+/* An array with an object for each row, or NULL on failure. A column named "KEY:json" holds JSON
+ * text, and one named "KEY:bool" a truth value. */
+json_t *ww_sql_objects(ww_db *db, const char *sql, const ww_sql_arg *args, ww_err *err);
+
+/* The object of the only row. */
+json_t *ww_sql_object(ww_db *db, const char *sql, const ww_sql_arg *args, ww_err *err);
+
+/* "[1,2,3]", for json_each; the caller frees it. */
+char *ww_sql_id_list(const ww_ids *ids);
+
+/* Appends the first column of each row. */
+int ww_sql_ids(ww_db *db, const char *sql, const ww_sql_arg *args, ww_ids *ids, ww_err *err);
+
+#endif

@@ -1,0 +1,10 @@
+/* What differs between the two results on either side of a change, and what gets the blame. */
+#ifndef WW_SERVER_ANALYSIS_CAUSE_H
+#define WW_SERVER_ANALYSIS_CAUSE_H
+
+#include "core/store/changes.h"
+
+/* {cause, policy_diff, environment_diff}. A diff maps each field's path to {old, new}. */
+json_t *ww_find_cause(ww_db *db, int64_t series, const ww_change *change, ww_err *err);
+
+#endif
