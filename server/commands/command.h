@@ -17,6 +17,9 @@ enum {
 typedef int ww_command(int argc, char **argv, ww_err *err);
 
 ww_command ww_command_import;
+ww_command ww_command_check;
+ww_command ww_command_changes;
+ww_command ww_command_compare;
 
 /* The row for --db, where `args_type` has the member `const char *db`. */
 #define WW_DB_OPTION(args_type)                                                                    \

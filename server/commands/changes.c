@@ -1,0 +1,73 @@
+/* warpwatch changes */
+#include "core/store/changes.h"
+
+#include <stdlib.h>
+
+#include "core/git.h"
+#include "server/analysis/analyse.h"
+#include "server/commands/output.h"
+
+typedef struct {
+    const char *db;
+    ww_form form;
+    ww_change_filter filter;
+} changes_args;
+
+static const ww_option options[] = {
+    WW_DB_OPTION(changes_args),
+    {"commit", WW_OPT_TEXT, offsetof(changes_args, filter.commit), "SHA",
+     .help = "only those that came with this commit"},
+    {"benchmark", WW_OPT_TEXT, offsetof(changes_args, filter.benchmark), "PATTERN", 'b',
+     .help = "only of the benchmarks that match, such as 'rle_*'"},
+    {"device", WW_OPT_TEXT, offsetof(changes_args, filter.device), "TEXT", 'd',
+     .help = "only on devices with this in their name"},
+    {"policy", WW_OPT_TEXT, offsetof(changes_args, filter.policy), "NAME",
+     .help = "only of this policy"},
+    {"kind", WW_OPT_TEXT, offsetof(changes_args, filter.kind), "KIND",
+     .help = "step, failure or outpaced"},
+    {"direction", WW_OPT_TEXT, offsetof(changes_args, filter.direction), "WAY",
+     .help = "slower or faster"},
+    {"confidence", WW_OPT_TEXT, offsetof(changes_args, filter.confidence), "LEVEL",
+     .help = "provisional or confirmed"},
+    {"state", WW_OPT_TEXT, offsetof(changes_args, filter.state), "STATE",
+     .help = "open, acknowledged, ignored or fixed"},
+    WW_JSON_OPTION(changes_args),
+    WW_MARKDOWN_OPTION(changes_args),
+    {0},
+};
+
+static const ww_command_line command_line = {
+    "warpwatch changes [options]",
+    "Lists the changes on the main branch, grouped by commit and cause, the worst first.",
+    options,
+};
+
+static int list_changes(const changes_args *args, ww_err *err)
+{
+    ww_db *db = ww_db_open(args->db, WW_DB_EXISTING, err);
+    json_t *changes =
+        db && !ww_analyse(db, err) ? ww_db_list_changes(db, &args->filter, err) : NULL;
+
+    ww_db_close(db);
+    if (!changes)
+        return -1;
+    json_t *list = json_pack("{so}", "changes", changes);
+    int code = ww_print_report(list, &args->form, true, err);
+    json_decref(list);
+    return code;
+}
+
+int ww_command_changes(int argc, char **argv, ww_err *err)
+{
+    changes_args args = {0};
+    int parsed = ww_options_parse(&command_line, argc, argv, &args, NULL, err);
+
+    if (parsed)
+        return ww_exit_after_options(parsed);
+    char *sha = args.filter.commit ? ww_git_resolve(args.filter.commit) : NULL;
+    if (sha)
+        args.filter.commit = sha;
+    int code = list_changes(&args, err);
+    free(sha);
+    return code;
+}

@@ -1,0 +1,72 @@
+#include "server/commands/output.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/alloc.h"
+#include "server/print/print.h"
+
+enum {
+    /* More than any measurement has, and few enough that 0.1 prints as 0.1. */
+    JSON_DIGITS = 12
+};
+
+void ww_print_json(const json_t *value)
+{
+    ww_buf text = {0};
+
+    ww_json_print(value, JSON_INDENT(1) | JSON_REAL_PRECISION(JSON_DIGITS), &text);
+    puts(ww_buf_text(&text));
+    ww_buf_free(&text);
+}
+
+int ww_print_report(const json_t *report, const ww_form *form, bool complete, ww_err *err)
+{
+    ww_buf text = {0};
+
+    if (form->json && form->markdown)
+        return WW_FAIL(err, "give --json or --markdown, not both");
+    if (form->json)
+        ww_print_json(report);
+    else
+        (form->markdown ? ww_print_markdown : ww_print_text)(report, complete, &text);
+    fputs(ww_buf_text(&text), stdout);
+    ww_buf_free(&text);
+    if (ww_json_is(report, "outcome", WW_OUTCOME_NOTHING))
+        return WW_EXIT_NOTHING_TO_COMPARE;
+    return ww_json_is(report, "outcome", WW_OUTCOME_REGRESSION) ? WW_EXIT_REGRESSION : WW_EXIT_OK;
+}
+
+int ww_parse_fail_on(const char *list, ww_fail_on *fail_on, ww_err *err)
+{
+    const struct {
+        const char *name;
+        bool *flag;
+    } kinds[] = {{"provisional", &fail_on->provisional},
+                 {"outpaced", &fail_on->outpaced},
+                 {"open", &fail_on->open}};
+    ww_strings names = {0};
+    int index = 0;
+
+    ww_split(list, ',', &names);
+    for (size_t i = 0; i < names.count && index >= 0; i++) {
+        index = ww_find_name("condition", names.at[i], kinds, WW_COUNT(kinds), sizeof *kinds, err);
+        if (index >= 0)
+            *kinds[index].flag = true;
+    }
+    ww_strings_free(&names);
+    return index < 0 ? -1 : 0;
+}
+
+int ww_parse_percent(const char *text, double *fraction, ww_err *err)
+{
+    size_t length = strlen(text);
+    char *number = ww_strndup(text, length - (length && text[length - 1] == '%'));
+    bool valid = ww_parse_real(number, fraction) && *fraction >= 0 && *fraction <= 1000;
+
+    free(number);
+    if (!valid)
+        return WW_FAIL(err, "'%.80s' is not a percentage from 0 to 1000, such as 2.5%%", text);
+    *fraction /= 100;
+    return 0;
+}

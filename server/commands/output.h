@@ -1,0 +1,34 @@
+/* What the commands that print reports have in common. */
+#ifndef WW_SERVER_COMMANDS_OUTPUT_H
+#define WW_SERVER_COMMANDS_OUTPUT_H
+
+#include "server/commands/command.h"
+#include "server/reports/report.h"
+
+typedef struct {
+    bool json, markdown;
+} ww_form;
+
+/* The rows for --json and --markdown, where `args_type` has the member `ww_form form`. */
+#define WW_JSON_OPTION(args_type)                                                                  \
+    {                                                                                              \
+        "json", WW_OPT_FLAG, offsetof(args_type, form.json), .help = "print JSON"                  \
+    }
+#define WW_MARKDOWN_OPTION(args_type)                                                              \
+    {                                                                                              \
+        "markdown", WW_OPT_FLAG, offsetof(args_type, form.markdown),                               \
+            .help = "print Markdown that fits a pull request's comment"                            \
+    }
+
+void ww_print_json(const json_t *value);
+
+/* Prints a report or a list {changes} on standard output, and returns its exit code or -1. */
+int ww_print_report(const json_t *report, const ww_form *form, bool complete, ww_err *err);
+
+/* Adds a list such as "provisional,outpaced". */
+int ww_parse_fail_on(const char *list, ww_fail_on *fail_on, ww_err *err);
+
+/* Reads "2" or "2%" as 0.02. */
+int ww_parse_percent(const char *text, double *fraction, ww_err *err);
+
+#endif

@@ -1,0 +1,199 @@
+#include "server/reports/builder.h"
+
+#include <stdlib.h>
+
+#include "core/json.h"
+#include "core/store/queue.h"
+#include "server/analysis/analyse.h"
+#include "server/analysis/cause.h"
+#include "server/analysis/main_line.h"
+
+int ww_builder_start(ww_builder *builder, ww_db *db, const ww_fail_on *fail_on, ww_err *err)
+{
+    ww_analysis_state state = {0};
+
+    *builder = (ww_builder){db, .fail_on = *fail_on};
+    builder->report = json_pack("{snsnsns[]s[]s[]s[]}", "outcome", "commit", "base", "changes",
+                                "series", "not_judged", "missing");
+    if (ww_db_load_analysis_state(db, &state, err))
+        return -1;
+    builder->series_bound = (size_t)ww_series_bound(state.series_count);
+    return ww_db_load_history(db, &builder->history, err);
+}
+
+static bool fails(const ww_fail_on *fail_on, const json_t *change)
+{
+    return ww_json_is(change, "direction", "slower") && ww_json_is(change, "state", "open") &&
+           !ww_json_is(change, "role", ww_role_names[WW_ROLE_PEER]) &&
+           !ww_json_is(change, "role", ww_role_names[WW_ROLE_CEILING]) &&
+           (fail_on->provisional || ww_json_is(change, "confidence", "confirmed")) &&
+           (fail_on->outpaced ||
+            !ww_json_is(change, "kind", ww_change_kind_names[WW_CHANGE_OUTPACED]));
+}
+
+json_t *ww_builder_finish(ww_builder *builder, int rc)
+{
+    json_t *report = builder->report, *change;
+    bool compared = json_array_size(json_object_get(report, "series"));
+    const char *outcome = compared ? WW_OUTCOME_PASS : WW_OUTCOME_NOTHING;
+    size_t i;
+
+    ww_history_free(&builder->history);
+    if (rc) {
+        json_decref(report);
+        return NULL;
+    }
+    json_array_foreach (json_object_get(report, "changes"), i, change) {
+        json_object_set_new(change, "fails", json_boolean(fails(&builder->fail_on, change)));
+        if (fails(&builder->fail_on, change))
+            outcome = WW_OUTCOME_REGRESSION;
+    }
+    json_object_set_new(report, "outcome", json_string(outcome));
+    return report;
+}
+
+void ww_report_subject(ww_builder *builder, int64_t run)
+{
+    const ww_stored_run *stored = &builder->history.runs[run];
+    const ww_stored_commit *commit = &builder->history.commits[stored->commit];
+
+    json_object_set_new(builder->report, "commit",
+                        json_pack("{ssss?ss?ss?sbsb}", "sha", commit->sha, "subject",
+                                  commit->subject, "branch", stored->branch, "pull_request",
+                                  stored->pull_request, "dirty", stored->dirty, "on_main",
+                                  stored->on_main));
+}
+
+/* Appends a copy of `names` to one of the report's lists, and returns it. */
+static json_t *add_entry(ww_builder *builder, const char *list, json_t *names)
+{
+    json_t *entry = json_copy(names);
+
+    json_array_append_new(json_object_get(builder->report, list), entry);
+    return entry;
+}
+
+static json_t *describe_event(const ww_history *history, const ww_change *change)
+{
+    int64_t previous = history->runs[change->previous_run].commit;
+    int64_t commit = history->runs[change->run].commit;
+    int64_t count = ww_commits_between(history, previous, commit);
+
+    return json_pack("{ss ss ss ss? ss? so sb ss so so so so ss sn sn}", "id", change->id, "kind",
+                     ww_change_kind_names[change->kind], "commit", history->commits[commit].sha,
+                     "commit_subject", history->commits[commit].subject, "previous_commit",
+                     history->commits[previous].sha, "commit_count",
+                     count < 0 ? json_null() : json_integer(count), "gradual", change->gradual,
+                     "direction", change->slower ? "slower" : "faster", "change",
+                     ww_json_number(change->after_ns / change->before_ns - 1), "before_ns",
+                     ww_json_number(change->before_ns), "after_ns",
+                     ww_json_number(change->after_ns), "noise", ww_json_number(change->noise),
+                     "confidence", change->confirmed ? "confirmed" : "provisional", "better_policy",
+                     "fixed_commit");
+}
+
+/* Takes `members`, which is NULL after a failure. */
+static int merge(json_t *entry, json_t *members)
+{
+    int rc = members ? json_object_update(entry, members) : -1;
+
+    json_decref(members);
+    return rc;
+}
+
+/* Takes `result`, which is NULL after a failure. */
+static int merge_result(json_t *entry, json_t *result)
+{
+    if (!result)
+        return -1;
+    json_object_set(entry, "role", json_object_get(result, "role"));
+    json_object_set(entry, "status", json_object_get(result, "status"));
+    json_object_set(entry, "message", json_object_get(result, "message"));
+    json_decref(result);
+    return 0;
+}
+
+int ww_report_change(ww_builder *builder, const ww_trend *trend, json_t *names,
+                     const ww_change *change, ww_err *err)
+{
+    json_t *entry = add_entry(builder, "changes", names);
+    ww_db *db = builder->db;
+
+    merge(entry, describe_event(&builder->history, change));
+    if (merge_result(entry, ww_db_describe_result(db, trend->series, change->run, err)) ||
+        merge(entry, ww_find_cause(db, trend->series, change, err)) ||
+        merge(entry, ww_db_describe_triage(db, change->id, err)))
+        return -1;
+    if (!change->rival)
+        return 0;
+    json_t *rival = ww_db_describe_series(db, change->rival, err);
+    if (!rival)
+        return -1;
+    json_object_set(entry, "better_policy", json_object_get(rival, "policy"));
+    json_decref(rival);
+    return 0;
+}
+
+void ww_report_judged(ww_builder *builder, json_t *names, const char *verdict, double before_ns,
+                      double after_ns)
+{
+    merge(add_entry(builder, "series", names),
+          json_pack("{sssososo}", "verdict", verdict, "change",
+                    ww_json_number(after_ns / before_ns - 1), "before_ns",
+                    ww_json_number(before_ns), "after_ns", ww_json_number(after_ns)));
+}
+
+void ww_report_not_judged(ww_builder *builder, json_t *names, const char *reason)
+{
+    json_object_set_new(add_entry(builder, "not_judged", names), "reason", ww_json_text(reason));
+}
+
+int ww_report_untimed(ww_builder *builder, int64_t series, json_t *names, const ww_ids *runs,
+                      ww_err *err)
+{
+    int64_t run;
+
+    if (ww_db_find_newest_result(builder->db, series, runs, &run, err))
+        return -1;
+    if (!run) {
+        add_entry(builder, "missing", names);
+        return 0;
+    }
+    json_t *result = ww_db_describe_result(builder->db, series, run, err);
+    if (!result)
+        return -1;
+    const char *message = ww_json_member(result, "message");
+    char *reason = ww_format("%s%s%s", ww_json_member(result, "status"), message ? ": " : "",
+                             message ? message : "");
+    ww_report_not_judged(builder, names, reason);
+    free(reason);
+    json_decref(result);
+    return 0;
+}
+
+int ww_report_open_regressions(ww_builder *builder, ww_err *err)
+{
+    json_t *open = ww_db_list_changes(
+        builder->db, &(ww_change_filter){.state = "open", .direction = "slower"}, err);
+    json_t *listed = json_object_get(builder->report, "changes"), *change;
+    size_t i;
+
+    if (!open)
+        return -1;
+    json_t *ids = json_object();
+    json_array_foreach (listed, i, change)
+        json_object_set_new(ids, ww_json_member(change, "id"), json_true());
+    json_array_foreach (open, i, change)
+        if (!json_object_get(ids, ww_json_member(change, "id")))
+            json_array_append(listed, change);
+    json_decref(ids);
+    json_decref(open);
+    return 0;
+}
+
+const char *ww_verdict_of(const ww_change *change)
+{
+    if (change->kind == WW_CHANGE_FAILURE)
+        return "failed";
+    return change->slower ? "slower" : "faster";
+}

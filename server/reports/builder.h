@@ -1,0 +1,89 @@
+/* A report in the making, for the files of this folder. */
+#ifndef WW_SERVER_REPORTS_BUILDER_H
+#define WW_SERVER_REPORTS_BUILDER_H
+
+#include "server/analysis/examine.h"
+#include "server/reports/report.h"
+
+#define WW_SAME "same"
+#define WW_NO_BASE "not enough data: no time to compare with"
+#define WW_NOISE_UNKNOWN "not enough data: its noise is unknown"
+
+typedef struct {
+    ww_db *db;
+    ww_history history;
+    size_t series_bound;
+    ww_fail_on fail_on;
+    json_t *report;
+} ww_builder;
+
+/* builder.c */
+
+/* Call it within a transaction. End it with ww_builder_finish either way. */
+int ww_builder_start(ww_builder *builder, ww_db *db, const ww_fail_on *fail_on, ww_err *err);
+
+/* Returns the report, with its outcome, if `rc` is 0. */
+json_t *ww_builder_finish(ww_builder *builder, int rc);
+
+/* Names what is judged, by one of its runs. */
+void ww_report_subject(ww_builder *builder, int64_t run);
+
+/* Each takes `names`, which describes the series, and leaves it as it is. */
+int ww_report_change(ww_builder *builder, const ww_trend *trend, json_t *names,
+                     const ww_change *change, ww_err *err);
+void ww_report_judged(ww_builder *builder, json_t *names, const char *verdict, double before_ns,
+                      double after_ns);
+void ww_report_not_judged(ww_builder *builder, json_t *names, const char *reason);
+
+/* For a series whose trend has no ok result in `runs`: says whether it failed, was skipped or was
+ * left out. */
+int ww_report_untimed(ww_builder *builder, int64_t series, json_t *names, const ww_ids *runs,
+                      ww_err *err);
+
+/* Adds the stored regressions that are open and not listed yet. */
+int ww_report_open_regressions(ww_builder *builder, ww_err *err);
+
+/* What a change makes of its series: slower, faster or failed. */
+const char *ww_verdict_of(const ww_change *change);
+
+/* choose.c */
+
+/* The commit that a user means. Only with `measured` must it have a run. */
+int ww_choose_commit(const ww_history *history, const ww_revision *revision, bool measured,
+                     int64_t *commit, ww_err *err);
+
+/* The newest run that is not excluded: of any commit for 0, and else preferably a clean one. */
+int64_t ww_choose_newest_run(const ww_history *history, int64_t commit);
+
+/* Appends `run` with its shards and reruns, on every device. */
+void ww_choose_runs_like(const ww_history *history, int64_t run, ww_ids *runs);
+
+/* Appends, for each device of `runs`, main's runs at the last measured position up to `last`. */
+void ww_choose_main_runs(const ww_history *history, const ww_ids *runs, int64_t last,
+                         ww_ids *chosen);
+
+/* Appends the series that have a result in either list of runs, in the order of their names. */
+int ww_choose_series(ww_db *db, const ww_ids *runs, const ww_ids *more_runs, ww_ids *series,
+                     ww_err *err);
+
+/* along_main.c */
+
+/* Lists what the commit of `runs`, which is main's, raises or confirms in their series. */
+int ww_judge_along_main(ww_builder *builder, const ww_ids *runs, const ww_ids *base_runs,
+                        ww_err *err);
+
+/* against_base.c */
+
+typedef struct {
+    ww_ids runs, base_runs;
+    int64_t
+        main_until; /* main's history up to this position shows the noise and the base's level */
+    ww_ids branch_runs;  /* of the commits between the base and `runs`, oldest first */
+    bool base_runs_only; /* a series that they lack is unpaired, whatever main has before them */
+    double floor;        /* NAN keeps the project's */
+} ww_sides;
+
+int ww_judge_against_base(ww_builder *builder, const ww_sides *sides, ww_err *err);
+void ww_sides_free(ww_sides *sides);
+
+#endif

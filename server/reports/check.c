@@ -1,0 +1,249 @@
+/* Judges one commit: along main if it is main's, and else against main at its merge base. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/alloc.h"
+#include "server/analysis/analyse.h"
+#include "server/analysis/main_line.h"
+#include "server/reports/builder.h"
+
+static bool has_shard(const ww_history *history, const ww_ids *runs, const ww_stored_run *like,
+                      int index)
+{
+    for (size_t i = 0; i < runs->count; i++) {
+        const ww_stored_run *run = &history->runs[runs->at[i]];
+
+        if (run->device == like->device && run->shard_count == like->shard_count &&
+            run->shard_index == index)
+            return true;
+    }
+    return false;
+}
+
+/* A job that never reported must not pass for one that found nothing. */
+static int require_all_shards(const ww_history *history, const ww_ids *runs, ww_err *err)
+{
+    for (size_t i = 0; i < runs->count; i++) {
+        const ww_stored_run *run = &history->runs[runs->at[i]];
+
+        for (int index = 0; index < run->shard_count; index++)
+            if (!has_shard(history, runs, run, index))
+                return WW_FAIL(err,
+                               "shard %d/%d of commit '%.12s' is missing beside run '%.80s'; "
+                               "check once every shard is in",
+                               index, run->shard_count, history->commits[run->commit].sha,
+                               run->uid);
+    }
+    return 0;
+}
+
+/* The last commit of main that is no younger, for a clone too shallow to show a merge base. */
+static int64_t guess_base_by_time(const ww_history *history, const ww_stored_run *run)
+{
+    const char *own_time = history->commits[run->commit].time;
+    int64_t base = 0;
+
+    for (int64_t id = 1; id < history->run_count; id++) {
+        const ww_stored_run *other = &history->runs[id];
+        const char *time = history->commits[other->commit].time;
+
+        if (other->on_main &&
+            (own_time && time ? strcmp(time, own_time)
+                              : strcmp(other->started_at, run->started_at)) <= 0 &&
+            ww_run_position(history, id) > history->commits[base].main.position)
+            base = other->commit;
+    }
+    return base;
+}
+
+/* Appends the runs of the branch's earlier commits, oldest first: they can confirm what its newest
+ * shows. */
+static void choose_branch_runs(const ww_history *history, const ww_stored_run *newest,
+                               ww_ids *chosen)
+{
+    enum {
+        MOST_COMMITS = 8
+    };
+    int64_t commits[MOST_COMMITS];
+    size_t count = 0;
+
+    for (int64_t id = newest->parent;
+         id && count < MOST_COMMITS && history->commits[id].main.position == WW_OFF_MAIN;
+         id = history->commits[id].parent)
+        commits[count++] = id;
+    while (count--) {
+        for (int64_t id = 1; id < history->run_count; id++) {
+            const ww_stored_run *run = &history->runs[id];
+
+            if (run->commit == commits[count] && !run->dirty && !run->excluded &&
+                ww_same_text(run->branch, newest->branch))
+                *WW_PUSH(chosen) = id;
+        }
+    }
+}
+
+/* Where devices were last measured at different commits, it names the farthest. */
+static void report_base(ww_builder *builder, const char *source, int64_t wanted,
+                        const ww_ids *base_runs)
+{
+    const ww_history *history = &builder->history;
+    int64_t farthest = 0;
+
+    for (size_t i = 0; i < base_runs->count; i++)
+        if (!i || ww_run_position(history, base_runs->at[i]) < ww_run_position(history, farthest))
+            farthest = base_runs->at[i];
+    if (!farthest)
+        return;
+    int64_t measured = history->runs[farthest].commit;
+    int64_t distance = measured == wanted ? 0 : ww_commits_between(history, measured, wanted);
+    json_object_set_new(builder->report, "base",
+                        json_pack("{ssssssso}", "sha", history->commits[measured].sha, "source",
+                                  source, "wanted", history->commits[wanted].sha, "distance",
+                                  distance < 0 ? json_null() : json_integer(distance)));
+}
+
+static int judge_at_base(ww_builder *builder, const char *source, int64_t base, ww_sides *sides,
+                         ww_err *err)
+{
+    const ww_history *history = &builder->history;
+
+    sides->main_until = history->commits[base].main.position;
+    sides->base_runs_only = base && sides->main_until == WW_OFF_MAIN;
+    if (sides->base_runs_only)
+        ww_choose_runs_like(history, ww_choose_newest_run(history, base), &sides->base_runs);
+    else
+        ww_choose_main_runs(history, &sides->runs, sides->main_until, &sides->base_runs);
+    report_base(builder, source, base, &sides->base_runs);
+    return ww_judge_against_base(builder, sides, err);
+}
+
+static int judge_at_given_base(ww_builder *builder, const ww_revision *revision, ww_sides *sides,
+                               ww_err *err)
+{
+    const ww_history *history = &builder->history;
+    int64_t base;
+
+    if (ww_choose_commit(history, revision, false, &base, err) ||
+        (history->commits[base].main.position == WW_OFF_MAIN &&
+         ww_choose_commit(history, revision, true, &base, err)))
+        return WW_FAIL_IN(err, "--base");
+    return judge_at_base(builder, "given", base, sides, err);
+}
+
+static int judge_runs(ww_builder *builder, const ww_revision *base, const ww_stored_run *run,
+                      ww_sides *sides, ww_err *err)
+{
+    const ww_history *history = &builder->history;
+
+    if (base->name)
+        return judge_at_given_base(builder, base, sides, err);
+    if (run->on_main) {
+        ww_choose_main_runs(history, &sides->runs, history->commits[run->commit].main.position - 1,
+                            &sides->base_runs);
+        report_base(builder, "previous", run->commit, &sides->base_runs);
+        return ww_judge_along_main(builder, &sides->runs, &sides->base_runs, err);
+    }
+    int64_t merge_base =
+        ww_find_merge_base(history, run->pull_request ? run->parent : run->commit).commit;
+    if (!run->dirty)
+        choose_branch_runs(history, run, &sides->branch_runs);
+    if (merge_base)
+        return judge_at_base(builder, "merge_base", merge_base, sides, err);
+    return judge_at_base(builder, "time", guess_base_by_time(history, run), sides, err);
+}
+
+/* Stored reruns add their evidence to the runs given, but other devices' runs are not judged. */
+static void keep_devices_of(const ww_history *history, const ww_ids *given, ww_ids *runs)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < runs->count; i++) {
+        bool wanted = false;
+
+        for (size_t g = 0; g < given->count; g++)
+            wanted |= history->runs[given->at[g]].device == history->runs[runs->at[i]].device;
+        if (wanted)
+            runs->at[kept++] = runs->at[i];
+    }
+    runs->count = kept;
+}
+
+static int choose_run(const ww_history *history, const ww_revision *revision, const ww_ids *given,
+                      int64_t *run, ww_err *err)
+{
+    int64_t commit = 0;
+
+    for (size_t i = 0; i < given->count; i++) {
+        const ww_stored_run *first = &history->runs[given->at[0]];
+        const ww_stored_run *other = &history->runs[given->at[i]];
+
+        if (other->commit != first->commit)
+            return WW_FAIL(err, "check judges one commit, but the runs are of '%.12s' and '%.12s'",
+                           history->commits[first->commit].sha,
+                           history->commits[other->commit].sha);
+        if (other->excluded)
+            return WW_FAIL(err, "run '%.80s' is stored, and excluded", other->uid);
+    }
+    if (revision->name && ww_choose_commit(history, revision, true, &commit, err))
+        return -1;
+    *run = given->count ? given->at[0] : ww_choose_newest_run(history, commit);
+    return 0;
+}
+
+static int judge(ww_builder *builder, const ww_check_request *request, const ww_ids *given,
+                 ww_err *err)
+{
+    const ww_history *history = &builder->history;
+    ww_sides sides = {.floor = NAN};
+    int64_t run;
+
+    if (choose_run(history, &request->commit, given, &run, err))
+        return -1;
+    if (!run)
+        return 0;
+    ww_report_subject(builder, run);
+    ww_choose_runs_like(history, run, &sides.runs);
+    if (given->count)
+        keep_devices_of(history, given, &sides.runs);
+    bool failed = require_all_shards(history, &sides.runs, err) ||
+                  judge_runs(builder, &request->base, &history->runs[run], &sides, err) ||
+                  (request->fail_on.open && ww_report_open_regressions(builder, err));
+    ww_sides_free(&sides);
+    return failed ? -1 : 0;
+}
+
+static json_t *build_report(ww_db *db, const ww_check_request *request, const ww_ids *given,
+                            ww_err *err)
+{
+    ww_builder builder;
+    int rc = ww_builder_start(&builder, db, &request->fail_on, err);
+
+    return ww_builder_finish(&builder, rc ? rc : judge(&builder, request, given, err));
+}
+
+/* The runs are stored in a transaction that is always rolled back, so they are judged exactly as
+ * they would be after an import. */
+static json_t *check_without_storing(ww_db *db, const ww_check_request *request, ww_err *err)
+{
+    json_t *report = NULL;
+    ww_ids given = {0};
+
+    if (ww_analyse(db, err) || ww_db_begin_write(db, err))
+        return NULL;
+    if (!ww_db_add_runs(db, request->runs, NULL, err) &&
+        !ww_db_find_runs(db, request->runs, &given, err) && !ww_analyse(db, err))
+        report = build_report(db, request, &given, err);
+    ww_db_end(db, -1, err);
+    free(given.at);
+    return report;
+}
+
+json_t *ww_check(ww_db *db, const ww_check_request *request, ww_err *err)
+{
+    if (request->runs)
+        return check_without_storing(db, request, err);
+    if (ww_begin_analysed_read(db, err))
+        return NULL;
+    return ww_end_read(db, build_report(db, request, &(ww_ids){0}, err), err);
+}

@@ -1,0 +1,47 @@
+/* The verdicts of `check` and `compare`, as JSON (docs/commands.md). Whatever shows a report works
+ * from that JSON alone. Each function brings the analysis up to date, and returns NULL on failure.
+ */
+#ifndef WW_SERVER_REPORTS_REPORT_H
+#define WW_SERVER_REPORTS_REPORT_H
+
+#include "core/store/store.h"
+
+/* A commit as a user named it. */
+typedef struct {
+    const char *name; /* a hash or a unique prefix of one; NULL for none */
+    const char *sha;  /* what git makes of the name, if anything */
+} ww_revision;
+
+/* What fails a report, beyond a newly confirmed step for the worse or failure. */
+typedef struct {
+    bool provisional, outpaced;
+    bool open; /* also what earlier commits raised, as long as it is open */
+} ww_fail_on;
+
+typedef struct {
+    ww_revision commit;  /* by default that of the newest run */
+    const ww_runs *runs; /* judged instead of a stored commit, and not stored */
+    ww_revision base;    /* by default the merge base, or for main the history before it */
+    ww_fail_on fail_on;
+} ww_check_request;
+
+json_t *ww_check(ww_db *db, const ww_check_request *request, ww_err *err);
+
+typedef struct {
+    ww_fail_on fail_on;
+    double floor; /* a fraction that replaces the project's floors; NAN keeps them */
+} ww_compare_options;
+
+json_t *ww_compare_commits(ww_db *db, const ww_revision *base, const ww_revision *commit,
+                           const ww_compare_options *options, ww_err *err);
+
+/* Needs no database. It rewrites the runs' ids and ancestry, and the name of a lone device. */
+json_t *ww_compare_runs(ww_runs *base, ww_runs *runs, const ww_compare_options *options,
+                        ww_err *err);
+
+/* The values of a report's "outcome". */
+#define WW_OUTCOME_PASS "pass"
+#define WW_OUTCOME_REGRESSION "regression"
+#define WW_OUTCOME_NOTHING "nothing_to_compare"
+
+#endif
