@@ -1,7 +1,11 @@
+pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET GLOBAL libmicrohttpd>=0.9.75)
+include(${PROJECT_SOURCE_DIR}/cmake/Dashboard.cmake)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(ww_server STATIC ${sources})
-target_link_libraries(ww_server PUBLIC ww_core)
+target_link_libraries(ww_server PUBLIC ww_core PkgConfig::MICROHTTPD)
+ww_embed_dashboard(ww_server)
 
 add_executable(ww_program main.c)
 set_target_properties(ww_program PROPERTIES OUTPUT_NAME warpwatch)

@@ -14,6 +14,7 @@ static const struct {
     {"check", ww_command_check, "judge one commit, and fail if it is a regression"},
     {"changes", ww_command_changes, "list what has changed on the main branch"},
     {"compare", ww_command_compare, "compare two commits or two result files"},
+    {"serve", ww_command_serve, "serve the dashboard and its API"},
 };
 
 static void print_usage(FILE *out)

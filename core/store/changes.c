@@ -73,8 +73,7 @@ int ww_db_save_change(ww_db *db, int64_t series, const ww_change *change, const 
     return rc;
 }
 
-/* A misspelt value must not pass for one that matches nothing. */
-static int check_filter(const ww_change_filter *filter, ww_err *err)
+int ww_change_filter_check(const ww_change_filter *filter, ww_err *err)
 {
     static const char *const states[] = {"open", "acknowledged", "ignored", "fixed"};
     static const char *const directions[] = {"slower", "faster"};
@@ -99,7 +98,7 @@ static int check_filter(const ww_change_filter *filter, ww_err *err)
 
 json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *err)
 {
-    if (check_filter(filter, err))
+    if (ww_change_filter_check(filter, err))
         return NULL;
     /* A test for one series in the form "?10 IS NULL OR ..." could not use the index. */
     char *sql = ww_format(
@@ -113,18 +112,21 @@ json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *er
         " AND policy = coalesce(?5, policy) AND kind = coalesce(?6, kind)"
         " AND state = coalesce(?7, state) AND direction = coalesce(?8, direction)"
         " AND confidence = coalesce(?9, confidence) AND %s"
+        " AND device = coalesce(?13, device) AND benchmark = coalesce(?14, benchmark)"
+        " AND axes = coalesce(?15, axes)"
         " ORDER BY main_position DESC, device, benchmark, axes, policy, kind"
         " LIMIT coalesce(?11, -1) OFFSET ?12",
         filter->series ? "series_id = ?10" : "TRUE");
-    json_t *changes =
-        ww_sql_objects(db, sql,
-                       WW_ARGS(ww_arg_text(filter->id), ww_arg_text(filter->commit),
-                               ww_arg_text(filter->benchmark), ww_arg_text(filter->device),
-                               ww_arg_text(filter->policy), ww_arg_text(filter->kind),
-                               ww_arg_text(filter->state), ww_arg_text(filter->direction),
-                               ww_arg_text(filter->confidence), ww_arg_int(filter->series),
-                               ww_arg_nonzero(filter->limit), ww_arg_int(filter->offset)),
-                       err);
+    json_t *changes = ww_sql_objects(
+        db, sql,
+        WW_ARGS(ww_arg_text(filter->id), ww_arg_text(filter->commit),
+                ww_arg_text(filter->benchmark), ww_arg_text(filter->device),
+                ww_arg_text(filter->policy), ww_arg_text(filter->kind), ww_arg_text(filter->state),
+                ww_arg_text(filter->direction), ww_arg_text(filter->confidence),
+                ww_arg_int(filter->series), ww_arg_nonzero(filter->limit),
+                ww_arg_int(filter->offset), ww_arg_text(filter->exactly.device),
+                ww_arg_text(filter->exactly.benchmark), ww_arg_text(filter->exactly.axes)),
+        err);
 
     free(sql);
     return changes;

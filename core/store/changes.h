@@ -45,9 +45,15 @@ typedef struct {
     const char *benchmark; /* a GLOB pattern */
     const char *device;    /* a part of the name, in any case */
     const char *policy, *kind, *state, *direction, *confidence;
+    struct {
+        const char *device, *benchmark, *axes; /* the axes as canonical JSON */
+    } exactly;
     int64_t series;
     int64_t limit, offset;
 } ww_change_filter;
+
+/* A misspelt value must not pass for one that matches nothing. Listing checks this too. */
+int ww_change_filter_check(const ww_change_filter *filter, ww_err *err);
 
 /* An array of objects with the keys of `changes --json`, newest commit first. */
 json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *err);
