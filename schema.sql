@@ -90,12 +90,15 @@ CREATE TABLE result (
     position         INTEGER NOT NULL, -- in the run, from 0
     status           TEXT NOT NULL
                      CHECK (status IN ('ok', 'skipped', 'wrong', 'crashed', 'timeout')),
-    message          TEXT,             -- why it is not 'ok'
+    message          TEXT,             -- why it is not 'ok', or a caveat if it is
     role             TEXT NOT NULL CHECK (role IN ('candidate', 'alternative', 'peer', 'ceiling')),
     policy_params_id INTEGER REFERENCES policy_params(id),
     code_hash        TEXT,             -- of the compiled code
     bytes            INTEGER CHECK (bytes > 0), -- read plus written by one launch
+    items            INTEGER CHECK (items > 0), -- handled by one launch
     sm_clock_mhz     REAL CHECK (sm_clock_mhz > 0),
+    stop_reason      TEXT,             -- the criterion that ended the sampling, or 'timeout'
+    throttled_samples INTEGER CHECK (throttled_samples > 0), -- taken while the GPU was throttled
     sample_count     INTEGER CHECK (sample_count > 0),
     mean_ns          REAL CHECK (mean_ns > 0),
     median_ns        REAL CHECK (median_ns > 0),
@@ -226,7 +229,8 @@ SELECT run.uid AS run_id, result.series_id, run.started_at,
        state.benchmark, state.axes, series.policy, policy_params.json AS policy_params,
        result.role, result.code_hash, result.status, result.message, result.sample_count,
        result.median_ns, result.mean_ns, result.min_ns, result.stddev_ns, result.q1_ns,
-       result.q3_ns, result.sm_clock_mhz, result.bytes,
+       result.q3_ns, result.sm_clock_mhz, result.stop_reason, result.throttled_samples,
+       result.items, result.bytes,
        result.bytes * 1e9 / coalesce(result.median_ns, result.mean_ns) AS bytes_per_second,
        result.level_ns,
        -- The order along the main trend; NULL for a result that is not part of it.

@@ -57,6 +57,7 @@ void ww_result_free(ww_result *result)
     json_decref(result->policy_params);
     free(result->code_hash);
     free(result->message);
+    free(result->stop_reason);
     free(result->samples_ns.at);
     free(result->round_sizes.at);
     json_decref(result->extra);

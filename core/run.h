@@ -42,7 +42,10 @@ typedef struct {
     ww_status status;
     char *message;
     int64_t bytes; /* read plus written by one launch */
+    int64_t items; /* handled by one launch */
     double sm_clock_mhz;
+    char *stop_reason;
+    int64_t throttled_samples;
     struct {
         double *at;
         size_t count;

@@ -21,7 +21,7 @@ ww_figures ww_figures_of(const ww_run *run, size_t index)
     const ww_result *result = &run->results.at[index];
     ww_figures figures = {ww_result_summary(result), .share_of_ceiling = NAN, .speed_up = NAN};
     double ns = figures.summary.median_ns;
-    double items = json_number_value(json_object_get(result->extra, "items"));
+    double items = (double)result->items;
     bool is_ranked = result->role == WW_ROLE_CANDIDATE, beats_one = false, is_beaten = false;
 
     figures.noise = (figures.summary.q3_ns - figures.summary.q1_ns) / ns;

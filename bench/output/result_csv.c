@@ -62,7 +62,7 @@ static void print_row(const ww_run *run, size_t index, const ww_strings *axes, w
     ww_csv_text(ww_status_names[result->status], out);
     for (size_t i = 0; i < WW_COUNT(numbers); i++)
         ww_csv_number(numbers[i], out);
-    ww_csv_text(json_string_value(json_object_get(result->extra, "stop_reason")), out);
+    ww_csv_text(result->stop_reason, out);
     ww_csv_text(params, out);
     ww_csv_text(result->message, out);
     ww_csv_end_row(out);

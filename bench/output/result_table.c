@@ -40,11 +40,10 @@ static void add_number(ww_table *table, double value, int decimals, const char *
 static void add_note(ww_table *table, const ww_result *result, const ww_figures *figures)
 {
     const char *algorithm = json_string_value(json_object_get(result->policy_params, "algorithm"));
-    const char *stop_reason = json_string_value(json_object_get(result->extra, "stop_reason"));
     const char *const remarks[] = {
         algorithm && strncmp(result->policy, algorithm, strlen(algorithm)) ? algorithm : NULL,
         figures->is_fastest ? "fastest" : NULL,
-        ww_same_text(stop_reason, "timeout") ? "time limit" : NULL,
+        ww_same_text(result->stop_reason, "timeout") ? "time limit" : NULL,
         result->message,
     };
     ww_buf note = {0};

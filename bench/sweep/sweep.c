@@ -188,10 +188,8 @@ static void warn_of_throttling(sweep *s)
     size_t samples = 0, results = 0;
 
     for (size_t i = 0; i < s->run->results.count; i++) {
-        const json_t *count = json_object_get(s->run->results.at[i].extra, "throttled_samples");
-
-        samples += (size_t)json_integer_value(count);
-        results += count != NULL;
+        samples += (size_t)s->run->results.at[i].throttled_samples;
+        results += s->run->results.at[i].throttled_samples > 0;
     }
     if (samples)
         ww_progress_say(

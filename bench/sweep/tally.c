@@ -5,7 +5,6 @@
 
 #include "bench/tables.h"
 #include "core/alloc.h"
-#include "core/json_fields.h"
 
 void ww_tally_start(const ww_job *job, const ww_device_info *device, ww_tally *tally)
 {
@@ -83,11 +82,12 @@ static void record_samples(ww_entry *entry, const json_t *event)
     add_round(&entry->result, json_object_get(event, "samples"));
     add_round(&entry->throttled, json_object_get(event, "throttled"));
     entry->result.bytes = json_integer_value(json_object_get(event, "bytes"));
-    entry->items = json_integer_value(json_object_get(event, "items"));
+    entry->result.items = json_integer_value(json_object_get(event, "items"));
     entry->clock_sum_mhz += mhz;
     entry->clock_rounds += mhz > 0;
-    if (!ww_same_text(entry->stop_reason, "timeout")) /* one round cut short is worth knowing */
-        replace_text(&entry->stop_reason, text_in(event, "stop_reason"));
+    if (!ww_same_text(entry->result.stop_reason,
+                      "timeout")) /* one round cut short is worth knowing */
+        replace_text(&entry->result.stop_reason, text_in(event, "stop_reason"));
 }
 
 static ww_entry *entry_of(ww_tally *tally, const json_t *ids, size_t i)
@@ -145,12 +145,7 @@ static void complete(ww_entry *entry)
     }
     if (entry->clock_rounds)
         result->sm_clock_mhz = round(entry->clock_sum_mhz / entry->clock_rounds);
-    if (entry->items)
-        ww_field_keep(&result->extra, "items", json_integer(entry->items));
-    if (entry->stop_reason)
-        ww_field_keep(&result->extra, "stop_reason", json_string(entry->stop_reason));
-    if (throttled)
-        ww_field_keep(&result->extra, "throttled_samples", json_integer((json_int_t)throttled));
+    result->throttled_samples = (int64_t)throttled;
 }
 
 void ww_tally_finish(ww_tally *tally, ww_run *run)
@@ -169,7 +164,6 @@ void ww_tally_finish(ww_tally *tally, ww_run *run)
             ww_result_free(&entry->result);
         ww_result_free(&dropped);
         ww_result_free(&entry->throttled);
-        free(entry->stop_reason);
     }
     free(tally->at);
     *tally = (ww_tally){0};

@@ -9,10 +9,8 @@ typedef struct {
     const ww_policy_spec *spec;
     ww_result result;
     ww_result throttled; /* only its samples and rounds: those that were set aside */
-    int64_t items;
     double clock_sum_mhz;
     int clock_rounds;
-    char *stop_reason;
 } ww_entry;
 
 typedef struct {

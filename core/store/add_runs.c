@@ -94,8 +94,10 @@ static int insert_result(ww_db *db, const run_ids *ids, int64_t position, const 
         db,
         "INSERT INTO result (series_id, run_id, position, status, message, role, policy_params_id,"
         " code_hash, bytes, sm_clock_mhz, sample_count, mean_ns, median_ns, min_ns, stddev_ns,"
-        " q1_ns, q3_ns, level_ns, spread, round_error, extra)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " q1_ns, q3_ns, level_ns, spread, round_error, extra, items, stop_reason,"
+        " throttled_samples)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
+        " ?, ?, ?)",
         WW_ARGS(ww_arg_int(series_id), ww_arg_int(ids->run), ww_arg_int(position),
                 ww_arg_text(ww_status_names[result->status]), ww_arg_text(result->message),
                 ww_arg_text(ww_role_names[result->role]), ww_arg_nonzero(params_id),
@@ -104,7 +106,9 @@ static int insert_result(ww_db *db, const run_ids *ids, int64_t position, const 
                 ww_arg_real(summary.mean_ns), ww_arg_real(summary.median_ns),
                 ww_arg_real(summary.min_ns), ww_arg_real(summary.stddev_ns),
                 ww_arg_real(summary.q1_ns), ww_arg_real(summary.q3_ns), ww_arg_real(level.ns),
-                ww_arg_real(level.spread), ww_arg_real(level.round_error), ww_arg_text(extra)),
+                ww_arg_real(level.spread), ww_arg_real(level.round_error), ww_arg_text(extra),
+                ww_arg_nonzero(result->items), ww_arg_text(result->stop_reason),
+                ww_arg_nonzero(result->throttled_samples)),
         err);
     free(extra);
     return rc ? -1 : insert_samples(db, ids->run, position, result, err);
