@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(warpwatch VERSION 0.1.0 LANGUAGES C)
+project(warpwatch VERSION 0.1.0 LANGUAGES C
+    DESCRIPTION "GPU benchmark harness and regression service")
 
 option(WW_SERVER "Build the warpwatch program (needs libmicrohttpd)" ${PROJECT_IS_TOP_LEVEL})
 option(WW_DASHBOARD "Embed the dashboard in the warpwatch program (needs npm)" ON)
@@ -23,13 +24,15 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 add_compile_definitions(_GNU_SOURCE WW_VERSION="${PROJECT_VERSION}")
-add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wno-missing-field-initializers
-    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes;-Wvla>")
+set(warnings -Wall -Wextra -Wshadow -Wformat=2 -Wno-missing-field-initializers)
 if(WW_WERROR)
-    add_compile_options(-Werror)
+    list(APPEND warnings -Werror)
 endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${warnings}>"
+    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes;-Wvla>")
 if(WW_SANITIZE)
-    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g)
+    add_compile_options(
+        "$<$<COMPILE_LANGUAGE:C,CXX>:-fsanitize=address,undefined;-fno-sanitize-recover=all;-g>")
     add_link_options(-fsanitize=address,undefined)
 endif()
 
@@ -45,6 +48,10 @@ add_subdirectory(bench)
 if(WW_SERVER)
     add_subdirectory(server)
 endif()
+if(WW_EXAMPLES)
+    add_subdirectory(examples)
+endif()
+include(cmake/Install.cmake)
 if(WW_TESTS)
     enable_testing()
     add_subdirectory(tests)

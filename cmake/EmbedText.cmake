@@ -3,7 +3,7 @@
 #     static const char source[] = {
 #     #include "kernel.cu.inc"
 #     };
-if(CMAKE_SCRIPT_MODE_FILE)
+if(CMAKE_SCRIPT_MODE_FILE STREQUAL CMAKE_CURRENT_LIST_FILE)
     file(READ ${INPUT} hex HEX)
     string(REGEX REPLACE "(..)" "'\\\\x\\1'," characters "${hex}")
     file(WRITE ${OUTPUT} "${characters}0\n")

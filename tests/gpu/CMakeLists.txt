@@ -1,1 +1,1 @@
-ww_add_tests(ww_rle_cases)
+ww_add_tests(ww_rle_cases ww_harness_runs)

@@ -1,5 +1,5 @@
-/* CUDA's built-ins, and the primitives of kernels/common/ptx.cuh, for a C++ compiler. It goes before
- * the unchanged source of a kernel. */
+/* CUDA's built-ins, and the primitives of kernels/common/ptx.cuh, for a C++ compiler. It goes
+ * before the unchanged source of a kernel. */
 #include "kernels/common/portable.h"
 #include "tests/shim/machine.h"
 

@@ -1,0 +1,27 @@
+# Also a project by itself, against an installed warpwatch.
+cmake_minimum_required(VERSION 3.22)
+project(warpwatch_examples C CXX)
+if(NOT TARGET warpwatch::warpwatch)
+    find_package(warpwatch REQUIRED)
+endif()
+
+function(add_example source)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(example-${name} ${source})
+    target_link_libraries(example-${name} PRIVATE warpwatch::warpwatch ${ARGN})
+    target_compile_options(example-${name} PRIVATE $<$<COMPILE_LANGUAGE:C,CXX>:-Wno-unused-parameter>)
+endfunction()
+
+add_example(host_code.c)
+add_example(runtime_kernel.c)
+
+include(CheckLanguage)
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+    set(CMAKE_CUDA_ARCHITECTURES 75 CACHE STRING "Its PTX runs on every later GPU too")
+    set(CMAKE_CUDA_STANDARD 17)
+    enable_language(CUDA)
+    find_package(CUDAToolkit REQUIRED)
+    add_example(nvcc_kernel.cu)
+    add_example(library_call.cpp CUDA::cudart_static)
+endif()

@@ -1,0 +1,244 @@
+/* Axes, scopes, filters, outputs and the errors of the harness's command line. */
+#include "tests/bench/harness_runs.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "bench/plan/axis_values.h"
+#include "bench/plan/declarations.h"
+#include "core/json.h"
+#include "core/run_document.h"
+
+#define ONE_RLE_STATE "-d", "host", "-a", "T=I16", "-a", "Elements=5000", "-a", "MaxSegSize=16"
+
+static const ww_axis axes[] = {{"N", WW_AXIS_POW2, "4"},
+                               {"Q", WW_AXIS_FLOAT, "1"},
+                               {"Rng {io}", WW_AXIS_STRING, "a"},
+                               {"T", WW_AXIS_TYPE, "[U8,F64]"},
+                               {0}};
+
+/* The values with spaces between them, or the error. */
+static char *apply_axis(const char *assignment)
+{
+    ww_strings values[4] = {0};
+    ww_buf text = {0};
+    ww_err err;
+    int rc = ww_axis_replace(&(ww_benchmark){.axes = axes}, assignment, values, &err);
+
+    for (size_t axis = 0; axis < WW_COUNT(values); axis++) {
+        for (size_t i = 0; i < values[axis].count && !rc; i++)
+            ww_buf_printf(&text, "%s%s", i ? " " : "", values[axis].at[i]);
+        ww_strings_free(&values[axis]);
+    }
+    return rc ? ww_strdup(err.message) : ww_buf_take(&text);
+}
+
+TEST(axes_follow_nvbenchs_grammar)
+{
+    static const char *const cases[][2] = {
+        {"N=8", "8"},
+        {"N=[8]", "8"},
+        {"N[]=8", "8"},
+        {" N = [ 1, 2, 05, 2 ] ", "1 2 5"},
+        {"N=[2:5]", "2 3 4 5"},
+        {"N=[2:10:4]", "2 6 10"},
+        {"N=[-2:1:2]", "-2 0"},
+        {"N=2^10", "1024"},
+        {"N[pow2]=10", "1024"},
+        {"N [pow2]=[2:6:2]", "4 16 64"},
+        {"Q=[.5:1:.25]", "0.5 0.75 1"},
+        {"Q=[0.1:0.3:0.1]", "0.1 0.2 0.3"},
+        {"Q=3e-4", "0.0003"},
+        {"Rng {io}=[Uniform, a:b]", "Uniform a:b"},
+        {"T=[F64,U8]", "F64 U8"},
+        {"N=1e6", "'1e6' is not a whole number"},
+        {"N=1,2", "a list or a range goes between [ and ]"},
+        {"N=[1,2", "a list or a range goes between [ and ]"},
+        {"N=[]", "a value is empty"},
+        {"N=[1:5:0]", "a range's stride must be positive"},
+        {"N=[5:1]", "a range must not end before it starts"},
+        {"N=[0:9223372036854775807]", "an axis can have at most 10000 values"},
+        {"N[pow2]=63", "an exponent must be from 0 to 62, not 63"},
+        {"Q[pow2]=3", "[pow2] needs an axis of whole numbers"},
+        {"Q=nan", "'nan' is not a number"},
+        {"T=I32", "the axis has no type 'I32'; it has [U8,F64]"},
+        {"T=f64", "unknown type 'f64'; did you mean 'F64'?"},
+        {"N", "it must have the form AXIS=VALUES"},
+    };
+
+    for (size_t i = 0; i < WW_COUNT(cases); i++) {
+        char *outcome = apply_axis(cases[i][0]);
+
+        assert_string_equal(outcome, cases[i][1]);
+        free(outcome);
+    }
+}
+
+TEST(options_after_a_benchmark_apply_to_it_alone)
+{
+    RUN(0, FIXTURES, BRIEFLY, "--quick", "-a", "Count=1", "-b", "echo", "-a", "Count=[2,3]",
+        "--target-samples", "3", "-b", "2", "-b", "echo", "-a", "Count=3", "--label", "Cuda=12");
+    assert_string_equal(
+        recorded("SELECT axes ->> 'Count', axes ->> 'Cuda', sample_count FROM results ORDER BY 1"),
+        "1|12|2\n2|12|3\n3|12|3");
+}
+
+TEST(mistakes_are_errors_that_offer_the_nearest_name)
+{
+    static const char *const cases[][3] = {
+        {"-b", "rle_encdoe", "unknown benchmark 'rle_encdoe'; did you mean 'rle_encode'?"},
+        {"-a", "elements=4", "unknown axis 'elements'; did you mean 'Elements'?"},
+        {"--policy", "lookahed", "unknown policy 'lookahed'; did you mean 'lookahead'?"},
+        {"--policy", "lookback,items_per_thread=0",
+         "'items_per_thread' must be a whole number from 1 to 128, not '0'"},
+        {"--policy", "default,stage=3",
+         "as lookahead, unknown field 'stage'; did you mean 'stages'?"},
+        {"--policy", "cub,x=1", "the policy 'cub' has no fields"},
+        {"--round", "2", "unknown option '--round'; did you mean '--rounds'?"},
+        {"-d", "cpu", "unknown device 'cpu'"},
+        {"-d", "99", "cannot use GPU 99"},
+        {"--label", "T=1", "--label 'T' would replace an axis"},
+        {"--shard", "4/4", "--shard must be I/N"},
+        {"--shard", "0/100", "leaves a shard empty: there are 72 states"},
+        {"-a", "MaxSegSize=[1:9000]", "its axes make 216000 states"},
+        {"--min-time=1", "--min-r2=0.5",
+         "--min-r2 belongs to the stopping criterion 'entropy', not to 'stdrel'"},
+        {"--tunings", "none.json", "cannot open 'none.json'"},
+    };
+
+    for (size_t i = 0; i < WW_COUNT(cases); i++)
+        assert_contains(RUN(2, "warpwatch-bench", cases[i][0], cases[i][1])->err.data, cases[i][2]);
+    assert_int_equal(access("warpwatch.db", F_OK), -1);
+}
+
+TEST(without_a_gpu_it_says_so_and_never_falls_back_in_silence)
+{
+    setenv("CUDA_VISIBLE_DEVICES", "-1", 1);
+    assert_contains(RUN(2, "warpwatch-bench", "-d", "gpu")->err.data, "-d gpu: ");
+    assert_contains(RUN(0, FIXTURES, "-b", "gpu_waits")->err.data, "Measuring on the host");
+    assert_string_equal(outcome_of("default"), "skipped: it needs a GPU");
+    unsetenv("CUDA_VISIBLE_DEVICES");
+}
+
+TEST(shards_split_the_states_and_only_picks_those_of_a_report)
+{
+    RUN(0, FIXTURES, BRIEFLY, "--quick", "-b", "echo", "-a", "Count=[1:5]", "--shard", "1/2");
+    assert_string_equal(recorded("SELECT axes ->> 'Count' FROM results ORDER BY 1"), "2\n4");
+    write_file("report.json",
+               "{\"changes\": [{\"benchmark\": \"stalls\", \"axes\": {\"N\": \"3\"}}]}");
+    RUN(0, FIXTURES, BRIEFLY, "--only", "report.json", "--db", "only.db");
+    assert_string_equal(query("only.db", "SELECT benchmark, axes FROM results"),
+                        "stalls|{\"N\":\"3\"}");
+    assert_contains(RUN(2, FIXTURES, "-b", "echo", "--only", "report.json")->err.data,
+                    "none of its 1 changes is of a selected state");
+}
+
+TEST(json_on_standard_output_is_only_a_run_document_and_replaces_the_database)
+{
+    const ww_process *run = RUN(0, FIXTURES, BRIEFLY, "--commit", "abc123", "--json", "-b", "echo");
+    ww_runs runs = {0};
+    ww_err err;
+    json_t *document = ww_json_parse(run->out.data, run->out.size, &err);
+
+    assert_ok(!document || ww_runs_from_json(document, &runs, &err), &err);
+    assert_string_equal(runs.at->commit.sha, "abc123");
+    assert_int_equal(runs.at->results.count, 2);
+    assert_contains(run->err.data, "noise from the benchmark");
+    assert_int_equal(access("warpwatch.db", F_OK), -1);
+    json_decref(document);
+    ww_runs_free(&runs);
+}
+
+TEST(users_text_stays_text_in_csv_and_markdown)
+{
+    RUN(0, FIXTURES, BRIEFLY, "--quick", "--csv", "out/r.csv", "--md", "out/r.md", "-b", "echo",
+        "-a", "Count=-3", "-a", "Rng{io}==HYPERLINK(\"a|*b*\")");
+    assert_contains(contents_of("out/r.csv"),
+                    ",echo,-3,16,0.5,\"'=HYPERLINK(\"\"a|*b*\"\")\",F32,default,candidate,ok,2,");
+    assert_contains(contents_of("out/r.md"),
+                    "| -3 | 2^4 | 0.5 | =HYPERLINK(\"a\\|\\*b\\*\") | F32 | default | ");
+}
+
+TEST(the_suite_runs_every_policy_and_the_ceiling_on_the_host)
+{
+    assert_contains(RUN(0, "warpwatch-bench", BRIEFLY, ONE_RLE_STATE)->out.data,
+                    "GB/s  of ceiling");
+    assert_string_equal(
+        recorded(
+            "SELECT policy, role, status, policy_params ->> 'algorithm' FROM results ORDER BY 1"),
+        "copy|ceiling|ok|\ndefault|candidate|ok|lookahead\n"
+        "lookahead|candidate|ok|lookahead\nlookback|candidate|ok|lookback");
+}
+
+TEST(a_file_of_tunings_changes_what_default_means)
+{
+    write_file("mine.json",
+               "{\"format\": \"warpwatch-tunings/1\", \"for\": \"rle_encode\", \"tunings\": ["
+               "{\"device\": \"host\", \"policy\": {\"algorithm\": \"lookahead\", \"lookahead\": "
+               "{\"threads_per_block\": 64,"
+               "\"items_per_thread\": 3, \"stages\": 2, \"tiles_ahead\": 1, \"blocks_per_sm\": 1, "
+               "\"poll_ns\": 0}}}]}");
+    RUN(0, "warpwatch-bench", BRIEFLY, ONE_RLE_STATE, "--tunings", "mine.json");
+    assert_string_equal(recorded("SELECT policy FROM results WHERE policy_params ->> "
+                                 "'$.lookahead.items_per_thread' = 3 ORDER BY 1"),
+                        "default\nlookahead");
+}
+
+TEST(the_list_is_text_or_json)
+{
+    assert_contains(RUN(0, "warpwatch-bench", "--list")->out.data,
+                    "Elements: 2^16, 2^20, 2^24, 2^28");
+    const ww_process *run = RUN(0, "warpwatch-bench", "--list", "--json");
+    json_t *listing = json_loads(run->out.data, 0, NULL);
+    const char *axis = NULL, *policy = NULL;
+
+    assert_int_equal(json_unpack(listing, "{s[{s[{ss}], s[{ss}]}]}", "benchmarks", "axes", "name",
+                                 &axis, "policies", "name", &policy),
+                     0);
+    assert_string_equal(axis, "T");
+    assert_string_equal(policy, "default");
+    json_decref(listing);
+}
+
+TEST(mistakes_in_a_programs_tables_are_named)
+{
+    const ww_hook hook = ww_copy_launch;
+    const struct {
+        ww_benchmark benchmark;
+        const char *message;
+    } cases[] = {
+        {{"b"}, "the policy 'default': it has no 'launch'"},
+        {{"b", .axes = (ww_axis[]){{"N", WW_AXIS_INT, "x"}, {0}}, .launch = hook},
+         "the axis 'N': 'x' is not a whole number"},
+        {{"b", .policies = (ww_bench_policy[]){{"p"}, {"p"}, {0}}, .launch = hook},
+         "the policy 'p' is declared twice"},
+        {{"b", .policies = (ww_bench_policy[]){{"p", "x=1"}, {0}}, .launch = hook},
+         "'fields' need the benchmark's 'policy_type'"},
+    };
+    ww_err err;
+
+    for (size_t i = 0; i < WW_COUNT(cases); i++) {
+        assert_int_equal(ww_check_declarations(&cases[i].benchmark, 1, &err), -1);
+        assert_contains(err.message, cases[i].message);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(axes_follow_nvbenchs_grammar),
+        SANDBOXED(options_after_a_benchmark_apply_to_it_alone),
+        SANDBOXED(mistakes_are_errors_that_offer_the_nearest_name),
+        SANDBOXED(without_a_gpu_it_says_so_and_never_falls_back_in_silence),
+        SANDBOXED(shards_split_the_states_and_only_picks_those_of_a_report),
+        SANDBOXED(json_on_standard_output_is_only_a_run_document_and_replaces_the_database),
+        SANDBOXED(users_text_stays_text_in_csv_and_markdown),
+        SANDBOXED(the_suite_runs_every_policy_and_the_ceiling_on_the_host),
+        SANDBOXED(a_file_of_tunings_changes_what_default_means),
+        SANDBOXED(the_list_is_text_or_json),
+        cmocka_unit_test(mistakes_in_a_programs_tables_are_named),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,155 @@
+/* Whatever goes wrong is recorded against the right policy, and costs nothing else. */
+#include "tests/bench/harness_runs.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+TEST(each_fault_is_recorded_against_its_policy_and_the_sweep_goes_on)
+{
+    static const char *const outcomes[][2] = {
+        {"default", "ok"},
+        {"wrong", "wrong: out[1] is 0x00000007, not 0x00000002"},
+        {"lazy", "wrong: out[2] is 0xa5a5a5a5, not 0x00000003"},
+        {"eager", "wrong: it wrote out[3], after the 3 expected items"},
+        {"overrun", "wrong: it wrote past the end of 'out', at byte 16"},
+        {"underrun", "wrong: it wrote before the start of 'out', at byte -4"},
+        {"rejected", "wrong: beyond the tolerance"},
+        {"killed", "crashed: the worker was ended by signal 9 (Killed) while launching"},
+        {"killed_later", "crashed: the worker was ended by signal 9 (Killed) while launching"},
+        {"exits", "crashed: the worker exited with status 3 while launching"},
+        {"hangs", "timeout: the worker was killed after 3 s (--kill-after) while launching"},
+        {"misuses", "crashed: unknown axis 'n'; did you mean 'N'?"},
+        {"fails", "crashed: the library said no"},
+        {"skips", "skipped: not on a Tuesday"},
+        {"last", "ok"},
+    };
+    const ww_process *run = RUN(1, FIXTURES, "--rounds", "2", "--target-samples", "10",
+                                "--kill-after", "3", "-b", "faults");
+
+    assert_contains(run->err.data, "wrong: faults N=1 under lazy: out[2] is");
+    for (size_t i = 0; i < WW_COUNT(outcomes); i++)
+        assert_string_equal(outcome_of(outcomes[i][0]), outcomes[i][1]);
+    assert_string_equal(recorded("SELECT policy FROM results WHERE median_ns > 0 ORDER BY 1"),
+                        "default\nlast");
+}
+
+TEST(a_crash_in_set_up_costs_only_that_state)
+{
+    RUN(1, FIXTURES, BRIEFLY, "-b", "faults", "-a", "N=[13,1]", "--policy", "default");
+    assert_string_equal(
+        recorded("SELECT axes ->> 'N', status, message FROM results ORDER BY 1"),
+        "1|ok|\n13|crashed|the worker was ended by signal 6 (Aborted) while setting up");
+}
+
+TEST(a_state_too_large_for_memory_is_skipped_with_the_numbers)
+{
+    RUN(0, FIXTURES, BRIEFLY, "--quick", "-b", "echo", "-a", "Size[pow2]=[50,4]");
+    assert_string_equal(recorded("SELECT status FROM results ORDER BY 1"), "ok\nskipped");
+    assert_contains(recorded("SELECT message FROM results"),
+                    "the buffer 'in': cannot allocate 1073741824 MiB: the host has ");
+}
+
+TEST(a_policy_too_large_is_skipped_with_the_numbers)
+{
+    RUN(0, "warpwatch-bench", BRIEFLY, "-d", "host", "-a", "T=I8", "-a", "Elements=10", "-a",
+        "MaxSegSize=2", "--policy", "lookback,threads_per_block=1024,items_per_thread=128");
+    assert_contains(recorded("SELECT status, message FROM results"),
+                    "skipped|'threads_per_block' and 'items_per_thread' must make a tile of at "
+                    "most 65536 items, not 131072");
+}
+
+/* Returns the worker's process id once it is stuck. */
+static pid_t start_stalling(ww_process *harness)
+{
+    struct stat file;
+
+    start_program(ARGV(FIXTURES, BRIEFLY, "-b", "stalls"), harness);
+    for (int tries = 0; tries < 6000 && (stat("hanging", &file) || !file.st_size); tries++)
+        usleep(10000);
+    return (pid_t)strtol(contents_of("hanging"), NULL, 10);
+}
+
+static void check_interruption(int signal_number)
+{
+    ww_process harness = {0};
+    pid_t worker = start_stalling(&harness);
+    ww_err err;
+
+    kill(worker, signal_number); /* as a terminal or a CI runner signals the whole group */
+    kill(harness.pid, signal_number);
+    assert_ok(ww_process_finish(&harness, &err), &err);
+    assert_int_equal(harness.status, 128 + signal_number);
+    assert_string_equal(recorded("SELECT axes, status FROM results"), "{\"N\":\"1\"}|ok");
+    assert_true(kill(worker, 0) && errno == ESRCH);
+    ww_process_free(&harness);
+}
+
+TEST(ctrl_c_keeps_what_was_measured_and_leaves_no_worker)
+{
+    check_interruption(SIGINT);
+}
+
+TEST(so_does_sigterm)
+{
+    check_interruption(SIGTERM);
+}
+
+TEST(a_worker_does_not_outlive_a_killed_harness)
+{
+    ww_process harness = {0};
+    int status = 0;
+    ww_err err;
+
+    prctl(PR_SET_CHILD_SUBREAPER, 1); /* the orphan becomes ours to wait for */
+    pid_t worker = start_stalling(&harness);
+    kill(harness.pid, SIGKILL);
+    assert_ok(ww_process_finish(&harness, &err), &err);
+    assert_int_equal(waitpid(worker, &status, 0), worker);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+    ww_process_free(&harness);
+}
+
+TEST(an_unwritable_destination_is_found_before_measuring)
+{
+    write_file("notes.txt", "not a database, and not a folder");
+    mkdir("folder", 0777);
+    assert_contains(RUN(2, FIXTURES, "-b", "traced", "--db", "notes.txt")->err.data, "notes.txt");
+    assert_contains(RUN(2, FIXTURES, "-b", "traced", "--json", "notes.txt/run.json")->err.data,
+                    "cannot write 'notes.txt/run.json': Not a directory");
+    assert_contains(RUN(2, FIXTURES, "-b", "traced", "--csv", "folder")->err.data,
+                    "cannot write 'folder': Is a directory");
+    assert_contains(RUN(2, FIXTURES, "-b", "traced", "--csv", "a", "--md", "a")->err.data,
+                    "'a' is named for two outputs");
+    assert_int_equal(access("trace", F_OK), -1);
+    assert_string_equal(contents_of("notes.txt"), "not a database, and not a folder");
+}
+
+TEST(results_are_rescued_when_a_destination_fails_at_the_end)
+{
+    const ww_process *run = RUN(2, FIXTURES, BRIEFLY, "-b", "traced", "--json", "/dev/full");
+
+    assert_contains(run->err.data, "No space left on device; the results are in './warpwatch-run-");
+    assert_contains(RUN(0, "sh", "-c", "cat warpwatch-run-*.json")->out.data, "\"fancy\"");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(each_fault_is_recorded_against_its_policy_and_the_sweep_goes_on),
+        SANDBOXED(a_crash_in_set_up_costs_only_that_state),
+        SANDBOXED(a_state_too_large_for_memory_is_skipped_with_the_numbers),
+        SANDBOXED(a_policy_too_large_is_skipped_with_the_numbers),
+        SANDBOXED(ctrl_c_keeps_what_was_measured_and_leaves_no_worker),
+        SANDBOXED(so_does_sigterm),
+        SANDBOXED(a_worker_does_not_outlive_a_killed_harness),
+        SANDBOXED(an_unwritable_destination_is_found_before_measuring),
+        SANDBOXED(results_are_rescued_when_a_destination_fails_at_the_end),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

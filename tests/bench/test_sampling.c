@@ -1,0 +1,174 @@
+/* Stopping and throttling, on made-up times and clocks. */
+#include "tests/support/test.h"
+
+#include <stdlib.h>
+
+#include "bench/sweep/tally.h"
+#include "bench/tables.h"
+#include "bench/worker/kernel_source.h"
+#include "bench/worker/round.h"
+#include "core/random.h"
+
+/* Times on a 32 ns tick, from 10 µs up to `levels` ticks more. 0 if it never stops. */
+static size_t samples_until_stop(ww_method method, uint64_t levels)
+{
+    ww_stopping stopping = {0};
+    ww_random random = {1};
+
+    while (stopping.ns.count < 20000 && !ww_stopping_reason(&stopping, &method))
+        ww_stopping_add(&stopping, &method,
+                        10000.0 + 32.0 * (double)ww_random_below(&random, levels));
+    size_t count = ww_stopping_reason(&stopping, &method) ? stopping.ns.count : 0;
+    ww_stopping_free(&stopping);
+    return count;
+}
+
+TEST(sample_count_stops_at_the_larger_of_its_two_numbers)
+{
+    assert_int_equal(
+        samples_until_stop((ww_method){WW_STOP_SAMPLE_COUNT, 10, .target_samples = 30}, 9), 30);
+    assert_int_equal(
+        samples_until_stop((ww_method){WW_STOP_SAMPLE_COUNT, 10, .target_samples = 3}, 9), 10);
+}
+
+TEST(stdrel_waits_for_its_time_and_then_for_low_or_settled_noise)
+{
+    ww_method method = {WW_STOP_STDREL, 10, .max_noise_percent = 0.5};
+
+    assert_int_equal(samples_until_stop(method, 2), 10);
+    assert_in_range(samples_until_stop(method, 100), 64, 500);
+    method.min_time_s = 0.01;
+    assert_in_range(samples_until_stop(method, 2), 995, 1000);
+}
+
+TEST(entropy_needs_more_samples_for_a_wider_distribution)
+{
+    ww_method method = {WW_STOP_ENTROPY, 10, .max_angle_degrees = 0.048, .min_r2 = 0.36};
+    size_t narrow = samples_until_stop(method, 8), wide = samples_until_stop(method, 1000);
+
+    assert_int_equal(samples_until_stop(method, 1), 10);
+    assert_in_range(narrow, 11, 1000);
+    assert_in_range(wide, narrow + 200, 20000);
+}
+
+/* A card whose clock follows a script, one reading for each turn. It is slow while that is low. */
+static const ww_clock_reading *script;
+
+static int read_scripted_time(ww_device *device, double *ns, ww_err *err)
+{
+    (void)device, (void)err;
+    *ns = 2e6 / script->sm_mhz;
+    return 0;
+}
+
+static ww_clock_reading read_scripted_clock(ww_device *device)
+{
+    (void)device;
+    return script[1].sm_mhz ? *script++ : *script;
+}
+
+static int do_nothing(ww_state *state, void *data, ww_err *err)
+{
+    (void)state, (void)data, (void)err;
+    return 0;
+}
+
+static void record_event(void *tally, json_t *event)
+{
+    if (json_object_get(event, "results"))
+        ww_tally_record(tally, event);
+    json_decref(event);
+}
+
+static ww_run measure_with_clocks(const ww_clock_reading *readings, double timeout_s)
+{
+    const ww_benchmark benchmark = {"idle", .launch = do_nothing};
+    ww_policy_spec spec = {ww_policy_rows(&benchmark), "default"};
+    ww_job job = {&benchmark, json_object(), .hot = true, .policies = {&spec, 1},
+                  .method = {WW_STOP_SAMPLE_COUNT, 1, timeout_s, 16, .throttle_percent = 75,
+                             .batch_size = 1}};
+    ww_run run = {0};
+    ww_tally tally;
+    ww_err err;
+    ww_device *device = ww_device_open_host(1, &err);
+    ww_device_ops ops = *device->ops;
+
+    ops.read_timer = read_scripted_time;
+    ops.read_clock = read_scripted_clock;
+    device->ops = &ops;
+    script = readings;
+    ww_tally_start(&job, &device->info, &tally);
+    json_t *request = ww_tally_request(&tally, &(ww_plan){&benchmark, 1}, 1);
+    assert_int_equal(ww_run_round(device, &benchmark, request, (ww_listener){record_event, &tally}),
+                     0);
+    ww_tally_finish(&tally, &run);
+    json_decref(request);
+    json_decref(job.axes);
+    ww_device_close(device);
+    assert_int_equal(run.results.count, 1);
+    return run;
+}
+
+TEST(throttled_samples_are_set_aside_and_replaced)
+{
+    ww_run run =
+        measure_with_clocks((ww_clock_reading[]){{1000, 2000, true}, {2000, 2000}, {0}}, 100);
+    ww_summary summary = ww_result_summary(run.results.at);
+
+    assert_true(summary.sample_count == 16 && summary.mean_ns == 1000);
+    assert_true(run.results.at->sm_clock_mhz == 2000);
+    assert_in_range(run.results.at->throttled_samples, 1, 8);
+    ww_run_free(&run);
+}
+
+TEST(a_clock_that_was_locked_low_is_not_throttling)
+{
+    ww_run run = measure_with_clocks((ww_clock_reading[]){{1000, 2000}, {0}}, 100);
+
+    assert_true(run.results.at->sm_clock_mhz == 1000 && !run.results.at->throttled_samples);
+    ww_run_free(&run);
+}
+
+TEST(a_result_with_only_throttled_samples_keeps_them_and_says_so)
+{
+    ww_run run = measure_with_clocks((ww_clock_reading[]){{1000, 2000, true}, {0}}, 0.001);
+
+    assert_true(ww_result_summary(run.results.at).median_ns == 2000);
+    assert_string_equal(run.results.at->message,
+                        "every sample was taken while the GPU was throttled");
+    ww_run_free(&run);
+}
+
+TEST(a_kernel_gets_declarations_only_for_the_axes_that_it_names)
+{
+    const ww_axis axes[] = {{"T", WW_AXIS_TYPE},
+                            {"N", WW_AXIS_POW2},
+                            {"Elements", WW_AXIS_INT},
+                            {"Rng", WW_AXIS_STRING},
+                            {0}};
+    json_t *values =
+        json_pack("{ss, ss, ss, ss}", "T", "U16", "N", "4", "Elements", "9", "Rng", "a\"");
+    ww_buf text = {0};
+
+    ww_state_source(&(ww_state){&(ww_benchmark){.axes = axes}, values},
+                    "T x[N]; f(Rng, NumElements);", &text);
+    assert_contains(text.data, "typedef uint16_t T;\nconstexpr long long N = 4;\n"
+                               "constexpr const char *Rng = \"\\141\\042\";\n#line 1\nT x[N];");
+    ww_buf_free(&text);
+    json_decref(values);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sample_count_stops_at_the_larger_of_its_two_numbers),
+        cmocka_unit_test(stdrel_waits_for_its_time_and_then_for_low_or_settled_noise),
+        cmocka_unit_test(entropy_needs_more_samples_for_a_wider_distribution),
+        cmocka_unit_test(throttled_samples_are_set_aside_and_replaced),
+        cmocka_unit_test(a_clock_that_was_locked_low_is_not_throttling),
+        cmocka_unit_test(a_result_with_only_throttled_samples_keeps_them_and_says_so),
+        cmocka_unit_test(a_kernel_gets_declarations_only_for_the_axes_that_it_names),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,9 @@
+# A sanitized library cannot be linked by an ordinary program.
+if(NOT WW_SANITIZE)
+    foreach(route find_package pkg_config fetch_content deb)
+        add_test(NAME package.${route}
+            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_route ${route} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+        set_tests_properties(package.${route} PROPERTIES
+            LABELS package SKIP_RETURN_CODE 77 TIMEOUT 600 RESOURCE_LOCK install_manifest)
+    endforeach()
+endif()
