@@ -118,11 +118,31 @@ static size_t count_cards(const ww_fit *fit, ww_span span)
     return cards;
 }
 
-double ww_card_allowance(const ww_fit *fit, ww_span before, ww_span after)
+/* NAN if the card measured none of the span. */
+static double median_on_card(const ww_fit *fit, ww_span span, int card)
 {
-    for (size_t i = after.first; i < after.end; i++)
-        if (has_card(fit, before, fit->points[i].card))
+    double *levels = ww_alloc(ww_span_size(span), sizeof *levels);
+    size_t count = 0;
+
+    for (size_t i = span.first; i < span.end; i++)
+        if (fit->points[i].card == card)
+            levels[count++] = fit->levels[i];
+    double median = count ? ww_median(levels, count) : NAN;
+    free(levels);
+    return median;
+}
+
+double ww_card_allowance(const ww_fit *fit, double rise, ww_span before, ww_span after)
+{
+    if (count_cards(fit, (ww_span){before.first, after.end}) == 1)
+        return 0;
+    for (size_t i = after.first; i < after.end; i++) {
+        int card = fit->points[i].card;
+
+        if (is_first_on_card(fit, after.first, i) &&
+            (median_on_card(fit, after, card) - median_on_card(fit, before, card)) / rise > 0.5)
             return 0;
+    }
     /* Among many cards the offsets average out, and are part of the noise. */
     return CARD_ALLOWANCE / (double)WW_MIN(count_cards(fit, before), count_cards(fit, after));
 }

@@ -82,8 +82,9 @@ void ww_cards_from_switches(ww_fit *fit);
 /* Refines `levels`, comparing the cards within each segment. */
 void ww_cards_from_segments(ww_fit *fit);
 
-/* How far the spans' levels can differ merely because other cards measured them. */
-double ww_card_allowance(const ww_fit *fit, ww_span before, ww_span after);
+/* How much of a rise between the spans is put down to their cards: none if one card saw most of it
+ * by itself. */
+double ww_card_allowance(const ww_fit *fit, double rise, ww_span before, ww_span after);
 
 /* partition.c */
 

@@ -104,10 +104,16 @@ void ww_noise_from_differences(ww_fit *fit)
 
     while (count < EXPECTATION_WEIGHT)
         guesses[count++] = expected_noise(usual);
-    for (size_t i = 1; i < fit->count; i++)
-        guesses[count++] =
-            DEVIATIONS_PER_MEDIAN_DISTANCE * fabs(fit->levels[i] - fit->levels[i - 1]) / M_SQRT2;
-    set_noise(fit, ww_median(guesses, count), usual);
+    for (size_t i = 1; i < fit->count; i++) {
+        double difference = fabs(fit->levels[i] - fit->levels[i - 1]);
+
+        /* A short history may be nothing but retunings. */
+        if (!fit->points[i].altered || fit->count > SHORT_HISTORY)
+            guesses[count++] = DEVIATIONS_PER_MEDIAN_DISTANCE * difference / M_SQRT2;
+    }
+    /* The lower median: between the two there may be a step. */
+    ww_sort(guesses, count);
+    set_noise(fit, guesses[(count - 1) / 2], usual);
     free(guesses);
 }
 

@@ -92,7 +92,7 @@ ww_judgement ww_judge_cut(const ww_fit *fit, ww_span before, ww_span after)
 
 bool ww_is_reportable(const ww_fit *fit, double rise, ww_span before, ww_span after)
 {
-    double least = fmax(fit->sensitivity.floor, ww_card_allowance(fit, before, after));
+    double least = fmax(fit->sensitivity.floor, ww_card_allowance(fit, rise, before, after));
 
     return fabs(expm1(rise)) >= least && fabs(rise) >= SMALLEST_STEP_IN_DEVIATIONS * fit->noise;
 }
