@@ -8,7 +8,7 @@ static bool is_markup(const char *text, const char *at)
 {
     if (*at == '_')
         return at == text || !isalnum((unsigned char)at[-1]) || !isalnum((unsigned char)at[1]);
-    return strchr("\\`*[]<>|~&$#@", *at);
+    return strchr("\\`*[]<>|~&$#", *at);
 }
 
 void ww_markdown_text(const char *text, ww_buf *out)
@@ -17,6 +17,9 @@ void ww_markdown_text(const char *text, ww_buf *out)
         if (is_markup(text, at))
             ww_buf_puts(out, "\\");
         ww_buf_add(out, at, 1);
+        /* No escape stops a mention from notifying someone; a space without width does. */
+        if (*at == '@')
+            ww_buf_puts(out, "&#8203;");
     }
 }
 

@@ -1,9 +1,9 @@
 #include "core/table.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #include "core/alloc.h"
+#include "core/utf8.h"
 
 void ww_table_column(ww_table *table, const char *heading, ww_alignment alignment)
 {
@@ -19,10 +19,8 @@ void ww_table_cell(ww_table *table, const char *format, ...)
     va_start(args, format);
     ww_buf_vprintf(&cell, format, args);
     va_end(args);
-    for (size_t i = 0; i < cell.size; i++)
-        if (iscntrl((unsigned char)cell.data[i]))
-            cell.data[i] = ' ';
-    *WW_PUSH(&table->cells) = ww_buf_take(&cell);
+    *WW_PUSH(&table->cells) = ww_utf8_printable(ww_buf_text(&cell));
+    ww_buf_free(&cell);
 }
 
 void ww_table_duration(ww_table *table, double ns)

@@ -15,6 +15,9 @@ static const struct {
     {"changes", ww_command_changes, "list what has changed on the main branch"},
     {"compare", ww_command_compare, "compare two commits or two result files"},
     {"serve", ww_command_serve, "serve the dashboard and its API"},
+    {"triage", ww_command_triage, "acknowledge, ignore or reopen changes"},
+    {"runs", ww_command_runs, "list runs, or exclude and restore them"},
+    {"settings", ww_command_settings, "show or set the main branch and the floors"},
 };
 
 static void print_usage(FILE *out)

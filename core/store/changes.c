@@ -100,14 +100,15 @@ json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *er
 {
     if (ww_change_filter_check(filter, err))
         return NULL;
-    /* A test for one series in the form "?10 IS NULL OR ..." could not use the index. */
+    /* A test in the form "?1 IS NULL OR ..." could not use an index. Ids are hexadecimal. */
     char *sql = ww_format(
         "SELECT id, benchmark, axes AS 'axes:json', policy, device, role, kind, \"commit\","
         " commit_subject, previous_commit, commit_count, gradual AS 'gradual:bool', direction,"
         " change, before_ns, after_ns, noise, better_policy, status, message, cause,"
         " policy_diff AS 'policy_diff:json', environment_diff AS 'environment_diff:json',"
         " confidence, state, fixed_commit, note, link FROM changes"
-        " WHERE (?1 IS NULL OR instr(id, ?1) = 1) AND (?2 IS NULL OR instr(commit_sha, ?2) = 1)"
+        " WHERE %s AND (?2 IS NULL OR iif(?2 IN (SELECT sha FROM git_commit), commit_sha = ?2,"
+        "  instr(commit_sha, ?2) = 1))"
         " AND (?3 IS NULL OR benchmark GLOB ?3) AND (?4 IS NULL OR instr(lower(device), lower(?4)))"
         " AND policy = coalesce(?5, policy) AND kind = coalesce(?6, kind)"
         " AND state = coalesce(?7, state) AND direction = coalesce(?8, direction)"
@@ -116,6 +117,7 @@ json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *er
         " AND axes = coalesce(?15, axes)"
         " ORDER BY main_position DESC, device, benchmark, axes, policy, kind"
         " LIMIT coalesce(?11, -1) OFFSET ?12",
+        filter->id ? "id >= ?1 AND id < ?1 || 'g'" : "TRUE",
         filter->series ? "series_id = ?10" : "TRUE");
     json_t *changes = ww_sql_objects(
         db, sql,

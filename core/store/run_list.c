@@ -1,5 +1,6 @@
 #include "core/store/run_list.h"
 
+#include "core/json.h"
 #include "core/store/queue.h"
 #include "core/store/sql_json.h"
 
@@ -17,31 +18,74 @@ json_t *ww_db_list_runs(ww_db *db, const ww_run_filter *filter, ww_err *err)
         " excluded_run.run_id IS NOT NULL AS 'excluded:bool', note"
         " FROM (SELECT run.*, sha, name FROM run JOIN git_commit ON git_commit.id = commit_id"
         "  JOIN device ON device.id = device_id"
-        "  WHERE (?1 IS NULL OR instr(uid, ?1) = 1) AND (?2 IS NULL OR instr(sha, ?2) = 1)"
-        "  AND (?3 IS NULL OR instr(card, ?3) = 1)"
-        "  AND (?4 IS NULL OR instr(lower(name), lower(?4))) AND (?5 IS NULL OR branch = ?5)"
-        "  AND (?6 IS NULL OR started_at >= ?6)"
-        "  AND (?7 IS NULL OR substr(started_at, 1, length(?7)) <= ?7)"
-        "  ORDER BY started_at DESC, run.id DESC LIMIT coalesce(?8, -1)) AS run"
-        " LEFT JOIN excluded_run ON excluded_run.run_id = run.id"
-        " ORDER BY started_at DESC, run.id DESC",
+        "  WHERE " WW_SQL_NAMES("?1", "run", "uid") " AND " WW_SQL_NAMES(
+            "?2", "git_commit",
+            "sha") "  AND " WW_SQL_NAMES("?3", "run",
+                                         "card") "  AND (?4 IS NULL OR instr(lower(name), "
+                                                 "lower(?4))) AND (?5 IS NULL OR branch = ?5)"
+                                                 "  AND (?6 IS NULL OR started_at >= ?6)"
+                                                 "  AND (?7 IS NULL OR substr(started_at, 1, "
+                                                 "length(?7)) <= ?7)"
+                                                 "  ORDER BY started_at DESC, run.id DESC LIMIT "
+                                                 "coalesce(?8, -1)) AS run"
+                                                 " LEFT JOIN excluded_run ON excluded_run.run_id = "
+                                                 "run.id"
+                                                 " ORDER BY started_at DESC, run.id DESC",
         WW_ARGS(ww_arg_text(filter->id), ww_arg_text(filter->commit), ww_arg_text(filter->card),
                 ww_arg_text(filter->device), ww_arg_text(filter->branch), ww_arg_text(filter->from),
                 ww_arg_text(filter->to), ww_arg_nonzero(filter->limit)),
         err);
 }
 
-int ww_db_exclude_run(ww_db *db, const char *id, bool excluded, const char *note, ww_err *err)
+static int require_one(const json_t *runs, const char *key, const char *prefix, ww_err *err)
 {
+    const char *first = ww_json_member(json_array_get(runs, 0), key);
+
+    for (size_t i = 1; prefix && i < json_array_size(runs); i++)
+        if (!ww_json_is(json_array_get(runs, i), key, first))
+            return WW_FAIL(err, "%s '%.80s' is ambiguous: it begins both '%.80s' and '%.80s'", key,
+                           prefix, first, ww_json_member(json_array_get(runs, i), key));
+    return 0;
+}
+
+static int mark(ww_db *db, const char *id, bool excluded, const char *note, ww_err *err)
+{
+    if (!excluded)
+        return ww_sql_run(
+            db, "DELETE FROM excluded_run WHERE run_id = (SELECT id FROM run WHERE uid = ?)",
+            WW_ARGS(ww_arg_text(id)), err);
+    return ww_sql_run(db,
+                      "INSERT INTO excluded_run SELECT id, ?2 FROM run WHERE uid = ?1"
+                      " ON CONFLICT DO UPDATE SET note = coalesce(?2, note)",
+                      WW_ARGS(ww_arg_text(id), ww_arg_text(note)), err);
+}
+
+static int mark_all(ww_db *db, const ww_run_filter *filter, const json_t *runs, bool excluded,
+                    const char *note, ww_err *err)
+{
+    if (!json_array_size(runs))
+        return WW_FAIL(err, "no run matches; 'warpwatch runs' lists them");
+    if (require_one(runs, "id", filter->id, err) ||
+        require_one(runs, "commit", filter->commit, err) ||
+        require_one(runs, "card", filter->card, err))
+        return -1;
+    for (size_t i = 0; i < json_array_size(runs); i++)
+        if (mark(db, ww_json_member(json_array_get(runs, i), "id"), excluded, note, err))
+            return -1;
+    return ww_db_request_analysis(db, err);
+}
+
+int ww_db_exclude_runs(ww_db *db, const ww_run_filter *filter, bool excluded, const char *note,
+                       ww_err *err)
+{
+    if (!filter->id && !filter->commit && !filter->card && !filter->device && !filter->branch &&
+        !filter->from && !filter->to)
+        return WW_FAIL(err,
+                       "say which runs: by an id, a commit, a branch, a device, a card or days");
     if (ww_db_begin_write(db, err))
         return -1;
-    int rc = excluded ? ww_sql_run(db,
-                                   "INSERT INTO excluded_run SELECT id, ?2 FROM run WHERE uid = ?1"
-                                   " ON CONFLICT DO UPDATE SET note = coalesce(?2, note)",
-                                   WW_ARGS(ww_arg_text(id), ww_arg_text(note)), err)
-                      : ww_sql_run(db,
-                                   "DELETE FROM excluded_run"
-                                   " WHERE run_id = (SELECT id FROM run WHERE uid = ?)",
-                                   WW_ARGS(ww_arg_text(id)), err);
-    return ww_db_end(db, rc ? rc : ww_db_request_analysis(db, err), err);
+    json_t *runs = ww_db_list_runs(db, filter, err);
+    int rc = runs ? mark_all(db, filter, runs, excluded, note, err) : -1;
+    json_decref(runs);
+    return ww_db_end(db, rc, err);
 }

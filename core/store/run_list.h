@@ -17,7 +17,9 @@ typedef struct {
  * shard_count, results, failures, on_main, excluded, note}, newest first. */
 json_t *ww_db_list_runs(ww_db *db, const ww_run_filter *filter, ww_err *err);
 
-/* Excludes the run with exactly this id, or restores it. */
-int ww_db_exclude_run(ww_db *db, const char *id, bool excluded, const char *note, ww_err *err);
+/* Excludes the runs that pass the filter, or restores them. It refuses a filter that chooses none,
+ * one that does not narrow at all, and a prefix that is ambiguous. */
+int ww_db_exclude_runs(ww_db *db, const ww_run_filter *filter, bool excluded, const char *note,
+                       ww_err *err);
 
 #endif

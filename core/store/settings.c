@@ -9,8 +9,9 @@ json_t *ww_db_describe_settings(ww_db *db, ww_err *err)
         db,
         "SELECT (SELECT value FROM setting WHERE name = 'main_branch') AS main_branch,"
         " json_group_array(json_object('pattern', pattern, 'floor', fraction)) AS 'floors:json'"
-        " FROM (SELECT * FROM floor ORDER BY length(pattern), pattern)",
-        NULL, err);
+        " FROM (SELECT * FROM (SELECT pattern, fraction FROM floor UNION ALL SELECT ?1, ?2"
+        "  WHERE ?1 NOT IN (SELECT pattern FROM floor)) ORDER BY length(pattern), pattern)",
+        WW_ARGS(ww_arg_text(WW_EVERY_BENCHMARK), ww_arg_real(WW_DEFAULT_FLOOR)), err);
 }
 
 int ww_db_set_main_branch(ww_db *db, const char *name, ww_err *err)

@@ -4,6 +4,12 @@
 
 #include "core/store/sql.h"
 
+/* A condition: `arg` is NULL or names this row's `column`. It may be a prefix, unless it is also
+ * the whole of a value in `table`. */
+#define WW_SQL_NAMES(arg, table, column)                                                           \
+    "(" arg " IS NULL OR iif(" arg " IN (SELECT " column " FROM " table "), " column " = " arg     \
+    ", instr(" column ", " arg ") = 1))"
+
 /* An array with an object for each row, or NULL on failure. A column named "KEY:json" holds JSON
  * text, and one named "KEY:bool" a truth value. */
 json_t *ww_sql_objects(ww_db *db, const char *sql, const ww_sql_arg *args, ww_err *err);

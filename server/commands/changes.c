@@ -49,12 +49,7 @@ static int list_changes(const changes_args *args, ww_err *err)
         db && !ww_analyse(db, err) ? ww_db_list_changes(db, &args->filter, err) : NULL;
 
     ww_db_close(db);
-    if (!changes)
-        return -1;
-    json_t *list = json_pack("{so}", "changes", changes);
-    int code = ww_print_report(list, &args->form, true, err);
-    json_decref(list);
-    return code;
+    return ww_print_changes(changes, &args->form, err);
 }
 
 int ww_command_changes(int argc, char **argv, ww_err *err)

@@ -21,6 +21,9 @@ ww_command ww_command_serve;
 ww_command ww_command_check;
 ww_command ww_command_changes;
 ww_command ww_command_compare;
+ww_command ww_command_triage;
+ww_command ww_command_runs;
+ww_command ww_command_settings;
 
 /* The row for --db, where `args_type` has the member `const char *db`. */
 #define WW_DB_OPTION(args_type)                                                                    \

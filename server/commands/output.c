@@ -37,6 +37,16 @@ int ww_print_report(const json_t *report, const ww_form *form, bool complete, ww
     return ww_json_is(report, "outcome", WW_OUTCOME_REGRESSION) ? WW_EXIT_REGRESSION : WW_EXIT_OK;
 }
 
+int ww_print_changes(json_t *changes, const ww_form *form, ww_err *err)
+{
+    if (!changes)
+        return -1;
+    json_t *list = json_pack("{so}", "changes", changes);
+    int code = ww_print_report(list, form, true, err);
+    json_decref(list);
+    return code;
+}
+
 int ww_parse_fail_on(const char *list, ww_fail_on *fail_on, ww_err *err)
 {
     const struct {

@@ -25,6 +25,9 @@ void ww_print_json(const json_t *value);
 /* Prints a report or a list {changes} on standard output, and returns its exit code or -1. */
 int ww_print_report(const json_t *report, const ww_form *form, bool complete, ww_err *err);
 
+/* Prints {changes}, and takes the array. Returns -1 if that is NULL. */
+int ww_print_changes(json_t *changes, const ww_form *form, ww_err *err);
+
 /* Adds a list such as "provisional,outpaced". */
 int ww_parse_fail_on(const char *list, ww_fail_on *fail_on, ww_err *err);
 

@@ -61,7 +61,7 @@ static void word_standing(const json_t *change, ww_buf *out)
         ww_buf_printf(out, ", %s", ww_json_member(change, "state"));
     if (fixed) {
         ww_buf_puts(out, " by ");
-        ww_word_commit(fixed, out);
+        ww_word_hash(fixed, out);
     }
     if (ww_same_text(role, "peer") || ww_same_text(role, "ceiling"))
         ww_buf_printf(out, ", a %s", role);

@@ -1,6 +1,6 @@
-#include <ctype.h>
 #include <string.h>
 
+#include "core/markdown.h"
 #include "server/print/layout.h"
 #include "server/print/print.h"
 
@@ -8,26 +8,10 @@ enum {
     ROOM_FOR_LAST_LINE = 100
 };
 
-static void add_escaped(const char *text, ww_buf *out)
-{
-    for (const char *c = text; *c; c++) {
-        /* An underscore within a word is no markup, and names are full of them. */
-        bool within_word =
-            c > text && isalnum((unsigned char)c[-1]) && isalnum((unsigned char)c[1]);
-
-        if (strchr("\\`*[]<>|~&#$", *c) || (*c == '_' && !within_word))
-            ww_buf_puts(out, "\\");
-        ww_buf_add(out, c, 1);
-        /* No escape stops a mention from notifying someone; a space without width does. */
-        if (*c == '@')
-            ww_buf_puts(out, "&#8203;");
-    }
-}
-
 static void add_line(const char *before, const char *text, const char *after, ww_buf *out)
 {
     ww_buf_puts(out, before);
-    add_escaped(text, out);
+    ww_markdown_text(text, out);
     ww_buf_puts(out, after);
 }
 
@@ -36,54 +20,29 @@ static size_t row_count(const ww_table *table)
     return table->cells.count / table->columns.count - 1;
 }
 
-static bool has_text(const ww_table *table, size_t column)
+static const char *next_line(const char *line)
 {
-    for (size_t row = 1; row <= row_count(table); row++)
-        if (*table->cells.at[row * table->columns.count + column])
-            return true;
-    return false;
-}
-
-/* Row 0 holds the headings. */
-static void add_row(const ww_table *table, size_t row, ww_buf *out)
-{
-    for (size_t column = 0; column < table->columns.count; column++)
-        if (has_text(table, column))
-            add_line("| ", table->cells.at[row * table->columns.count + column], " ", out);
-    ww_buf_puts(out, "|\n");
-}
-
-static void add_head(const ww_section *section, ww_buf *out)
-{
-    const ww_table *table = &section->table;
-
-    add_line("\n### ", section->title, "\n\n", out);
-    for (size_t i = 0; i < section->notes.count; i++)
-        add_line("- ", section->notes.at[i], i + 1 < section->notes.count ? "\n" : "\n\n", out);
-    add_row(table, 0, out);
-    for (size_t column = 0; column < table->columns.count; column++)
-        if (has_text(table, column))
-            ww_buf_puts(out, table->columns.at[column] == WW_ALIGN_RIGHT ? "| --: " : "| --- ");
-    ww_buf_puts(out, "|\n");
+    return strchr(line, '\n') + 1;
 }
 
 /* Adds rows while `out` stays within `limit`, and returns how many fit. */
 static size_t add_section(const ww_section *section, size_t limit, ww_buf *out)
 {
-    size_t added = 0;
+    size_t rows = 0;
+    ww_buf text = {0};
 
-    for (bool fits = true; fits && added < row_count(&section->table); added += fits) {
-        ww_buf piece = {0};
-
-        if (!added)
-            add_head(section, &piece);
-        add_row(&section->table, added + 1, &piece);
-        fits = out->size + piece.size <= limit;
-        if (fits)
-            ww_buf_add(out, piece.data, piece.size);
-        ww_buf_free(&piece);
-    }
-    return added;
+    add_line("\n### ", section->title, "\n\n", &text);
+    for (size_t i = 0; i < section->notes.count; i++)
+        add_line("- ", section->notes.at[i], i + 1 < section->notes.count ? "\n" : "\n\n", &text);
+    size_t table_start = text.size;
+    ww_table_print_markdown(&section->table, &text);
+    const char *end = next_line(next_line(text.data + table_start));
+    for (; *end && out->size + (size_t)(next_line(end) - text.data) <= limit; rows++)
+        end = next_line(end);
+    if (rows)
+        ww_buf_add(out, text.data, (size_t)(end - text.data));
+    ww_buf_free(&text);
+    return rows;
 }
 
 void ww_print_markdown(const json_t *report, bool complete, ww_buf *out)

@@ -17,4 +17,8 @@ void ww_print_markdown(const json_t *report, bool complete, ww_buf *out);
 /* One test case for each series. */
 void ww_print_junit(const json_t *report, ww_buf *out);
 
+/* As ww_db_list_runs and ww_db_describe_settings give them. */
+void ww_print_runs(const json_t *runs, ww_buf *out);
+void ww_print_settings(const json_t *settings, ww_buf *out);
+
 #endif

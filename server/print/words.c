@@ -11,7 +11,7 @@ enum {
     SHORTEST_FULL_HASH = 20,
 };
 
-void ww_word_commit(const char *sha, ww_buf *out)
+void ww_word_hash(const char *sha, ww_buf *out)
 {
     size_t digits = strspn(sha, "0123456789abcdef");
 
@@ -98,7 +98,7 @@ void ww_word_range(const json_t *change, ww_buf *out)
     int64_t count = json_integer_value(json_object_get(change, "commit_count"));
     bool gradual = json_is_true(json_object_get(change, "gradual"));
 
-    ww_word_commit(ww_json_member(change, "commit"), out);
+    ww_word_hash(ww_json_member(change, "commit"), out);
     if (!previous || (count == 1 && !gradual))
         return;
     ww_buf_puts(out, gradual ? " (gradually " : " (");
@@ -107,7 +107,7 @@ void ww_word_range(const json_t *change, ww_buf *out)
                       count);
     else
         ww_buf_puts(out, "since ");
-    ww_word_commit(previous, out);
+    ww_word_hash(previous, out);
     ww_buf_puts(out, ")");
 }
 
@@ -127,7 +127,7 @@ static void word_base(const json_t *base, ww_buf *out)
     bool merge_base = ww_json_is(base, "source", "merge_base");
 
     ww_buf_puts(out, " against ");
-    ww_word_commit(ww_json_member(base, "sha"), out);
+    ww_word_hash(ww_json_member(base, "sha"), out);
     if (ww_json_is(base, "source", "time")) {
         ww_buf_puts(out, ", chosen by time, since the ancestry shows no merge base");
     } else if (ww_json_is(base, "sha", wanted)) {
@@ -140,7 +140,7 @@ static void word_base(const json_t *base, ww_buf *out)
         ww_buf_puts(out, ", the nearest measured commit, ");
         word_distance(base, out);
         ww_buf_puts(out, merge_base ? " the merge base " : " ");
-        ww_word_commit(wanted, out);
+        ww_word_hash(wanted, out);
     }
 }
 
@@ -156,7 +156,7 @@ void ww_word_subject(const json_t *report, ww_buf *out)
         return;
     }
     ww_buf_puts(out, "Commit ");
-    ww_word_commit(ww_json_member(commit, "sha"), out);
+    ww_word_hash(ww_json_member(commit, "sha"), out);
     if (pull_request)
         ww_buf_printf(out, " of pull request %s", pull_request);
     else if (branch)

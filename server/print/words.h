@@ -5,7 +5,7 @@
 #include "core/json.h"
 
 /* The first digits of a hash; any other name stays whole. */
-void ww_word_commit(const char *sha, ww_buf *out);
+void ww_word_hash(const char *sha, ww_buf *out);
 
 /* "Elements=65536 T=I32" */
 void ww_word_axes(const json_t *series, ww_buf *out);

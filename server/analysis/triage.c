@@ -1,0 +1,77 @@
+#include "server/analysis/triage.h"
+
+#include <string.h>
+
+#include "core/json.h"
+#include "core/utf8.h"
+#include "server/analysis/analyse.h"
+
+/* The link ends up in other people's browsers, where another scheme could run a script. */
+static int check_words(const ww_triage *triage, ww_err *err)
+{
+    const char *link = triage->link ? triage->link : "";
+
+    if (*link && strncmp(link, "https://", 8) && strncmp(link, "http://", 7))
+        return WW_FAIL(err, "the link '%.80s' does not begin with https:// or http://", link);
+    if (!ww_utf8_valid(link) || (triage->note && !ww_utf8_valid(triage->note)))
+        return WW_FAIL(err, "the note and the link must be valid UTF-8");
+    return 0;
+}
+
+/* Adds the ids of the changes that pass the filter to the set `chosen`. They must all have the same
+ * `key`, of which `prefix` is the beginning. */
+static int choose(ww_db *db, const ww_change_filter *filter, const char *key, const char *prefix,
+                  json_t *chosen, ww_err *err)
+{
+    json_t *changes = ww_db_list_changes(db, filter, err), *change;
+    const char *first = ww_json_member(json_array_get(changes, 0), key);
+    int rc = changes ? 0 : -1;
+    size_t i;
+
+    if (changes && (!first || !*prefix))
+        rc = WW_FAIL(err,
+                     "no change on the main branch has the %s '%.80s'; 'warpwatch changes' "
+                     "lists them",
+                     key, prefix);
+    json_array_foreach (changes, i, change) {
+        if (!rc && !ww_json_is(change, key, first))
+            rc = WW_FAIL(err, "%s '%.80s' is ambiguous: it begins both '%.80s' and '%.80s'", key,
+                         prefix, first, ww_json_member(change, key));
+        json_object_set_new(chosen, ww_json_member(change, "id"), json_true());
+    }
+    json_decref(changes);
+    return rc;
+}
+
+static int triage_one(ww_db *db, const char *id, const ww_triage *triage, json_t *changes,
+                      ww_err *err)
+{
+    if (ww_db_triage(db, id, triage, err))
+        return -1;
+    json_t *now = ww_db_list_changes(db, &(ww_change_filter){.id = id}, err);
+    int rc = now ? json_array_extend(changes, now) : -1;
+    json_decref(now);
+    return rc;
+}
+
+json_t *ww_triage_changes(ww_db *db, const ww_strings *ids, const char *commit,
+                          const ww_triage *triage, ww_err *err)
+{
+    if (check_words(triage, err) || ww_db_begin_write(db, err))
+        return NULL;
+    json_t *chosen = json_object(), *changes = json_array();
+    int rc = ww_analyse(db, err);
+
+    for (size_t i = 0; i < ids->count && !rc; i++)
+        rc = choose(db, &(ww_change_filter){.id = ids->at[i]}, "id", ids->at[i], chosen, err);
+    if (commit && !rc)
+        rc = choose(db, &(ww_change_filter){.commit = commit}, "commit", commit, chosen, err);
+    for (void *next = json_object_iter(chosen); next && !rc;
+         next = json_object_iter_next(chosen, next))
+        rc = triage_one(db, json_object_iter_key(next), triage, changes, err);
+    json_decref(chosen);
+    if (!ww_db_end(db, rc, err))
+        return changes;
+    json_decref(changes);
+    return NULL;
+}

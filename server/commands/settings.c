@@ -1,0 +1,118 @@
+/* warpwatch settings */
+#include "core/store/settings.h"
+
+#include <math.h>
+
+#include "core/alloc.h"
+#include "core/utf8.h"
+#include "server/analysis/analyse.h"
+#include "server/commands/output.h"
+#include "server/print/print.h"
+
+typedef struct {
+    const char *db, *pattern;
+    bool unset;
+    ww_form form;
+} settings_args;
+
+static const ww_option options[] = {
+    WW_DB_OPTION(settings_args),
+    {"benchmark", WW_OPT_TEXT, offsetof(settings_args, pattern), "PATTERN", 'b',
+     .help = "set the floor only for the benchmarks that match, such as 'rle_*'"},
+    {"unset", WW_OPT_FLAG, offsetof(settings_args, unset), .help = "return to the default"},
+    WW_JSON_OPTION(settings_args),
+    {0},
+};
+
+static const ww_command_line command_line = {
+    "warpwatch settings [options] [main-branch NAME | floor PERCENT]",
+    "Shows the project's settings, or changes one and analyses again what it affects. The floor "
+    "is\n"
+    "the smallest change that is reported; of several patterns that match, the longest wins.",
+    options,
+};
+
+/* `value` is NULL to unset it. */
+typedef int setter(ww_db *db, const settings_args *args, const char *value, ww_err *err);
+
+static int set_main_branch(ww_db *db, const settings_args *args, const char *value, ww_err *err)
+{
+    if (args->pattern)
+        return WW_FAIL(err, "--benchmark applies only to the floor");
+    if (value && (!*value || !ww_utf8_valid(value)))
+        return WW_FAIL(err, "a branch's name must be UTF-8 text, and not empty");
+    return ww_db_set_main_branch(db, value, err);
+}
+
+static int set_floor(ww_db *db, const settings_args *args, const char *value, ww_err *err)
+{
+    const char *pattern = args->pattern ? args->pattern : WW_EVERY_BENCHMARK;
+    double fraction = NAN;
+
+    if (!ww_utf8_valid(pattern))
+        return WW_FAIL(err, "the pattern must be valid UTF-8");
+    if (value && ww_parse_percent(value, &fraction, err))
+        return -1;
+    return ww_db_set_floor(db, pattern, fraction, err);
+}
+
+static const struct {
+    const char *name;
+    setter *set;
+} settings[] = {{"main-branch", set_main_branch}, {"floor", set_floor}};
+
+static int change_setting(ww_db *db, const settings_args *args, const ww_strings *words,
+                          ww_err *err)
+{
+    int index =
+        ww_find_name("setting", words->at[0], settings, WW_COUNT(settings), sizeof *settings, err);
+
+    if (index < 0)
+        return -1;
+    if (words->count != (args->unset ? 1 : 2))
+        return WW_FAIL(err, "give '%s' either one value or --unset", words->at[0]);
+    if (settings[index].set(db, args, args->unset ? NULL : words->at[1], err))
+        return -1;
+    return ww_analyse(db, err);
+}
+
+static int show_settings(ww_db *db, const ww_form *form, ww_err *err)
+{
+    json_t *values = ww_db_describe_settings(db, err);
+    ww_buf text = {0};
+
+    if (!values)
+        return -1;
+    if (form->json)
+        ww_print_json(values);
+    else
+        ww_print_settings(values, &text);
+    fputs(ww_buf_text(&text), stdout);
+    ww_buf_free(&text);
+    json_decref(values);
+    return WW_EXIT_OK;
+}
+
+static int run(const settings_args *args, const ww_strings *words, ww_err *err)
+{
+    if (!words->count && (args->unset || args->pattern))
+        return WW_FAIL(err, "name the setting to change; usage: %s", command_line.usage);
+    ww_db *db = ww_db_open(args->db, WW_DB_EXISTING, err);
+    int code = !db || (words->count && change_setting(db, args, words, err))
+                   ? -1
+                   : show_settings(db, &args->form, err);
+
+    ww_db_close(db);
+    return code;
+}
+
+int ww_command_settings(int argc, char **argv, ww_err *err)
+{
+    settings_args args = {0};
+    ww_strings words = {0};
+    int parsed = ww_options_parse(&command_line, argc, argv, &args, &words, err);
+    int code = parsed ? ww_exit_after_options(parsed) : run(&args, &words, err);
+
+    ww_strings_free(&words);
+    return code;
+}
