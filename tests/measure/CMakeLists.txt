@@ -1,0 +1,6 @@
+# Programs that measure warpwatch itself. They take too long for CTest, and their figures are in
+# docs/detection.md.
+foreach(name check_scaling false_alarms)
+    add_executable(measure.${name} ${name}.c suite.c)
+    target_link_libraries(measure.${name} PRIVATE ww_server ww_test_support)
+endforeach()

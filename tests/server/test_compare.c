@@ -1,0 +1,153 @@
+/* `compare`, and the forms that reports take. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tests/support/reports.h"
+
+#define HOSTILE "a|b <img> *x* `y` @all \033[31m"
+
+TEST(two_files_pair_by_names_and_axis_values_without_a_database)
+{
+    write_run("a.json", RUN_OF((0), {100, .size = "1"}, {200, .size = "2"}, {300, .size = "3"}));
+    write_run("b.json", RUN_OF((0), {400, .size = "4"}, {260, .size = "2"}, {100, .size = "1"}));
+    json_t *report = ASK(1, "compare", "a.json", "b.json");
+    assert_string_equal(columns(report, "series", "axes,verdict"),
+                        "{\"Size\":\"1\"}|same\n{\"Size\":\"2\"}|slower");
+    assert_string_equal(columns(report, "missing", "axes"), "{\"Size\":\"3\"}");
+    assert_string_equal(columns(report, "not_judged", "axes"), "{\"Size\":\"4\"}");
+    assert_changes(ASK(0, "compare", "b.json", "a.json"), "direction", "faster");
+    assert_changes(ASK(0, "compare", "a.json", "a.json"), "direction", "");
+    assert_changes(ASK(0, "compare", "--floor", "40%", "a.json", "b.json"), "direction", "");
+    assert_int_equal(access(WW_DEFAULT_DB, F_OK), -1);
+}
+
+TEST(files_from_two_devices_pair_and_blame_the_device)
+{
+    write_run("a.json", RUN_OF((0, .device = "H200"), {100}));
+    write_run("b.json", RUN_OF((0, .device = "H100"), {140}));
+    assert_changes(ASK(1, "compare", "a.json", "b.json"), "device,cause",
+                   "H200 → H100|environment");
+}
+
+TEST(too_little_data_is_never_no_change_and_comparing_nothing_exits_3)
+{
+    write_run("a.json", RUN_OF((0), {100, .detail = WITH_MEAN_ONLY}));
+    write_run("b.json", RUN_OF((1), {103, .detail = WITH_MEAN_ONLY}));
+    write_run("c.json", RUN_OF((1), {100, "sort"}));
+    assert_contains(RUN(3, "warpwatch", "compare", "a.json", "b.json")->out.data,
+                    "not enough data: its noise is unknown (+3.0%)");
+    assert_contains(RUN(3, "warpwatch", "compare", "a.json", "c.json")->out.data,
+                    "Nothing to compare: 0 series judged, 1 not judged, 1 missing.");
+    RUN(0, "warpwatch", "import", "a.json");
+    assert_changes(ASK(3, "check"), "commit", "");
+    RUN(0, "warpwatch", "import", "b.json");
+    assert_changes(ASK(3, "check"), "commit", "");
+}
+
+TEST(commits_are_named_by_any_unique_prefix)
+{
+    STORE((0, .sha = "abc1"), {100});
+    STORE((1, .sha = "abd2", .ancestors = "abc1"), {100});
+    STORE((2, .sha = "f003", .ancestors = "abd2"), {130});
+    assert_changes(ASK(1, "compare", "abc", "f"), "previous_commit,commit,commit_count",
+                   "abc1|f003|2");
+    assert_changes(ASK(0, "compare", "f", "abc"), "direction", "faster");
+    assert_contains(RUN(2, "warpwatch", "compare", "ab", "f")->err.data, "'ab' is ambiguous");
+    assert_contains(RUN(2, "warpwatch", "compare", "f", "f0")->err.data, "are the same commit");
+    assert_contains(RUN(2, "warpwatch", "compare", "f", "x.json")->err.data,
+                    "is a file but 'f' is not");
+}
+
+TEST(the_table_groups_by_commit_and_cause_with_the_worst_first)
+{
+    STORE((0), {100, .size = "1", .params = "{'items': 14}"},
+          {1000, .size = "22", .params = "{'items': 14}"}, {100, "sort"});
+    STORE((1, .subject = "Retune"), {120, .size = "1", .params = "{'items': 7}"},
+          {2500, .size = "22", .params = "{'items': 7}"}, {50, "sort"});
+    assert_string_equal(
+        RUN(0, "sh", "-c", "\"$WW_BIN/warpwatch\" check | sed -E 's/^[0-9a-f]{8}/......../'")
+            ->out.data,
+        "Commit c1 on main against c0, 1 commit before it.\n"
+        "\n"
+        "c1, cause: policy — Retune\n"
+        "  device: H100\n"
+        "  detail: items: 14 → 7\n"
+        "id         change    before     after  benchmark  axes     policy   standing\n"
+        "........  +150.0%  1.000 ms  2.500 ms  scan       Size=22  default  confirmed\n"
+        "........   +20.0%  100.0 µs  120.0 µs  scan       Size=1   default  confirmed\n"
+        "\n"
+        "c1, cause: unknown — Retune\n"
+        "  device: H100\n"
+        "id        change    before     after  benchmark  policy   standing\n"
+        "........  -50.0%  100.0 µs  50.00 µs  sort       default  confirmed\n"
+        "\n"
+        "2 regressions: 3 series judged, 1 other change.\n");
+}
+
+TEST(users_text_stays_text_in_every_form)
+{
+    STORE((0), {100, HOSTILE}, {100, "ok"}, {100, "gone"});
+    STORE((1, .subject = HOSTILE "\nmore"), {150, HOSTILE}, {100, "ok"});
+    assert_null(strchr(RUN(1, "warpwatch", "check")->out.data, '\033'));
+    assert_contains(
+        RUN(1, "warpwatch", "check", "--markdown", "--junit", "out/junit.xml")->out.data,
+        "| a\\|b \\<img\\> \\*x\\* \\`y\\` @&#8203;all  \\[31m |");
+    const char *xml = RUN(0, "cat", "out/junit.xml")->out.data;
+    assert_contains(xml, "tests=\"3\" failures=\"1\" errors=\"0\" skipped=\"1\"");
+    assert_contains(xml, "classname=\"a|b &#60;img&#62; *x* `y` @all  [31m\"");
+    assert_contains(xml, "<failure message=\"+50.0% at c1, cause: unknown\"/>");
+}
+
+TEST(markdown_fits_a_comment_keeps_the_worst_and_counts_the_rest)
+{
+    enum {
+        SERIES = 1500
+    };
+    made_result *results = ww_alloc(SERIES, sizeof *results);
+    ww_strings names = {0};
+    size_t rows = 0;
+
+    for (int day = 0; day < 2; day++) {
+        for (size_t i = 0; i < SERIES; i++) {
+            *WW_PUSH(&names) = ww_format("series_%zu", i);
+            results[i] = (made_result){day ? 400.0 + (double)i : 100, names.at[i]};
+        }
+        store_run(&(made_run){day}, results, SERIES);
+    }
+    const ww_buf *text = &RUN(1, "warpwatch", "check", "--markdown")->out;
+    for (const char *row = text->data; (row = strstr(row, "| series_")); row++)
+        rows++;
+    char *last_line = ww_format("\n%zu more rows are left out", SERIES - rows);
+    assert_in_range(text->size, 60000, 65000);
+    assert_contains(text->data, "| series_1499 |");
+    assert_contains(text->data, last_line);
+    free(last_line);
+    ww_strings_free(&names);
+    free(results);
+}
+
+TEST(a_misspelt_value_is_an_error_and_not_an_empty_list)
+{
+    STORE((0), {100});
+    assert_contains(RUN(2, "warpwatch", "changes", "--state", "opne")->err.data, "'open'");
+    assert_contains(RUN(2, "warpwatch", "check", "--fail-on", "outpace")->err.data, "'outpaced'");
+    assert_contains(RUN(2, "warpwatch", "check", "--json", "--markdown")->err.data, "not both");
+    assert_contains(RUN(2, "warpwatch", "check", "--db", "typo.db")->err.data, "'typo.db'");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(two_files_pair_by_names_and_axis_values_without_a_database),
+        SANDBOXED(files_from_two_devices_pair_and_blame_the_device),
+        SANDBOXED(too_little_data_is_never_no_change_and_comparing_nothing_exits_3),
+        SANDBOXED(commits_are_named_by_any_unique_prefix),
+        SANDBOXED(the_table_groups_by_commit_and_cause_with_the_worst_first),
+        SANDBOXED(users_text_stays_text_in_every_form),
+        SANDBOXED(markdown_fits_a_comment_keeps_the_worst_and_counts_the_rest),
+        SANDBOXED(a_misspelt_value_is_an_error_and_not_an_empty_list),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,140 @@
+/* `triage`, `runs` and `settings`. */
+#include <stdlib.h>
+
+#include "tests/support/reports.h"
+
+static char *first_id(void)
+{
+    return ww_strdup(json_string_value(first_change(ASK(0, "changes"), "id")));
+}
+
+TEST(a_triaged_change_fails_no_check_until_it_is_reopened)
+{
+    store_days(0, 5, (made_result){100});
+    store_days(6, 6, (made_result){130});
+    char *id = first_id();
+    id[6] = '\0';
+    RUN(0, "warpwatch", "triage", "acknowledge", id, "--note", "it's the price of a fix", "--link",
+        "https://example.org/1");
+    assert_changes(ASK(0, "check"), "state,note,link",
+                   "acknowledged|it's the price of a fix|https://example.org/1");
+    assert_string_equal(query(WW_DEFAULT_DB, "SELECT count(*) FROM regressions"), "0");
+    assert_changes(ASK(0, "triage", "reopen", id), "state,note", "open|it's the price of a fix");
+    RUN(1, "warpwatch", "check");
+    free(id);
+}
+
+TEST(all_of_a_commit_is_triaged_at_once_and_no_other_commit)
+{
+    for (int day = 0; day < 12; day++)
+        STORE((day), {day < 1 ? 100 : 200}, {day < 1 ? 100 : 300, "sort"},
+              {day < 10 ? 100 : 200, "copy"});
+    RUN(0, "warpwatch", "triage", "ignore", "--commit", "c1");
+    assert_changes(ASK(0, "changes"), "commit,state", "c10|open\nc1|ignored\nc1|ignored");
+}
+
+TEST(bad_triage_is_refused_whole)
+{
+    store_days(0, 0, (made_result){100});
+    store_days(1, 1, (made_result){150});
+    char *id = first_id();
+    assert_contains(RUN(2, "warpwatch", "triage", "ignore", id, "xyz")->err.data,
+                    "no change on the main branch has the id 'xyz'");
+    assert_contains(RUN(2, "warpwatch", "triage", "ignore", id, "--link", "javascript:1")->err.data,
+                    "does not begin with https://");
+    assert_contains(RUN(2, "warpwatch", "triage", "ignore", "")->err.data, "has the id ''");
+    assert_contains(RUN(2, "warpwatch", "triage", "ignor", id)->err.data, "'ignore'");
+    assert_changes(ASK(0, "changes"), "state", "open");
+    free(id);
+}
+
+TEST(triage_and_id_follow_a_step_that_later_data_moves)
+{
+    store_days(0, 9, (made_result){100});
+    store_days(11, 14, (made_result){130});
+    char *id = first_id();
+    assert_changes(ASK(0, "triage", "acknowledge", id), "commit", "c11");
+    store_days(10, 10, (made_result){130});
+    assert_changes(ASK(0, "changes", "--state", "acknowledged"), "commit", "c10");
+    for (int hour = 1; hour < 4; hour++)
+        STORE((9, .hour = hour), {130});
+    assert_changes(ASK(0, "changes", "--state", "acknowledged"), "commit", "c9");
+    assert_changes(ASK(0, "changes"), "id", id);
+    free(id);
+}
+
+TEST(triage_follows_a_commit_through_a_rebase)
+{
+    store_days(0, 9, (made_result){100});
+    store_days(10, 10, (made_result){130});
+    RUN(0, "warpwatch", "triage", "acknowledge", "--commit", "c10");
+    STORE((11, .sha = "reworded", .ancestors = "c9"), {130});
+    assert_changes(ASK(0, "changes"), "commit,state", "reworded|acknowledged");
+}
+
+TEST(a_sick_cards_days_are_excluded_and_restored_with_nothing_lost)
+{
+    for (int day = 0; day < 14; day++)
+        STORE((day, .card = "GPU-a"), {day >= 8 && day <= 11 ? 140 : 100});
+    STORE((9, .card = "GPU-b", .device = "H200"), {70});
+    RUN(0, "warpwatch", "triage", "ignore", "--commit", "c12");
+    json_t *list = ASK(0, "runs", "exclude", "--card", "GPU-a", "--from", "2026-01-09", "--to",
+                       "2026-01-12", "--note", "fan");
+    assert_string_equal(columns(list, "runs", "commit,note"), "c11|fan\nc10|fan\nc9|fan\nc8|fan");
+    assert_changes(ASK(0, "changes"), "commit", "");
+    assert_string_equal(query(WW_DEFAULT_DB, "SELECT count(*), sum(excluded) FROM results"),
+                        "15|4");
+    assert_contains(RUN(0, "warpwatch", "runs", "--commit", "c8")->out.data, "excluded");
+    RUN(0, "warpwatch", "runs", "restore", "--card", "GPU-a");
+    assert_changes(ASK(0, "changes"), "commit,state", "c12|ignored\nc8|fixed");
+}
+
+TEST(one_run_is_excluded_by_its_id_and_vague_choices_are_refused)
+{
+    store_days(0, 3, (made_result){100});
+    STORE((4, .card = "GPU-a"), {150});
+    STORE((3, .card = "GPU-b"), {100});
+    char *id = ww_strndup(columns(ASK(0, "runs", "--limit", "1"), "runs", "id"), 8);
+    assert_contains(RUN(2, "warpwatch", "runs", "exclude")->err.data, "say which runs");
+    assert_contains(RUN(2, "warpwatch", "runs", "exclude", "--card", "GPU")->err.data, "ambiguous");
+    assert_contains(RUN(2, "warpwatch", "runs", "exclude", "zz")->err.data, "no run matches");
+    assert_contains(RUN(2, "warpwatch", "runs", "--from", "monday")->err.data, "neither a day");
+    RUN(1, "warpwatch", "check");
+    RUN(0, "warpwatch", "runs", "exclude", id);
+    RUN(0, "warpwatch", "check");
+    free(id);
+}
+
+TEST(the_floor_is_set_for_the_project_and_for_a_pattern)
+{
+    for (int day = 0; day < 30; day++)
+        STORE((day), {day < 20 ? 100 : 103, "rle_encode"}, {day < 20 ? 100 : 100.6, "scan"});
+    assert_changes(ASK(0, "changes"), "benchmark", "rle_encode");
+    RUN(0, "warpwatch", "settings", "floor", "0.5%");
+    assert_changes(ASK(0, "changes"), "benchmark", "rle_encode\nscan");
+    assert_string_equal(RUN(0, "warpwatch", "settings", "floor", "5", "-b", "rle_*")->out.data,
+                        "setting          value\n"
+                        "main-branch      main, or else master\n"
+                        "floor            0.5%\n"
+                        "floor for rle_*  5%\n");
+    assert_changes(ASK(0, "changes"), "benchmark", "scan");
+    RUN(0, "warpwatch", "settings", "floor", "--unset", "-b", "rle_*");
+    assert_changes(ASK(0, "changes"), "benchmark", "rle_encode\nscan");
+    assert_contains(RUN(2, "warpwatch", "settings", "floor", "few")->err.data, "not a percentage");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(a_triaged_change_fails_no_check_until_it_is_reopened),
+        SANDBOXED(all_of_a_commit_is_triaged_at_once_and_no_other_commit),
+        SANDBOXED(bad_triage_is_refused_whole),
+        SANDBOXED(triage_and_id_follow_a_step_that_later_data_moves),
+        SANDBOXED(triage_follows_a_commit_through_a_rebase),
+        SANDBOXED(a_sick_cards_days_are_excluded_and_restored_with_nothing_lost),
+        SANDBOXED(one_run_is_excluded_by_its_id_and_vague_choices_are_refused),
+        SANDBOXED(the_floor_is_set_for_the_project_and_for_a_pattern),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
