@@ -40,8 +40,9 @@ static void add_number(ww_table *table, double value, int decimals, const char *
 static void add_note(ww_table *table, const ww_result *result, const ww_figures *figures)
 {
     const char *algorithm = json_string_value(json_object_get(result->policy_params, "algorithm"));
+    bool tells_more = algorithm && strncmp(result->policy, algorithm, strlen(algorithm)) != 0;
     const char *const remarks[] = {
-        algorithm && strncmp(result->policy, algorithm, strlen(algorithm)) ? algorithm : NULL,
+        tells_more ? algorithm : NULL,
         figures->is_fastest ? "fastest" : NULL,
         ww_same_text(result->stop_reason, "timeout") ? "time limit" : NULL,
         result->message,
@@ -93,7 +94,7 @@ static void add_figures(ww_table *table, const ww_run *run, size_t index, bool h
 
 static void fill_table(const ww_benchmark *benchmark, const ww_run *run, ww_table *table)
 {
-    const char *peer = NULL;
+    const char *peer = "";
     bool has_bytes = false;
     ww_strings axes = {0};
 
@@ -103,11 +104,11 @@ static void fill_table(const ww_benchmark *benchmark, const ww_run *run, ww_tabl
         if (strcmp(result->benchmark, benchmark->name))
             continue;
         has_bytes |= result->bytes > 0;
-        if (!peer && result->role == WW_ROLE_PEER)
+        if (!*peer && result->role == WW_ROLE_PEER)
             peer = result->policy;
     }
     ww_collect_axes(run, benchmark->name, &axes);
-    add_columns(table, &axes, peer ? peer : "", has_bytes);
+    add_columns(table, &axes, peer, has_bytes);
     for (size_t i = 0; i < run->results.count; i++) {
         if (!strcmp(run->results.at[i].benchmark, benchmark->name)) {
             add_axes(table, benchmark, &axes, &run->results.at[i]);

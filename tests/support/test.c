@@ -1,11 +1,13 @@
 #include "tests/support/test.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-void assert_ok(int rc, const ww_err *err)
+void fail_with(const ww_err *err, const char *file, int line)
 {
-    if (rc)
-        fail_msg("%s", err->message);
+    print_error("ERROR: %s\n", err->message);
+    _fail(file, line);
+    abort(); /* not reached: cmocka jumps out of the test */
 }
 
 void assert_contains(const char *text, const char *part)

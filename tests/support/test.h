@@ -19,7 +19,9 @@
 #define EXIT_SKIPPED 77
 
 /* Shows the message when a call that should succeed fails. */
-void assert_ok(int rc, const ww_err *err);
+#define assert_ok(rc, err) ((rc) != 0 ? fail_with(err, __FILE__, __LINE__) : (void)0)
+_Noreturn void fail_with(const ww_err *err, const char *file, int line);
+
 void assert_contains(const char *text, const char *part);
 
 #endif
