@@ -183,6 +183,20 @@ static int measure_round(sweep *s, int round, ww_err *err)
     return rc;
 }
 
+/* Otherwise a misspelt model would pass for a measurement of the user's tunings. */
+static void warn_of_idle_tunings(sweep *s)
+{
+    const ww_tunings *tunings = s->settings->plan->tunings;
+
+    for (size_t i = 0; tunings && i < tunings->count; i++)
+        if (ww_tuning_suits_device(&tunings->at[i], &s->target->info))
+            return;
+    if (tunings)
+        ww_progress_say(&s->progress,
+                        "warning: no row of --tunings is for '%s', so it gets the shipped ones",
+                        s->target->info.name);
+}
+
 static void warn_of_throttling(sweep *s)
 {
     size_t samples = 0, results = 0;
@@ -211,6 +225,7 @@ int ww_sweep(const ww_sweep_settings *settings, const ww_target *target, ww_run 
     if (!s.progress.quiet && s.tallies.count)
         ww_progress_say(&s.progress, "Measuring %zu state%s on %s", s.tallies.count,
                         s.tallies.count == 1 ? "" : "s", target->info.name);
+    warn_of_idle_tunings(&s);
     for (int round = 0; round < settings->args->rounds && !rc && !ww_interrupted(); round++)
         rc = measure_round(&s, round, err);
     ww_progress_end(&s.progress);

@@ -1,15 +1,16 @@
 /* Choosing a policy for a problem. */
 #include <string.h>
+#include <strings.h>
 
 #include "kernels/runtime/device.h"
 #include "kernels/runtime/tunings.h"
 
-static bool suits_device(const ww_tuning *tuning, const ww_device_info *device)
+bool ww_tuning_suits_device(const ww_tuning *tuning, const ww_device_info *device)
 {
     ww_err ignored;
 
-    return (!strcmp(tuning->device, device->is_gpu ? "gpu" : "host") ||
-            !strcmp(tuning->device, device->name)) &&
+    return (!strcasecmp(tuning->device, device->is_gpu ? "gpu" : "host") ||
+            !strcasecmp(tuning->device, device->name)) &&
            device->compute_capability >= tuning->min_compute_capability &&
            device->compute_capability <= tuning->max_compute_capability &&
            !ww_policy_check_device(tuning->policy_type, ww_policy_algorithm(tuning->policy), device,
@@ -18,8 +19,9 @@ static bool suits_device(const ww_tuning *tuning, const ww_device_info *device)
 
 static bool matches(const ww_tuning *tuning, const ww_problem *problem)
 {
-    return tuning->policy_type == problem->policy_type && suits_device(tuning, problem->device) &&
-           tuning->types >> problem->type & 1 && problem->items <= tuning->max_items &&
+    return tuning->policy_type == problem->policy_type &&
+           ww_tuning_suits_device(tuning, problem->device) && tuning->types >> problem->type & 1 &&
+           problem->items <= tuning->max_items &&
            (problem->algorithm == WW_ALGORITHM_ANY ||
             problem->algorithm == ww_policy_algorithm(tuning->policy));
 }

@@ -82,8 +82,9 @@ static int read_row(const json_t *row, ww_tuning *tuning, ww_err *err)
     if (device && !json_is_string(device))
         return WW_FAIL(err, "'device' must be \"gpu\", \"host\" or the name of a model");
     if (max_items && !(json_number_value(max_items) >= 1 && json_number_value(max_items) < 0x1p63))
-        return WW_FAIL(err, "'max_items' must be a positive number");
-    tuning->device = ww_strdup(device ? json_string_value(device) : "gpu");
+        return WW_FAIL(err, "'max_items' must be a positive number, without quotes");
+    tuning->device = device ? ww_trimmed(json_string_value(device), json_string_length(device))
+                            : ww_strdup("gpu");
     tuning->max_items = max_items ? (uint64_t)json_number_value(max_items) : UINT64_MAX;
     tuning->max_compute_capability = INT_MAX;
     tuning->policy = ww_alloc(1, tuning->policy_type->size);

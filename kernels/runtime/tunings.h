@@ -23,6 +23,8 @@ struct ww_tunings {
 /* As ww_tunings_load, for a file that is already parsed. */
 int ww_tunings_add(ww_tunings **tunings, json_t *document, ww_err *err);
 
+bool ww_tuning_suits_device(const ww_tuning *tuning, const ww_device_info *device);
+
 /* Those embedded in the library. */
 const ww_tunings *ww_shipped_tunings(ww_err *err);
 

@@ -185,6 +185,15 @@ TEST(a_file_of_tunings_changes_what_default_means)
                         "default\nlookahead");
 }
 
+TEST(tunings_that_suit_no_device_get_a_warning)
+{
+    write_file("mine.json",
+               "{\"format\": \"warpwatch-tunings/1\", \"for\": \"rle_encode\", \"tunings\": []}");
+    assert_contains(
+        RUN(0, "warpwatch-bench", BRIEFLY, ONE_RLE_STATE, "--tunings", "mine.json")->err.data,
+        "warning: no row of --tunings is for '");
+}
+
 TEST(the_list_is_text_or_json)
 {
     assert_contains(RUN(0, "warpwatch-bench", "--list")->out.data,
@@ -236,6 +245,7 @@ int main(void)
         SANDBOXED(users_text_stays_text_in_csv_and_markdown),
         SANDBOXED(the_suite_runs_every_policy_and_the_ceiling_on_the_host),
         SANDBOXED(a_file_of_tunings_changes_what_default_means),
+        SANDBOXED(tunings_that_suit_no_device_get_a_warning),
         SANDBOXED(the_list_is_text_or_json),
         cmocka_unit_test(mistakes_in_a_programs_tables_are_named),
     };

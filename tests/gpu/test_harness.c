@@ -49,6 +49,17 @@ TEST(the_gpu_and_the_host_get_the_same_input_and_a_run_each)
                         "2|1");
 }
 
+TEST(another_process_on_the_card_gets_a_warning)
+{
+    ww_err err;
+    ww_device *gpu = ww_device_open_gpu(0, &err);
+
+    assert_ok(!gpu, &err);
+    assert_contains(RUN(0, FIXTURES, BRIEFLY, "-d", "0", "-b", "gpu_waits")->err.data,
+                    "using GPU 0, which disturbs the timings");
+    ww_device_close(gpu);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -57,6 +68,7 @@ int main(int argc, char **argv)
         SANDBOXED(a_state_too_large_for_the_gpu_is_skipped_with_the_numbers),
         SANDBOXED(the_quick_suite_is_right_and_describes_the_card),
         SANDBOXED(the_gpu_and_the_host_get_the_same_input_and_a_run_each),
+        SANDBOXED(another_process_on_the_card_gets_a_warning),
     };
 
     return can_test_on_a_gpu(argc, argv) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
