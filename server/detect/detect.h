@@ -43,6 +43,9 @@ ww_steps ww_find_steps(const ww_point *points, size_t count, const ww_sensitivit
 /* False where neither samples nor history show the noise, so that only a vast step is found. */
 bool ww_noise_is_known(const ww_point *points, size_t count);
 
+/* Nobody would call this fraction "no change", however noisy the series. */
+#define WW_LARGE_DIFFERENCE 0.05
+
 typedef enum {
     WW_VERDICT_UNKNOWN, /* the noise is unknown, or hides a large difference */
     WW_VERDICT_SAME,

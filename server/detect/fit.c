@@ -11,7 +11,7 @@
 /* Two runs that are both about 13 deviations off. */
 #define BEYOND_ANY_DISTURBANCE 18.0
 
-/* That of a series whose code stays the same at most commits. */
+/* That of a series whose code stays the same at half of the other commits. */
 #define TELLING_SUSPICION 2.0
 
 static void join_with_previous(ww_fit *fit, size_t segment)
@@ -25,7 +25,7 @@ static void join_with_previous(ww_fit *fit, size_t segment)
 
 static bool has_code_of_its_own(const ww_fit *fit, ww_span span)
 {
-    return ww_suspicion(fit, span.first) > TELLING_SUSPICION && fit->points[span.end].altered;
+    return ww_suspicion(fit, span.first) >= TELLING_SUSPICION && fit->points[span.end].altered;
 }
 
 /* Whether a segment between two others is a short excursion that nothing explains. */

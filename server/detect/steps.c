@@ -5,9 +5,6 @@
 #include "core/alloc.h"
 #include "server/detect/fit.h"
 
-/* Nobody would call this "no change", however noisy the series. */
-#define LARGE_DIFFERENCE 0.05
-
 static double rise_at(const ww_fit *fit, size_t segment)
 {
     const ww_span *span = &fit->segments.at[segment];
@@ -74,7 +71,7 @@ ww_difference ww_compare_ends(const ww_point *points, size_t split, size_t count
     if (ww_is_reportable(&fit, difference.after - difference.before, before, after))
         difference.verdict = ww_judge_cut(&fit, before, after).verdict;
     bool large = fabs(expm1(difference.after - difference.before)) >=
-                 fmax(LARGE_DIFFERENCE, sensitivity->floor);
+                 fmax(WW_LARGE_DIFFERENCE, sensitivity->floor);
     if (difference.verdict == WW_VERDICT_SAME && (large || !ww_noise_is_known(points, count)))
         difference.verdict = WW_VERDICT_UNKNOWN;
     ww_fit_free(&base);

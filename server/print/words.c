@@ -106,7 +106,7 @@ void ww_word_range(const json_t *change, ww_buf *out)
         ww_buf_printf(out, "%s the %" PRId64 " commits after ", gradual ? "over" : "or another of",
                       count);
     else
-        ww_buf_puts(out, "since ");
+        ww_buf_puts(out, gradual ? "since " : "or another commit after ");
     ww_word_hash(previous, out);
     ww_buf_puts(out, ")");
 }
@@ -173,35 +173,54 @@ void ww_word_subject(const json_t *report, ww_buf *out)
     ww_buf_puts(out, ".");
 }
 
-static size_t count_failing(const json_t *changes)
-{
-    size_t count = 0;
+typedef struct {
+    size_t failing, suspected, others;
+} tally;
 
-    for (size_t i = 0; i < json_array_size(changes); i++)
-        count += json_is_true(json_object_get(json_array_get(changes, i), "fails"));
-    return count;
+static tally count_changes(const json_t *changes)
+{
+    tally counts = {0};
+
+    for (size_t i = 0; i < json_array_size(changes); i++) {
+        const json_t *change = json_array_get(changes, i);
+
+        if (json_is_true(json_object_get(change, "fails")))
+            counts.failing++;
+        else if (ww_json_is(change, "kind", "step") && ww_json_is(change, "direction", "slower") &&
+                 ww_json_is(change, "confidence", "provisional"))
+            counts.suspected++;
+        else
+            counts.others++;
+    }
+    return counts;
+}
+
+static void add_count(const char *before, size_t count, const char *noun, ww_buf *out)
+{
+    if (count)
+        ww_buf_printf(out, "%s%zu %s%s", before, count, noun, count == 1 ? "" : "s");
 }
 
 void ww_word_outcome(const json_t *report, ww_buf *out)
 {
-    const json_t *changes = json_object_get(report, "changes");
-    size_t failing = count_failing(changes), others = json_array_size(changes) - failing;
+    tally counts = count_changes(json_object_get(report, "changes"));
     size_t not_judged = json_array_size(json_object_get(report, "not_judged"));
     size_t missing = json_array_size(json_object_get(report, "missing"));
 
-    if (failing)
-        ww_buf_printf(out, "%zu regression%s", failing, failing == 1 ? "" : "s");
+    if (counts.failing)
+        add_count("", counts.failing, "regression", out);
     else if (ww_json_is(report, "outcome", WW_OUTCOME_NOTHING))
         ww_buf_puts(out, "Nothing to compare");
     else
-        ww_buf_puts(out, others ? "No confirmed regression" : "No new change");
+        ww_buf_puts(out, counts.suspected + counts.others ? "No new regression confirmed"
+                                                          : "No new change");
     ww_buf_printf(out, ": %zu series judged", json_array_size(json_object_get(report, "series")));
-    if (others)
-        ww_buf_printf(out, ", %zu %schange%s", others, failing ? "other " : "",
-                      others == 1 ? "" : "s");
+    add_count(", ", counts.suspected, "provisional slowdown", out);
+    add_count(", ", counts.others, counts.failing + counts.suspected ? "other change" : "change",
+              out);
     if (not_judged)
         ww_buf_printf(out, ", %zu not judged", not_judged);
     if (missing)
         ww_buf_printf(out, ", %zu missing", missing);
-    ww_buf_puts(out, ".");
+    ww_buf_puts(out, counts.suspected ? ". A rerun confirms or clears what is provisional." : ".");
 }

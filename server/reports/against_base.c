@@ -35,19 +35,6 @@ static void place_runs(comparison *job)
         places[sides->runs.at[i]] = place;
 }
 
-static void report_unclear(comparison *job, const ww_trend *trend, size_t first, json_t *names,
-                           const ww_change *step)
-{
-    char *reason =
-        ww_format("%s (%+.1f%%)",
-                  ww_trend_shows_noise(trend, first) ? "not enough data: too noisy to tell"
-                                                     : WW_NOISE_UNKNOWN,
-                  100 * (step->after_ns / step->before_ns - 1));
-
-    ww_report_not_judged(job->builder, names, reason);
-    free(reason);
-}
-
 /* Only a lead that begins after the base is the doing of the judged commit. */
 static void find_new_lead(const comparison *job, const ww_trend *trend, size_t first,
                           ww_changes *found)
@@ -74,7 +61,7 @@ static void find_changes(comparison *job, const ww_trend *trend, size_t split, j
     if (ww_trend_is_ok(trend, newest))
         verdict = ww_examine_ends(trend, first, split, &change);
     if (verdict == WW_VERDICT_UNKNOWN)
-        report_unclear(job, trend, first, names, &change);
+        ww_report_unclear(job->builder, trend, first, names, &change);
     else
         ww_report_judged(job->builder, names,
                          verdict == WW_VERDICT_SAME ? WW_SAME : ww_verdict_of(&change),

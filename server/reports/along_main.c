@@ -68,6 +68,23 @@ static ww_changes find_news(const ww_trend *trend, ww_window window)
     return news;
 }
 
+/* No news means no change only if the data could have shown one. */
+static void report_no_news(ww_builder *builder, const ww_trend *trend, ww_window window,
+                           size_t previous, json_t *names)
+{
+    size_t newest = trend->commits.count - 1;
+    double before_ns = ww_measurement_ns(ww_trend_newest(trend, previous));
+    double after_ns = ww_measurement_ns(ww_trend_newest(trend, newest));
+    bool doubtful = fabs(after_ns / before_ns - 1) >= WW_LARGE_DIFFERENCE ||
+                    !ww_trend_shows_noise(trend, window.start);
+    ww_change step;
+
+    if (doubtful && ww_examine_ends(trend, window.start, newest, &step) == WW_VERDICT_UNKNOWN)
+        ww_report_unclear(builder, trend, window.start, names, &step);
+    else
+        ww_report_judged(builder, names, WW_SAME, before_ns, after_ns);
+}
+
 static int report_verdict(ww_builder *builder, const ww_trend *trend, ww_window window,
                           json_t *names, const ww_changes *news, const ww_ids *runs, ww_err *err)
 {
@@ -86,14 +103,10 @@ static int report_verdict(ww_builder *builder, const ww_trend *trend, ww_window 
         return ww_report_untimed(builder, trend->series, names, runs, err);
     while (previous && !ww_trend_is_ok(trend, previous - 1))
         previous--;
-    if (!previous)
-        ww_report_not_judged(builder, names, WW_NO_BASE);
-    else if (!ww_trend_shows_noise(trend, window.start))
-        ww_report_not_judged(builder, names, WW_NOISE_UNKNOWN);
+    if (previous)
+        report_no_news(builder, trend, window, previous - 1, names);
     else
-        ww_report_judged(builder, names, WW_SAME,
-                         ww_measurement_ns(ww_trend_newest(trend, previous - 1)),
-                         ww_measurement_ns(ww_trend_newest(trend, newest)));
+        ww_report_not_judged(builder, names, WW_NO_BASE);
     return 0;
 }
 

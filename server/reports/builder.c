@@ -148,6 +148,18 @@ void ww_report_not_judged(ww_builder *builder, json_t *names, const char *reason
     json_object_set_new(add_entry(builder, "not_judged", names), "reason", ww_json_text(reason));
 }
 
+void ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first, json_t *names,
+                       const ww_change *step)
+{
+    char *reason =
+        ww_format("not enough data: %s (%+.1f%%)",
+                  ww_trend_shows_noise(trend, first) ? "too noisy to tell" : "its noise is unknown",
+                  100 * (step->after_ns / step->before_ns - 1));
+
+    ww_report_not_judged(builder, names, reason);
+    free(reason);
+}
+
 int ww_report_untimed(ww_builder *builder, int64_t series, json_t *names, const ww_ids *runs,
                       ww_err *err)
 {

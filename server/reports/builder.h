@@ -7,7 +7,6 @@
 
 #define WW_SAME "same"
 #define WW_NO_BASE "not enough data: no time to compare with"
-#define WW_NOISE_UNKNOWN "not enough data: its noise is unknown"
 
 typedef struct {
     ww_db *db;
@@ -34,6 +33,11 @@ int ww_report_change(ww_builder *builder, const ww_trend *trend, json_t *names,
 void ww_report_judged(ww_builder *builder, json_t *names, const char *verdict, double before_ns,
                       double after_ns);
 void ww_report_not_judged(ww_builder *builder, json_t *names, const char *reason);
+
+/* For a difference `step` that the trend's commits from `first` on can neither show nor rule out.
+ */
+void ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first, json_t *names,
+                       const ww_change *step);
 
 /* For a series whose trend has no ok result in `runs`: says whether it failed, was skipped or was
  * left out. */

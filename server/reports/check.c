@@ -26,14 +26,14 @@ static int require_all_shards(const ww_history *history, const ww_ids *runs, ww_
 {
     for (size_t i = 0; i < runs->count; i++) {
         const ww_stored_run *run = &history->runs[runs->at[i]];
+        /* All are there if each has its successor, around the ring. */
+        int next = run->shard_count ? (run->shard_index + 1) % run->shard_count : 0;
 
-        for (int index = 0; index < run->shard_count; index++)
-            if (!has_shard(history, runs, run, index))
-                return WW_FAIL(err,
-                               "shard %d/%d of commit '%.12s' is missing beside run '%.80s'; "
-                               "check once every shard is in",
-                               index, run->shard_count, history->commits[run->commit].sha,
-                               run->uid);
+        if (run->shard_count && !has_shard(history, runs, run, next))
+            return WW_FAIL(err,
+                           "shard %d/%d of commit '%.12s' is missing beside run '%.80s'; check "
+                           "once every shard is in",
+                           next, run->shard_count, history->commits[run->commit].sha, run->uid);
     }
     return 0;
 }

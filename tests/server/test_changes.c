@@ -37,6 +37,15 @@ TEST(a_small_step_is_provisional_until_the_next_night_agrees)
     assert_changes(ASK(1, "check"), "commit,confidence", "c20|confirmed");
 }
 
+TEST(a_retuning_that_is_reverted_at_once_ends_fixed)
+{
+    STORE((0), {100, .params = LOOKBACK(14)});
+    STORE((1), {130, .params = LOOKBACK(7)});
+    STORE((2), {100, .params = LOOKBACK(14)});
+    assert_changes(ASK(0, "changes", "--direction", "slower"), "commit,cause,state",
+                   "c1|policy|fixed");
+}
+
 TEST(a_second_step_right_after_the_first_is_news_too)
 {
     store_days(0, 11, (made_result){100});
@@ -162,6 +171,17 @@ TEST(a_result_that_is_left_out_or_skipped_has_not_failed)
                         "copy|skipped: needs sm_90\nnew|not enough data: no time to compare with");
 }
 
+TEST(a_large_difference_that_noise_could_explain_is_not_called_no_change)
+{
+    for (int day = 0; day < 10; day++)
+        STORE((day), {day % 2 ? 90 : 110}, {100, "steady"});
+    STORE((10), {120}, {100, "steady"});
+    json_t *report = ASK(0, "check");
+    assert_string_equal(columns(report, "series", "benchmark,verdict"), "steady|same");
+    assert_contains(columns(report, "not_judged", "benchmark,reason"),
+                    "scan|not enough data: too noisy to tell");
+}
+
 TEST(a_missing_shard_is_an_error)
 {
     STORE((0), {100}, {100, "sort"});
@@ -236,6 +256,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SANDBOXED(a_regression_turns_one_night_red_and_ends_fixed_after_a_revert),
         SANDBOXED(a_small_step_is_provisional_until_the_next_night_agrees),
+        SANDBOXED(a_retuning_that_is_reverted_at_once_ends_fixed),
         SANDBOXED(a_second_step_right_after_the_first_is_news_too),
         SANDBOXED(a_drift_is_one_change_with_its_range_and_turns_few_nights_red),
         SANDBOXED(check_and_changes_and_sql_describe_a_change_alike),
@@ -245,6 +266,7 @@ int main(void)
         SANDBOXED(results_with_only_a_mean_and_a_deviation_work_too),
         SANDBOXED(a_failure_is_raised_once_and_fixed_when_the_result_is_ok_again),
         SANDBOXED(a_result_that_is_left_out_or_skipped_has_not_failed),
+        SANDBOXED(a_large_difference_that_noise_could_explain_is_not_called_no_change),
         SANDBOXED(a_missing_shard_is_an_error),
         SANDBOXED(peers_and_ceilings_are_listed_but_fail_nothing),
         SANDBOXED(outpaced_names_the_better_policy_since_when_and_by_how_much),
