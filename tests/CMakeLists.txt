@@ -5,6 +5,9 @@ file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(ww_test_support STATIC ${support})
 target_link_libraries(ww_test_support PUBLIC ww_core PkgConfig::CMOCKA)
 
+# GCC 12's leak checker can crash on the thread-local data of a library opened at run time.
+set(sanitizer ASAN_OPTIONS=intercept_tls_get_addr=0)
+
 # ww_add_tests(LIBRARY...) makes each test_NAME.c of the calling FOLDER the test FOLDER.NAME.
 # A test finds the programs in $WW_BIN and the source tree in $WW_SOURCE; exit status 77 skips it.
 function(ww_add_tests)
@@ -16,7 +19,7 @@ function(ww_add_tests)
         target_link_libraries(${name} PRIVATE ww_test_support ${ARGN})
         add_test(NAME ${name} COMMAND ${name})
         set_tests_properties(${name} PROPERTIES LABELS ${folder} SKIP_RETURN_CODE 77 TIMEOUT 600
-            ENVIRONMENT "WW_BIN=${PROJECT_BINARY_DIR}/bin;WW_SOURCE=${PROJECT_SOURCE_DIR}")
+            ENVIRONMENT "WW_BIN=${PROJECT_BINARY_DIR}/bin;WW_SOURCE=${PROJECT_SOURCE_DIR};${sanitizer}")
     endforeach()
 endfunction()
 

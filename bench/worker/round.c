@@ -179,6 +179,8 @@ static int sample(round_run *run)
 {
     size_t on_stream = SAMPLES_PER_STREAM;
 
+    if (active_trials(run) && ww_warm_up_timer(&run->state, &run->err))
+        return give_up(run, run->ids, NULL, false);
     for (size_t active; (active = active_trials(run)); on_stream += active * WW_SAMPLES_PER_TURN) {
         if (on_stream >= SAMPLES_PER_STREAM) {
             if (ww_device_renew_stream(run->state.device, &run->err))

@@ -37,6 +37,17 @@ int ww_state_stop_timer(ww_state *state, ww_err *err)
     return state->device->ops->stop_timer(state->device, err);
 }
 
+int ww_warm_up_timer(ww_state *state, ww_err *err)
+{
+    double ns;
+
+    state->timer = WW_TIMER_READY;
+    int rc = start_timer(state, err) || ww_state_stop_timer(state, err) ||
+             state->device->ops->read_timer(state->device, &ns, err);
+    state->timer = WW_TIMER_OFF;
+    return rc ? -1 : 0;
+}
+
 static bool is_timed_by_hand(const ww_state *state, const ww_trial *trial)
 {
     return state->benchmark->timed_by_hand && trial->row->launch != ww_copy_launch;

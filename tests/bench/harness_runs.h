@@ -7,8 +7,8 @@
 /* The program of fixtures.c. */
 #define FIXTURES "warpwatch-fixtures"
 
-/* One round of two samples. */
-#define BRIEFLY "--rounds", "1", "--target-samples", "2", "--min-samples", "1"
+/* One round of two samples, however slow the machine is. */
+#define BRIEFLY "--rounds", "1", "--target-samples", "2", "--min-samples", "1", "--timeout", "100"
 
 /* As `query`, on the default database. */
 const char *recorded(const char *sql);

@@ -28,8 +28,8 @@ TEST(each_fault_is_recorded_against_its_policy_and_the_sweep_goes_on)
         {"skips", "skipped: not on a Tuesday"},
         {"last", "ok"},
     };
-    const ww_process *run = RUN(1, FIXTURES, "--rounds", "2", "--target-samples", "10",
-                                "--kill-after", "3", "-b", "faults");
+    const ww_process *run = RUN(1, FIXTURES, "--rounds", "2", "--target-samples", "10", "--timeout",
+                                "100", "--kill-after", "3", "-b", "faults");
 
     assert_contains(run->err.data, "wrong: faults N=1 under lazy: out[2] is");
     for (size_t i = 0; i < WW_COUNT(outcomes); i++)

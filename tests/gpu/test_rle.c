@@ -26,7 +26,7 @@ static void check_variants(const rle_variant *variants, size_t count, int most_t
 
 static void check_shipped(int types, uint64_t items, int most_tiles)
 {
-    rle_variant variants[2 * WW_TYPE_COUNT];
+    rle_variant variants[2 * WW_TYPE_COUNT] = {0};
     size_t count = 0;
 
     for (int type = 0; type < types; type++)

@@ -5,7 +5,7 @@
 static void check_random_policies(ww_device *device, ww_algorithm algorithm, int count,
                                   uint64_t seed)
 {
-    rle_variant variants[2 * WW_TYPE_COUNT];
+    rle_variant variants[2 * WW_TYPE_COUNT] = {0};
     ww_random random = {seed};
 
     for (int i = 0; i < count; i++)

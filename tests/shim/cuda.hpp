@@ -8,7 +8,7 @@
 #define __device__
 #define __launch_bounds__(...)
 
-static thread_local const shim_machine *shim;
+static const shim_machine *shim; /* every thread stores the same one */
 
 #define threadIdx (shim->place()->thread)
 #define blockIdx (shim->place()->block)
