@@ -7,7 +7,7 @@
  *
  * The worker answers each with events, of which "done" is the last:
  *
- *   {"busy": [ids], "doing": text, "launching": bool}   whom to blame if it dies or hangs now
+ *   {"busy": [ids], "doing": text, "launches": count}   whom to blame if it dies or hangs now
  *   {"results": [ids], "status", "message", "params", "code_hash", "bytes", "items",
  *    "samples", "throttled", "sm_clock_mhz", "stop_reason"}
  *   {"done": true, "environment": {...}}

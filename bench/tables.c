@@ -42,6 +42,17 @@ bool ww_row_has_fields(const ww_benchmark *benchmark, const ww_bench_policy *row
     return benchmark->policy_type && !row->launch;
 }
 
+void ww_row_fields(const ww_benchmark *benchmark, const ww_bench_policy *row, ww_buf *out)
+{
+    const char *inherited =
+        benchmark->policy_type->blocks ? NULL : ww_policy_rows(benchmark)->fields;
+
+    if (inherited)
+        ww_buf_printf(out, "%s,", inherited);
+    if (row->fields)
+        ww_buf_printf(out, "%s,", row->fields);
+}
+
 bool ww_runs_here(ww_runs_on runs_on, bool is_gpu)
 {
     return runs_on != (is_gpu ? WW_ON_HOST : WW_ON_GPU);

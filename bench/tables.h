@@ -18,6 +18,9 @@ const ww_bench_policy *ww_policy_rows(const ww_benchmark *benchmark);
 ww_algorithm ww_row_algorithm(const ww_bench_policy *row);
 bool ww_row_has_fields(const ww_benchmark *benchmark, const ww_bench_policy *row);
 
+/* Appends the fields that a row declares or inherits, each list with a comma after it. */
+void ww_row_fields(const ww_benchmark *benchmark, const ww_bench_policy *row, ww_buf *out);
+
 bool ww_runs_here(ww_runs_on runs_on, bool is_gpu);
 
 /* Appends a value as people read it: 2^24 on an axis of powers of two. */

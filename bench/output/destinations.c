@@ -1,8 +1,10 @@
 #include "bench/output/destinations.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "bench/output/report.h"
@@ -53,28 +55,42 @@ static int store(const char *path, const ww_runs *runs, ww_err *err)
     return rc;
 }
 
+static bool same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+
+    return !strcmp(a, b) || (!stat(a, &first) && !stat(b, &second) && S_ISREG(first.st_mode) &&
+                             first.st_dev == second.st_dev && first.st_ino == second.st_ino);
+}
+
 static int check_file(const char *path, ww_strings *taken, ww_err *err)
 {
     if (stream_of(path) >= 0)
         return 0;
-    if (ww_strings_contain(taken, path))
-        return WW_FAIL(err, "'%s' is named for two outputs", path);
+    for (size_t i = 0; i < taken->count; i++)
+        if (same_file(taken->at[i], path))
+            return WW_FAIL(err, "'%s' is named for two outputs", path);
     ww_strings_add(taken, path);
     return ww_make_parents(path, err) || ww_file_check_writable(path, err) ? -1 : 0;
 }
 
 int ww_destinations_check(const ww_arguments *args, ww_err *err)
 {
+    const char *database = database_of(args);
     ww_strings taken = {0};
     int rc = 0;
 
-    if (database_of(args))
-        ww_strings_add(&taken, database_of(args));
+    if (database && stream_of(database) >= 0)
+        return WW_FAIL(err, "--db must be a file, not '%s'", database);
+    if (database) {
+        rc = store(database, NULL, err);
+        ww_strings_add(&taken, database);
+    }
     for (size_t format = 0; format < WW_COUNT(formats); format++)
         for (size_t i = 0; i < paths_of(args, format)->count && !rc; i++)
             rc = check_file(paths_of(args, format)->at[i], &taken, err);
     ww_strings_free(&taken);
-    return rc || !database_of(args) ? rc : store(database_of(args), NULL, err);
+    return rc;
 }
 
 int ww_destination_put(const char *path, const ww_buf *text, ww_err *err)
@@ -82,7 +98,7 @@ int ww_destination_put(const char *path, const ww_buf *text, ww_err *err)
     if (stream_of(path) < 0)
         return ww_file_write(path, text->data, text->size, err);
     fflush(NULL);
-    if (ww_write_all(stream_of(path), text->data, text->size, err))
+    if (ww_write_all(stream_of(path), text->data, text->size, err) && errno != EPIPE)
         return WW_FAIL_IN(err, "cannot write to %s", path);
     return 0;
 }
@@ -130,7 +146,7 @@ static void rescue(const ww_runs *runs, ww_err *err)
     ww_buf_free(&text);
 }
 
-/* The streams come last, since a reader that has gone ends this process. */
+/* The streams come last, since a reader can hold them up. */
 int ww_destinations_write(const ww_arguments *args, const ww_plan *plan, const ww_runs *runs,
                           ww_err *err)
 {

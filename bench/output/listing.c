@@ -157,7 +157,9 @@ int ww_list(const ww_arguments *args, const ww_plan *plan, ww_err *err)
 {
     ww_targets targets = {0};
     ww_buf text = {0};
-    int rc = ww_targets_add(&targets, "all", err);
+    int rc = args->csv.count || args->markdown.count
+                 ? WW_FAIL(err, "--list prints only text or --json")
+                 : ww_targets_add(&targets, "all", err);
 
     if (!rc)
         (args->json.count ? print_json : print_text)(&targets, plan, args->quick, &text);

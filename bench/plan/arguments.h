@@ -21,7 +21,7 @@ typedef struct {
         size_t count;
     } scopes; /* the first is the global one */
 
-    bool list, quick, quiet, profile, version;
+    bool list, quick, quiet, profile, no_batch, version;
     ww_strings devices, labels, tunings, json, csv, markdown;
     const char *db, *commit, *branch, *only, *shard;
     int rounds;

@@ -1,6 +1,7 @@
 #include "bench/plan/axis_values.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -110,8 +111,9 @@ static int add_real_range(const ww_strings *parts, ww_strings *values, ww_err *e
 
     for (int i = 0; !rc && i <= (int)steps; i++) {
         char rounded[32]; /* 0.3, not 0.30000000000000004: the text names a series */
+        double value = first + i * stride;
 
-        snprintf(rounded, sizeof rounded, "%.14g", first + i * stride);
+        snprintf(rounded, sizeof rounded, "%.14g", fabs(value) < 1e-9 * stride ? 0 : value);
         rc = add_value(WW_AXIS_FLOAT, rounded, values, err);
     }
     return rc;

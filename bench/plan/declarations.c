@@ -1,9 +1,11 @@
 #include "bench/plan/declarations.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "bench/plan/axis_values.h"
 #include "bench/tables.h"
+#include "core/alloc.h"
 #include "core/run.h"
 #include "core/utf8.h"
 #include "kernels/runtime/policy.h"
@@ -33,26 +35,40 @@ static int check_axes(const ww_benchmark *benchmark, ww_err *err)
     return rc ? -1 : 0;
 }
 
+/* A policy type without algorithms has no selector, so its rows must be complete. */
+static int check_fields(const ww_benchmark *benchmark, const ww_bench_policy *row, ww_err *err)
+{
+    const ww_policy_type *type = benchmark->policy_type;
+    void *policy = ww_alloc(1, type->size);
+    ww_buf fields = {0}, spelling = {0};
+    int rc;
+
+    ww_row_fields(benchmark, row, &fields);
+    if (type->blocks)
+        rc = fields.size ? ww_policy_spell(type, ww_row_algorithm(row), fields.data, &spelling, err)
+                         : 0;
+    else
+        rc = ww_policy_override(type, ww_buf_text(&fields), policy, err);
+    ww_buf_free(&fields);
+    ww_buf_free(&spelling);
+    free(policy);
+    return rc;
+}
+
 static int check_row(const ww_benchmark *benchmark, const ww_bench_policy *row, ww_err *err)
 {
-    ww_buf spelling = {0};
-
     if (strchr(row->name, ','))
         return WW_FAIL(err, "a comma in its name would read as an override");
     if ((unsigned)row->role >= WW_ROLE_COUNT)
         return WW_FAIL(err, "its role must be a ww_role");
     if (!row->launch && !benchmark->launch)
         return WW_FAIL(err, "it has no 'launch'");
-    if (row->prepare && !row->launch)
-        return WW_FAIL(err, "its own 'prepare' needs its own 'launch'");
-    if (!row->fields)
-        return 0;
-    if (!ww_row_has_fields(benchmark, row))
-        return WW_FAIL(err, "'fields' need the benchmark's 'policy_type' and 'launch'");
-    int rc =
-        ww_policy_spell(benchmark->policy_type, ww_row_algorithm(row), row->fields, &spelling, err);
-    ww_buf_free(&spelling);
-    return rc;
+    if ((row->prepare || row->release) && !row->launch)
+        return WW_FAIL(err, "its own 'prepare' or 'release' needs its own 'launch'");
+    if (ww_row_has_fields(benchmark, row))
+        return check_fields(benchmark, row, err);
+    return row->fields ? WW_FAIL(err, "'fields' need the benchmark's 'policy_type' and 'launch'")
+                       : 0;
 }
 
 static int check_policies(const ww_benchmark *benchmark, ww_err *err)

@@ -17,7 +17,7 @@ typedef struct {
     ww_policy_specs policies;
     bool cold, hot;
     json_t *labels;
-    json_t *planned; /* the series so far, since a benchmark may be named twice */
+    json_t *planned; /* the series so far and their methods, since a benchmark may be named twice */
 } selection;
 
 static int read_labels(const ww_strings *texts, json_t *labels, ww_err *err)
@@ -79,53 +79,61 @@ static int apply_options(const ww_arguments *args, selection *chosen, ww_err *er
                                  &chosen->policies, err);
 }
 
-static bool plan_series(const ww_job *job, const char *policy, json_t *planned)
+/* Adds the policy to the job, unless its series is planned already. */
+static int plan_series(ww_job *job, const ww_policy_spec *spec, json_t *planned, ww_err *err)
 {
-    json_t *series = json_pack("[sOs]", job->benchmark->name, job->axes, policy);
+    json_t *series = json_pack("[sOs]", job->benchmark->name, job->axes, spec->name);
+    json_t *method = ww_method_to_json(&job->method);
     char *key = ww_json_canonical(series);
-    bool is_new = !json_object_get(planned, key);
+    int rc = 0;
 
-    json_object_set_new(planned, key, json_true());
+    if (!json_object_get(planned, key)) {
+        json_object_set(planned, key, method);
+        *WW_PUSH(&job->policies) =
+            (ww_policy_spec){spec->row, ww_strdup(spec->name), spec->asked_for};
+    } else if (!json_equal(json_object_get(planned, key), method)) {
+        rc = WW_FAIL(err, "%s is asked for twice, with different sampling options", key);
+    }
+    json_decref(method);
     json_decref(series);
     free(key);
-    return is_new;
+    return rc;
 }
 
-static void add_job(const selection *chosen, const json_t *own_axes, bool hot, ww_plan *plan)
+static int add_job(const selection *chosen, const json_t *own_axes, bool hot, ww_plan *plan,
+                   ww_err *err)
 {
     ww_job job = {chosen->benchmark, json_deep_copy(own_axes), hot, chosen->scope->method};
+    int rc = 0;
 
     if (hot)
         json_object_set_new(job.axes, WW_CACHE_AXIS, json_string(WW_CACHE_HOT));
     json_object_update(job.axes, chosen->labels);
-    for (size_t i = 0; i < chosen->policies.count; i++) {
-        ww_policy_spec spec = chosen->policies.at[i];
-
-        if (plan_series(&job, spec.name, chosen->planned))
-            *WW_PUSH(&job.policies) =
-                (ww_policy_spec){spec.row, ww_strdup(spec.name), spec.asked_for};
-    }
+    for (size_t i = 0; i < chosen->policies.count && !rc; i++)
+        rc = plan_series(&job, &chosen->policies.at[i], chosen->planned, err);
     if (job.policies.count)
         *WW_PUSH(&plan->jobs) = job;
     else
         ww_job_free(&job);
+    return rc;
 }
 
 /* Adds every combination of the axes from `first` on; the last varies fastest. */
-static void add_states(const selection *chosen, size_t first, json_t *axes, ww_plan *plan)
+static int add_states(const selection *chosen, size_t first, json_t *axes, ww_plan *plan,
+                      ww_err *err)
 {
     if (first == ww_axis_count(chosen->benchmark)) {
-        if (chosen->cold)
-            add_job(chosen, axes, false, plan);
-        if (chosen->hot)
-            add_job(chosen, axes, true, plan);
-        return;
+        if (chosen->cold && add_job(chosen, axes, false, plan, err))
+            return -1;
+        return chosen->hot ? add_job(chosen, axes, true, plan, err) : 0;
     }
     for (size_t i = 0; i < chosen->values[first].count; i++) {
         json_object_set_new(axes, chosen->benchmark->axes[first].name,
                             json_string(chosen->values[first].at[i]));
-        add_states(chosen, first + 1, axes, plan);
+        if (add_states(chosen, first + 1, axes, plan, err))
+            return -1;
     }
+    return 0;
 }
 
 static int check_size(const selection *chosen, const ww_plan *plan, ww_err *err)
@@ -146,9 +154,8 @@ static int add_benchmark(const ww_arguments *args, selection chosen, ww_plan *pl
     json_t *axes = json_object();
 
     chosen.values = ww_alloc(axis_count, sizeof *chosen.values);
-    int rc = apply_options(args, &chosen, err) || check_size(&chosen, plan, err);
-    if (!rc)
-        add_states(&chosen, 0, axes, plan);
+    int rc = apply_options(args, &chosen, err) || check_size(&chosen, plan, err) ||
+             add_states(&chosen, 0, axes, plan, err);
     for (size_t i = 0; i < axis_count; i++)
         ww_strings_free(&chosen.values[i]);
     free(chosen.values);

@@ -44,6 +44,8 @@ static int add_text(const ww_benchmark *benchmark, const char *text, ww_policy_s
     int rc = comma ? ww_policy_spell(benchmark->policy_type, ww_row_algorithm(row), comma + 1,
                                      &name, err)
                    : 0;
+    if (!rc && comma && name.data[name.size - 1] == ',')
+        rc = WW_FAIL(err, "no field=value follows the comma");
     if (!rc)
         add_once(specs, row, name.data, true);
     ww_buf_free(&name);

@@ -62,6 +62,8 @@ int ww_targets_add(ww_targets *targets, const char *text, ww_err *err)
 {
     static const char *const words[] = {"gpu", "host", "all"};
 
+    if (!strcmp(text, "cpu"))
+        text = "host";
     if (strchr("[0123456789", text[0]))
         return add_numbered(targets, text, err);
     if (ww_find_name("device", text, words, WW_COUNT(words), sizeof *words, err) < 0)

@@ -4,14 +4,16 @@
 
 #include "core/alloc.h"
 
-static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
 static struct sigaction old_actions[WW_COUNT(signals)];
 static sigset_t old_mask;
 static volatile sig_atomic_t arrived;
 
+/* A reader of the progress that has gone, such as `tee` after Ctrl-C, is no reason to stop. */
 static void note(int number)
 {
-    arrived = number;
+    if (number != SIGPIPE)
+        arrived = number;
 }
 
 void ww_interrupts_hold(void)

@@ -12,6 +12,7 @@
 
 enum {
     PATIENCE_OUTSIDE_LAUNCHES = 10, /* times --kill-after */
+    GRACE_S = 1,                    /* for the flushes and the quick launches of a turn */
 };
 
 typedef struct {
@@ -34,11 +35,17 @@ typedef struct {
     bool is_done, has_faulted;
 } exchange;
 
-static double patience_s(const sweep *s, const json_t *busy)
+static json_int_t launches_of(const exchange *x)
 {
-    bool launching = json_is_true(json_object_get(busy, "launching"));
+    return json_integer_value(json_object_get(x->busy, "launches"));
+}
 
-    return s->settings->args->kill_after_s * (launching ? 1 : PATIENCE_OUTSIDE_LAUNCHES);
+static double patience_s(const sweep *s, const exchange *x)
+{
+    double steps = launches_of(x) ? (double)launches_of(x) : PATIENCE_OUTSIDE_LAUNCHES;
+
+    return steps * s->settings->args->kill_after_s + x->tally->job->method.throttle_delay_s +
+           GRACE_S;
 }
 
 static void announce_failure(sweep *s, const ww_tally *tally, const json_t *ids)
@@ -86,7 +93,8 @@ static int blame(sweep *s, const exchange *x, bool hung, bool was_fresh, ww_err 
     ww_buf_puts(&what, "the worker ");
     ww_worker_end(&s->worker, 0, hung ? NULL : &what);
     if (hung)
-        ww_buf_printf(&what, "was killed after %g s (--kill-after)", patience_s(s, x->busy));
+        ww_buf_printf(&what, "outlasted %s--kill-after (%g s)", launches_of(x) ? "" : "ten times ",
+                      s->settings->args->kill_after_s);
     if (x->busy) {
         ww_buf_printf(&what, " while %s", json_string_value(json_object_get(x->busy, "doing")));
         ww_tally_fail(x->tally, ids, hung ? WW_STATUS_TIMEOUT : WW_STATUS_CRASHED, what.data);
@@ -122,7 +130,7 @@ static int converse(sweep *s, json_t *request, exchange *x, ww_err *err)
     ww_channel_send(&s->worker.channel, request);
     while (!rc && !x->is_done && !x->has_faulted) {
         json_t *event = NULL;
-        ww_reception reception = ww_worker_receive(&s->worker, patience_s(s, x->busy), &event);
+        ww_reception reception = ww_worker_receive(&s->worker, patience_s(s, x), &event);
 
         if (ww_interrupted())
             x->has_faulted = true;
@@ -179,7 +187,7 @@ static int measure_round(sweep *s, int round, ww_err *err)
         ww_progress_show(&s->progress, round, i, s->tallies.at[i].job);
         rc = measure_state(s, &s->tallies.at[i], err);
     }
-    ww_worker_end(&s->worker, patience_s(s, NULL), NULL);
+    ww_worker_end(&s->worker, s->settings->args->kill_after_s + GRACE_S, NULL);
     return rc;
 }
 
@@ -195,6 +203,29 @@ static void warn_of_idle_tunings(sweep *s)
         ww_progress_say(&s->progress,
                         "warning: no row of --tunings is for '%s', so it gets the shipped ones",
                         s->target->info.name);
+}
+
+static void warn_of_policies_that_never_ran(sweep *s)
+{
+    json_t *reasons = json_object(), *reason; /* null once the policy has run */
+    const char *policy;
+
+    for (size_t i = 0; i < s->tallies.count; i++) {
+        for (size_t j = 0; j < s->tallies.at[i].count; j++) {
+            const ww_entry *entry = &s->tallies.at[i].at[j];
+            bool skipped = entry->result.status == WW_STATUS_SKIPPED;
+
+            if (entry->spec->asked_for &&
+                (!skipped || !json_object_get(reasons, entry->spec->name)))
+                json_object_set_new(reasons, entry->spec->name,
+                                    ww_json_text(skipped ? entry->result.message : NULL));
+        }
+    }
+    json_object_foreach (reasons, policy, reason)
+        if (json_is_string(reason))
+            ww_progress_say(&s->progress, "warning: '%s' was skipped in every state: %s", policy,
+                            json_string_value(reason));
+    json_decref(reasons);
 }
 
 static void warn_of_throttling(sweep *s)
@@ -229,6 +260,7 @@ int ww_sweep(const ww_sweep_settings *settings, const ww_target *target, ww_run 
     for (int round = 0; round < settings->args->rounds && !rc && !ww_interrupted(); round++)
         rc = measure_round(&s, round, err);
     ww_progress_end(&s.progress);
+    warn_of_policies_that_never_ran(&s);
     for (size_t i = 0; i < s.tallies.count; i++)
         ww_tally_finish(&s.tallies.at[i], run);
     warn_of_throttling(&s);

@@ -98,8 +98,16 @@ static ww_entry *entry_of(ww_tally *tally, const json_t *ids, size_t i)
 void ww_tally_fail(ww_tally *tally, const json_t *ids, ww_status status, const char *message)
 {
     for (size_t i = 0; i < json_array_size(ids); i++) {
-        entry_of(tally, ids, i)->result.status = status;
-        replace_text(&entry_of(tally, ids, i)->result.message, message);
+        ww_result *result = &entry_of(tally, ids, i)->result;
+
+        free(result->message);
+        if (status == WW_STATUS_SKIPPED && result->samples_ns.count) {
+            /* A neighbour that took the memory for a moment does not undo the other rounds. */
+            result->message = ww_format("a round was skipped: %s", message);
+        } else {
+            result->status = status;
+            result->message = ww_strdup(message);
+        }
     }
 }
 
@@ -141,7 +149,7 @@ static void complete(ww_entry *entry)
 
     if (throttled && !result->samples_ns.count) {
         swap_samples(result, &entry->throttled);
-        result->message = ww_strdup("every sample was taken while the GPU was throttled");
+        replace_text(&result->message, "every sample was taken while the GPU was throttled");
     }
     if (entry->clock_rounds)
         result->sm_clock_mhz = round(entry->clock_sum_mhz / entry->clock_rounds);

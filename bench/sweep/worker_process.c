@@ -13,6 +13,8 @@
 #include "core/alloc.h"
 #include "core/text.h"
 
+#define SLICE_S 0.5
+
 /* Ends with NULL. Lazy loading would make a first launch wait for the GPU, behind the gate. */
 static ww_strings worker_environment(int fd, int device_index)
 {
@@ -31,12 +33,17 @@ static int spawn(char **argv, int fd, int device_index, pid_t *pid)
 {
     ww_strings variables = worker_environment(fd, device_index);
     posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
 
+    /* Its own session, so that whatever it starts can be ended with it. */
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, fd, fd); /* keeps it open across exec */
     /* Standard output is for the results alone, whatever a benchmark prints. */
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    int error = posix_spawn(pid, "/proc/self/exe", &actions, NULL, argv, variables.at);
+    int error = posix_spawn(pid, "/proc/self/exe", &actions, &attributes, argv, variables.at);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     ww_strings_free(&variables);
     return error;
@@ -58,16 +65,27 @@ int ww_worker_start(char **argv, int device_index, ww_worker *worker, ww_err *er
     return WW_FAIL(err, "cannot start a worker: %s", strerror(error));
 }
 
+static bool has_ended(const ww_worker *worker)
+{
+    siginfo_t info = {0};
+
+    return !waitid(P_PID, (id_t)worker->pid, &info, WEXITED | WNOHANG | WNOWAIT) && info.si_pid;
+}
+
 ww_reception ww_worker_receive(ww_worker *worker, double timeout_s, json_t **message)
 {
-    struct timespec timeout = {(time_t)timeout_s, (long)(fmod(timeout_s, 1) * 1e9)};
-
-    while (!ww_interrupted()) {
+    /* In slices, since a child of the worker may keep the channel open after it has died. */
+    for (double left_s = timeout_s; !ww_interrupted();) {
+        struct timespec slice = {0, (long)(fmin(left_s, SLICE_S) * 1e9)};
         ww_reception reception =
-            ww_channel_receive(&worker->channel, &timeout, ww_interrupts_let_through(), message);
+            ww_channel_receive(&worker->channel, &slice, ww_interrupts_let_through(), message);
 
-        if (reception != WW_INTERRUPTED)
+        if (reception == WW_RECEIVED || reception == WW_CLOSED)
             return reception;
+        if (reception == WW_TIMED_OUT && has_ended(worker))
+            return WW_CLOSED;
+        if (reception == WW_TIMED_OUT && (left_s -= SLICE_S) <= 0)
+            return WW_TIMED_OUT;
     }
     return WW_INTERRUPTED;
 }
@@ -82,7 +100,7 @@ void ww_worker_end(ww_worker *worker, double patience_s, ww_buf *how)
     shutdown(worker->channel.fd, SHUT_WR);
     while (patience_s > 0 && ww_worker_receive(worker, patience_s, &ignored) == WW_RECEIVED)
         json_decref(ignored);
-    kill(worker->pid, SIGKILL); /* no effect on one that is already exiting */
+    kill(-worker->pid, SIGKILL); /* no effect on one that is already exiting */
     TEMP_FAILURE_RETRY(waitpid(worker->pid, &status, 0));
     if (how && WIFSIGNALED(status))
         ww_buf_printf(how, "was ended by signal %d (%s)", WTERMSIG(status),

@@ -6,7 +6,6 @@
 
 enum {
     GUARD_BYTES = 4096,
-    GUARD = 0xc3,
     MAX_SHOWN_BYTES = 16,
 };
 
@@ -22,10 +21,11 @@ static void *add_buffer(ww_state *state, const char *name, size_t bytes, bool is
         return NULL;
     }
     memory += GUARD_BYTES;
+    unsigned char guard = (unsigned char)(0xc3 + 37 * state->buffers.count);
     *WW_PUSH(&state->buffers) =
-        (ww_buffer){ww_strdup(name), memory, bytes, is_output, state->trial};
-    if (ww_device_fill(device, memory - GUARD_BYTES, GUARD, GUARD_BYTES, err) ||
-        ww_device_fill(device, memory + bytes, GUARD, GUARD_BYTES, err))
+        (ww_buffer){ww_strdup(name), memory, bytes, is_output, guard, state->trial};
+    if (ww_device_fill(device, memory - GUARD_BYTES, guard, GUARD_BYTES, err) ||
+        ww_device_fill(device, memory + bytes, guard, GUARD_BYTES, err))
         return NULL;
     return memory;
 }
@@ -67,6 +67,25 @@ int ww_state_expect(ww_state *state, void *output, const void *items, size_t cou
     return ww_device_upload(state->device, buffer->expected, items, count * item_size, err);
 }
 
+int ww_buffers_remember_inputs(ww_state *state, ww_err *err)
+{
+    for (size_t i = 0; i < state->buffers.count; i++) {
+        ww_buffer *buffer = &state->buffers.at[i];
+
+        if (buffer->is_output || buffer->owner)
+            continue;
+        buffer->expected = ww_device_alloc(state->device, buffer->bytes, err);
+        buffer->expected_count = buffer->bytes;
+        buffer->item_size = 1;
+        /* Without room for the copy, measuring the state matters more than this check. */
+        if (buffer->expected ? state->device->ops->copy(state->device, buffer->expected,
+                                                        buffer->memory, buffer->bytes, err)
+                             : err->kind != WW_ERR_UNSUPPORTED)
+            return -1;
+    }
+    return 0;
+}
+
 static bool is_visible(const ww_buffer *buffer, const ww_trial *trial)
 {
     return !buffer->owner || buffer->owner == trial;
@@ -104,8 +123,8 @@ static int show_item(ww_device *device, const char *item, size_t size, ww_buf *o
 /* These two append to `fault` what they find. */
 static int verify_guards(ww_device *device, const ww_buffer *buffer, ww_buf *fault, ww_err *err)
 {
-    ww_comparison before = {buffer->memory - GUARD_BYTES, NULL, GUARD, GUARD_BYTES};
-    ww_comparison after = {buffer->memory + buffer->bytes, NULL, GUARD, GUARD_BYTES};
+    ww_comparison before = {buffer->memory - GUARD_BYTES, NULL, buffer->guard, GUARD_BYTES};
+    ww_comparison after = {buffer->memory + buffer->bytes, NULL, buffer->guard, GUARD_BYTES};
     size_t below, above;
 
     if (device->ops->compare(device, &before, &below, err) ||
@@ -133,7 +152,9 @@ static int verify_contents(ww_device *device, const ww_buffer *buffer, unsigned 
     if (differs < used) {
         size_t offset = differs - differs % size;
 
-        ww_buf_printf(fault, "%s[%zu] is ", buffer->name, offset / size);
+        ww_buf_printf(fault, "%s%s[%zu] is ",
+                      buffer->is_output ? "" : "it changed its input: ", buffer->name,
+                      offset / size);
         if (show_item(device, buffer->memory + offset, size, fault, err))
             return -1;
         ww_buf_puts(fault, ", not ");
@@ -145,8 +166,8 @@ static int verify_contents(ww_device *device, const ww_buffer *buffer, unsigned 
     return 0;
 }
 
-int ww_buffers_verify(ww_state *state, const ww_trial *trial, unsigned char poison, bool *wrong,
-                      ww_err *err)
+int ww_buffers_verify(ww_state *state, const ww_trial *trial, const unsigned char *poison,
+                      bool *wrong, ww_err *err)
 {
     ww_role role = trial->row->role;
     bool does_the_work = role == WW_ROLE_CANDIDATE || role == WW_ROLE_PEER;
@@ -159,8 +180,9 @@ int ww_buffers_verify(ww_state *state, const ww_trial *trial, unsigned char pois
         if (!is_visible(buffer, trial))
             continue;
         rc = verify_guards(state->device, buffer, &fault, err);
-        if (!rc && !fault.size && buffer->expected && does_the_work)
-            rc = verify_contents(state->device, buffer, poison, &fault, err);
+        if (!rc && !fault.size && poison && buffer->expected &&
+            (does_the_work || !buffer->is_output))
+            rc = verify_contents(state->device, buffer, *poison, &fault, err);
     }
     *wrong = !rc && fault.size;
     if (*wrong)

@@ -1,9 +1,9 @@
 #include "bench/worker/events.h"
 
-void ww_tell_busy(ww_listener listener, json_t *ids, const char *doing, bool launching)
+void ww_tell_busy(ww_listener listener, json_t *ids, const char *doing, int launches)
 {
     listener.send(listener.context,
-                  json_pack("{sO, ss, sb}", "busy", ids, "doing", doing, "launching", launching));
+                  json_pack("{sO, ss, si}", "busy", ids, "doing", doing, "launches", launches));
 }
 
 static json_t *result_event(json_t *ids, const ww_trial *trial, ww_status status)

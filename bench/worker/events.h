@@ -10,8 +10,9 @@ typedef struct {
     void *context;
 } ww_listener;
 
-/* `ids` lists the policies that are concerned. */
-void ww_tell_busy(ww_listener listener, json_t *ids, const char *doing, bool launching);
+/* `ids` lists the policies that are concerned. `launches` is how many slow ones may come before the
+ * next event, or 0 for another kind of step. */
+void ww_tell_busy(ww_listener listener, json_t *ids, const char *doing, int launches);
 
 /* `trial` may be NULL. */
 void ww_tell_failure(ww_listener listener, json_t *ids, const ww_trial *trial, ww_status status,

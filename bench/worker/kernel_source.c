@@ -61,8 +61,8 @@ void ww_state_source(const ww_state *state, const char *source, ww_buf *out)
     for (const ww_axis *axis = state->benchmark->axes; axis && axis->name; axis++)
         if (names(source, axis->name))
             declare_axis(axis, json_string_value(json_object_get(state->axes, axis->name)), out);
-    if (ww_state_policy(state))
-        ww_policy_constants(state->benchmark->policy_type, ww_state_policy(state), out);
+    if (state->trial && state->trial->policy)
+        ww_policy_constants(state->benchmark->policy_type, state->trial->policy, out);
     ww_buf_printf(out, "#line 1\n%s\n", source);
 }
 

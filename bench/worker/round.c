@@ -15,6 +15,8 @@ typedef struct {
     ww_listener listener;
     const json_t *request;
     json_t *ids; /* of the policies that are not skipped */
+    bool checks;
+    unsigned char poison;
     ww_err err;
 } round_run;
 
@@ -46,7 +48,7 @@ static int give_up(round_run *run, json_t *ids, const ww_trial *trial, bool wron
 /* Runs a hook that concerns every policy. */
 static int for_all(round_run *run, ww_hook hook, const char *doing)
 {
-    ww_tell_busy(run->listener, run->ids, doing, false);
+    ww_tell_busy(run->listener, run->ids, doing, 0);
     if (ww_state_call(&run->state, NULL, hook, &run->err) ||
         ww_device_synchronize(run->state.device, &run->err))
         return give_up(run, run->ids, NULL, false);
@@ -55,7 +57,7 @@ static int for_all(round_run *run, ww_hook hook, const char *doing)
 
 static bool is_active(const round_run *run, const ww_trial *trial)
 {
-    return json_array_size(run->ids) && !trial->is_skipped && !trial->stop_reason;
+    return json_array_size(run->ids) && !trial->is_skipped;
 }
 
 static int for_each(round_run *run, trial_step *step)
@@ -96,10 +98,10 @@ static int prepare(round_run *run, ww_trial *trial, bool *wrong)
     ww_hook hook = row->launch ? row->prepare : run->state.benchmark->prepare;
 
     (void)wrong;
-    ww_tell_busy(run->listener, trial->ids, "preparing", false);
+    ww_tell_busy(run->listener, trial->ids, "preparing", 0);
     if (ww_state_call(&run->state, trial, hook, &run->err))
         return -1;
-    trial->is_prepared = !row->launch;
+    trial->is_prepared = true;
     return ww_device_synchronize(run->state.device, &run->err);
 }
 
@@ -111,7 +113,7 @@ static int prepare_all(round_run *run)
     int rc = for_each(run, prepare);
     device->defers_loading = false;
     if (!rc) {
-        ww_tell_busy(run->listener, run->ids, "compiling", false);
+        ww_tell_busy(run->listener, run->ids, "compiling", 0);
         ww_device_load_pending(device);
     }
     return rc;
@@ -126,7 +128,7 @@ static int launch_once(round_run *run, ww_trial *trial, bool *wrong)
     char text[WW_HASH_TEXT_SIZE];
 
     (void)wrong;
-    ww_tell_busy(run->listener, trial->ids, "launching", true);
+    ww_tell_busy(run->listener, trial->ids, "launching", 1);
     device->launch_hash = &launched;
     int rc = ww_state_launch(&run->state, trial, &run->err);
     device->launch_hash = NULL;
@@ -137,41 +139,43 @@ static int launch_once(round_run *run, ww_trial *trial, bool *wrong)
     return rc ? -1 : ww_device_synchronize(device, &run->err);
 }
 
-/* Twice, since the right value may equal one poison, and scratch memory must not matter. */
 static int check(round_run *run, ww_trial *trial, bool *wrong)
 {
-    static const unsigned char poisons[] = {0xa5, 0x5a};
     ww_state *state = &run->state;
     ww_hook hook = trial->row->role == WW_ROLE_CEILING ? NULL : state->benchmark->check;
 
-    for (size_t i = 0; i < WW_COUNT(poisons); i++) {
-        if (ww_buffers_poison(state, trial, poisons[i], &run->err) ||
-            launch_once(run, trial, wrong))
-            return -1;
-        ww_tell_busy(run->listener, trial->ids, "checking", false);
-        if (ww_buffers_verify(state, trial, poisons[i], wrong, &run->err) || *wrong)
-            return -1;
-        if (ww_state_call(state, trial, hook, &run->err)) {
-            *wrong = run->err.kind != WW_ERR_UNSUPPORTED && !*state->misuse.message;
-            return -1;
-        }
-    }
-    return 0;
+    if (ww_buffers_poison(state, trial, run->poison, &run->err) || launch_once(run, trial, wrong))
+        return -1;
+    ww_tell_busy(run->listener, trial->ids, "checking", 0);
+    if (ww_buffers_verify(state, trial, &run->poison, wrong, &run->err) || *wrong)
+        return -1;
+    if (!ww_state_call(state, trial, hook, &run->err))
+        return 0;
+    *wrong = run->err.kind != WW_ERR_UNSUPPORTED && !*state->misuse.message;
+    return -1;
 }
 
 static int take_turn(round_run *run, ww_trial *trial, bool *wrong)
 {
-    (void)wrong;
-    ww_tell_busy(run->listener, trial->ids, "launching", true);
-    return ww_sample_turn(&run->state, trial, &run->err);
+    ww_state *state = &run->state;
+
+    if (trial->stop_reason)
+        return 0;
+    ww_tell_busy(run->listener, trial->ids, "launching",
+                 state->hot ? state->method.batch_size + 1 : 1);
+    if (ww_sample_turn(state, trial, &run->err))
+        return -1;
+    /* Now, while it is known whose stray write it was. */
+    return run->checks && (ww_buffers_verify(state, trial, NULL, wrong, &run->err) || *wrong) ? -1
+                                                                                              : 0;
 }
 
-static size_t active_trials(const round_run *run)
+static size_t unfinished_trials(const round_run *run)
 {
     size_t count = 0;
 
     for (size_t i = 0; i < run->state.trials.count; i++)
-        count += is_active(run, &run->state.trials.at[i]);
+        count += is_active(run, &run->state.trials.at[i]) && !run->state.trials.at[i].stop_reason;
     return count;
 }
 
@@ -179,9 +183,10 @@ static int sample(round_run *run)
 {
     size_t on_stream = SAMPLES_PER_STREAM;
 
-    if (active_trials(run) && ww_warm_up_timer(&run->state, &run->err))
+    if (unfinished_trials(run) && ww_warm_up_timer(&run->state, &run->err))
         return give_up(run, run->ids, NULL, false);
-    for (size_t active; (active = active_trials(run)); on_stream += active * WW_SAMPLES_PER_TURN) {
+    for (size_t active; (active = unfinished_trials(run));
+         on_stream += active * WW_SAMPLES_PER_TURN) {
         if (on_stream >= SAMPLES_PER_STREAM) {
             if (ww_device_renew_stream(run->state.device, &run->err))
                 return give_up(run, run->ids, NULL, false);
@@ -193,29 +198,48 @@ static int sample(round_run *run)
     return 0;
 }
 
+static int remember_inputs(ww_state *state, void *data, ww_err *err)
+{
+    (void)data;
+    return ww_buffers_remember_inputs(state, err);
+}
+
+/* Before and after, since a policy may go wrong only once it has run a while; and with two poisons,
+ * since the right value may equal one. */
+static int check_and_sample(round_run *run)
+{
+    if (unfinished_trials(run) &&
+        (for_all(run, run->state.benchmark->reference, "computing the reference") ||
+         for_all(run, remember_inputs, "copying the inputs")))
+        return -1;
+    run->poison = 0xa5;
+    if (for_each(run, check) || sample(run))
+        return -1;
+    run->poison = 0x5a;
+    return for_each(run, check);
+}
+
 static int measure(round_run *run)
 {
     if (add_trials(run) || prepare_all(run))
         return -1;
     if (json_is_true(json_object_get(run->request, "profile")))
         return for_each(run, launch_once);
-    if (!json_is_true(json_object_get(run->request, "check")))
-        return for_each(run, launch_once) ? -1 : sample(run);
-    if (active_trials(run) &&
-        for_all(run, run->state.benchmark->reference, "computing the reference"))
-        return -1;
-    return for_each(run, check) ? -1 : sample(run);
+    if (run->checks)
+        return check_and_sample(run);
+    return for_each(run, launch_once) ? -1 : sample(run);
 }
 
 static int tear_down(round_run *run)
 {
     for (size_t i = 0; i < run->state.trials.count; i++) {
         ww_trial *trial = &run->state.trials.at[i];
+        ww_hook hook = trial->row->launch ? trial->row->release : run->state.benchmark->release;
 
         if (!trial->is_prepared)
             continue;
-        ww_tell_busy(run->listener, trial->ids, "releasing", false);
-        if (ww_state_call(&run->state, trial, run->state.benchmark->release, &run->err) &&
+        ww_tell_busy(run->listener, trial->ids, "releasing", 0);
+        if (ww_state_call(&run->state, trial, hook, &run->err) &&
             give_up(run, trial->ids, trial, false))
             return -1;
     }
@@ -232,6 +256,7 @@ static int set_up_and_measure(round_run *run)
         return -1;
     if (!json_array_size(run->ids)) /* it was skipped */
         return 0;
+    state->is_set_up = true;
     if (measure(run) || tear_down(run))
         return -1;
     for (size_t i = 0; i < state->trials.count && json_array_size(run->ids); i++)
@@ -250,11 +275,12 @@ int ww_run_round(ww_device *device, const ww_benchmark *benchmarks, const json_t
                   .axes = json_object_get(request, "axes"),
                   .hot = json_is_true(json_object_get(request, "hot")),
                   .device = device,
-                  .data = ww_alloc(1, benchmark->data_size),
+                  .data = ww_hook_data(benchmark->data_size),
                   .environment = json_object()},
         .listener = listener,
         .request = request,
         .ids = json_array(),
+        .checks = json_is_true(json_object_get(request, "check")),
     };
     size_t i;
     json_t *requested;

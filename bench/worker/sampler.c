@@ -9,13 +9,20 @@
 /* Slow work takes shorter turns, so that the harness hears from the worker. */
 #define MAX_TURN_S 0.05
 
+static int misuse(ww_state *state, const char *message, ww_err *err)
+{
+    ww_err_set(err, WW_ERR_FAILED, "%s", message);
+    return ww_state_misused(state, err);
+}
+
 static int start_timer(ww_state *state, ww_err *err)
 {
     ww_timer_mode mode = {.cold = !state->hot,
                           .gated = !state->benchmark->synchronizes && !state->method.no_gate};
 
     if (state->timer != WW_TIMER_READY)
-        return WW_FAIL(err, "a launch may start the timer only once, and only if 'timed_by_hand'");
+        return misuse(state, "a launch may start the timer only once, and only if 'timed_by_hand'",
+                      err);
     if (state->device->ops->start_timer(state->device, mode, err))
         return -1;
     state->timer = WW_TIMER_RUNNING;
@@ -32,7 +39,7 @@ int ww_state_stop_timer(ww_state *state, ww_err *err)
     if (state->timer == WW_TIMER_OFF)
         return 0;
     if (state->timer != WW_TIMER_RUNNING)
-        return WW_FAIL(err, "the timer was stopped while it was not running");
+        return misuse(state, "the timer was stopped while it was not running", err);
     state->timer = WW_TIMER_STOPPED;
     return state->device->ops->stop_timer(state->device, err);
 }

@@ -11,6 +11,11 @@
 #include "core/run.h"
 #include "kernels/runtime/host_device.h"
 
+void *ww_hook_data(size_t size)
+{
+    return size ? ww_alloc(1, size) : NULL;
+}
+
 int ww_state_call(ww_state *state, ww_trial *trial, ww_hook hook, ww_err *err)
 {
     if (!hook)
@@ -37,12 +42,36 @@ int ww_state_launch(ww_state *state, ww_trial *trial, ww_err *err)
 }
 
 /* Also printed at once, since the hook goes on with a made-up value and may crash over it. */
-static void note_misuse(ww_state *state, const ww_err *err)
+int ww_state_misused(ww_state *state, const ww_err *err)
 {
     if (!*state->misuse.message) {
         state->misuse = *err;
         fprintf(stderr, "%s: %s\n", state->benchmark->name, err->message);
     }
+    return -1;
+}
+
+/* Returns `holds`. */
+static bool require(ww_state *state, bool holds, const char *function, const char *rule)
+{
+    ww_err err;
+
+    if (!holds) {
+        ww_err_set(&err, WW_ERR_FAILED, "%s %s", function, rule);
+        ww_state_misused(state, &err);
+    }
+    return holds;
+}
+
+static bool in_set_up(ww_state *state, const char *function)
+{
+    return require(state, !state->is_set_up, function, "belongs in 'set_up'");
+}
+
+static bool has_policy(ww_state *state, const char *function)
+{
+    return require(state, state->trial, function,
+                   "needs a policy; call it in 'prepare' or 'launch'");
 }
 
 static const char *axis_value(ww_state *state, const char *name, ww_axis_kind kind,
@@ -59,7 +88,7 @@ static const char *axis_value(ww_state *state, const char *name, ww_axis_kind ki
         ww_err_set(&err, WW_ERR_FAILED, "the axis '%s' is of another kind", name);
     else
         ww_find_name("axis", name, benchmark->axes, ww_axis_count(benchmark), sizeof *axis, &err);
-    note_misuse(state, &err);
+    ww_state_misused(state, &err);
     return none;
 }
 
@@ -102,17 +131,20 @@ void *ww_state_stream(const ww_state *state)
 
 void ww_state_set_items(ww_state *state, uint64_t items)
 {
-    state->items = WW_MIN(items, INT64_MAX);
+    if (in_set_up(state, __func__))
+        state->items = WW_MIN(items, INT64_MAX);
 }
 
 void ww_state_set_bytes(ww_state *state, uint64_t bytes)
 {
-    state->bytes = WW_MIN(bytes, INT64_MAX);
+    if (in_set_up(state, __func__))
+        state->bytes = WW_MIN(bytes, INT64_MAX);
 }
 
 void ww_state_set_type(ww_state *state, ww_type type)
 {
-    state->type = type;
+    if (in_set_up(state, __func__))
+        state->type = type;
 }
 
 void ww_state_set_environment(ww_state *state, const char *key, const char *value)
@@ -128,30 +160,25 @@ void *ww_state_temporary(ww_state *state, size_t bytes, ww_err *err)
     return *WW_PUSH(&state->temporaries) = memory;
 }
 
-const char *ww_state_policy_name(const ww_state *state)
+/* Code that goes by the name would differ between policies that are measured as one. */
+const char *ww_state_policy_name(ww_state *state)
 {
-    return state->trial ? state->trial->name : NULL;
+    if (!has_policy(state, __func__))
+        return "";
+    require(state, json_array_size(state->trial->ids) == 1, __func__,
+            "cannot tell policies with equal fields apart, since they are measured once; go by a "
+            "field, or give the policy its own 'launch'");
+    return state->trial->name;
 }
 
-const void *ww_state_policy(const ww_state *state)
+const void *ww_state_policy(ww_state *state)
 {
-    return state->trial ? state->trial->policy : NULL;
+    return has_policy(state, __func__) ? state->trial->policy : NULL;
 }
 
-void *ww_state_policy_data(const ww_state *state)
+void *ww_state_policy_data(ww_state *state)
 {
-    return state->trial ? state->trial->data : NULL;
-}
-
-static bool has_policy(ww_state *state, const char *function)
-{
-    ww_err err;
-
-    if (!state->trial) {
-        ww_err_set(&err, WW_ERR_FAILED, "%s needs a policy; call it in 'prepare'", function);
-        note_misuse(state, &err);
-    }
-    return state->trial;
+    return has_policy(state, __func__) ? state->trial->data : NULL;
 }
 
 void ww_state_report(ww_state *state, const char *key, const char *format, ...)

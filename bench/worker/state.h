@@ -33,8 +33,9 @@ typedef struct {
     char *memory; /* after its first guard */
     size_t bytes;
     bool is_output;
+    unsigned char guard;   /* its own, or an overrun could copy one guard onto another unseen */
     const ww_trial *owner; /* NULL if all share it */
-    void *expected;        /* in device memory; NULL if nothing is expected */
+    void *expected;        /* in device memory; of an input, what it held before any launch */
     size_t expected_count, item_size;
 } ww_buffer;
 
@@ -55,6 +56,7 @@ struct ww_state {
 
     uint64_t items, bytes;
     ww_type type;
+    bool is_set_up; /* which fixes those three */
     json_t *environment;
 
     struct {
@@ -74,6 +76,12 @@ struct ww_state {
     ww_timer_phase timer;
     ww_err misuse; /* the first mistake of the running hook; an empty message if none */
 };
+
+/* NULL for a size of 0, so that a forgotten size fails at once. */
+void *ww_hook_data(size_t size);
+
+/* Makes the running hook fail with this error, whatever it returns. Returns -1. */
+int ww_state_misused(ww_state *state, const ww_err *err);
 
 /* Calls a hook, unless it is NULL, for `trial`, which may be NULL. */
 int ww_state_call(ww_state *state, ww_trial *trial, ww_hook hook, ww_err *err);

@@ -6,38 +6,26 @@
 #include "core/alloc.h"
 #include "kernels/runtime/policy.h"
 
-static int choose_base(ww_state *state, const ww_bench_policy *row, void *policy, ww_buf *fields,
-                       ww_err *err)
-{
-    const ww_policy_type *type = state->benchmark->policy_type;
-    const ww_bench_policy *first = ww_policy_rows(state->benchmark);
-    ww_problem problem = {type, &state->device->info, state->type, state->items,
-                          ww_row_algorithm(row)};
-
-    if (type->blocks)
-        return ww_device_select(state->device, &problem, policy, err);
-    if (first->fields)
-        ww_buf_puts(fields, first->fields);
-    return 0;
-}
-
 /* The fields are applied in one step, since a rule that spans them need only hold at the end. */
 static int resolve(ww_state *state, const ww_bench_policy *row, const char *overrides, void *policy,
                    ww_err *err)
 {
     const ww_policy_type *type = state->benchmark->policy_type;
-    const char *layers[] = {row->fields, overrides};
+    ww_problem problem = {type, &state->device->info, state->type, state->items,
+                          ww_row_algorithm(row)};
     ww_buf fields = {0};
-    int rc = choose_base(state, row, policy, &fields, err);
 
-    for (size_t i = 0; i < WW_COUNT(layers); i++)
-        if (layers[i])
-            ww_buf_printf(&fields, "%s%s", fields.size ? "," : "", layers[i]);
-    if (!rc && (fields.size ? ww_policy_override(type, fields.data, policy, err)
-                            : ww_policy_validate(type, policy, err))) {
+    if (type->blocks && ww_device_select(state->device, &problem, policy, err))
+        return -1;
+    ww_row_fields(state->benchmark, row, &fields);
+    ww_buf_puts(&fields, overrides ? overrides : "");
+    int rc = ww_policy_override(type, fields.data, policy, err);
+    if (rc) {
         /* Overrides may suit the tunings of other states, so they only skip this one. */
         err->kind = overrides ? WW_ERR_UNSUPPORTED : WW_ERR_FAILED;
-        rc = -1;
+        if (type->blocks && ww_row_algorithm(row) == WW_ALGORITHM_ANY)
+            ww_err_prefix(err, "'%s' is %s here", row->name,
+                          ww_algorithm_names[ww_policy_algorithm(policy)]);
     }
     ww_buf_free(&fields);
     return rc;
@@ -78,7 +66,7 @@ int ww_trials_add(ww_state *state, const json_t *requested, ww_err *err)
             .name = json_string_value(json_object_get(requested, "name")),
             .ids = json_array(),
             .policy = policy,
-            .data = ww_alloc(1, benchmark->policy_data_size),
+            .data = ww_hook_data(benchmark->policy_data_size),
             .params = policy ? ww_policy_to_json(benchmark->policy_type, policy) : NULL,
         };
     }

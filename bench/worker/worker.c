@@ -17,14 +17,20 @@ static void send_event(void *channel, json_t *event)
     ww_channel_send(channel, event);
 }
 
-/* The harness alone decides when a worker ends, even if a signal goes to the whole group. */
+static void disregard(int number)
+{
+    (void)number;
+}
+
+/* The harness alone decides when a worker ends, even if a scheduler signals every process of a job.
+ * Handlers, unlike SIG_IGN, are not passed on to the programs that a benchmark starts. */
 static void detach(int channel_fd)
 {
     sigset_t none;
 
-    signal(SIGINT, SIG_IGN);
-    signal(SIGTERM, SIG_IGN);
-    signal(SIGHUP, SIG_IGN);
+    signal(SIGINT, disregard);
+    signal(SIGTERM, disregard);
+    signal(SIGPIPE, disregard);
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     prctl(PR_SET_PDEATHSIG, SIGKILL);

@@ -52,8 +52,8 @@ typedef struct {
     ww_role role;
     ww_runs_on runs_on; /* elsewhere it is left out, unless it is asked for */
 
-    /* A policy with a `launch` of its own has no fields, and uses only its own `prepare`. */
-    ww_hook prepare, launch;
+    /* A policy with a `launch` of its own has no fields, and uses only these hooks. */
+    ww_hook prepare, launch, release;
 } ww_bench_policy;
 
 /* Only `name` and `launch` are required. The hooks are called in this order. */
@@ -75,8 +75,8 @@ typedef struct {
     ww_hook reference; /* in the first round: calls ww_state_expect */
     ww_hook launch;    /* the work that is timed */
     ww_hook check;     /* in the first round, after a finished launch: fails if it is wrong */
-    ww_hook release;   /* for each policy that the benchmark's `prepare` succeeded for */
-    ww_hook tear_down; /* after a `set_up` that succeeded */
+    ww_hook release;   /* for each policy that was prepared; not after a fault */
+    ww_hook tear_down; /* after a `set_up` that succeeded; not after a fault */
 } ww_benchmark;
 
 /* Returns the exit code. Rounds are measured by running the program again, so whatever precedes
@@ -94,19 +94,22 @@ ww_device *ww_state_device(const ww_state *state);
 /* The stream for the work. It changes between launches, so ask each time. */
 void *ww_state_stream(const ww_state *state);
 
-/* What one launch handles: its items, and the bytes that it reads plus those that it writes. */
+/* Only in `set_up`. What one launch handles: its items, and the bytes that it reads plus those that
+ * it writes. */
 void ww_state_set_items(ww_state *state, uint64_t items);
 void ww_state_set_bytes(ww_state *state, uint64_t bytes);
 
-/* What the selector is asked about, with the items, for a policy type with algorithms. */
+/* Only in `set_up`. What the selector is asked about, with the items, for a policy type with
+ * algorithms. */
 void ww_state_set_type(ww_state *state, ww_type type);
 
 /* Adds to the run's environment, such as the version of a library. */
 void ww_state_set_environment(ww_state *state, const char *key, const char *value);
 
 /* Buffers in device memory, between guard bytes, and freed with the state. `contents` is in host
- * memory, or NULL. An output is poisoned before each launch that is checked; that suits scratch
- * memory too. One that `prepare` allocates belongs to that policy. */
+ * memory, or NULL. Policies must not change an input that they share. An output is poisoned before
+ * each launch that is checked; that suits scratch memory too. One that `prepare` allocates belongs
+ * to that policy. */
 void *ww_state_input(ww_state *state, const char *name, const void *contents, size_t bytes,
                      ww_err *err);
 void *ww_state_output(ww_state *state, const char *name, size_t bytes, ww_err *err);
@@ -120,10 +123,11 @@ int ww_state_expect(ww_state *state, void *output, const void *items, size_t cou
                     size_t item_size, ww_err *err);
 
 /* The current policy: its name, its struct of the benchmark's policy type, and memory of its own.
- * There is none in `set_up`, `reference` and `tear_down`. */
-const char *ww_state_policy_name(const ww_state *state);
-const void *ww_state_policy(const ww_state *state);
-void *ww_state_policy_data(const ww_state *state);
+ * There is none in `set_up`, `reference` and `tear_down`. Policies with equal fields are measured
+ * once, so asking for the name of such a one fails the hook. */
+const char *ww_state_policy_name(ww_state *state);
+const void *ww_state_policy(ww_state *state);
+void *ww_state_policy_data(ww_state *state);
 
 /* Records a parameter that a library chose under the current policy. A value that is a number or
  * other JSON is stored as that, and any other as text. */

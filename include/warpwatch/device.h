@@ -1,8 +1,9 @@
 /* A place to run algorithms: one GPU, or the host's CPUs.
  *
  * A device serves one thread at a time. On a GPU, work is queued in order on the device's stream,
- * in the primary context, so pointers and streams of the CUDA runtime API can be passed freely. On
- * the host, device memory is ordinary memory and work is done when its call returns. */
+ * in the primary context, so pointers and streams of the CUDA runtime API can be passed freely. A
+ * call leaves that context current on its thread, as cudaSetDevice does. On the host, device memory
+ * is ordinary memory and work is done when its call returns. */
 #ifndef WARPWATCH_DEVICE_H
 #define WARPWATCH_DEVICE_H
 

@@ -48,7 +48,8 @@ static void open_once(void)
     void *library = dlopen(path, RTLD_NOW);
 
     if (!library && !ww_getenv("WARPWATCH_CUB") && access(path, F_OK)) {
-        ww_err_set(&open_error, WW_ERR_UNSUPPORTED, "the CUB module is not built; it needs nvcc");
+        ww_err_set(&open_error, WW_ERR_UNSUPPORTED,
+                   "the CUB module is not built; it needs nvcc, and a GPU or WW_CUB_ARCHITECTURES");
     } else if (!library) {
         ww_err_set(&open_error, WW_ERR_UNSUPPORTED, "cannot load the CUB module: %s", dlerror());
     } else if (ww_bind_symbols(library, symbols, &facts, &open_error)) {

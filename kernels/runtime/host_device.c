@@ -3,12 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "core/alloc.h"
-#include "core/text.h"
+#include "kernels/runtime/host_facts.h"
 
 enum {
     ALIGNMENT = 256,
@@ -25,34 +24,10 @@ typedef struct {
     uint64_t started_ns, stopped_ns;
 } host_device;
 
-/* The value of the first line "key: value" of a file in /proc. */
-static bool read_proc(const char *path, const char *key, char *value, size_t size)
-{
-    FILE *file = fopen(path, "re");
-    char line[512];
-    bool found = false;
-
-    while (file && !found && fgets(line, sizeof line, file)) {
-        ww_strings parts = {0};
-
-        ww_split(line, ':', &parts);
-        found = parts.count > 1 && !strcmp(parts.at[0], key);
-        if (found)
-            snprintf(value, size, "%s", parts.at[1]);
-        ww_strings_free(&parts);
-    }
-    if (file)
-        fclose(file);
-    return found;
-}
-
 void *ww_host_alloc(size_t bytes, ww_err *err)
 {
-    char text[32];
+    size_t available = ww_available_memory();
     void *memory = NULL;
-    size_t available = read_proc("/proc/meminfo", "MemAvailable", text, sizeof text)
-                           ? strtoull(text, NULL, 10) << 10
-                           : SIZE_MAX;
 
     if (bytes > available)
         ww_err_set(err, WW_ERR_UNSUPPORTED, "cannot allocate %zu MiB: the host has %zu MiB free",
@@ -204,16 +179,12 @@ static const ww_device_ops ops = {
 /* The name includes the threads, since times on 2 and on 64 of one model are not one series. */
 static void describe(int threads, ww_device_info *info)
 {
-    struct utsname system = {0};
-    char model[200];
+    char *model = ww_cpu_model();
     long cache_bytes = sysconf(_SC_LEVEL3_CACHE_SIZE);
 
-    if (!read_proc("/proc/cpuinfo", "model name", model, sizeof model)) {
-        uname(&system);
-        snprintf(model, sizeof model, "%s CPU", system.machine);
-    }
-    snprintf(info->name, sizeof info->name, "%s (%d thread%s)", model, threads,
+    snprintf(info->name, sizeof info->name, "%.200s (%d thread%s)", model, threads,
              threads == 1 ? "" : "s");
+    free(model);
     info->processors = threads;
     info->cache_bytes = cache_bytes > 0 ? WW_MIN(cache_bytes, MAX_FLUSH_BYTES) : MAX_FLUSH_BYTES;
 }

@@ -11,6 +11,33 @@ enum {
     MAX_ENTRY_BYTES = 64 << 20
 };
 
+/* `operand` follows the word "include". */
+static bool is_known_file(const char *operand)
+{
+    char *name = ww_strndup(operand + 1, strcspn(operand + 1, "\">\n"));
+    bool known = *operand == '"' ? ww_embedded_find(ww_kernel_sources, name) != NULL
+                                 : *operand == '<' && *name != '/' && !strstr(name, "..");
+
+    free(name);
+    return known;
+}
+
+/* The embedded files and the toolkit's are part of an entry's name. Any other could change unseen.
+ */
+static bool includes_only_known_files(const char *source)
+{
+    for (const char *at = strchr(source, '#'); at; at = strchr(at, '#')) {
+        at += 1 + strspn(at + 1, " \t");
+        if (strncmp(at, "include", strlen("include")))
+            continue;
+        at += strlen("include");
+        at += strspn(at, " \t");
+        if (!*at || !is_known_file(at))
+            return false;
+    }
+    return true;
+}
+
 /* NULL where there is no folder for a cache, or the source includes a file that may change. */
 static char *entry_path(const char *source, int compute_capability)
 {
@@ -19,7 +46,7 @@ static char *entry_path(const char *source, int compute_capability)
     ww_hash hash = {0};
     char name[WW_HASH_TEXT_SIZE];
 
-    if (strstr(source, "include \"/") || strstr(source, "include </"))
+    if (!includes_only_known_files(source))
         return NULL;
     ww_nvrtc_fingerprint(source, compute_capability, &hash);
     ww_hash_text(&hash, name);

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "core/alloc.h"
 #include "core/text.h"
@@ -46,6 +47,7 @@ static nvrtc_functions nvrtc;
 static char version[24]; /* empty until the library is open */
 static int release;      /* 1300 for 13.0 */
 static ww_strings include_options;
+static off_t library_bytes; /* tells patch releases apart, which the version does not */
 static ww_err open_error;
 
 static void *open_first_match(const char *folder, const char *pattern)
@@ -67,13 +69,16 @@ static void *open_in_toolkit(const char *folder)
     return open_first_match(folder, "libnvrtc.so.1[23]");
 }
 
-static void find_toolkit_headers(void)
+static void inspect_toolkit(void)
 {
     static const char *const folders[] = {"include", "include/cccl"};
     Dl_info library = {0};
+    struct stat file;
 
     dladdr((void *)nvrtc.version, &library);
     const char *slash = library.dli_fname ? strrchr(library.dli_fname, '/') : NULL;
+    if (slash && !stat(library.dli_fname, &file))
+        library_bytes = file.st_size;
     for (size_t i = 0; slash && i < WW_COUNT(folders); i++) {
         char *beside = ww_format("%.*s/../%s", (int)(slash - library.dli_fname), library.dli_fname,
                                  folders[i]);
@@ -104,7 +109,7 @@ static void open_once(void)
         nvrtc.version(&major, &minor);
         snprintf(version, sizeof version, "%d.%d", major, minor);
         release = major * 100 + minor;
-        find_toolkit_headers();
+        inspect_toolkit();
     }
 }
 
@@ -141,6 +146,7 @@ void ww_nvrtc_fingerprint(const char *source, int compute_capability, ww_hash *h
 {
     ww_strings inputs = options_for(compute_capability);
 
+    ww_hash_add(hash, &library_bytes, sizeof library_bytes);
     ww_strings_add(&inputs, version);
     ww_strings_add(&inputs, source);
     for (size_t i = 0; i < inputs.count; i++)

@@ -63,6 +63,8 @@ static int assign(ww_policy_block block, const char *text, void *policy, ww_stri
     for (size_t i = 0; i < assignments.count && !rc; i++) {
         ww_strings sides = {0};
 
+        if (!*assignments.at[i])
+            continue;
         ww_split(assignments.at[i], '=', &sides);
         rc = sides.count == 2
                  ? ww_policy_field_set(block, sides.at[0], sides.at[1], policy, err)

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool is_under(const ww_state *state, const char *policy)
+static bool is_under(ww_state *state, const char *policy)
 {
     return !strcmp(ww_state_policy_name(state), policy);
 }
@@ -20,28 +20,40 @@ static void append_line(const char *path, const char *word)
     fclose(file);
 }
 
-/* faults: each policy should write 1, 2, 3 to an output with room for four. */
+/* faults: each policy should copy 1, 2, 3 to an output with room for four. */
+
+typedef struct {
+    int *in, *out;
+} fault_buffers;
 
 static int set_up_faults(ww_state *state, void *data, ww_err *err)
 {
-    int **out = data;
+    static const int items[] = {1, 2, 3, 4};
+    fault_buffers *buffers = data;
 
     if (ww_state_int(state, "N") == 13)
         abort();
-    *out = ww_state_output(state, "out", 4 * sizeof **out, err);
-    return *out ? ww_state_expect(state, *out, (int[]){1, 2, 3}, 3, sizeof **out, err) : -1;
+    if (ww_state_int(state, "N") == 2 && !access("visited", F_OK))
+        return WW_SKIP(err, "the memory is taken");
+    append_line("visited", "set_up");
+    if (!(buffers->in = ww_state_input(state, "in", items, sizeof items, err)) ||
+        !(buffers->out = ww_state_output(state, "out", sizeof items, err)))
+        return -1;
+    return ww_state_expect(state, buffers->out, items, 3, sizeof *items, err);
 }
 
-static void write_output(ww_state *state, volatile int *out)
+static void write_output(ww_state *state, volatile int *in, volatile int *out, bool is_late)
 {
-    out[0] = 1;
+    out[0] = is_late && is_under(state, "wrong_later") ? 0 : in[0];
     out[1] = is_under(state, "wrong") ? 7 : 2;
     if (!is_under(state, "lazy"))
         out[2] = 3;
     if (is_under(state, "eager"))
         out[3] = 4;
-    if (is_under(state, "overrun"))
-        out[4] = 5;
+    if (is_under(state, "overrun") || (is_late && is_under(state, "overrun_later")))
+        out[4] = in[4];
+    if (is_under(state, "clobbers"))
+        in[0] = 9;
     if (is_under(state, "underrun"))
         out[-1] = 0;
 }
@@ -50,15 +62,17 @@ static int launch_faults(ww_state *state, void *data, ww_err *err)
 {
     int *launches = ww_state_policy_data(state);
 
-    write_output(state, *(int **)data);
-    if (is_under(state, "killed") || (is_under(state, "killed_later") && ++*launches == 4))
+    write_output(state, ((fault_buffers *)data)->in, ((fault_buffers *)data)->out, ++*launches > 2);
+    if (is_under(state, "killed") || (is_under(state, "killed_later") && *launches == 4))
         raise(SIGKILL);
+    if (is_under(state, "forks") && fork())
+        raise(SIGKILL);
+    if (is_under(state, "resizes"))
+        ww_state_set_bytes(state, 1);
     if (is_under(state, "exits"))
         _exit(3);
-    if (is_under(state, "hangs")) {
-        append_line("hanging", "hangs");
+    if (is_under(state, "hangs") || is_under(state, "forks"))
         sleep(100);
-    }
     if (is_under(state, "misuses"))
         ww_state_int(state, "n");
     if (is_under(state, "fails"))
@@ -75,23 +89,14 @@ static const ww_benchmark faults = {
     .name = "faults",
     .runs_on = WW_ON_HOST,
     .axes = (const ww_axis[]){{"N", WW_AXIS_INT, "1"}, {0}},
-    .policies = (const ww_bench_policy[]){{"default"},
-                                          {"wrong"},
-                                          {"lazy"},
-                                          {"eager"},
-                                          {"overrun"},
-                                          {"underrun"},
-                                          {"rejected"},
-                                          {"killed"},
-                                          {"killed_later"},
-                                          {"exits"},
-                                          {"hangs"},
-                                          {"misuses"},
-                                          {"fails"},
-                                          {"skips"},
-                                          {"last"},
-                                          {0}},
-    .data_size = sizeof(int *),
+    .policies = (const ww_bench_policy[]){{"default"},       {"wrong"},    {"lazy"},
+                                          {"eager"},         {"overrun"},  {"underrun"},
+                                          {"rejected"},      {"killed"},   {"killed_later"},
+                                          {"exits"},         {"hangs"},    {"misuses"},
+                                          {"fails"},         {"skips"},    {"wrong_later"},
+                                          {"overrun_later"}, {"clobbers"}, {"forks"},
+                                          {"resizes"},       {"last"},     {0}},
+    .data_size = sizeof(fault_buffers),
     .policy_data_size = sizeof(int),
     .set_up = set_up_faults,
     .launch = launch_faults,
@@ -104,7 +109,8 @@ static int launch_stalls(ww_state *state, void *data, ww_err *err)
 {
     if (ww_state_int(state, "N") == 2) {
         append_line("hanging", "stalls");
-        sleep(100);
+        for (unsigned left = 100; left;)
+            left = sleep(left);
     }
     return 0;
 }
@@ -164,7 +170,7 @@ TRACING_HOOK(trace_set_up, "set_up")
 TRACING_HOOK(trace_prepare, "prepare")
 TRACING_HOOK(trace_reference, "reference")
 TRACING_HOOK(trace_launch, ((const traced_policy *)ww_state_policy(state))->mode ? "B" : "A")
-TRACING_HOOK(trace_check, "check")
+TRACING_HOOK(trace_check, getenv("GO_BY_NAME") ? ww_state_policy_name(state) : "check")
 TRACING_HOOK(trace_release, "release")
 TRACING_HOOK(trace_tear_down, "tear_down")
 

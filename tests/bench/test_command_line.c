@@ -50,6 +50,7 @@ TEST(axes_follow_nvbenchs_grammar)
         {"Q=[.5:1:.25]", "0.5 0.75 1"},
         {"Q=[0.1:0.3:0.1]", "0.1 0.2 0.3"},
         {"Q=3e-4", "0.0003"},
+        {"Q=[-0.3:0.1:0.1]", "-0.3 -0.2 -0.1 0 0.1"},
         {"Rng {io}=[Uniform, a:b]", "Uniform a:b"},
         {"T=[F64,U8]", "F64 U8"},
         {"N=1e6", "'1e6' is not a whole number"},
@@ -78,10 +79,13 @@ TEST(axes_follow_nvbenchs_grammar)
 TEST(options_after_a_benchmark_apply_to_it_alone)
 {
     RUN(0, FIXTURES, BRIEFLY, "--quick", "-a", "Count=1", "-b", "echo", "-a", "Count=[2,3]",
-        "--target-samples", "3", "-b", "2", "-b", "echo", "-a", "Count=3", "--label", "Cuda=12");
+        "--target-samples", "3", "-b", "2", "-b", "echo", "-a", "Count=3", "--target-samples", "3",
+        "--label", "Cuda=12");
     assert_string_equal(
         recorded("SELECT axes ->> 'Count', axes ->> 'Cuda', sample_count FROM results ORDER BY 1"),
         "1|12|2\n2|12|3\n3|12|3");
+    assert_contains(RUN(2, FIXTURES, "-b", "echo", "-b", "echo", "--min-time", "1")->err.data,
+                    "is asked for twice, with different sampling options");
 }
 
 TEST(mistakes_are_errors_that_offer_the_nearest_name)
@@ -96,7 +100,7 @@ TEST(mistakes_are_errors_that_offer_the_nearest_name)
          "as lookahead, unknown field 'stage'; did you mean 'stages'?"},
         {"--policy", "cub,x=1", "the policy 'cub' has no fields"},
         {"--round", "2", "unknown option '--round'; did you mean '--rounds'?"},
-        {"-d", "cpu", "unknown device 'cpu'"},
+        {"-d", "hots", "unknown device 'hots'"},
         {"-d", "99", "cannot use GPU 99"},
         {"--label", "T=1", "--label 'T' would replace an axis"},
         {"--shard", "4/4", "--shard must be I/N"},
@@ -224,6 +228,11 @@ TEST(mistakes_in_a_programs_tables_are_named)
          "the policy 'p' is declared twice"},
         {{"b", .policies = (ww_bench_policy[]){{"p", "x=1"}, {0}}, .launch = hook},
          "'fields' need the benchmark's 'policy_type'"},
+        {{"b",
+          .policy_type =
+              &(ww_policy_type){"t", sizeof(int), (ww_policy_field[]){{"x", 0, 1, 9}, {0}}},
+          .launch = hook},
+         "'x' must be a whole number from 1 to 9, not '0'"},
     };
     ww_err err;
 

@@ -22,10 +22,15 @@ TEST(each_fault_is_recorded_against_its_policy_and_the_sweep_goes_on)
         {"killed", "crashed: the worker was ended by signal 9 (Killed) while launching"},
         {"killed_later", "crashed: the worker was ended by signal 9 (Killed) while launching"},
         {"exits", "crashed: the worker exited with status 3 while launching"},
-        {"hangs", "timeout: the worker was killed after 3 s (--kill-after) while launching"},
+        {"hangs", "timeout: the worker outlasted --kill-after (3 s) while launching"},
         {"misuses", "crashed: unknown axis 'n'; did you mean 'N'?"},
         {"fails", "crashed: the library said no"},
         {"skips", "skipped: not on a Tuesday"},
+        {"wrong_later", "wrong: out[0] is 0x00000000, not 0x00000001"},
+        {"overrun_later", "wrong: it wrote past the end of 'out', at byte 16"},
+        {"clobbers", "wrong: it changed its input: in[0] is 0x09, not 0x01"},
+        {"forks", "crashed: the worker was ended by signal 9 (Killed) while launching"},
+        {"resizes", "crashed: ww_state_set_bytes belongs in 'set_up'"},
         {"last", "ok"},
     };
     const ww_process *run = RUN(1, FIXTURES, "--rounds", "2", "--target-samples", "10", "--timeout",
@@ -44,6 +49,18 @@ TEST(a_crash_in_set_up_costs_only_that_state)
     assert_string_equal(
         recorded("SELECT axes ->> 'N', status, message FROM results ORDER BY 1"),
         "1|ok|\n13|crashed|the worker was ended by signal 6 (Aborted) while setting up");
+}
+
+TEST(a_skip_in_a_later_round_keeps_the_earlier_ones)
+{
+    RUN(0, FIXTURES, BRIEFLY, "--rounds", "2", "-b", "faults", "-a", "N=2", "--policy", "default");
+    assert_string_equal(outcome_of("default"), "ok: a round was skipped: the memory is taken");
+}
+
+TEST(a_reader_that_has_gone_costs_no_result)
+{
+    RUN(0, "sh", "-c", "\"$WW_BIN/" FIXTURES "\" --quick -b echo 2>&1 | true");
+    assert_string_equal(outcome_of("default"), "ok");
 }
 
 TEST(a_state_too_large_for_memory_is_skipped_with_the_numbers)
@@ -80,7 +97,7 @@ static void check_interruption(int signal_number)
     pid_t worker = start_stalling(&harness);
     ww_err err;
 
-    kill(worker, signal_number); /* as a terminal or a CI runner signals the whole group */
+    kill(worker, signal_number); /* as a scheduler signals every process of a job */
     kill(harness.pid, signal_number);
     assert_ok(ww_process_finish(&harness, &err), &err);
     assert_int_equal(harness.status, 128 + signal_number);
@@ -123,8 +140,8 @@ TEST(an_unwritable_destination_is_found_before_measuring)
                     "cannot write 'notes.txt/run.json': Not a directory");
     assert_contains(RUN(2, FIXTURES, "-b", "traced", "--csv", "folder")->err.data,
                     "cannot write 'folder': Is a directory");
-    assert_contains(RUN(2, FIXTURES, "-b", "traced", "--csv", "a", "--md", "a")->err.data,
-                    "'a' is named for two outputs");
+    assert_contains(RUN(2, FIXTURES, "-b", "traced", "--db", "a", "--md", "./a")->err.data,
+                    "'./a' is named for two outputs");
     assert_int_equal(access("trace", F_OK), -1);
     assert_string_equal(contents_of("notes.txt"), "not a database, and not a folder");
 }
@@ -142,6 +159,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SANDBOXED(each_fault_is_recorded_against_its_policy_and_the_sweep_goes_on),
         SANDBOXED(a_crash_in_set_up_costs_only_that_state),
+        SANDBOXED(a_skip_in_a_later_round_keeps_the_earlier_ones),
+        SANDBOXED(a_reader_that_has_gone_costs_no_result),
         SANDBOXED(a_state_too_large_for_memory_is_skipped_with_the_numbers),
         SANDBOXED(a_policy_too_large_is_skipped_with_the_numbers),
         SANDBOXED(ctrl_c_keeps_what_was_measured_and_leaves_no_worker),

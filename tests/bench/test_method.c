@@ -32,8 +32,8 @@ TEST(each_round_has_a_fresh_process_and_only_the_first_checks)
     RUN(0, FIXTURES, "--rounds", "2", "--target-samples", "2", "--min-samples", "1", "-b",
         "traced");
     assert_string_equal(trace(),
-                        "[set_up][prepare][prepare][reference]A[check]A[check]B[check]B[check]"
-                        "AB[release][release][tear_down]\n"
+                        "[set_up][prepare][prepare][reference]A[check]B[check]ABA[check]B[check]"
+                        "[release][release][tear_down]\n"
                         "[set_up][prepare][prepare]ABAB[release][release][tear_down]");
     assert_string_equal(recorded("SELECT count(DISTINCT round), count(*) FROM samples"), "2|6");
 }
@@ -41,7 +41,7 @@ TEST(each_round_has_a_fresh_process_and_only_the_first_checks)
 TEST(policies_take_turns_within_a_round)
 {
     RUN(0, FIXTURES, "--rounds", "1", "--target-samples", "24", "--timeout", "100", "-b", "traced");
-    assert_contains(strstr(trace(), "B[check]A"), "BA");
+    assert_true(strstr(trace(), "BAA") || strstr(trace(), "BAB"));
     assert_string_equal(recorded("SELECT DISTINCT sample_count, stop_reason FROM results"),
                         "24|sample-count");
 }
@@ -53,7 +53,16 @@ TEST(equal_parameters_are_measured_once_and_recorded_under_each_name)
     assert_string_equal(recorded("SELECT policy, policy_params FROM results ORDER BY 1"),
                         "default,mode=fancy,width=8|{\"mode\":\"fancy\",\"width\":8}\n"
                         "fancy|{\"mode\":\"fancy\",\"width\":8}");
-    assert_contains(trace(), "[set_up][prepare][reference]B[check]B[check]BB[release]");
+    assert_contains(trace(), "[set_up][prepare][reference]B[check]BBB[check][release]");
+}
+
+TEST(policies_that_are_measured_once_cannot_go_by_their_name)
+{
+    setenv("GO_BY_NAME", "1", 1);
+    RUN(1, FIXTURES, BRIEFLY, "-b", "traced");
+    unsetenv("GO_BY_NAME");
+    assert_contains(outcome_of("twin"), "crashed: ww_state_policy_name cannot tell");
+    assert_string_equal(outcome_of("fancy"), "ok");
 }
 
 TEST(hot_samples_are_batches_under_their_own_axis)
@@ -61,7 +70,7 @@ TEST(hot_samples_are_batches_under_their_own_axis)
     RUN(0, FIXTURES, "--rounds", "1", "--target-samples", "1", "--min-samples", "1", "--cache",
         "both", "--batch-size", "5", "-b", "traced", "--policy", "fancy");
     assert_string_equal(recorded("SELECT axes FROM results ORDER BY 1"), "{\"Cache\":\"hot\"}\n{}");
-    assert_contains(trace(), "[check]BBBBBB[release]"); /* one to warm the cache, then the batch */
+    assert_contains(trace(), "[check]BBBBBBB[check]"); /* to warm the cache, the batch, to check */
 }
 
 TEST(the_time_limit_ends_sampling_and_keeps_the_result)
@@ -100,6 +109,7 @@ int main(void)
         SANDBOXED(each_round_has_a_fresh_process_and_only_the_first_checks),
         SANDBOXED(policies_take_turns_within_a_round),
         SANDBOXED(equal_parameters_are_measured_once_and_recorded_under_each_name),
+        SANDBOXED(policies_that_are_measured_once_cannot_go_by_their_name),
         SANDBOXED(hot_samples_are_batches_under_their_own_axis),
         SANDBOXED(the_time_limit_ends_sampling_and_keeps_the_result),
         SANDBOXED(a_part_can_be_timed_by_hand),

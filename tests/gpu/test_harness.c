@@ -8,7 +8,7 @@ TEST(faults_are_recorded_against_their_policy_and_the_sweep_goes_on)
     RUN(1, FIXTURES, BRIEFLY, "-d", "0", "--kill-after", "2", "-b", "gpu_faults");
     assert_string_equal(outcome_of("default"), "ok");
     assert_contains(outcome_of("illegal"), "crashed: the work failed with CUDA error 700");
-    assert_contains(outcome_of("overlong"), "timeout: the worker was killed after 2 s");
+    assert_contains(outcome_of("overlong"), "timeout: the worker outlasted --kill-after (2 s)");
     assert_contains(outcome_of("too_wide"), "skipped: a block has 2048 threads");
     assert_contains(outcome_of("too_greedy"),
                     "skipped: a block needs 1048576 bytes of shared memory");

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/text.h"
 #include "kernels/runtime/cubin.h"
@@ -224,6 +225,24 @@ TEST(the_cache_serves_concurrent_jobs_and_survives_damage)
         ww_buf_free(&cubins[i]);
 }
 
+TEST(a_source_that_includes_a_users_file_is_never_stale)
+{
+    char *folder = getcwd(NULL, 0);
+    char *source = ww_format("#define H \"%s/n.h\"\n# include H\n" KERNEL("*p = N;"), folder);
+    ww_buf before = {0}, after = {0};
+    ww_err err;
+
+    write_file("n.h", "#define N 1\n");
+    assert_ok(ww_cached_cubin(source, 80, &before, &err), &err);
+    write_file("n.h", "#define N 2\n");
+    assert_ok(ww_cached_cubin(source, 80, &after, &err), &err);
+    assert_memory_not_equal(before.data, after.data, WW_MIN(before.size, after.size));
+    ww_buf_free(&before);
+    ww_buf_free(&after);
+    free(source);
+    free(folder);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -232,6 +251,7 @@ int main(void)
         cmocka_unit_test(the_code_hash_follows_the_code_and_nothing_else),
         cmocka_unit_test(a_mistake_in_the_source_shows_the_compilers_words),
         SANDBOXED(the_cache_serves_concurrent_jobs_and_survives_damage),
+        SANDBOXED(a_source_that_includes_a_users_file_is_never_stale),
     };
     ww_err err;
 
