@@ -21,10 +21,12 @@
 #define DEVIATIONS_PER_EXCESS_SPREAD 3.0
 
 /* Distances count for at most this many deviations, so that spikes do not hide steps. */
-#define CLIP 3
+#define CLIP 3.0
 
-/* Identical values do not prove that there is no noise, only that the timer cannot show it. */
-#define LEAST_NOISE_PER_FLOOR 0.1
+/* Identical values do not prove that there is no noise, only that the timer cannot show it. Whoever
+ * lowers the floor vouches for a finer timer. */
+#define TIMER_NOISE 0.001
+#define TIMER_NOISE_PER_FLOOR 0.1
 #define LEAST_NOISE 1e-5
 
 #define DEVIATIONS_PER_MEDIAN_DISTANCE 1.4826
@@ -85,7 +87,9 @@ static double excess(double spread, double usual)
 
 static void set_noise(ww_fit *fit, double noise, spreads usual)
 {
-    fit->noise = fmax(noise, fmax(LEAST_NOISE, LEAST_NOISE_PER_FLOOR * fit->sensitivity.floor));
+    double unseen = fmin(TIMER_NOISE, TIMER_NOISE_PER_FLOOR * fit->sensitivity.floor);
+
+    fit->noise = fmax(noise, fmax(LEAST_NOISE, unseen));
     for (size_t i = 0; i < fit->count; i++) {
         const ww_point *point = &fit->points[i];
         double disturbance =

@@ -11,6 +11,11 @@
 #define CONFIRMING_PER_LOG_SERIES 2.25
 #define LEAST_CONFIRMING 7.0
 
+/* That slope takes a suite from the noise of real cards to the worst that the model allows. Beyond,
+ * the model's own suffices: evidence E arises by chance about as often as exp(-E * 3/4). */
+#define LARGE_SUITE 2048.0
+#define CONFIRMING_PER_LOG_SERIES_BEYOND (4.0 / 3.0)
+
 /* However small the suite, a run that nothing backs must be about 10 deviations off. */
 #define LEAST_CONFIRMING_ALONE 8.0
 
@@ -63,7 +68,9 @@ ww_verdict ww_weigh(const ww_fit *fit, double evidence, size_t runs)
 {
     double series = (double)WW_MAX(fit->sensitivity.series_count, 1);
     double confirming =
-        fmax(LEAST_CONFIRMING, CONFIRMING_BASE + CONFIRMING_PER_LOG_SERIES * log(series));
+        fmax(LEAST_CONFIRMING,
+             CONFIRMING_BASE + CONFIRMING_PER_LOG_SERIES * log(fmin(series, LARGE_SUITE)) +
+                 CONFIRMING_PER_LOG_SERIES_BEYOND * log(fmax(series / LARGE_SUITE, 1)));
     double provisional =
         fmin(MOST_PROVISIONAL, PROVISIONAL_BASE + PROVISIONAL_PER_LOG_SERIES * log(series)) +
         PROVISIONAL_PER_LOG_RUNS * log((double)runs);

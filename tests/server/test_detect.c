@@ -168,6 +168,16 @@ TEST(the_floor_decides_whether_a_small_clear_step_is_reported)
     }
 }
 
+TEST(a_high_floor_costs_no_certainty_about_what_exceeds_it)
+{
+    FOR_EACH_SEED (s, 0.002) {
+        s.sensitivity.floor = 0.2;
+        add(&s, 20, 100);
+        add(&s, 1, 122);
+        assert_true(find(&s) == 1 && s.steps[0].confirmed);
+    }
+}
+
 TEST(of_two_commits_a_clear_slowdown_is_confirmed_and_the_same_code_is_not_flagged)
 {
     FOR_EACH_SEED (s, 0.003) {
@@ -302,6 +312,7 @@ int main(void)
         cmocka_unit_test(twenty_commits_of_half_a_percent_are_one_drift_with_its_range),
         cmocka_unit_test(identical_values_and_then_a_hundredth_of_a_percent_raise_nothing),
         cmocka_unit_test(the_floor_decides_whether_a_small_clear_step_is_reported),
+        cmocka_unit_test(a_high_floor_costs_no_certainty_about_what_exceeds_it),
         cmocka_unit_test(
             of_two_commits_a_clear_slowdown_is_confirmed_and_the_same_code_is_not_flagged),
         cmocka_unit_test(a_change_of_card_is_no_change_but_does_not_hide_a_large_one),

@@ -35,7 +35,7 @@ typedef struct {
     int shard, shards;
 } made_run;
 
-void add_made_run(ww_runs *runs, const made_run *run, const made_result *results, size_t count);
+void add_made_run(ww_runs *runs, const made_run *made, const made_result *results, size_t count);
 
 /* For a run and its results: RUN_OF((.day = 3), {100}, {200, "sort"}) */
 #define MEMBERS(...) __VA_ARGS__
