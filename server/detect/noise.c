@@ -85,17 +85,32 @@ static double excess(double spread, double usual)
     return fmax(0, spread - DISTURBED_SPREAD * usual);
 }
 
+/* New code or parameters can spread the samples more for good, which is no disturbance. So from two
+ * runs on, the steadiest result since the alteration at `first` counts as usual too. */
+static double usual_spread_since(const ww_fit *fit, size_t first, double usual)
+{
+    double steadiest = fit->points[first].spread;
+    size_t end = first + 1;
+
+    for (; end < fit->count && !fit->points[end].altered; end++)
+        steadiest = fmin(steadiest, fit->points[end].spread);
+    return end - first > 1 && steadiest > usual ? steadiest : usual;
+}
+
 static void set_noise(ww_fit *fit, double noise, spreads usual)
 {
     double unseen = fmin(TIMER_NOISE, TIMER_NOISE_PER_FLOOR * fit->sensitivity.floor);
+    double usual_spread = usual.spread;
 
     fit->noise = fmax(noise, fmax(LEAST_NOISE, unseen));
     for (size_t i = 0; i < fit->count; i++) {
         const ww_point *point = &fit->points[i];
-        double disturbance =
-            fmax(DEVIATIONS_PER_EXCESS_SPREAD * excess(point->spread, usual.spread),
-                 excess(point->round_error, usual.round_error));
 
+        if (point->altered)
+            usual_spread = usual_spread_since(fit, i, usual.spread);
+        double disturbance =
+            fmax(DEVIATIONS_PER_EXCESS_SPREAD * excess(point->spread, usual_spread),
+                 excess(point->round_error, usual.round_error));
         fit->deviations[i] = hypot(fit->noise, disturbance);
     }
 }

@@ -245,6 +245,19 @@ TEST(a_disturbed_result_is_trusted_less)
     }
 }
 
+TEST(a_retuning_that_also_spreads_the_samples_is_no_disturbance)
+{
+    FOR_EACH_SEED (s, 0.003) {
+        add(&s, 20, 100);
+        for (int night = 0; night < 3; night++)
+            add(&s, 1, 104)->spread = 0.04;
+        assert_int_equal(find(&s), 0);
+        s.at[20].altered = true;
+        assert_int_equal(find(&s), 1);
+        assert_step(&s.steps[0], 20, 0.04, true);
+    }
+}
+
 TEST(more_series_need_more_evidence)
 {
     FOR_EACH_SEED (s, 0.003) {
@@ -319,6 +332,7 @@ int main(void)
         cmocka_unit_test(cards_that_take_turns_show_a_step_smaller_than_their_offset),
         cmocka_unit_test(a_rerun_confirms_an_alarm_or_clears_it),
         cmocka_unit_test(a_disturbed_result_is_trusted_less),
+        cmocka_unit_test(a_retuning_that_also_spreads_the_samples_is_no_disturbance),
         cmocka_unit_test(more_series_need_more_evidence),
         cmocka_unit_test(heavy_tails_confirm_nothing_in_a_large_suite),
         cmocka_unit_test(a_branch_is_compared_with_the_level_at_which_its_base_ends),
