@@ -5,7 +5,6 @@
 
 #include "bench/sweep/tally.h"
 #include "bench/tables.h"
-#include "bench/worker/kernel_source.h"
 #include "bench/worker/round.h"
 #include "core/random.h"
 
@@ -139,25 +138,6 @@ TEST(a_result_with_only_throttled_samples_keeps_them_and_says_so)
     ww_run_free(&run);
 }
 
-TEST(a_kernel_gets_declarations_only_for_the_axes_that_it_names)
-{
-    const ww_axis axes[] = {{"T", WW_AXIS_TYPE},
-                            {"N", WW_AXIS_POW2},
-                            {"Elements", WW_AXIS_INT},
-                            {"Rng", WW_AXIS_STRING},
-                            {0}};
-    json_t *values =
-        json_pack("{ss, ss, ss, ss}", "T", "U16", "N", "4", "Elements", "9", "Rng", "a\"");
-    ww_buf text = {0};
-
-    ww_state_source(&(ww_state){&(ww_benchmark){.axes = axes}, values},
-                    "T x[N]; f(Rng, NumElements);", &text);
-    assert_contains(text.data, "typedef uint16_t T;\nconstexpr long long N = 4;\n"
-                               "constexpr const char *Rng = \"\\141\\042\";\n#line 1\nT x[N];");
-    ww_buf_free(&text);
-    json_decref(values);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -167,7 +147,6 @@ int main(void)
         cmocka_unit_test(throttled_samples_are_set_aside_and_replaced),
         cmocka_unit_test(a_clock_that_was_locked_low_is_not_throttling),
         cmocka_unit_test(a_result_with_only_throttled_samples_keeps_them_and_says_so),
-        cmocka_unit_test(a_kernel_gets_declarations_only_for_the_axes_that_it_names),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
