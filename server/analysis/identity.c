@@ -12,6 +12,9 @@
 enum {
     /* How many measured commits later results can move a change. */
     FARTHEST_MOVE = 3,
+    /* A withdrawn change that is farther off has a clean commit in between: it was a spike, and
+     * whoever ignored it has not seen what came later. */
+    FARTHEST_RETURN = 1,
 };
 
 /* A commit that a rebase replaced lies about where its replacement does. */
@@ -71,6 +74,9 @@ static void coin_id(const ww_trend *trend, const json_t *names, const ww_changes
     ww_hash hash = {0};
 
     ww_hash_add_text(&hash, history->commits[history->runs[change->run].commit].sha);
+    /* What uncommitted edits add must not share the triage of the commit under them. */
+    if (history->runs[change->run].dirty)
+        ww_hash_add_text(&hash, "dirty");
     ww_hash_add_text(&hash, series);
     ww_hash_add_text(&hash, change->slower ? "slower" : "faster");
     do {
@@ -105,7 +111,8 @@ void ww_identify(const ww_trend *trend, const json_t *names, const ww_changes *k
 {
     for (int64_t within = 0; within <= FARTHEST_MOVE; within++) {
         inherit_ids(trend, known, false, within, found);
-        inherit_ids(trend, known, true, within, found);
+        if (within <= FARTHEST_RETURN)
+            inherit_ids(trend, known, true, within, found);
     }
     for (size_t i = 0; i < found->count; i++)
         if (!*found->at[i].id)

@@ -123,6 +123,26 @@ TEST(the_floor_is_set_for_the_project_and_for_a_pattern)
     assert_contains(RUN(2, "warpwatch", "settings", "floor", "few")->err.data, "not a percentage");
 }
 
+TEST(an_ignored_spike_does_not_excuse_a_regression_soon_after)
+{
+    store_days(0, 9, (made_result){100});
+    STORE((10), {130});
+    RUN(0, "warpwatch", "triage", "ignore", "--commit", "c10");
+    store_days(11, 12, (made_result){100});
+    assert_changes(ASK(0, "changes"), "commit", "");
+    STORE((13), {130});
+    assert_changes(ASK(1, "check"), "commit,state", "c13|open");
+}
+
+TEST(a_commits_triage_does_not_excuse_uncommitted_edits_on_top_of_it)
+{
+    store_days(0, 9, (made_result){100});
+    STORE((10), {120});
+    RUN(0, "warpwatch", "triage", "acknowledge", "--commit", "c10");
+    STORE((10, .hour = 5, .dirty = true), {200});
+    assert_changes(ASK(1, "check"), "state", "open");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -134,6 +154,8 @@ int main(void)
         SANDBOXED(a_sick_cards_days_are_excluded_and_restored_with_nothing_lost),
         SANDBOXED(one_run_is_excluded_by_its_id_and_vague_choices_are_refused),
         SANDBOXED(the_floor_is_set_for_the_project_and_for_a_pattern),
+        SANDBOXED(an_ignored_spike_does_not_excuse_a_regression_soon_after),
+        SANDBOXED(a_commits_triage_does_not_excuse_uncommitted_edits_on_top_of_it),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
