@@ -84,6 +84,7 @@ typedef struct {
         main_until; /* main's history up to this position shows the noise and the base's level */
     ww_ids branch_runs;  /* of the commits between the base and `runs`, oldest first */
     bool base_runs_only; /* a series that they lack is unpaired, whatever main has before them */
+    bool at_merge_base;  /* the runs hold main's code up to `main_until`, measured or not */
     double floor;        /* NAN keeps the project's */
 } ww_sides;
 

@@ -148,6 +148,7 @@ static int judge_runs(ww_builder *builder, const ww_revision *base, const ww_sto
         ww_find_merge_base(history, run->pull_request ? run->parent : run->commit).commit;
     if (!run->dirty)
         choose_branch_runs(history, run, &sides->branch_runs);
+    sides->at_merge_base = merge_base;
     if (merge_base)
         return judge_at_base(builder, "merge_base", merge_base, sides, err);
     return judge_at_base(builder, "time", guess_base_by_time(history, run), sides, err);

@@ -153,6 +153,23 @@ TEST(commits_can_be_named_as_git_names_them)
     free(new);
 }
 
+TEST(a_branch_is_not_blamed_for_what_main_did_between_two_nightlies)
+{
+    for (int day = 0; day < 6; day++)
+        STORE((day), {100}, {100, "sort"}, {100, "sum"});
+    STORE((9, .sha = "m3", .ancestors = "m2,m1,c5"), {130}, {130, "sort"},
+          {.benchmark = "sum", .status = WW_STATUS_WRONG});
+    STORE((10, .sha = "pr", .ancestors = "m2,m1,c5", .pull_request = "1"), {130}, {170, "sort"},
+          {.benchmark = "sum", .status = WW_STATUS_WRONG});
+    json_t *report = ASK(1, "check");
+    assert_changes(report, "benchmark", "sort");
+    assert_string_equal(columns(report, "not_judged", "benchmark"), "scan\nsum");
+    assert_contains(columns(report, "not_judged", "reason"), "main changed alike");
+    assert_changes(ASK(1, "check", "--base", "m2"), "benchmark", "scan\nsort\nsum");
+    STORE((11, .sha = "own", .ancestors = "c5", .pull_request = "2"), {130});
+    assert_changes(ASK(1, "check"), "benchmark", "scan");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -167,6 +184,7 @@ int main(void)
         SANDBOXED(main_and_master_work_as_they_are_and_any_other_name_by_a_setting),
         SANDBOXED(check_judges_a_file_without_storing_it),
         SANDBOXED(commits_can_be_named_as_git_names_them),
+        SANDBOXED(a_branch_is_not_blamed_for_what_main_did_between_two_nightlies),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
