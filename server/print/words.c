@@ -99,7 +99,7 @@ void ww_word_range(const json_t *change, ww_buf *out)
     bool gradual = json_is_true(json_object_get(change, "gradual"));
 
     ww_word_hash(ww_json_member(change, "commit"), out);
-    if (!previous || (count == 1 && !gradual))
+    if (!previous || ww_json_is(change, "commit", previous) || (count == 1 && !gradual))
         return;
     ww_buf_puts(out, gradual ? " (gradually " : " (");
     if (count)

@@ -73,11 +73,24 @@ static json_t *add_entry(ww_builder *builder, const char *list, json_t *names)
     return entry;
 }
 
+/* As ww_commits_between, but `run` may be on a branch. */
+static int64_t commits_up_to(const ww_history *history, int64_t previous, const ww_stored_run *run)
+{
+    if (run->commit == previous)
+        return 0;
+    if (!run->pull_request && history->commits[run->commit].main.position != WW_OFF_MAIN)
+        return ww_commits_between(history, previous, run->commit);
+    int64_t count = 1, id = run->pull_request ? run->parent : history->commits[run->commit].parent;
+    for (; id && id != previous; id = history->commits[id].parent)
+        count++;
+    return id ? count : -1;
+}
+
 static json_t *describe_event(const ww_history *history, const ww_change *change)
 {
     int64_t previous = history->runs[change->previous_run].commit;
     int64_t commit = history->runs[change->run].commit;
-    int64_t count = ww_commits_between(history, previous, commit);
+    int64_t count = commits_up_to(history, previous, &history->runs[change->run]);
 
     return json_pack("{ss ss ss ss? ss? so sb ss so so so so ss sn sn}", "id", change->id, "kind",
                      ww_change_kind_names[change->kind], "commit", history->commits[commit].sha,

@@ -170,6 +170,17 @@ TEST(a_branch_is_not_blamed_for_what_main_did_between_two_nightlies)
     assert_changes(ASK(1, "check"), "benchmark", "scan");
 }
 
+TEST(a_branchs_change_names_no_more_commits_than_it_can_have_come_with)
+{
+    store_days(0, 5, (made_result){100});
+    STORE((6, .sha = "one", .ancestors = "c5", .pull_request = "1"), {150});
+    assert_contains(RUN(1, "warpwatch", "check")->out.data, "\none, cause:");
+    STORE((7, .sha = "t2", .ancestors = "t1,c5", .branch = "topic"), {150});
+    assert_changes(ASK(1, "check"), "commit_count", "2");
+    STORE((5, .hour = 99, .dirty = true), {150});
+    assert_contains(RUN(1, "warpwatch", "check")->out.data, "\nc5, cause:");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +196,7 @@ int main(void)
         SANDBOXED(check_judges_a_file_without_storing_it),
         SANDBOXED(commits_can_be_named_as_git_names_them),
         SANDBOXED(a_branch_is_not_blamed_for_what_main_did_between_two_nightlies),
+        SANDBOXED(a_branchs_change_names_no_more_commits_than_it_can_have_come_with),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
