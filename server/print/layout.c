@@ -7,11 +7,15 @@
 #include "core/utf8.h"
 #include "server/print/groups.h"
 #include "server/print/words.h"
+#include "server/reports/report.h"
 
 enum {
     SHORT_ID = 8,
     LONGEST_TEXT = 400, /* bytes; a crash can leave pages of message */
     LISTED_SERIES = 20,
+    LISTED_PER_REASON = 5,
+    NAMED_BENCHMARKS = 4,
+    MOST_REMARKS = 10,
 };
 
 typedef void word_function(const json_t *entry, ww_buf *out);
@@ -83,6 +87,22 @@ static const column change_columns[] = {
     {"benchmark"},
     {"axes", ww_word_axes},
     {"policy"},
+    {"device", .may_be_note = true},
+    {"standing", word_standing},
+    {"detail", ww_word_detail, .may_be_note = true},
+    {"note", .may_be_note = true},
+    {"link", .may_be_note = true},
+    {0},
+};
+
+/* Its two times are of two policies in one run, not of one before and after. */
+static const column outpaced_columns[] = {
+    {"id", word_id},
+    {"behind", ww_word_size, WW_ALIGN_RIGHT},
+    {"default", word_after, WW_ALIGN_RIGHT},
+    {"better", word_before, WW_ALIGN_RIGHT},
+    {"benchmark"},
+    {"axes", ww_word_axes},
     {"device", .may_be_note = true},
     {"standing", word_standing},
     {"detail", ww_word_detail, .may_be_note = true},
@@ -168,9 +188,12 @@ static void add_changes(ww_layout *layout, const json_t *changes)
 
     for (size_t i = 0; i < groups.count; i++) {
         ww_section *section = WW_PUSH(&layout->sections);
+        const json_t *worst = groups.at[i].at[0];
 
-        section->title = group_title(groups.at[i].at[0]);
-        fill_section(section, change_columns, &groups.at[i]);
+        section->title = group_title(worst);
+        fill_section(section,
+                     ww_json_is(worst, "kind", "outpaced") ? outpaced_columns : change_columns,
+                     &groups.at[i]);
     }
     ww_groups_free(&groups);
 }
@@ -198,6 +221,64 @@ static void add_series(ww_layout *layout, const char *title, const json_t *list,
     free(rows.at);
 }
 
+static char *remark_on(const json_t *list, const char *reason)
+{
+    ww_strings names = {0};
+    ww_buf text = {0};
+
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *name = ww_json_member(json_array_get(list, i), "benchmark");
+
+        if (!ww_strings_contain(&names, name))
+            ww_strings_add(&names, name);
+    }
+    ww_buf_printf(&text, "Not judged, %zu series of ", json_array_size(list));
+    if (names.count > NAMED_BENCHMARKS)
+        ww_buf_printf(&text, "%zu benchmarks", names.count);
+    for (size_t i = 0; names.count <= NAMED_BENCHMARKS && i < names.count; i++)
+        ww_buf_printf(&text, "%s%s", i ? ", " : "", names.at[i]);
+    ww_buf_printf(&text, " — %s", reason);
+    ww_strings_free(&names);
+    return finish_line(&text);
+}
+
+/* {reason: [series]} */
+static json_t *group_by_reason(const json_t *list)
+{
+    json_t *groups = json_object(), *series;
+    size_t i;
+
+    json_array_foreach (list, i, series) {
+        const char *reason = ww_json_member(series, "reason");
+
+        if (!json_object_get(groups, reason))
+            json_object_set_new(groups, reason, json_array());
+        json_array_append(json_object_get(groups, reason), series);
+    }
+    return groups;
+}
+
+/* A reason that many series share takes one line, so that it does not bury the rare ones. */
+static void add_not_judged(ww_layout *layout, const json_t *report, bool complete)
+{
+    json_t *groups = group_by_reason(json_object_get(report, "not_judged"));
+    json_t *listed = json_array(), *group;
+    bool has_base = json_is_object(json_object_get(report, "base"));
+    const char *reason;
+
+    json_object_foreach (groups, reason, group) {
+        if (!complete && layout->remarks.count < MOST_REMARKS &&
+            (json_array_size(group) > LISTED_PER_REASON ||
+             (!has_base && !strcmp(reason, WW_NO_BASE))))
+            *WW_PUSH(&layout->remarks) = remark_on(group, reason);
+        else
+            json_array_extend(listed, group);
+    }
+    add_series(layout, "Not judged", listed, NULL, complete);
+    json_decref(listed);
+    json_decref(groups);
+}
+
 ww_layout ww_lay_out(const json_t *report, bool complete)
 {
     size_t changes = json_array_size(json_object_get(report, "changes"));
@@ -209,7 +290,7 @@ ww_layout ww_lay_out(const json_t *report, bool complete)
         layout.outcome = ww_format("%zu change%s.", changes, changes == 1 ? "" : "s");
         return layout;
     }
-    add_series(&layout, "Not judged", json_object_get(report, "not_judged"), NULL, complete);
+    add_not_judged(&layout, report, complete);
     add_series(&layout, "Missing: measured at the base, but not now",
                json_object_get(report, "missing"), NULL, complete);
     if (complete)
@@ -230,6 +311,7 @@ void ww_layout_free(ww_layout *layout)
         ww_table_free(&layout->sections.at[i].table);
     }
     free(layout->sections.at);
+    ww_strings_free(&layout->remarks);
     free(layout->subject);
     free(layout->outcome);
     *layout = (ww_layout){0};

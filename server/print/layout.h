@@ -17,7 +17,8 @@ typedef struct {
     struct {
         ww_section *at;
         size_t count;
-    } sections; /* the worst first */
+    } sections;         /* the worst first */
+    ww_strings remarks; /* lines that each stand for many series */
 } ww_layout;
 
 /* `report` is that of check or compare, or just {changes}. With `complete` the unchanged series are

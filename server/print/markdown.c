@@ -53,6 +53,8 @@ void ww_print_markdown(const json_t *report, bool complete, ww_buf *out)
     add_line("**", layout.outcome, "**\n", out);
     if (layout.subject)
         add_line("\n", layout.subject, "\n", out);
+    for (size_t i = 0; i < layout.remarks.count; i++)
+        add_line("\n", layout.remarks.at[i], "\n", out);
     for (size_t i = 0; i < layout.sections.count; i++) {
         const ww_section *section = &layout.sections.at[i];
 

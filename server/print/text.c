@@ -16,6 +16,8 @@ void ww_print_text(const json_t *report, bool complete, ww_buf *out)
         ww_table_print(&section->table, out);
         ww_buf_puts(out, "\n");
     }
+    for (size_t i = 0; i < layout.remarks.count; i++)
+        ww_buf_printf(out, "%s\n", layout.remarks.at[i]);
     /* Last, where a CI's log ends. */
     ww_buf_printf(out, "%s\n", layout.outcome);
     ww_layout_free(&layout);

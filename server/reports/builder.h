@@ -6,7 +6,6 @@
 #include "server/reports/report.h"
 
 #define WW_SAME "same"
-#define WW_NO_BASE "not enough data: no time to compare with"
 
 typedef struct {
     ww_db *db;

@@ -39,6 +39,9 @@ json_t *ww_compare_commits(ww_db *db, const ww_revision *base, const ww_revision
 json_t *ww_compare_runs(ww_runs *base, ww_runs *runs, const ww_compare_options *options,
                         ww_err *err);
 
+/* The "reason" of a series that is new. */
+#define WW_NO_BASE "not enough data: no earlier time to compare with"
+
 /* The values of a report's "outcome". */
 #define WW_OUTCOME_PASS "pass"
 #define WW_OUTCOME_REGRESSION "regression"

@@ -167,8 +167,9 @@ TEST(a_result_that_is_left_out_or_skipped_has_not_failed)
     assert_changes(report, "kind", "");
     assert_string_equal(columns(report, "series", "benchmark,verdict"), "scan|same");
     assert_string_equal(columns(report, "missing", "benchmark"), "sort");
-    assert_string_equal(columns(report, "not_judged", "benchmark,reason"),
-                        "copy|skipped: needs sm_90\nnew|not enough data: no time to compare with");
+    assert_string_equal(
+        columns(report, "not_judged", "benchmark,reason"),
+        "copy|skipped: needs sm_90\nnew|not enough data: no earlier time to compare with");
 }
 
 TEST(a_large_difference_that_noise_could_explain_is_not_called_no_change)

@@ -136,6 +136,31 @@ TEST(a_misspelt_value_is_an_error_and_not_an_empty_list)
     assert_contains(RUN(2, "warpwatch", "check", "--db", "typo.db")->err.data, "'typo.db'");
 }
 
+TEST(series_that_are_not_judged_for_one_reason_take_one_line)
+{
+    STORE((0), {100}, {100, "sort"});
+    assert_string_equal(
+        RUN(3, "warpwatch", "check")->out.data,
+        "Commit c0 on main is the first that was measured on its device.\n"
+        "Not judged, 2 series of scan, sort — not enough data: no earlier time to compare with\n"
+        "Nothing to compare: 0 series judged, 2 not judged.\n");
+    STORE((1), {100}, {100, "sort"}, {1, "a"}, {1, "b"}, {1, "c"}, {1, "d"}, {1, "e"}, {1, "f"},
+          {.benchmark = "g", .status = WW_STATUS_CRASHED});
+    const char *text = RUN(0, "warpwatch", "check", "--markdown")->out.data;
+    assert_contains(text, "Not judged, 6 series of 6 benchmarks");
+    assert_contains(text, "| g |");
+    assert_null(strstr(text, "| a |"));
+    assert_contains(RUN(0, "warpwatch", "compare", "--markdown", "c0", "c1")->out.data, "| a |");
+}
+
+TEST(the_times_of_an_outpaced_default_are_headed_by_whose_they_are)
+{
+    STORE((0), {150}, {100, .policy = "lookahead"});
+    const char *text = RUN(0, "warpwatch", "changes", "--markdown")->out.data;
+    assert_contains(text, "| behind | default | better |");
+    assert_contains(text, "| +50.0% | 150.0 µs | 100.0 µs |");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +172,8 @@ int main(void)
         SANDBOXED(users_text_stays_text_in_every_form),
         SANDBOXED(markdown_fits_a_comment_keeps_the_worst_and_counts_the_rest),
         SANDBOXED(a_misspelt_value_is_an_error_and_not_an_empty_list),
+        SANDBOXED(series_that_are_not_judged_for_one_reason_take_one_line),
+        SANDBOXED(the_times_of_an_outpaced_default_are_headed_by_whose_they_are),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
