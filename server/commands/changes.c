@@ -4,18 +4,17 @@
 #include <stdlib.h>
 
 #include "core/git.h"
-#include "server/analysis/analyse.h"
 #include "server/commands/output.h"
 
 typedef struct {
-    const char *db;
+    const char *db, *commit;
     ww_form form;
     ww_change_filter filter;
 } changes_args;
 
 static const ww_option options[] = {
     WW_DB_OPTION(changes_args),
-    {"commit", WW_OPT_TEXT, offsetof(changes_args, filter.commit), "SHA",
+    {"commit", WW_OPT_TEXT, offsetof(changes_args, commit), "SHA",
      .help = "only those that came with this commit"},
     {"benchmark", WW_OPT_TEXT, offsetof(changes_args, filter.benchmark), "PATTERN", 'b',
      .help = "only of the benchmarks that match, such as 'rle_*'"},
@@ -44,11 +43,18 @@ static const ww_command_line command_line = {
 
 static int list_changes(const changes_args *args, ww_err *err)
 {
+    char *sha = args->commit ? ww_git_resolve(args->commit) : NULL;
     ww_db *db = ww_db_open(args->db, WW_DB_EXISTING, err);
-    json_t *changes =
-        db && !ww_analyse(db, err) ? ww_db_list_changes(db, &args->filter, err) : NULL;
+    bool enough_data = false;
+    json_t *changes = db ? ww_list_changes(db, &(ww_revision){args->commit, sha}, &args->filter,
+                                           &enough_data, err)
+                         : NULL;
 
+    if (changes && !enough_data)
+        ww_say("not enough data: the main branch has fewer than two measured commits (if it is not "
+               "called main or master, see 'warpwatch settings')");
     ww_db_close(db);
+    free(sha);
     return ww_print_changes(changes, &args->form, err);
 }
 
@@ -57,12 +63,5 @@ int ww_command_changes(int argc, char **argv, ww_err *err)
     changes_args args = {0};
     int parsed = ww_options_parse(&command_line, argc, argv, &args, NULL, err);
 
-    if (parsed)
-        return ww_exit_after_options(parsed);
-    char *sha = args.filter.commit ? ww_git_resolve(args.filter.commit) : NULL;
-    if (sha)
-        args.filter.commit = sha;
-    int code = list_changes(&args, err);
-    free(sha);
-    return code;
+    return parsed ? ww_exit_after_options(parsed) : list_changes(&args, err);
 }

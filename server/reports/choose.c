@@ -30,6 +30,14 @@ static int find_by_prefix(const ww_history *history, const char *prefix, bool me
     return 0;
 }
 
+static bool has_excluded_run(const ww_history *history, const char *prefix)
+{
+    for (const ww_stored_run *run = history->runs; run < history->runs + history->run_count; run++)
+        if (run->excluded && !strncmp(history->commits[run->commit].sha, prefix, strlen(prefix)))
+            return true;
+    return false;
+}
+
 int ww_choose_commit(const ww_history *history, const ww_revision *revision, bool measured,
                      int64_t *commit, ww_err *err)
 {
@@ -40,6 +48,9 @@ int ww_choose_commit(const ww_history *history, const ww_revision *revision, boo
         return -1;
     if (*commit && (!measured || ww_choose_newest_run(history, *commit)))
         return 0;
+    if (has_excluded_run(history, *commit ? history->commits[*commit].sha : revision->name))
+        return WW_FAIL(err, "every run of commit '%.80s' is excluded; see 'warpwatch runs'",
+                       revision->name);
     if (revision->sha && !ww_same_text(revision->sha, revision->name))
         return WW_FAIL(err, "'%.80s' is commit %.12s, of which the database has no run",
                        revision->name, revision->sha);

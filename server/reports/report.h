@@ -4,7 +4,7 @@
 #ifndef WW_SERVER_REPORTS_REPORT_H
 #define WW_SERVER_REPORTS_REPORT_H
 
-#include "core/store/store.h"
+#include "core/store/changes.h"
 
 /* A commit as a user named it. */
 typedef struct {
@@ -38,6 +38,11 @@ json_t *ww_compare_commits(ww_db *db, const ww_revision *base, const ww_revision
 /* Needs no database. It rewrites the runs' ids and ancestry, and the name of a lone device. */
 json_t *ww_compare_runs(ww_runs *base, ww_runs *runs, const ww_compare_options *options,
                         ww_err *err);
+
+/* An array of main's changes, or of those at `commit` if it has a name; it must then be a measured
+ * commit of main. `enough_data` becomes whether main has two measured commits. */
+json_t *ww_list_changes(ww_db *db, const ww_revision *commit, const ww_change_filter *filter,
+                        bool *enough_data, ww_err *err);
 
 /* The "reason" of a series that is new. */
 #define WW_NO_BASE "not enough data: no earlier time to compare with"

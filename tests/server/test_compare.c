@@ -161,6 +161,20 @@ TEST(the_times_of_an_outpaced_default_are_headed_by_whose_they_are)
     assert_contains(text, "| +50.0% | 150.0 µs | 100.0 µs |");
 }
 
+TEST(changes_says_when_it_has_nothing_to_go_by)
+{
+    STORE((0), {100});
+    STORE((1, .sha = "t1", .ancestors = "c0", .branch = "trunk"), {150});
+    assert_contains(RUN(0, "warpwatch", "changes")->err.data, "not enough data");
+    assert_contains(RUN(2, "warpwatch", "changes", "--commit", "t1")->err.data,
+                    "not on the main branch");
+    STORE((2), {100});
+    assert_int_equal(RUN(0, "warpwatch", "changes", "--commit", "c2")->err.size, 0);
+    assert_contains(RUN(2, "warpwatch", "changes", "--commit", "c1")->err.data, "no run of commit");
+    RUN(0, "warpwatch", "runs", "exclude", "--commit", "c2");
+    assert_contains(RUN(2, "warpwatch", "changes", "--commit", "c2")->err.data, "is excluded");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -174,6 +188,7 @@ int main(void)
         SANDBOXED(a_misspelt_value_is_an_error_and_not_an_empty_list),
         SANDBOXED(series_that_are_not_judged_for_one_reason_take_one_line),
         SANDBOXED(the_times_of_an_outpaced_default_are_headed_by_whose_they_are),
+        SANDBOXED(changes_says_when_it_has_nothing_to_go_by),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
