@@ -196,7 +196,19 @@ int ww_report_untimed(ww_builder *builder, int64_t series, json_t *names, const 
     return 0;
 }
 
-int ww_report_open_regressions(ww_builder *builder, ww_err *err)
+/* The set of the hashes of main's commits up to position `last`. */
+static json_t *commits_until(const ww_history *history, int64_t last)
+{
+    json_t *hashes = json_object();
+
+    for (int64_t id = 1; id < history->commit_count; id++)
+        if (history->commits[id].main.position != WW_OFF_MAIN &&
+            history->commits[id].main.position <= last)
+            json_object_set_new(hashes, history->commits[id].sha, json_true());
+    return hashes;
+}
+
+int ww_report_open_regressions(ww_builder *builder, int64_t last, ww_err *err)
 {
     json_t *open = ww_db_list_changes(
         builder->db, &(ww_change_filter){.state = "open", .direction = "slower"}, err);
@@ -205,12 +217,14 @@ int ww_report_open_regressions(ww_builder *builder, ww_err *err)
 
     if (!open)
         return -1;
-    json_t *ids = json_object();
+    json_t *ids = json_object(), *earlier = commits_until(&builder->history, last);
     json_array_foreach (listed, i, change)
         json_object_set_new(ids, ww_json_member(change, "id"), json_true());
     json_array_foreach (open, i, change)
-        if (!json_object_get(ids, ww_json_member(change, "id")))
+        if (!json_object_get(ids, ww_json_member(change, "id")) &&
+            json_object_get(earlier, ww_json_member(change, "commit")))
             json_array_append(listed, change);
+    json_decref(earlier);
     json_decref(ids);
     json_decref(open);
     return 0;

@@ -43,8 +43,8 @@ void ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first,
 int ww_report_untimed(ww_builder *builder, int64_t series, json_t *names, const ww_ids *runs,
                       ww_err *err);
 
-/* Adds the stored regressions that are open and not listed yet. */
-int ww_report_open_regressions(ww_builder *builder, ww_err *err);
+/* Adds the stored regressions that are open and not listed yet, up to position `last` on main. */
+int ww_report_open_regressions(ww_builder *builder, int64_t last, ww_err *err);
 
 /* What a change makes of its series: slower, faster or failed. */
 const char *ww_verdict_of(const ww_change *change);

@@ -207,9 +207,10 @@ static int judge(ww_builder *builder, const ww_check_request *request, const ww_
     ww_choose_runs_like(history, run, &sides.runs);
     if (given->count)
         keep_devices_of(history, given, &sides.runs);
+    int64_t last = history->runs[run].on_main ? ww_run_position(history, run) : INT64_MAX;
     bool failed = require_all_shards(history, &sides.runs, err) ||
                   judge_runs(builder, &request->base, &history->runs[run], &sides, err) ||
-                  (request->fail_on.open && ww_report_open_regressions(builder, err));
+                  (request->fail_on.open && ww_report_open_regressions(builder, last, err));
     ww_sides_free(&sides);
     return failed ? -1 : 0;
 }

@@ -181,6 +181,14 @@ TEST(a_branchs_change_names_no_more_commits_than_it_can_have_come_with)
     assert_contains(RUN(1, "warpwatch", "check")->out.data, "\nc5, cause:");
 }
 
+TEST(a_commit_of_main_never_fails_on_what_later_ones_left_open)
+{
+    store_days(0, 5, (made_result){100});
+    store_days(6, 8, (made_result){150});
+    assert_changes(ASK(0, "check", "--commit", "c5", "--fail-on", "open"), "commit", "");
+    assert_changes(ASK(1, "check", "--commit", "c7", "--fail-on", "open"), "commit", "c6");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -197,6 +205,7 @@ int main(void)
         SANDBOXED(commits_can_be_named_as_git_names_them),
         SANDBOXED(a_branch_is_not_blamed_for_what_main_did_between_two_nightlies),
         SANDBOXED(a_branchs_change_names_no_more_commits_than_it_can_have_come_with),
+        SANDBOXED(a_commit_of_main_never_fails_on_what_later_ones_left_open),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
