@@ -143,6 +143,15 @@ TEST(a_commits_triage_does_not_excuse_uncommitted_edits_on_top_of_it)
     assert_changes(ASK(1, "check"), "state", "open");
 }
 
+TEST(a_setting_can_be_made_before_the_first_run)
+{
+    RUN(2, "warpwatch", "settings");
+    RUN(0, "warpwatch", "settings", "main-branch", "trunk");
+    STORE((0, .branch = "trunk"), {100});
+    STORE((1, .branch = "trunk"), {150});
+    assert_changes(ASK(0, "changes"), "commit", "c1");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,6 +165,7 @@ int main(void)
         SANDBOXED(the_floor_is_set_for_the_project_and_for_a_pattern),
         SANDBOXED(an_ignored_spike_does_not_excuse_a_regression_soon_after),
         SANDBOXED(a_commits_triage_does_not_excuse_uncommitted_edits_on_top_of_it),
+        SANDBOXED(a_setting_can_be_made_before_the_first_run),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
