@@ -7,9 +7,6 @@
 #include "server/analysis/windows.h"
 #include "server/reports/builder.h"
 
-/* Two levels that are this many deviations apart, or less, may be one. */
-#define SAME_LEVEL_DEVIATIONS 3.0
-
 #define MAYBE_INHERITED                                                                            \
     "not enough data: main changed alike around the merge base, which was not measured; rebase"
 
@@ -19,7 +16,7 @@ typedef struct {
     const ww_sides *sides;
     ww_selection selection;
     int64_t base_place, judged_place;
-    ww_changes on_main; /* of the series at hand, if it was not measured at the merge base */
+    ww_changes on_main; /* of the series at hand, where the base is a merge base */
 } comparison;
 
 static void place_runs(comparison *job)
@@ -57,41 +54,6 @@ static void find_new_lead(const comparison *job, const ww_trend *trend, size_t f
     free(all.at);
 }
 
-static bool ends_alike(const ww_change *a, const ww_change *b, double floor)
-{
-    if (a->kind != b->kind || a->slower != b->slower)
-        return false;
-    return a->kind == WW_CHANGE_FAILURE ||
-           fabs(a->after_ns / b->after_ns - 1) < fmax(floor, SAME_LEVEL_DEVIATIONS * a->noise);
-}
-
-/* Between two nightlies, main may have made the change before the branch left it. */
-static bool may_be_inherited(const comparison *job, const ww_trend *trend, const ww_change *change)
-{
-    const ww_history *history = &job->builder->history;
-
-    for (size_t i = 0; i < job->on_main.count; i++) {
-        const ww_change *other = &job->on_main.at[i];
-
-        if (!other->withdrawn && ends_alike(change, other, trend->sensitivity.floor) &&
-            ww_run_position(history, other->previous_run) < job->sides->main_until &&
-            ww_run_position(history, other->run) > job->sides->main_until)
-            return true;
-    }
-    return false;
-}
-
-static int load_changes_on_main(comparison *job, const ww_trend *trend, ww_err *err)
-{
-    size_t split = ww_trend_find(trend, job->base_place + 1);
-
-    job->on_main.count = 0;
-    if (!job->sides->at_merge_base || !split ||
-        trend->commits.at[split - 1].place == job->sides->main_until)
-        return 0;
-    return ww_db_load_changes(job->builder->db, trend->series, &job->on_main, err);
-}
-
 /* The base is ok at the commit before `split`. */
 static void find_changes(comparison *job, const ww_trend *trend, size_t split, json_t *names,
                          ww_changes *found)
@@ -103,7 +65,7 @@ static void find_changes(comparison *job, const ww_trend *trend, size_t split, j
     if (ww_trend_is_ok(trend, newest))
         verdict = ww_examine_ends(trend, first, split, &change);
     bool changed = verdict == WW_VERDICT_PROVISIONAL || verdict == WW_VERDICT_CONFIRMED;
-    if (changed && may_be_inherited(job, trend, &change)) {
+    if (changed && ww_may_be_inherited(trend, job->sides->main_until, &job->on_main, &change)) {
         ww_report_not_judged(job->builder, names, MAYBE_INHERITED);
         return;
     }
@@ -141,6 +103,15 @@ static int judge_trend(comparison *job, const ww_trend *trend, json_t *names, ww
     return rc;
 }
 
+static int use_hindsight(comparison *job, ww_trend *trend, ww_err *err)
+{
+    job->on_main.count = 0;
+    if (ww_db_load_changes(job->builder->db, trend->series, &job->on_main, err))
+        return -1;
+    ww_drop_spike_at_base(trend, job->sides->main_until, &job->on_main);
+    return 0;
+}
+
 static int judge_series(comparison *job, int64_t series, ww_err *err)
 {
     json_t *names = ww_db_describe_series(job->builder->db, series, err);
@@ -153,8 +124,8 @@ static int judge_series(comparison *job, int64_t series, ww_err *err)
 
     if (!isnan(job->sides->floor))
         trend.sensitivity.floor = job->sides->floor;
-    if (!rc)
-        rc = load_changes_on_main(job, &trend, err);
+    if (!rc && job->sides->at_merge_base)
+        rc = use_hindsight(job, &trend, err);
     if (!rc)
         rc = judge_trend(job, &trend, names, err);
     ww_trend_free(&trend);

@@ -75,6 +75,17 @@ int ww_choose_series(ww_db *db, const ww_ids *runs, const ww_ids *more_runs, ww_
 int ww_judge_along_main(ww_builder *builder, const ww_ids *runs, const ww_ids *base_runs,
                         ww_err *err);
 
+/* hindsight.c: `base` is the merge base's position, and `on_main` the series' stored changes. */
+
+/* Takes main's last commits up to `base` out of the trend if they look like a step there, but main
+ * has since shown them to be a spike. */
+void ww_drop_spike_at_base(ww_trend *trend, int64_t base, const ww_changes *on_main);
+
+/* Whether main made a like change between its measurements on either side of `base`, and so perhaps
+ * before the branch left it. */
+bool ww_may_be_inherited(const ww_trend *trend, int64_t base, const ww_changes *on_main,
+                         const ww_change *change);
+
 /* against_base.c */
 
 typedef struct {

@@ -189,6 +189,18 @@ TEST(a_commit_of_main_never_fails_on_what_later_ones_left_open)
     assert_changes(ASK(1, "check", "--commit", "c7", "--fail-on", "open"), "commit", "c6");
 }
 
+TEST(a_spike_at_the_merge_base_neither_blames_nor_covers_a_branch)
+{
+    for (int day = 0; day < 15; day++)
+        STORE((day), {day == 10 ? 80 : 100}, {day == 10 ? 120 : 100, "sort"},
+              {day < 10 ? 100 : 120, "sum"});
+    STORE((15, .sha = "pr", .ancestors = "c10", .pull_request = "1"), {100}, {120, "sort"},
+          {120, "sum"});
+    json_t *report = ASK(1, "check");
+    assert_changes(report, "benchmark,previous_commit", "sort|c9");
+    assert_string_equal(columns(report, "series", "verdict"), "same\nslower\nsame");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,6 +218,7 @@ int main(void)
         SANDBOXED(a_branch_is_not_blamed_for_what_main_did_between_two_nightlies),
         SANDBOXED(a_branchs_change_names_no_more_commits_than_it_can_have_come_with),
         SANDBOXED(a_commit_of_main_never_fails_on_what_later_ones_left_open),
+        SANDBOXED(a_spike_at_the_merge_base_neither_blames_nor_covers_a_branch),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
