@@ -221,7 +221,7 @@ static void add_series(ww_layout *layout, const char *title, const json_t *list,
     free(rows.at);
 }
 
-static char *remark_on(const json_t *list, const char *reason)
+static char *remark_on(const char *fate, const json_t *list, const char *reason)
 {
     ww_strings names = {0};
     ww_buf text = {0};
@@ -232,7 +232,7 @@ static char *remark_on(const json_t *list, const char *reason)
         if (!ww_strings_contain(&names, name))
             ww_strings_add(&names, name);
     }
-    ww_buf_printf(&text, "Not judged, %zu series of ", json_array_size(list));
+    ww_buf_printf(&text, "%s, %zu series of ", fate, json_array_size(list));
     if (names.count > NAMED_BENCHMARKS)
         ww_buf_printf(&text, "%zu benchmarks", names.count);
     for (size_t i = 0; names.count <= NAMED_BENCHMARKS && i < names.count; i++)
@@ -270,13 +270,23 @@ static void add_not_judged(ww_layout *layout, const json_t *report, bool complet
         if (!complete && layout->remarks.count < MOST_REMARKS &&
             (json_array_size(group) > LISTED_PER_REASON ||
              (!has_base && !strcmp(reason, WW_NO_BASE))))
-            *WW_PUSH(&layout->remarks) = remark_on(group, reason);
+            *WW_PUSH(&layout->remarks) = remark_on("Not judged", group, reason);
         else
             json_array_extend(listed, group);
     }
     add_series(layout, "Not judged", listed, NULL, complete);
     json_decref(listed);
     json_decref(groups);
+}
+
+/* A pull request often measures a small part of the nightly suite. */
+static void add_missing(ww_layout *layout, const json_t *list, bool complete)
+{
+    if (!complete && json_array_size(list) > LISTED_SERIES)
+        *WW_PUSH(&layout->remarks) =
+            remark_on("Missing", list, "measured at the base, but not now");
+    else
+        add_series(layout, "Missing: measured at the base, but not now", list, NULL, complete);
 }
 
 ww_layout ww_lay_out(const json_t *report, bool complete)
@@ -291,8 +301,7 @@ ww_layout ww_lay_out(const json_t *report, bool complete)
         return layout;
     }
     add_not_judged(&layout, report, complete);
-    add_series(&layout, "Missing: measured at the base, but not now",
-               json_object_get(report, "missing"), NULL, complete);
+    add_missing(&layout, json_object_get(report, "missing"), complete);
     if (complete)
         add_series(&layout, "Within the noise or the floor", json_object_get(report, "series"),
                    "same", true);

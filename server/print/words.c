@@ -168,8 +168,8 @@ void ww_word_subject(const json_t *report, ww_buf *out)
     else if (json_is_true(json_object_get(commit, "on_main")))
         ww_buf_puts(out, " is the first that was measured on its device");
     else
-        ww_buf_puts(out, " has no run of the main branch before it (if that branch is not called "
-                         "main or master, see 'warpwatch settings')");
+        ww_buf_puts(out, " has no run of the main branch before it on its device (if that branch "
+                         "is not called main or master, see 'warpwatch settings')");
     ww_buf_puts(out, ".");
 }
 

@@ -175,6 +175,21 @@ TEST(changes_says_when_it_has_nothing_to_go_by)
     assert_contains(RUN(2, "warpwatch", "changes", "--commit", "c2")->err.data, "is excluded");
 }
 
+TEST(a_subset_of_the_suite_reports_the_rest_as_missing_in_one_line)
+{
+    made_result results[26];
+    char sizes[WW_COUNT(results)][2] = {{0}};
+
+    for (size_t i = 0; i < WW_COUNT(results); i++) {
+        sizes[i][0] = (char)('a' + i);
+        results[i] = (made_result){100, .size = sizes[i]};
+    }
+    store_run(&(made_run){0}, results, WW_COUNT(results));
+    store_run(&(made_run){1}, results, 1);
+    assert_contains(RUN(0, "warpwatch", "check")->out.data,
+                    "it.\nMissing, 25 series of scan — measured at the base, but not now\nNo new");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -189,6 +204,7 @@ int main(void)
         SANDBOXED(series_that_are_not_judged_for_one_reason_take_one_line),
         SANDBOXED(the_times_of_an_outpaced_default_are_headed_by_whose_they_are),
         SANDBOXED(changes_says_when_it_has_nothing_to_go_by),
+        SANDBOXED(a_subset_of_the_suite_reports_the_rest_as_missing_in_one_line),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
