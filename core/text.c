@@ -153,6 +153,16 @@ int ww_find_name(const char *what, const char *name, const void *rows, size_t co
     return found;
 }
 
+void ww_buf_shorten(ww_buf *text, size_t most)
+{
+    if (text->size <= most)
+        return;
+    text->size = most;
+    while (text->size && (text->data[text->size] & 0xc0) == 0x80)
+        text->size--;
+    ww_buf_puts(text, "…");
+}
+
 void ww_buf_duration(ww_buf *out, double ns)
 {
     static const char *const units[] = {"ns", "µs", "ms", "s"};

@@ -43,6 +43,9 @@ void ww_err_unknown(ww_err *err, const char *what, const char *name, const ww_st
 int ww_find_name(const char *what, const char *name, const void *rows, size_t count,
                  size_t row_size, ww_err *err);
 
+/* Cuts text of more than `most` bytes, never within a character, and marks the cut with "…". */
+void ww_buf_shorten(ww_buf *text, size_t most);
+
 /* Appends a duration in the unit that suits it, with four significant digits: "59.10 µs". */
 void ww_buf_duration(ww_buf *out, double ns);
 

@@ -52,10 +52,8 @@ static void add_note(ww_table *table, const ww_result *result, const ww_figures 
     for (size_t i = 0; i < sizeof remarks / sizeof *remarks; i++)
         if (remarks[i])
             ww_buf_printf(&note, "%s%s", note.size ? ", " : "", remarks[i]);
-    int shown = note.size > MAX_NOTE_BYTES ? MAX_NOTE_BYTES : (int)note.size;
-    while (shown && (note.data[shown] & 0xc0) == 0x80) /* not within a character */
-        shown--;
-    ww_table_cell(table, "%.*s%s", shown, ww_buf_text(&note), (size_t)shown < note.size ? "…" : "");
+    ww_buf_shorten(&note, MAX_NOTE_BYTES);
+    ww_table_cell(table, "%s", ww_buf_text(&note));
     ww_buf_free(&note);
 }
 

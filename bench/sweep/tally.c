@@ -62,11 +62,6 @@ static void replace_text(char **text, const char *with)
     }
 }
 
-static const char *text_in(const json_t *event, const char *key)
-{
-    return json_string_value(json_object_get(event, key));
-}
-
 static void add_round(ww_result *result, const json_t *samples)
 {
     for (size_t i = 0; i < json_array_size(samples); i++)
@@ -87,7 +82,7 @@ static void record_samples(ww_entry *entry, const json_t *event)
     entry->clock_rounds += mhz > 0;
     if (!ww_same_text(entry->result.stop_reason,
                       "timeout")) /* one round cut short is worth knowing */
-        replace_text(&entry->result.stop_reason, text_in(event, "stop_reason"));
+        replace_text(&entry->result.stop_reason, ww_json_member(event, "stop_reason"));
 }
 
 static ww_entry *entry_of(ww_tally *tally, const json_t *ids, size_t i)
@@ -124,12 +119,12 @@ void ww_tally_record(ww_tally *tally, const json_t *event)
             json_decref(entry->result.policy_params);
             entry->result.policy_params = json_incref(params);
         }
-        replace_text(&entry->result.code_hash, text_in(event, "code_hash"));
+        replace_text(&entry->result.code_hash, ww_json_member(event, "code_hash"));
         if (status == WW_STATUS_OK)
             record_samples(entry, event);
     }
     if (status != WW_STATUS_OK)
-        ww_tally_fail(tally, ids, status, text_in(event, "message"));
+        ww_tally_fail(tally, ids, status, ww_json_member(event, "message"));
 }
 
 static void swap_samples(ww_result *a, ww_result *b)

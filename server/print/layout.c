@@ -23,12 +23,7 @@ typedef void word_function(const json_t *entry, ww_buf *out);
 /* Takes the buffer's text as one line of bounded length. */
 static char *finish_line(ww_buf *text)
 {
-    if (text->size > LONGEST_TEXT) {
-        text->size = LONGEST_TEXT;
-        while (text->size && (text->data[text->size] & 0xc0) == 0x80)
-            text->size--;
-        ww_buf_puts(text, "…");
-    }
+    ww_buf_shorten(text, LONGEST_TEXT);
     char *line = ww_utf8_printable(ww_buf_text(text));
     ww_buf_free(text);
     return line;

@@ -27,6 +27,18 @@ TEST(a_table_aligns_characters_and_drops_empty_columns)
     ww_buf_free(&text);
 }
 
+TEST(long_text_is_cut_between_characters)
+{
+    ww_buf text = {0};
+
+    ww_buf_puts(&text, "aββ");
+    ww_buf_shorten(&text, 5);
+    assert_string_equal(text.data, "aββ");
+    ww_buf_shorten(&text, 4);
+    assert_string_equal(text.data, "aβ…");
+    ww_buf_free(&text);
+}
+
 TEST(an_unknown_name_gets_the_nearest_or_all)
 {
     static const char *const names[] = {"lookback", "lookahead"};
@@ -64,6 +76,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_table_aligns_characters_and_drops_empty_columns),
+        cmocka_unit_test(long_text_is_cut_between_characters),
         cmocka_unit_test(an_unknown_name_gets_the_nearest_or_all),
         cmocka_unit_test(the_fingerprint_is_fnv1a_128),
         cmocka_unit_test(a_summary_has_the_usual_statistics),
