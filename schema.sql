@@ -180,6 +180,7 @@ CREATE TABLE main_commit (
     piece     INTEGER NOT NULL,
     depth     INTEGER NOT NULL
 ) STRICT;
+CREATE INDEX main_commit_by_position ON main_commit(position);
 
 -- The runs that make up the main trend: clean, not excluded, of a main commit, of no pull request.
 CREATE TABLE main_run (
@@ -216,9 +217,16 @@ CREATE TABLE change (
     policy_diff      TEXT NOT NULL,
     environment_diff TEXT NOT NULL,
     -- Later results no longer bear it out. The row stays, so that its id and triage return with it.
-    withdrawn        INTEGER NOT NULL CHECK (withdrawn IN (0, 1))
+    withdrawn        INTEGER NOT NULL CHECK (withdrawn IN (0, 1)),
+    -- Orders changes worst first. Each term outweighs all that follow it, so from 16 on the change
+    -- is for the worse and not fixed. The last is its size, below 1.
+    severity         REAL AS (16 * (slower AND fixed_run_id IS NULL) + 8 * (kind <> 'outpaced')
+                              + 4 * slower + 2 * confirmed + (kind = 'failure')
+                              + coalesce(abs(after_ns - before_ns) / max(after_ns, before_ns), 0))
 ) STRICT;
 CREATE INDEX change_by_series ON change(series_id);
+CREATE INDEX change_by_run ON change(run_id);
+CREATE INDEX change_by_severity ON change(severity, run_id, id) WHERE NOT withdrawn;
 
 -- One row for each result. run_id and series_id together identify it.
 CREATE VIEW results AS
