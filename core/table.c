@@ -47,7 +47,7 @@ bool ww_table_shows(const ww_table *table, size_t column)
          i += table->columns.count)
         if (*table->cells.at[i])
             return true;
-    return false;
+    return table->keeps_empty_columns;
 }
 
 static int column_width(const ww_table *table, size_t column)

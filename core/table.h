@@ -16,6 +16,7 @@ typedef struct {
         size_t count;
     } columns;
     ww_strings cells; /* the headings are the first row */
+    bool keeps_empty_columns;
 } ww_table;
 
 void ww_table_column(ww_table *table, const char *heading, ww_alignment alignment);
@@ -24,7 +25,7 @@ void ww_table_column(ww_table *table, const char *heading, ww_alignment alignmen
 void ww_table_cell(ww_table *table, const char *format, ...) WW_PRINTF(2);
 void ww_table_duration(ww_table *table, double ns);
 
-/* A column that is empty in every row is left out. */
+/* A column that is empty in every row is left out, unless the table keeps those. */
 bool ww_table_shows(const ww_table *table, size_t column);
 
 void ww_table_print(const ww_table *table, ww_buf *out);

@@ -4,6 +4,7 @@
 
 #include "core/alloc.h"
 #include "server/commands/command.h"
+#include "server/query/worker.h"
 
 static const struct {
     const char *name;
@@ -14,6 +15,7 @@ static const struct {
     {"check", ww_command_check, "judge one commit, and fail if it is a regression"},
     {"changes", ww_command_changes, "list what has changed on the main branch"},
     {"compare", ww_command_compare, "compare two commits or two result files"},
+    {"query", ww_command_query, "answer read-only SQL"},
     {"serve", ww_command_serve, "serve the dashboard and its API"},
     {"triage", ww_command_triage, "acknowledge, ignore or reopen changes"},
     {"runs", ww_command_runs, "list runs, or exclude and restore them"},
@@ -47,6 +49,8 @@ static int dispatch(int argc, char **argv, ww_err *err)
         puts("warpwatch " WW_VERSION);
         return WW_EXIT_OK;
     }
+    if (!strcmp(argv[1], WW_QUERY_WORKER))
+        return ww_query_worker(argc - 1, argv + 1);
     int index = ww_find_name("command", argv[help ? 2 : 1], commands, WW_COUNT(commands),
                              sizeof *commands, err);
     if (index < 0)

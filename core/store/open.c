@@ -51,7 +51,7 @@ static int check_path(const char *path, ww_db_mode mode, ww_err *err)
         if (!S_ISREG(info.st_mode))
             return WW_FAIL(err, "cannot open database '%s': it is %s", path,
                            S_ISDIR(info.st_mode) ? "a folder" : "not a regular file");
-    } else if (errno != ENOENT || mode == WW_DB_EXISTING) {
+    } else if (errno != ENOENT || mode != WW_DB_CREATE) {
         return WW_FAIL(err, "cannot open database '%s': %s", path, strerror(errno));
     } else if (ww_make_parents(path, err)) {
         return -1;
@@ -83,7 +83,8 @@ static char *uri_of(const char *path)
 
 static int connect_to_file(ww_db *db, ww_db_mode mode, ww_err *err)
 {
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX |
+    int flags = SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX |
+                (mode == WW_DB_READ_ONLY ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE) |
                 (mode == WW_DB_CREATE ? SQLITE_OPEN_CREATE : 0);
     char *uri = uri_of(db->path);
     int code = sqlite3_open_v2(uri, &db->sqlite, flags, NULL);
@@ -172,7 +173,7 @@ static int set_up(ww_db *db, ww_db_mode mode, ww_err *err)
     if (check_path(db->path, mode, err) || connect_to_file(db, mode, err) ||
         read_version(db, &version, err))
         return -1;
-    if (version == SCHEMA_VERSION && mode == WW_DB_EXISTING)
+    if (version == SCHEMA_VERSION && mode != WW_DB_CREATE)
         return 0;
     if (switch_to_wal(db, err) || ww_db_begin_write(db, err))
         return -1;

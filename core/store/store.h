@@ -16,8 +16,9 @@ typedef struct {
 } ww_ids;
 
 typedef enum {
-    WW_DB_EXISTING, /* a missing file is an error, so that a mistyped path is noticed */
-    WW_DB_CREATE,   /* also proves that the database can be written */
+    WW_DB_EXISTING,  /* a missing file is an error, so that a mistyped path is noticed */
+    WW_DB_CREATE,    /* also proves that the database can be written */
+    WW_DB_READ_ONLY, /* an existing one, whose schema is current */
 } ww_db_mode;
 
 /* Refuses, untouched, a file that is not a warpwatch database or has a newer schema. */
