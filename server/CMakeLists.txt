@@ -6,6 +6,7 @@ list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(ww_server STATIC ${sources})
 target_link_libraries(ww_server PUBLIC ww_core PkgConfig::MICROHTTPD)
 ww_embed_dashboard(ww_server)
+ww_embed(ww_server ww_openapi_files ${PROJECT_SOURCE_DIR}/docs openapi.json)
 
 add_executable(ww_program main.c)
 set_target_properties(ww_program PROPERTIES OUTPUT_NAME warpwatch)

@@ -49,7 +49,7 @@ int ww_query_read(struct MHD_Connection *connection, const char *const *known, j
 {
     query_reader reader = {.query = query, .err = err};
 
-    for (; *known; known++)
+    for (; known && *known; known++)
         ww_strings_add(&reader.known, *known);
     MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, visit, &reader);
     ww_strings_free(&reader.known);

@@ -1,0 +1,24 @@
+/* The routes that tell of the server itself. */
+#include "core/embed.h"
+#include "core/json.h"
+#include "server/http/route.h"
+
+extern const ww_embedded ww_openapi_files[];
+
+static int get_health(ww_request *request, ww_err *err)
+{
+    (void)err; /* opening the database was the check */
+    return json_object_set_new(request->answer, "status", json_string("ok"));
+}
+
+static int get_description(ww_request *request, ww_err *err)
+{
+    return json_object_update_new(
+        request->answer, ww_json_parse(ww_openapi_files->data, ww_openapi_files->size, err));
+}
+
+const ww_route ww_status_routes[] = {
+    {"GET", "/healthz", WW_ACCESS_PUBLIC, WW_CONNECTION, get_health},
+    {"GET", "/api/v1/openapi.json", WW_ACCESS_PUBLIC, WW_NO_DATABASE, get_description},
+    {0},
+};
