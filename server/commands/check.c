@@ -3,13 +3,14 @@
 
 #include "core/file.h"
 #include "core/git.h"
+#include "server/commands/file_options.h"
 #include "server/commands/output.h"
-#include "server/formats/importer.h"
 #include "server/print/print.h"
 
 typedef struct {
     const char *db, *junit;
     ww_form form;
+    ww_file_options files;
     ww_check_request request;
 } check_args;
 
@@ -20,8 +21,8 @@ static int add_fail_on(void *args, const char *value, ww_err *err)
 
 static const ww_option options[] = {
     WW_DB_OPTION(check_args),
-    {"commit", WW_OPT_TEXT, offsetof(check_args, request.commit.name), "SHA",
-     .help = "the commit to judge, instead of the newest run's"},
+    {"commit", WW_OPT_TEXT, offsetof(check_args, files.commit), "SHA",
+     .help = "the commit to judge instead of the newest run's, or that the files measured"},
     {"base", WW_OPT_TEXT, offsetof(check_args, request.base.name), "SHA",
      .help = "judge against this commit instead of the merge base"},
     {"fail-on", WW_OPT_CALL, .value = "LIST", .call = add_fail_on,
@@ -29,11 +30,12 @@ static const ww_option options[] = {
     WW_JSON_OPTION(check_args),
     WW_MARKDOWN_OPTION(check_args),
     {"junit", WW_OPT_TEXT, offsetof(check_args, junit), "FILE", .help = "also write JUnit XML"},
+    WW_FILE_OPTIONS_BUT_COMMIT(check_args),
     {0},
 };
 
 static const ww_command_line command_line = {
-    "warpwatch check [options] [--commit SHA | FILE...]",
+    "warpwatch check [options] [--commit SHA] [FILE...]",
     "Lists the changes that one commit's results raise or confirm. Runs in files are judged\n"
     "without being stored. Exits with 1 if they confirm a slowdown or a failure, and with 3 if\n"
     "there is nothing to compare them with.",
@@ -53,12 +55,13 @@ static int write_junit(const char *path, const json_t *report, ww_err *err)
 static int check(const check_args *args, const ww_runs *runs, ww_err *err)
 {
     ww_check_request request = args->request;
-    char *commit = request.commit.name ? ww_git_resolve(request.commit.name) : NULL;
+    const char *name = runs->count ? NULL : args->files.commit;
+    char *commit = name ? ww_git_resolve(name) : NULL;
     char *base = request.base.name ? ww_git_resolve(request.base.name) : NULL;
     ww_db *db = ww_db_open(args->db, WW_DB_EXISTING, err);
     int code = -1;
 
-    request.commit.sha = commit;
+    request.commit = (ww_revision){name, commit};
     request.base.sha = base;
     request.runs = runs->count ? runs : NULL;
     json_t *report = db ? ww_check(db, &request, err) : NULL;
@@ -76,10 +79,9 @@ static int check_files(const check_args *args, const ww_strings *paths, ww_err *
     ww_runs runs = {0};
     int code = 0;
 
-    if (paths->count && args->request.commit.name)
-        return WW_FAIL(err, "give --commit or files, not both");
-    for (size_t i = 0; i < paths->count && !code; i++)
-        code = ww_runs_read_file(paths->at[i], &runs, err);
+    if (paths->count || args->files.manifest)
+        code =
+            ww_files_read(&(ww_files){&args->files, paths, WW_FILES_TO_CHECK, ww_say}, &runs, err);
     if (!code)
         code = check(args, &runs, err);
     ww_runs_free(&runs);
@@ -93,6 +95,7 @@ int ww_command_check(int argc, char **argv, ww_err *err)
     int parsed = ww_options_parse(&command_line, argc, argv, &args, &paths, err);
     int code = parsed ? ww_exit_after_options(parsed) : check_files(&args, &paths, err);
 
+    ww_strings_free(&args.files.labels);
     ww_strings_free(&paths);
     return code;
 }

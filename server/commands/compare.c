@@ -5,12 +5,13 @@
 #include <sys/stat.h>
 
 #include "core/git.h"
+#include "server/commands/file_options.h"
 #include "server/commands/output.h"
-#include "server/formats/importer.h"
 
 typedef struct {
     const char *db;
     ww_form form;
+    ww_file_options files;
     ww_compare_options options;
 } compare_args;
 
@@ -36,6 +37,7 @@ static const ww_option options[] = {
      .help = "also fail on any of: provisional, outpaced"},
     WW_JSON_OPTION(compare_args),
     WW_MARKDOWN_OPTION(compare_args),
+    WW_FILE_OPTIONS(compare_args),
     {0},
 };
 
@@ -57,15 +59,26 @@ static bool names_file(const char *word)
            (!stat(word, &info) && !S_ISDIR(info.st_mode));
 }
 
+static int take_side(const char *path, ww_runs *runs, void *context, ww_err *err)
+{
+    ww_runs *sides = context;
+
+    (void)path, (void)err;
+    sides[sides[0].count ? 1 : 0] = *runs;
+    *runs = (ww_runs){0};
+    return 0;
+}
+
 static json_t *compare_files(const compare_args *args, char *const *paths, ww_err *err)
 {
-    ww_runs base = {0}, runs = {0};
+    ww_files files = {&args->files, &(ww_strings){(char **)paths, 2}, WW_FILES_TO_COMPARE, ww_say};
+    ww_runs sides[2] = {0};
     json_t *report = NULL;
 
-    if (!ww_runs_read_file(paths[0], &base, err) && !ww_runs_read_file(paths[1], &runs, err))
-        report = ww_compare_runs(&base, &runs, &args->options, err);
-    ww_runs_free(&base);
-    ww_runs_free(&runs);
+    if (!ww_files_each(&files, take_side, sides, err))
+        report = ww_compare_runs(&sides[0], &sides[1], &args->options, err);
+    ww_runs_free(&sides[0]);
+    ww_runs_free(&sides[1]);
     return report;
 }
 
@@ -107,6 +120,7 @@ int ww_command_compare(int argc, char **argv, ww_err *err)
     int parsed = ww_options_parse(&command_line, argc, argv, &args, &sides, err);
     int code = parsed ? ww_exit_after_options(parsed) : compare(&args, &sides, err);
 
+    ww_strings_free(&args.files.labels);
     ww_strings_free(&sides);
     return code;
 }

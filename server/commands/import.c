@@ -1,21 +1,23 @@
 /* warpwatch import */
-#include "server/commands/command.h"
-#include "server/formats/importer.h"
+#include "server/commands/file_options.h"
 
 typedef struct {
     const char *db;
+    ww_file_options files;
 } import_args;
 
-static const ww_option options[] = {WW_DB_OPTION(import_args), {0}};
+static const ww_option options[] = {WW_DB_OPTION(import_args), WW_FILE_OPTIONS(import_args), {0}};
 
 static const ww_command_line command_line = {
-    "warpwatch import [--db FILE] FILE...",
-    "Stores the runs in these run documents, all or none; '-' is standard input.\n"
-    "A run that is already stored is passed over. The database is created if it is missing.",
+    "warpwatch import [options] [--commit SHA | --manifest FILE] FILE...",
+    "Stores run documents, nvbench JSON and Google Benchmark JSON, all or none; '-' is standard\n"
+    "input. A run document keeps its own commit. Other files take it from --commit or --manifest,\n"
+    "or else from the CI or git. What is already stored is passed over. The database is created\n"
+    "if it is missing.",
     options,
 };
 
-/* One transaction that takes the files one at a time, so that years of them fit in memory. */
+/* One transaction over all the files. */
 typedef struct {
     const char *db_path;
     ww_db *db; /* opened once there is something to store, and then within the transaction */
@@ -32,41 +34,38 @@ static int begin(import *job, ww_err *err)
     return job->db ? 0 : -1;
 }
 
-static int import_file(import *job, const char *path, ww_err *err)
+static int store_file(const char *path, ww_runs *runs, void *context, ww_err *err)
 {
-    ww_runs runs = {0};
+    import *job = context;
     size_t added = 0;
-    int rc = ww_runs_read_file(path, &runs, err);
 
-    if (!rc && !job->db)
-        rc = begin(job, err);
-    if (!rc && ww_db_add_runs(job->db, &runs, &added, err))
-        rc = WW_FAIL_IN(err, "cannot import '%s'", path);
-    job->runs += runs.count;
+    if (!job->db && begin(job, err))
+        return -1;
+    if (ww_db_add_runs(job->db, runs, &added, err))
+        return WW_FAIL_IN(err, "cannot import '%s'", path);
+    job->runs += runs->count;
     job->added += added;
-    ww_runs_free(&runs);
-    return rc;
+    return 0;
 }
 
-static int import_files(const char *db_path, const ww_strings *paths, ww_err *err)
+static int import_files(const import_args *args, const ww_strings *paths, ww_err *err)
 {
-import job = {db_path };
-    int rc = 0;
+    ww_files files = {&args->files, paths, WW_FILES_TO_STORE, ww_say};
+import job = {args->db };
 
-    if (!paths->count)
+    if (!paths->count && !args->files.manifest)
         return WW_FAIL(err, "no file to import; usage: %s", command_line.usage);
-    for (size_t i = 0; i < paths->count && !rc; i++)
-        rc = import_file(&job, paths->at[i], err);
+    int rc = ww_files_each(&files, store_file, &job, err);
     if (job.db)
         rc = ww_db_end(job.db, rc, err);
     ww_db_close(job.db);
     if (rc)
-        return paths->count > 1 ? WW_FAIL_IN(err, "nothing was stored") : -1;
+        return paths->count != 1 ? WW_FAIL_IN(err, "nothing was stored") : -1;
     if (job.added == job.runs)
-        ww_say("stored %zu run%s in '%s'", job.added, ww_plural(job.added), db_path);
+        ww_say("stored %zu run%s in '%s'", job.added, ww_plural(job.added), args->db);
     else
         ww_say("stored %zu run%s in '%s'; it already had %zu", job.added, ww_plural(job.added),
-               db_path, job.runs - job.added);
+               args->db, job.runs - job.added);
     return WW_EXIT_OK;
 }
 
@@ -75,8 +74,9 @@ int ww_command_import(int argc, char **argv, ww_err *err)
     import_args args = {0};
     ww_strings paths = {0};
     int parsed = ww_options_parse(&command_line, argc, argv, &args, &paths, err);
-    int code = parsed ? ww_exit_after_options(parsed) : import_files(args.db, &paths, err);
+    int code = parsed ? ww_exit_after_options(parsed) : import_files(&args, &paths, err);
 
+    ww_strings_free(&args.files.labels);
     ww_strings_free(&paths);
     return code;
 }

@@ -1,0 +1,40 @@
+/* From the files and options of a command line to runs (docs/importing.md). Every command that
+ * takes result files reads them through here. */
+#ifndef WW_SERVER_FORMATS_FILES_H
+#define WW_SERVER_FORMATS_FILES_H
+
+#include "core/run.h"
+
+/* NULL for what the user did not give. */
+typedef struct {
+    const char *commit, *manifest, *branch, *device, *policy_axis, *policy_params;
+    ww_strings labels; /* AXIS=VALUE */
+} ww_file_options;
+
+/* What the runs are for. It decides the commit of a file that is given none. */
+typedef enum {
+    WW_FILES_TO_STORE,   /* the CI's or the checkout's; having none is an error */
+    WW_FILES_TO_SEND,    /* likewise, and every file is checked before the first is visited */
+    WW_FILES_TO_CHECK,   /* the CI's or the checkout's, or else "unknown" */
+    WW_FILES_TO_COMPARE, /* the file's name */
+} ww_file_use;
+
+typedef struct {
+    const ww_file_options *options;
+    const ww_strings *paths; /* "-" is standard input; with a manifest, none means all of its */
+    ww_file_use use;
+    void (*say)(const char *format, ...) WW_PRINTF(1); /* gets remarks and warnings */
+} ww_files;
+
+/* Gets the runs of one file, and may move them out. Anything but 0 is an error. */
+typedef int ww_file_visitor(const char *path, ww_runs *runs, void *context, ww_err *err);
+
+/* Takes the files one at a time, so that years of them fit in memory. An error names the file, the
+ * place and the cause. Unless they are to be sent, it may come after any number of visits, so the
+ * visitor's work must be undone then. */
+int ww_files_each(const ww_files *files, ww_file_visitor *visit, void *context, ww_err *err);
+
+/* Appends the runs of all the files. The caller frees `runs` either way. */
+int ww_files_read(const ww_files *files, ww_runs *runs, ww_err *err);
+
+#endif
