@@ -20,7 +20,7 @@ if(NOT WW_NVCC OR NOT architectures)
     return()
 endif()
 
-set(flags -std=c++17 -O3 -DNDEBUG -shared -Xcompiler -fPIC
+set(flags -std=c++17 -O3 -DNDEBUG -Xcompiler -fPIC
     -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/include)
 foreach(architecture IN LISTS architectures)
     list(APPEND flags -gencode=arch=compute_${architecture},code=sm_${architecture})
@@ -29,13 +29,26 @@ foreach(folder IN LISTS WW_CCCL_INCLUDE)
     list(APPEND flags -I${folder})
 endforeach()
 
-file(GLOB cub_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*/cub_*.cu)
-file(GLOB public_headers ${PROJECT_SOURCE_DIR}/include/warpwatch/*.h)
+file(GLOB cub_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels
+    ${PROJECT_SOURCE_DIR}/kernels/*/cub_*.cu)
+set(cub_objects)
+foreach(source IN LISTS cub_sources)
+    string(MAKE_C_IDENTIFIER ${source} name)
+    set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
+    add_custom_command(OUTPUT ${object}
+        COMMAND ${WW_NVCC} ${flags} -MD -MF ${object}.d -c ${PROJECT_SOURCE_DIR}/kernels/${source} -o ${object}
+        DEPENDS ${PROJECT_SOURCE_DIR}/kernels/${source}
+        DEPFILE ${object}.d
+        COMMENT "Building ${source} for ${architectures}"
+        VERBATIM)
+    list(APPEND cub_objects ${object})
+endforeach()
+
 set(module ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/warpwatch-cub.so)
 add_custom_command(OUTPUT ${module}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}
-    COMMAND ${WW_NVCC} ${flags} ${cub_sources} -o ${module}
-    DEPENDS ${cub_sources} ${public_headers}
-    COMMENT "Building the cub peer for ${architectures}"
+    COMMAND ${WW_NVCC} ${flags} -shared ${cub_objects} -o ${module}
+    DEPENDS ${cub_objects}
+    COMMENT "Linking the cub peer"
     VERBATIM)
 add_custom_target(ww_cub_module ALL DEPENDS ${module})

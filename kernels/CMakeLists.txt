@@ -9,5 +9,7 @@ ww_embed(ww_kernels ww_kernel_sources ${PROJECT_SOURCE_DIR} ${device_sources})
 
 file(GLOB tunings CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} */tunings.json)
 ww_embed(ww_kernels ww_tuning_files ${PROJECT_SOURCE_DIR} ${tunings})
+string(REGEX REPLACE "kernels/([^/]+)/tunings.json;?" "X(\\1)" tuned_folders "${tunings}")
+set_source_files_properties(algorithms.c PROPERTIES COMPILE_DEFINITIONS WW_TUNED_FOLDERS=${tuned_folders})
 
 include(${PROJECT_SOURCE_DIR}/cmake/CubModule.cmake)

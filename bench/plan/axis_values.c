@@ -195,20 +195,35 @@ static int find_axis(const ww_benchmark *benchmark, const char *name, ww_err *er
                         sizeof *benchmark->axes, err);
 }
 
+static char *split_name(const char *assignment, bool *exponents)
+{
+    char *flagged = ww_trimmed(assignment, strcspn(assignment, "="));
+
+    *exponents = !remove_suffix(flagged, "[]") && remove_suffix(flagged, "[pow2]");
+    char *name = ww_trimmed(flagged, strlen(flagged));
+    free(flagged);
+    return name;
+}
+
+char *ww_axis_name_in(const char *assignment)
+{
+    bool exponents;
+
+    return split_name(assignment, &exponents);
+}
+
 int ww_axis_replace(const ww_benchmark *benchmark, const char *assignment, ww_strings *values,
                     ww_err *err)
 {
     const char *equals = strchr(assignment, '=');
+    bool exponents;
 
     if (!equals)
         return WW_FAIL(err, "it must have the form AXIS=VALUES");
-    char *flagged = ww_trimmed(assignment, (size_t)(equals - assignment));
-    bool exponents = !remove_suffix(flagged, "[]") && remove_suffix(flagged, "[pow2]");
-    char *name = ww_trimmed(flagged, strlen(flagged));
+    char *name = split_name(assignment, &exponents);
     int index = find_axis(benchmark, name, err);
 
     free(name);
-    free(flagged);
     if (index < 0)
         return -1;
     const ww_axis *axis = &benchmark->axes[index];

@@ -17,6 +17,9 @@ int ww_axis_values_parse(ww_axis_kind kind, const char *text, ww_strings *values
 /* An axis's declared values. */
 int ww_axis_defaults(const ww_axis *axis, bool quick, ww_strings *values, ww_err *err);
 
+/* The axis that a value of -a names, for the caller to free. */
+char *ww_axis_name_in(const char *assignment);
+
 /* Applies the value of -a, such as "N[pow2]=[4,6]", to `values`, which has a list for each axis. */
 int ww_axis_replace(const ww_benchmark *benchmark, const char *assignment, ww_strings *values,
                     ww_err *err);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "bench/plan/axis_values.h"
+#include "bench/plan/narrowing.h"
 #include "bench/tables.h"
 #include "core/alloc.h"
 #include "core/run.h"
@@ -174,15 +175,26 @@ static const ww_benchmark *find_benchmark(const ww_plan *plan, const char *name,
     return index >= 0 && (size_t)index < plan->benchmark_count ? &plan->benchmarks[index] : NULL;
 }
 
-static int add_benchmarks(const ww_arguments *args, selection chosen, ww_plan *plan, ww_err *err)
+static int add_named(const ww_arguments *args, selection chosen, ww_plan *plan, ww_err *err)
 {
-    bool named = args->scopes.count > 1;
-
-    for (size_t i = 0; i < (named ? args->scopes.count - 1 : plan->benchmark_count); i++) {
-        chosen.scope = &args->scopes.at[named ? i + 1 : 0];
-        chosen.benchmark =
-            named ? find_benchmark(plan, chosen.scope->benchmark, err) : &plan->benchmarks[i];
+    for (size_t i = 1; i < args->scopes.count; i++) {
+        chosen.scope = &args->scopes.at[i];
+        chosen.benchmark = find_benchmark(plan, chosen.scope->benchmark, err);
         if (!chosen.benchmark || add_benchmark(args, chosen, plan, err))
+            return -1;
+    }
+    return 0;
+}
+
+static int add_suitable(const ww_arguments *args, selection chosen, ww_plan *plan, ww_err *err)
+{
+    chosen.scope = &args->scopes.at[0];
+    if (ww_scope_check(chosen.scope, plan->benchmarks, plan->benchmark_count, err))
+        return -1;
+    for (size_t i = 0; i < plan->benchmark_count; i++) {
+        chosen.benchmark = &plan->benchmarks[i];
+        if (ww_scope_suits(chosen.scope, chosen.benchmark) &&
+            add_benchmark(args, chosen, plan, err))
             return -1;
     }
     return 0;
@@ -192,7 +204,8 @@ int ww_plan_make(const ww_arguments *args, ww_plan *plan, ww_err *err)
 {
     selection chosen = {.labels = json_object(), .planned = json_object()};
     int rc = read_labels(&args->labels, chosen.labels, err) ||
-             add_benchmarks(args, chosen, plan, err) || ww_plan_filter(args, plan, err);
+             (args->scopes.count > 1 ? add_named : add_suitable)(args, chosen, plan, err) ||
+             ww_plan_filter(args, plan, err);
 
     for (size_t i = 0; i < args->tunings.count && !rc; i++)
         rc = ww_tunings_load(&plan->tunings, args->tunings.at[i], err);

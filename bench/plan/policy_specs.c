@@ -16,10 +16,15 @@ static void add_once(ww_policy_specs *specs, const ww_bench_policy *row, const c
     *WW_PUSH(specs) = (ww_policy_spec){row, ww_strdup(name), asked_for};
 }
 
+char *ww_policy_name_in(const char *text)
+{
+    return ww_trimmed(text, strcspn(text, ","));
+}
+
 static const ww_bench_policy *find_row(const ww_benchmark *benchmark, const char *text, ww_err *err)
 {
     const ww_bench_policy *rows = ww_policy_rows(benchmark);
-    char *name = ww_trimmed(text, strcspn(text, ","));
+    char *name = ww_policy_name_in(text);
     size_t count = 0;
 
     while (rows[count].name)

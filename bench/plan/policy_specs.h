@@ -17,6 +17,9 @@ typedef struct {
     size_t count;
 } ww_policy_specs;
 
+/* The policy that a value of --policy names, for the caller to free. */
+char *ww_policy_name_in(const char *text);
+
 /* From the values of --policy, to which the ceilings are added; all rows if there are none. */
 int ww_policy_specs_parse(const ww_benchmark *benchmark, const ww_strings *texts,
                           ww_policy_specs *specs, ww_err *err);

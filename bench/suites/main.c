@@ -3,7 +3,8 @@
 
 int main(int argc, char **argv)
 {
-    const ww_benchmark benchmarks[] = {rle_encode_benchmark};
+#define ROW(name) name##_benchmark,
+    const ww_benchmark benchmarks[] = {EACH_BENCHMARK(ROW)};
 
     return ww_bench_main(benchmarks, sizeof benchmarks / sizeof *benchmarks, argc, argv);
 }

@@ -1,9 +1,17 @@
-/* The list of built-in benchmarks. */
+/* The list of built-in benchmarks, in the order in which they run. A suite defines NAME_benchmark.
+ */
 #ifndef WW_BENCH_SUITES_SUITES_H
 #define WW_BENCH_SUITES_SUITES_H
 
 #include <warpwatch/bench.h>
 
-extern const ww_benchmark rle_encode_benchmark;
+/* clang-format off */
+#define EACH_BENCHMARK(X) \
+    X(rle_encode) \
+    /* the end */
+/* clang-format on */
+
+#define DECLARE_BENCHMARK(name) extern const ww_benchmark name##_benchmark;
+EACH_BENCHMARK(DECLARE_BENCHMARK)
 
 #endif

@@ -1,6 +1,7 @@
 /* Policies: plain structs that say how an algorithm runs (docs/policies.md).
  *
- * The functions here work on any policy, given its ww_policy_type, such as &ww_rle_policy_type. */
+ * The functions here work on any policy, given its ww_policy_type, such as
+ * &ww_rle_encode_policy_type. */
 #ifndef WARPWATCH_POLICY_H
 #define WARPWATCH_POLICY_H
 

@@ -10,7 +10,7 @@
 WW_BEGIN_API
 
 typedef ww_tile_policy ww_rle_policy;
-extern const ww_policy_type ww_rle_policy_type;
+extern const ww_policy_type ww_rle_encode_policy_type;
 
 /* Pointers are to device memory, aligned to their element and no more; no two ranges overlap. */
 typedef struct {

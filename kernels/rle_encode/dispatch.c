@@ -7,15 +7,15 @@
 #include "kernels/runtime/cub_module.h"
 #include "kernels/runtime/types.h"
 
-const ww_policy_type ww_rle_policy_type = {"rle_encode", sizeof(ww_rle_policy),
-                                           .check = ww_tile_policy_check,
-                                           .blocks = ww_tile_policy_blocks};
+const ww_policy_type ww_rle_encode_policy_type = {"rle_encode", sizeof(ww_rle_policy),
+                                                  .check = ww_tile_policy_check,
+                                                  .blocks = ww_tile_policy_blocks};
 
 static int make_plan(ww_device *device, const ww_rle_args *args, const ww_rle_policy *policy,
                      ww_tile_plan *plan, ww_err *err)
 {
     char typedefs[128];
-    ww_tile_problem problem = {&ww_rle_policy_type, args->key_type, args->items, typedefs};
+    ww_tile_problem problem = {&ww_rle_encode_policy_type, args->key_type, args->items, typedefs};
 
     snprintf(typedefs, sizeof typedefs, "typedef %s ww_key;\ntypedef %s ww_length;\n",
              ww_type_for_equality(args->key_type), ww_type_for_equality(args->length_type));

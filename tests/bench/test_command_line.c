@@ -88,6 +88,15 @@ TEST(options_after_a_benchmark_apply_to_it_alone)
                     "is asked for twice, with different sampling options");
 }
 
+TEST(without_a_benchmark_the_named_axes_and_policies_choose_among_them)
+{
+    RUN(0, FIXTURES, BRIEFLY, "--quick", "-a", "Count=1");
+    assert_string_equal(recorded("SELECT DISTINCT benchmark FROM results"), "echo");
+    assert_contains(RUN(2, FIXTURES, "-a", "Count=1", "--policy", "illegal")->err.data,
+                    "no benchmark has all of these axes and policies");
+    assert_contains(RUN(2, FIXTURES, "--policy", "ilegal")->err.data, "did you mean 'illegal'?");
+}
+
 TEST(mistakes_are_errors_that_offer_the_nearest_name)
 {
     static const char *const cases[][3] = {
@@ -104,7 +113,7 @@ TEST(mistakes_are_errors_that_offer_the_nearest_name)
         {"-d", "99", "cannot use GPU 99"},
         {"--label", "T=1", "--label 'T' would replace an axis"},
         {"--shard", "4/4", "--shard must be I/N"},
-        {"--shard", "0/100", "leaves a shard empty: there are 72 states"},
+        {"--shard", "0/1000", "leaves a shard empty: there are "},
         {"-a", "MaxSegSize=[1:9000]", "its axes make 216000 states"},
         {"--min-time=1", "--min-r2=0.5",
          "--min-r2 belongs to the stopping criterion 'entropy', not to 'stdrel'"},
@@ -247,6 +256,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(axes_follow_nvbenchs_grammar),
         SANDBOXED(options_after_a_benchmark_apply_to_it_alone),
+        SANDBOXED(without_a_benchmark_the_named_axes_and_policies_choose_among_them),
         SANDBOXED(mistakes_are_errors_that_offer_the_nearest_name),
         SANDBOXED(without_a_gpu_it_says_so_and_never_falls_back_in_silence),
         SANDBOXED(shards_split_the_states_and_only_picks_those_of_a_report),

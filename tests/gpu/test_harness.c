@@ -33,7 +33,7 @@ TEST(a_state_too_large_for_the_gpu_is_skipped_with_the_numbers)
 
 TEST(the_quick_suite_is_right_and_describes_the_card)
 {
-    RUN(0, "warpwatch-bench", BRIEFLY, "--quick", "--cache", "both", "-d", "0");
+    RUN(0, "warpwatch-bench", BRIEFLY, "--quick", "--cache", "both", "-d", "0", "-b", "rle_encode");
     assert_string_equal(
         recorded("SELECT count(*) FROM results WHERE policy = 'default' AND status = 'ok' "
                  "AND length(code_hash) = 32 AND environment ->> 'toolkit' > ''"),

@@ -83,7 +83,7 @@ static void verify_and_free(ww_device *device, output *made, const char *what)
 
 static char *describe(const rle_variant *variant, rle_input input)
 {
-    char *policy = ww_policy_print(&ww_rle_policy_type, &variant->policy);
+    char *policy = ww_policy_print(&ww_rle_encode_policy_type, &variant->policy);
     char *text = ww_format("%" PRIu64 " of %s, runs up to %" PRIu64 ", skew %zu, %s", input.items,
                            ww_type_name(variant->key_type), input.max_run, input.skew, policy);
 
@@ -184,7 +184,7 @@ static int random_value(const ww_policy_field *field, ww_random *random)
 rle_variant rle_random_variant(int number, ww_algorithm algorithm, size_t most_tile_bytes,
                                ww_random *random)
 {
-    const ww_policy_block *block = &ww_rle_policy_type.blocks[algorithm];
+    const ww_policy_block *block = &ww_rle_encode_policy_type.blocks[algorithm];
     rle_variant variant = {(ww_type)(number % WW_TYPE_COUNT),
                            ww_random_below(random, 3) ? WW_U32 : WW_U64,
                            {algorithm}};
@@ -194,7 +194,7 @@ rle_variant rle_random_variant(int number, ww_algorithm algorithm, size_t most_t
         for (const ww_policy_field *field = block->fields; field->key; field++)
             *(int *)((char *)&variant.policy + block->offset + field->offset) =
                 random_value(field, random);
-    } while (ww_policy_validate(&ww_rle_policy_type, &variant.policy, &err) ||
+    } while (ww_policy_validate(&ww_rle_encode_policy_type, &variant.policy, &err) ||
              ww_tile_policy_items(&variant.policy) * ww_type_size(variant.key_type) >
                  most_tile_bytes);
     return variant;
@@ -203,7 +203,7 @@ rle_variant rle_random_variant(int number, ww_algorithm algorithm, size_t most_t
 rle_variant rle_shipped_variant(ww_device *device, ww_type type, ww_algorithm algorithm,
                                 uint64_t items)
 {
-    ww_problem problem = {&ww_rle_policy_type, &device->info, type, items, algorithm};
+    ww_problem problem = {&ww_rle_encode_policy_type, &device->info, type, items, algorithm};
     rle_variant variant = {type, WW_U32};
     ww_err err;
 

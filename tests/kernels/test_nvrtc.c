@@ -97,9 +97,9 @@ static void assert_each_changes_the_code(ww_rle_policy base, const char *const *
     for (size_t i = 0; i <= count; i++) {
         variants[i] = (rle_variant){WW_I32, WW_U32, base};
         if (i < count)
-            assert_ok(
-                ww_policy_override(&ww_rle_policy_type, overrides[i], &variants[i].policy, &err),
-                &err);
+            assert_ok(ww_policy_override(&ww_rle_encode_policy_type, overrides[i],
+                                         &variants[i].policy, &err),
+                      &err);
     }
     assert_int_equal(compile_all(open_compiler(90), variants, count + 1), count + 1);
 }

@@ -8,7 +8,7 @@
 #include "tests/shim/shim_device.h"
 #include "tests/support/documents.h"
 
-#define TYPE (&ww_rle_policy_type)
+#define TYPE (&ww_rle_encode_policy_type)
 #define LOOKAHEAD(stages)                                                                          \
     "{'algorithm': 'lookahead', 'lookahead': {'threads_per_block': 64, "                           \
     "'items_per_thread': 1, 'stages': " #stages                                                    \
