@@ -11,10 +11,11 @@ int ww_sql_fail(ww_db *db, ww_err *err)
     const char *cause = sqlite3_errmsg(db->sqlite);
 
     if (code == SQLITE_NOTADB)
-        return WW_FAIL(err, "'%s' is not a warpwatch database", db->path);
+        return WW_FAIL_AS(err, WW_ERR_STORAGE, "'%s' is not a warpwatch database", db->path);
     if ((code == SQLITE_CANTOPEN || code == SQLITE_IOERR) && system_error)
-        return WW_FAIL(err, "database '%s': %s: %s", db->path, cause, strerror(system_error));
-    return WW_FAIL(err, "database '%s': %s", db->path, cause);
+        return WW_FAIL_AS(err, WW_ERR_STORAGE, "database '%s': %s: %s", db->path, cause,
+                          strerror(system_error));
+    return WW_FAIL_AS(err, WW_ERR_STORAGE, "database '%s': %s", db->path, cause);
 }
 
 static sqlite3_stmt *prepare(ww_db *db, const char *sql)

@@ -40,7 +40,8 @@ static int take_object(sqlite3_stmt *row, void *objects, ww_err *err)
 
         snprintf(key, sizeof key, "%.*s", (int)length, name);
         if (json_object_set_new(object, key, column_value(row, column, name + length)))
-            return WW_FAIL(err, "the database holds invalid JSON in column '%s'", name);
+            return WW_FAIL_AS(err, WW_ERR_STORAGE, "the database holds invalid JSON in column '%s'",
+                              name);
     }
     return 0;
 }
@@ -61,7 +62,7 @@ json_t *ww_sql_object(ww_db *db, const char *sql, const ww_sql_arg *args, ww_err
     json_t *object = json_incref(json_array_get(objects, 0));
 
     if (objects && !object)
-        ww_err_set(err, WW_ERR_FAILED, "database '%s': a row that another refers to is missing",
+        ww_err_set(err, WW_ERR_STORAGE, "database '%s': a row that another refers to is missing",
                    db->path);
     json_decref(objects);
     return object;

@@ -18,8 +18,8 @@ static int lock(ww_db *db, ww_err *err)
     if (db->lock_fd < 0) /* reading suffices, so the file may belong to another user */
         db->lock_fd = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0666);
     if (db->lock_fd < 0 || TEMP_FAILURE_RETRY(flock(db->lock_fd, LOCK_EX)))
-        rc = WW_FAIL(err, "cannot write to database '%s': cannot lock '%s': %s", db->path, path,
-                     strerror(errno));
+        rc = WW_FAIL_AS(err, WW_ERR_STORAGE, "cannot write to database '%s': cannot lock '%s': %s",
+                        db->path, path, strerror(errno));
     free(path);
     return rc;
 }

@@ -224,21 +224,35 @@ static json_t *build_report(ww_db *db, const ww_check_request *request, const ww
     return ww_builder_finish(&builder, rc ? rc : judge(&builder, request, given, err));
 }
 
-/* The runs are stored in a transaction that is always rolled back, so they are judged exactly as
- * they would be after an import. */
-static json_t *check_without_storing(ww_db *db, const ww_check_request *request, ww_err *err)
+typedef struct {
+    const ww_check_request *request;
+    json_t *report;
+} trial;
+
+/* The runs are stored, but on a scratch connection: they are judged exactly as they would be after
+ * an import, and no writer has to wait for that. */
+static int store_and_judge(ww_db *scratch, void *context, ww_err *err)
 {
-    json_t *report = NULL;
+    trial *tried = context;
+    const ww_runs *runs = tried->request->runs;
     ww_ids given = {0};
 
-    if (ww_analyse(db, err) || ww_db_begin_write(db, err))
-        return NULL;
-    if (!ww_db_add_runs(db, request->runs, NULL, err) &&
-        !ww_db_find_runs(db, request->runs, &given, err) && !ww_analyse(db, err))
-        report = build_report(db, request, &given, err);
-    ww_db_end(db, -1, err);
+    if (!ww_db_add_runs(scratch, runs, NULL, err) && !ww_db_find_runs(scratch, runs, &given, err) &&
+        !ww_analyse(scratch, err))
+        tried->report = build_report(scratch, tried->request, &given, err);
     free(given.at);
-    return report;
+    return tried->report ? 0 : -1;
+}
+
+static json_t *check_without_storing(ww_db *db, const ww_check_request *request, ww_err *err)
+{
+    trial tried = {request};
+
+    if (!ww_analyse(db, err) &&
+        !ww_db_in_scratch(db, &request->limits, store_and_judge, &tried, err))
+        return tried.report;
+    json_decref(tried.report);
+    return NULL;
 }
 
 json_t *ww_check(ww_db *db, const ww_check_request *request, ww_err *err)

@@ -5,6 +5,7 @@
 #define WW_SERVER_REPORTS_REPORT_H
 
 #include "core/store/changes.h"
+#include "core/store/scratch.h"
 
 /* A commit as a user named it. */
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     const ww_runs *runs; /* judged instead of a stored commit, and not stored */
     ww_revision base;    /* by default the merge base, or for main the history before it */
     ww_fail_on fail_on;
+    ww_scratch_limits limits; /* on judging `runs` */
 } ww_check_request;
 
 json_t *ww_check(ww_db *db, const ww_check_request *request, ww_err *err);
