@@ -40,15 +40,27 @@ bool ww_run_may_join_main(const ww_stored_run *run)
     return run->commit && !run->dirty && !run->pull_request && !run->excluded;
 }
 
+/* Some CI systems give a branch by its full reference, and some by its remote's. */
+static bool is_branch(const char *given, const char *name)
+{
+    static const char *const prefixes[] = {"", "refs/heads/", "refs/remotes/origin/", "origin/"};
+
+    for (size_t i = 0; i < WW_COUNT(prefixes); i++)
+        if (!strncmp(given, prefixes[i], strlen(prefixes[i])) &&
+            !strcmp(given + strlen(prefixes[i]), name))
+            return true;
+    return false;
+}
+
 static claim claim_of(const ww_stored_run *run, const char *main_branch)
 {
     if (!ww_run_may_join_main(run))
         return CLAIM_NONE;
     if (!run->branch)
         return CLAIM_NO_BRANCH;
-    if (!strcmp(run->branch, main_branch ? main_branch : "main"))
+    if (is_branch(run->branch, main_branch ? main_branch : "main"))
         return CLAIM_MAIN;
-    return !main_branch && !strcmp(run->branch, "master") ? CLAIM_MASTER : CLAIM_NONE;
+    return !main_branch && is_branch(run->branch, "master") ? CLAIM_MASTER : CLAIM_NONE;
 }
 
 static void note_claims(const ww_history *history, const char *main_branch, node *nodes)

@@ -121,6 +121,15 @@ TEST(main_and_master_work_as_they_are_and_any_other_name_by_a_setting)
     assert_string_equal(main_trend(), "c0 c1");
 }
 
+TEST(main_is_known_by_its_full_reference_too)
+{
+    STORE((0, .branch = "main"), {100});
+    STORE((1, .branch = "refs/heads/main"), {100});
+    STORE((2, .branch = "origin/main"), {100});
+    STORE((3, .branch = "refs/heads/fix/main"), {100});
+    assert_string_equal(main_trend(), "c0 c1 c2");
+}
+
 TEST(check_judges_a_file_without_storing_it)
 {
     store_days(0, 5, (made_result){100});
@@ -213,6 +222,7 @@ int main(void)
         SANDBOXED(a_shallow_branch_gets_a_base_by_time_and_says_so),
         SANDBOXED(a_branch_stays_red_while_it_is_slow_and_its_commits_confirm_each_other),
         SANDBOXED(main_and_master_work_as_they_are_and_any_other_name_by_a_setting),
+        SANDBOXED(main_is_known_by_its_full_reference_too),
         SANDBOXED(check_judges_a_file_without_storing_it),
         SANDBOXED(commits_can_be_named_as_git_names_them),
         SANDBOXED(a_branch_is_not_blamed_for_what_main_did_between_two_nightlies),
