@@ -18,10 +18,13 @@ typedef struct {
     void **args;         /* the address of each of the kernel's arguments */
     size_t shared_bytes; /* dynamic shared memory */
     bool cooperative;    /* all blocks must be resident at once */
+    unsigned
+        cluster_blocks; /* along x, up to 8, from compute capability 9.0 on; 0 for no clusters */
 } ww_launch;
 
 /* `entry` is an extern "C" kernel in `source`, which is C++17 and may include the toolkit's
- * headers. Equal calls give the same kernel, which lives as long as the device. */
+ * headers and <warpwatch/cooperative.cuh>. Equal calls give the same kernel, which lives as long as
+ * the device. */
 const ww_kernel *ww_device_kernel(ww_device *device, const char *source, const char *entry,
                                   ww_err *err);
 

@@ -3,8 +3,8 @@
 #ifndef WW_KERNELS_COMMON_BLOCK_SCAN_CUH
 #define WW_KERNELS_COMMON_BLOCK_SCAN_CUH
 
-#include "include/warpwatch/choices.h"
 #include "kernels/common/warp.cuh"
+#include <warpwatch/choices.h>
 
 struct ww_scanned {
     ww_u32 before; /* the sum over lower threads */

@@ -2,7 +2,8 @@
 #ifndef WW_KERNELS_COMMON_DELAY_H
 #define WW_KERNELS_COMMON_DELAY_H
 
-#include "include/warpwatch/choices.h"
+#include <warpwatch/choices.h>
+
 #include "kernels/common/portable.h"
 
 enum {

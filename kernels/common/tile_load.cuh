@@ -2,8 +2,8 @@
 #ifndef WW_KERNELS_COMMON_TILE_LOAD_CUH
 #define WW_KERNELS_COMMON_TILE_LOAD_CUH
 
-#include "include/warpwatch/choices.h"
 #include "kernels/common/tile.cuh"
+#include <warpwatch/choices.h>
 
 /* clang-format off */
 template <int BYTES> struct ww_bits;

@@ -23,7 +23,22 @@ enum {
     WW_CU_FUNCTION_REGISTERS = 4,
     WW_CU_FUNCTION_MAX_DYNAMIC_SHARED = 8,
     WW_CU_HOST_ALLOC_DEVICE_MAP = 2,
+    WW_CU_LAUNCH_COOPERATIVE = 2,
+    WW_CU_LAUNCH_CLUSTER_DIMENSION = 4,
 };
+
+/* CUlaunchAttribute and CUlaunchConfig. */
+typedef struct {
+    int id;
+    _Alignas(8) unsigned value[16];
+} ww_cu_launch_attribute;
+
+typedef struct {
+    unsigned grid[3], block[3], shared_bytes;
+    void *stream;
+    ww_cu_launch_attribute *attributes;
+    unsigned attribute_count;
+} ww_cu_launch_config;
 
 #define WW_CU_GRID unsigned, unsigned, unsigned, unsigned, unsigned, unsigned
 
@@ -59,6 +74,8 @@ enum {
       (void *function, WW_CU_GRID, unsigned shared, void *stream, void **params, void **extra))    \
     X(cuLaunchCooperativeKernel, ,                                                                 \
       (void *function, WW_CU_GRID, unsigned shared, void *stream, void **params))                  \
+    X(cuLaunchKernelEx, ,                                                                          \
+      (const ww_cu_launch_config *config, void *function, void **params, void **extra))            \
     X(cuStreamCreate, , (void **stream, unsigned flags))                                           \
     X(cuStreamDestroy, _v2, (void *stream))                                                        \
     X(cuStreamSynchronize, , (void *stream))                                                       \

@@ -80,12 +80,32 @@ int ww_cuda_occupancy(ww_device *device, const ww_kernel *kernel, const ww_launc
                  (int)launch->block.x, launch->shared_bytes);
 }
 
+static int launch_clusters(ww_device *device, const ww_kernel *kernel, const ww_launch *launch,
+                           ww_err *err)
+{
+    ww_dim grid = launch->grid, block = launch->block;
+    ww_cu_launch_attribute attributes[] = {
+        {WW_CU_LAUNCH_CLUSTER_DIMENSION, {launch->cluster_blocks, 1, 1}},
+        {WW_CU_LAUNCH_COOPERATIVE, {launch->cooperative}},
+    };
+    ww_cu_launch_config config = {{grid.x, grid.y, grid.z},
+                                  {block.x, block.y, block.z},
+                                  (unsigned)launch->shared_bytes,
+                                  device->stream,
+                                  attributes,
+                                  WW_COUNT(attributes)};
+
+    return WW_CU(err, cuLaunchKernelEx, &config, kernel->function, launch->args, NULL);
+}
+
 int ww_cuda_launch(ww_device *device, const ww_kernel *kernel, const ww_launch *launch, ww_err *err)
 {
     ww_dim grid = launch->grid, block = launch->block;
 
     if (ww_cuda_enter(device, err))
         return -1;
+    if (launch->cluster_blocks)
+        return launch_clusters(device, kernel, launch, err);
     if (launch->cooperative)
         return WW_CU(err, cuLaunchCooperativeKernel, kernel->function, grid.x, grid.y, grid.z,
                      block.x, block.y, block.z, launch->shared_bytes, device->stream, launch->args);

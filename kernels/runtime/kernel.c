@@ -7,6 +7,10 @@
 #include "kernels/runtime/device.h"
 #include "kernels/runtime/thread_pool.h"
 
+enum {
+    MAX_CLUSTER_BLOCKS = 8 /* what every GPU with clusters allows */
+};
+
 static int check_shared_memory(const ww_device *device, size_t bytes, ww_err *err)
 {
     if (bytes > device->info.shared_bytes)
@@ -97,6 +101,20 @@ static ww_dim at_least_one(ww_dim dim)
     return (ww_dim){WW_MAX(dim.x, 1), WW_MAX(dim.y, 1), WW_MAX(dim.z, 1)};
 }
 
+int ww_device_check_clusters(const ww_device *device, unsigned blocks, ww_err *err)
+{
+    int has = device->info.compute_capability;
+
+    if (has < 90)
+        return WW_FAIL_AS(err, WW_ERR_UNSUPPORTED,
+                          "a cluster needs compute capability 9.0, and '%s' has %d.%d",
+                          device->info.name, has / 10, has % 10);
+    if (blocks > MAX_CLUSTER_BLOCKS)
+        return WW_FAIL_AS(err, WW_ERR_UNSUPPORTED, "a cluster can have %d blocks, not %u",
+                          MAX_CLUSTER_BLOCKS, blocks);
+    return 0;
+}
+
 int ww_device_launch(ww_device *device, const ww_kernel *kernel, const ww_launch *launch,
                      ww_err *err)
 {
@@ -112,6 +130,11 @@ int ww_device_launch(ww_device *device, const ww_kernel *kernel, const ww_launch
         return WW_FAIL_AS(err, WW_ERR_UNSUPPORTED,
                           "a block has %zu threads, and '%s' can run '%s' with %d", threads,
                           device->info.name, kernel->entry, kernel->max_threads);
+    if (whole.cluster_blocks && ww_device_check_clusters(device, whole.cluster_blocks, err))
+        return -1;
+    if (whole.cluster_blocks && whole.grid.x % whole.cluster_blocks)
+        return WW_FAIL(err, "%u blocks do not make whole clusters of %u", whole.grid.x,
+                       whole.cluster_blocks);
     if (device->launch_hash)
         ww_hash_add(device->launch_hash, &kernel->code_hash, sizeof kernel->code_hash);
     return device->ops->launch(device, kernel, &whole, err);

@@ -158,6 +158,12 @@ void ww_nvrtc_fingerprint(const char *source, int compute_capability, ww_hash *h
     ww_strings_free(&inputs);
 }
 
+/* A public header has the name that it has once it is installed. */
+static const char *include_name(const char *path)
+{
+    return strncmp(path, "include/", strlen("include/")) ? path : path + strlen("include/");
+}
+
 static int create_program(const char *source, void **program)
 {
     size_t count = 0;
@@ -167,7 +173,7 @@ static int create_program(const char *source, void **program)
     const char **texts = ww_alloc(count, sizeof *texts), **names = ww_alloc(count, sizeof *names);
     for (size_t i = 0; i < count; i++) {
         texts[i] = ww_kernel_sources[i].data;
-        names[i] = ww_kernel_sources[i].name;
+        names[i] = include_name(ww_kernel_sources[i].name);
     }
     /* The name ends up in symbols, so a fixed one keeps the code the same everywhere. */
     int result = nvrtc.create(program, source, "warpwatch.cu", (int)count, texts, names);
