@@ -50,6 +50,9 @@ typedef struct {
     size_t offset;
     int min, max, step;         /* it must be a multiple of `step`, unless that is 0 */
     const char *const *choices; /* instead of a range: an enum's names, up to a NULL */
+
+    /* Optional. A policy for which it is false lacks the field, as it does an inactive block. */
+    bool (*applies)(const void *policy);
 } ww_policy_field;
 
 /* The first two values of a row whose key is its member's name. */

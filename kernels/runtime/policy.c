@@ -33,7 +33,8 @@ int ww_policy_validate(const ww_policy_type *type, const void *policy, ww_err *e
         return -1;
     ww_policy_block block = ww_active_block(type, policy);
     for (const ww_policy_field *field = block.fields; field->key; field++)
-        if (ww_policy_field_check(field, ww_policy_field_get(block, field, policy), err))
+        if (ww_policy_has_field(field, policy) &&
+            ww_policy_field_check(field, ww_policy_field_get(block, field, policy), err))
             return -1;
     return type->check ? type->check(policy, err) : 0;
 }
@@ -47,7 +48,8 @@ bool ww_policy_equal(const ww_policy_type *type, const void *a, const void *b)
         return false;
     ww_policy_block block = ww_active_block(type, a);
     for (const ww_policy_field *field = block.fields; field->key; field++)
-        if (ww_policy_field_get(block, field, a) != ww_policy_field_get(block, field, b))
+        if (ww_policy_has_field(field, a) &&
+            ww_policy_field_get(block, field, a) != ww_policy_field_get(block, field, b))
             return false;
     return true;
 }
@@ -83,6 +85,10 @@ int ww_policy_override(const ww_policy_type *type, const char *fields, void *pol
     int rc = check_tag(type, policy, err) ||
              assign(ww_active_block(type, policy), fields, policy, &keys, err);
 
+    for (size_t i = 0; i < keys.count && !rc; i++)
+        if (!ww_policy_has_field(
+                ww_policy_field_find(ww_active_block(type, policy), keys.at[i], err), policy))
+            rc = WW_FAIL(err, "'%s' does not apply to this policy", keys.at[i]);
     ww_strings_free(&keys);
     return rc ? -1 : ww_policy_validate(type, policy, err);
 }

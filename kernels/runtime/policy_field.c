@@ -22,6 +22,11 @@ const ww_policy_field *ww_policy_field_find(ww_policy_block block, const char *k
     return index < 0 ? NULL : &block.fields[index];
 }
 
+bool ww_policy_has_field(const ww_policy_field *field, const void *policy)
+{
+    return !field->applies || field->applies(policy);
+}
+
 int ww_policy_field_get(ww_policy_block block, const ww_policy_field *field, const void *policy)
 {
     return *(const int *)((const char *)policy + block.offset + field->offset);

@@ -8,6 +8,7 @@
 ww_policy_block ww_active_block(const ww_policy_type *type, const void *policy);
 
 const ww_policy_field *ww_policy_field_find(ww_policy_block block, const char *key, ww_err *err);
+bool ww_policy_has_field(const ww_policy_field *field, const void *policy);
 int ww_policy_field_get(ww_policy_block block, const ww_policy_field *field, const void *policy);
 
 /* Each names the field and its range when it fails. */

@@ -28,8 +28,9 @@ json_t *ww_policy_to_json(const ww_policy_type *type, const void *policy)
     for (const ww_policy_field *field = block.fields; field->key; field++) {
         int value = ww_policy_field_get(block, field, policy);
 
-        set_nested(fields, field->key,
-                   field->choices ? json_string(field->choices[value]) : json_integer(value));
+        if (ww_policy_has_field(field, policy))
+            set_nested(fields, field->key,
+                       field->choices ? json_string(field->choices[value]) : json_integer(value));
     }
     if (!type->blocks)
         return fields;
@@ -75,7 +76,7 @@ static int read_block(ww_policy_block block, const json_t *object, void *policy,
     int rc = read_fields(block, object, "", policy, &seen, err);
 
     for (const ww_policy_field *field = block.fields; field->key && !rc; field++)
-        if (!ww_strings_contain(&seen, field->key))
+        if (ww_policy_has_field(field, policy) && !ww_strings_contain(&seen, field->key))
             rc = WW_FAIL(err, "the field '%s' is missing", field->key);
     ww_strings_free(&seen);
     return rc;
