@@ -80,9 +80,10 @@ static json_t *benchmark_json(const ww_benchmark *benchmark, bool quick)
     for (size_t i = 0; i < ww_axis_count(benchmark); i++)
         json_array_append_new(axes, axis_json(&benchmark->axes[i], quick));
     for (const ww_bench_policy *row = ww_policy_rows(benchmark); row->name; row++)
-        json_array_append_new(policies, json_pack("{ss, ss, ss, ss*}", "name", row->name, "role",
-                                                  ww_role_names[row->role], "runs_on",
-                                                  places[row->runs_on], "fields", row->fields));
+        json_array_append_new(policies,
+                              json_pack("{ss, ss, ss, sb, ss*}", "name", row->name, "role",
+                                        ww_role_names[row->role], "runs_on", places[row->runs_on],
+                                        "on_request", row->on_request, "fields", row->fields));
     each_field(benchmark->policy_type, fields, add_field_json);
     return json_pack("{ss, so, ss, so, so, so}", "name", benchmark->name, "description",
                      ww_json_text(benchmark->description), "runs_on", places[benchmark->runs_on],
@@ -127,8 +128,9 @@ static void print_benchmark(const ww_benchmark *benchmark, bool quick, ww_buf *o
         ww_strings_free(&values);
     }
     for (const ww_bench_policy *row = ww_policy_rows(benchmark); row->name; row++)
-        ww_buf_printf(out, "  policy  %s (%s)%s%s\n", row->name, ww_role_names[row->role],
-                      row->fields ? ": " : "", row->fields ? row->fields : "");
+        ww_buf_printf(out, "  policy  %s (%s%s)%s%s\n", row->name, ww_role_names[row->role],
+                      row->on_request ? ", on request" : "", row->fields ? ": " : "",
+                      row->fields ? row->fields : "");
     each_field(benchmark->policy_type, out, print_field);
 }
 

@@ -64,7 +64,7 @@ int ww_policy_specs_parse(const ww_benchmark *benchmark, const ww_strings *texts
         if (add_text(benchmark, texts->at[i], specs, err))
             return WW_FAIL_IN(err, "--policy '%s'", texts->at[i]);
     for (const ww_bench_policy *row = ww_policy_rows(benchmark); row->name; row++)
-        if (!texts->count || row->role == WW_ROLE_CEILING)
+        if (!row->on_request && (!texts->count || row->role == WW_ROLE_CEILING))
             add_once(specs, row, row->name, false);
     return 0;
 }

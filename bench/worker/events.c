@@ -22,12 +22,13 @@ void ww_tell_failure(ww_listener listener, json_t *ids, const ww_trial *trial, w
     listener.send(listener.context, event);
 }
 
-static json_t *list_of(const ww_samples *samples)
+/* Divided only here, since --min-time goes by the time that the launches really took. */
+static json_t *list_of(const ww_samples *samples, unsigned repeats)
 {
     json_t *list = json_array();
 
     for (size_t i = 0; i < samples->count; i++)
-        json_array_append_new(list, ww_json_number(samples->at[i]));
+        json_array_append_new(list, ww_json_number(samples->at[i] / (repeats ? repeats : 1)));
     return list;
 }
 
@@ -35,10 +36,11 @@ void ww_tell_samples(ww_listener listener, const ww_state *state, const ww_trial
 {
     json_t *event = result_event(trial->ids, trial, WW_STATUS_OK);
     double mhz = trial->clock_readings ? trial->clock_sum_mhz / trial->clock_readings : 0;
-    json_t *measured = json_pack(
-        "{sI, sI, so, so, sf, ss*}", "bytes", (json_int_t)state->bytes, "items",
-        (json_int_t)state->items, "samples", list_of(&trial->samples.ns), "throttled",
-        list_of(&trial->throttled), "sm_clock_mhz", mhz, "stop_reason", trial->stop_reason);
+    json_t *measured =
+        json_pack("{sI, sI, so, so, sf, ss*}", "bytes", (json_int_t)state->bytes, "items",
+                  (json_int_t)state->items, "samples", list_of(&trial->samples.ns, trial->repeats),
+                  "throttled", list_of(&trial->throttled, trial->repeats), "sm_clock_mhz", mhz,
+                  "stop_reason", trial->stop_reason);
 
     json_object_update(event, measured);
     json_decref(measured);

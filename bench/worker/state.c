@@ -199,6 +199,12 @@ void ww_state_report(ww_state *state, const char *key, const char *format, ...)
     ww_buf_free(&text);
 }
 
+void ww_state_set_repeats(ww_state *state, unsigned repeats)
+{
+    if (has_policy(state, __func__))
+        state->trial->repeats = repeats;
+}
+
 void ww_state_set_code_hash(ww_state *state, const char *hash)
 {
     if (has_policy(state, __func__)) {

@@ -17,6 +17,7 @@ typedef struct {
     void *data;
     json_t *params;
     char *code_hash;
+    unsigned repeats;          /* of the work in a launch; 0 counts as 1 */
     void *copy_from, *copy_to; /* for the copy ceiling */
     bool is_prepared, is_skipped;
 

@@ -54,6 +54,8 @@ typedef struct {
 
     /* A policy with a `launch` of its own has no fields, and uses only these hooks. */
     ww_hook prepare, launch, release;
+
+    bool on_request; /* it runs only when --policy names it */
 } ww_bench_policy;
 
 /* Only `name` and `launch` are required. The hooks are called in this order. */
@@ -132,6 +134,11 @@ void *ww_state_policy_data(ww_state *state);
 /* Records a parameter that a library chose under the current policy. A value that is a number or
  * other JSON is stored as that, and any other as text. */
 void ww_state_report(ww_state *state, const char *key, const char *format, ...) WW_PRINTF(3);
+
+/* Says that a launch under the current policy does its work this many times over, as work that is
+ * much shorter than a launch must. The times that are recorded are then those of one repetition,
+ * and so should the state's items and bytes be. */
+void ww_state_set_repeats(ww_state *state, unsigned repeats);
 
 /* Identifies the current policy's code, where it is not launched through this library. */
 void ww_state_set_code_hash(ww_state *state, const char *hash);
