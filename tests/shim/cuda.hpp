@@ -6,6 +6,7 @@
 #define WW_KERNELS_COMMON_PTX_CUH
 #define __global__
 #define __device__
+#define __forceinline__ inline
 #define __launch_bounds__(...)
 
 static const shim_machine *shim; /* every thread stores the same one */
@@ -35,34 +36,8 @@ inline void __nanosleep(ww_u32) {}
 inline void __syncthreads() { shim->barrier(0, blockDim.x); }
 /* clang-format on */
 
-template <class T>
-T __shfl_xor_sync(ww_u32, T value, int distance)
-{
-    return (T)shim->exchange(value)[threadIdx.x % 32 ^ distance];
-}
-
-template <class T>
-T __shfl_up_sync(ww_u32, T value, ww_u32 distance)
-{
-    ww_u32 lane = threadIdx.x % 32;
-
-    return (T)shim->exchange(value)[lane >= distance ? lane - distance : lane];
-}
-
-inline ww_u32 __reduce_add_sync(ww_u32, ww_u32 value)
-{
-    const ww_u64 *values = shim->exchange(value);
-    ww_u32 sum = 0;
-
-    for (int lane = 0; lane < 32; lane++)
-        sum += (ww_u32)values[lane];
-    return sum;
-}
-
-inline ww_u32 __ballot_sync(ww_u32 lanes, bool vote)
-{
-    return __reduce_add_sync(lanes, (ww_u32)vote << threadIdx.x % 32);
-}
+#include "tests/shim/cooperative.hpp"
+#include "tests/shim/warp.hpp"
 
 inline void *ww_shared_memory()
 {

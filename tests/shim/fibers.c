@@ -57,16 +57,24 @@ static _Thread_local struct {
     meeting barriers[BARRIERS];
     arrival arrivals[MAX_ARRIVALS];
     unsigned arrival_count, running;
+    shim_cluster *cluster;
+    const char *stacks;
+    size_t shared_bytes;
+    time_t deadline;
     ww_random random;
 } block;
 
+static _Noreturn void refuse(const char *reason)
+{
+    fprintf(stderr, "shim: block %u, thread %u: %s\n", block.place.block.x, block.place.thread.x,
+            reason);
+    abort();
+}
+
 static void require(bool holds, const char *rule)
 {
-    if (!holds) {
-        fprintf(stderr, "shim: block %u, thread %u: %s\n", block.place.block.x,
-                block.place.thread.x, rule);
-        abort();
-    }
+    if (!holds)
+        refuse(rule);
 }
 
 static void await_change(const unsigned *value)
@@ -114,6 +122,42 @@ static void dawdle(void)
         usleep(2000);
 }
 
+static void pause_block(void)
+{
+    require(time(NULL) < block.deadline, "it polls for something that never comes");
+    usleep(20);
+}
+
+static bool is_global(const void *pointer)
+{
+    return (uintptr_t)pointer - (uintptr_t)block.place.shared >= block.shared_bytes &&
+           (uintptr_t)pointer - (uintptr_t)block.stacks >=
+               (size_t)block.place.block_size.x * STACK_BYTES;
+}
+
+static void cluster_sync(void)
+{
+    unsigned blocks = block.place.cluster_blocks;
+
+    barrier(0, block.place.block_size.x);
+    if (!block.place.thread.x) {
+        unsigned complete = (block.cluster->arrivals++ / blocks + 1) * blocks;
+
+        while (block.cluster->arrivals < complete)
+            pause_block();
+        dawdle();
+    }
+    barrier(0, block.place.block_size.x);
+}
+
+static void *cluster_map(void *shared, unsigned rank)
+{
+    char *theirs = rank < block.place.cluster_blocks ? block.cluster->shared[rank] : NULL;
+
+    require(theirs, "it reaches into a block that is not running in its cluster");
+    return theirs + ((char *)shared - (char *)block.place.shared);
+}
+
 static void arrival_init(unsigned long long *address)
 {
     require(block.arrival_count < MAX_ARRIVALS, "too many mbarriers for the shim");
@@ -157,8 +201,9 @@ static void arrival_wait(unsigned long long *address, unsigned parity)
 
 static void run_fiber(void)
 {
-    static const shim_machine machine = {place,        barrier,   exchange,    dawdle,
-                                         arrival_init, bulk_load, arrival_wait};
+    static const shim_machine machine = {place,       barrier,      exchange,  dawdle,
+                                         pause_block, refuse,       is_global, cluster_sync,
+                                         cluster_map, arrival_init, bulk_load, arrival_wait};
 
     block.kernel(&machine, block.args);
     block.fibers[block.place.thread.x].is_finished = true;
@@ -185,7 +230,7 @@ static bool step_warp(unsigned index)
 
 static void schedule(unsigned warps)
 {
-    for (time_t deadline = time(NULL) + SECONDS_TO_LIVE; block.running; sched_yield()) {
+    for (block.deadline = time(NULL) + SECONDS_TO_LIVE; block.running; sched_yield()) {
         unsigned first = (unsigned)ww_random_below(&block.random, warps);
         bool moved = false;
 
@@ -194,7 +239,7 @@ static void schedule(unsigned warps)
                  steps && step_warp((first + i) % warps); steps--)
                 moved = true;
         require(moved, "deadlock: every thread waits");
-        require(time(NULL) < deadline, "it polls for something that never comes");
+        require(time(NULL) < block.deadline, "it polls for something that never comes");
     }
     for (unsigned i = 0; i < block.arrival_count; i++)
         require(block.arrivals[i].started == block.arrivals[i].completed,
@@ -209,17 +254,25 @@ static void make_fiber(fiber *made, char *stack)
     makecontext(&made->context, run_fiber, 0);
 }
 
-void shim_run_block(shim_kernel *kernel, const ww_launch *launch, unsigned index)
+void shim_run_block(shim_kernel *kernel, const ww_launch *launch, unsigned index,
+                    shim_cluster *cluster)
 {
     unsigned threads = launch->block.x;
     char *stacks = mmap(NULL, (size_t)threads * STACK_BYTES, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 
     memset(&block, 0, sizeof block);
-    block.place = (shim_place){{0}, {index}, {threads}, {launch->grid.x}};
+    block.place = (shim_place){{0},
+                               {index},
+                               {threads, 1, 1},
+                               {launch->grid.x, 1, 1},
+                               NULL,
+                               WW_MAX(launch->cluster_blocks, 1)};
     require(threads % WARP == 0, "the shim needs whole warps");
     require(stacks != MAP_FAILED && !posix_memalign(&block.place.shared, 128, launch->shared_bytes),
             "out of memory");
+    block.stacks = stacks;
+    block.shared_bytes = launch->shared_bytes;
     block.kernel = kernel;
     block.args = launch->args;
     block.fibers = ww_alloc(threads, sizeof *block.fibers);
@@ -230,7 +283,10 @@ void shim_run_block(shim_kernel *kernel, const ww_launch *launch, unsigned index
         ((char *)block.place.shared)[i] = (char)ww_random_bits(&block.random);
     for (unsigned i = 0; i < threads; i++)
         make_fiber(&block.fibers[i], stacks + (size_t)i * STACK_BYTES);
+    block.cluster = cluster;
+    cluster->shared[index % block.place.cluster_blocks] = block.place.shared;
     schedule(threads / WARP);
+    cluster->shared[index % block.place.cluster_blocks] = NULL;
     free(block.warps);
     free(block.fibers);
     free(block.place.shared);

@@ -6,7 +6,15 @@
 
 #include "tests/shim/machine.h"
 
-/* Ends the process on a deadlock or a misused primitive. */
-void shim_run_block(shim_kernel *kernel, const ww_launch *launch, unsigned index);
+/* What the blocks of a cluster share. It starts zeroed. */
+typedef struct {
+    _Atomic(char *) shared[8]; /* NULL before a block starts and after it ends */
+    _Atomic unsigned arrivals;
+} shim_cluster;
+
+/* The blocks of a cluster must run at the same time. Ends the process on a deadlock or a misused
+ * primitive. */
+void shim_run_block(shim_kernel *kernel, const ww_launch *launch, unsigned index,
+                    shim_cluster *cluster);
 
 #endif

@@ -2,13 +2,17 @@
 #ifndef WW_TESTS_SHIM_MACHINE_H
 #define WW_TESTS_SHIM_MACHINE_H
 
+#include <stdbool.h>
+
+/* Launches are one-dimensional, so a size has a y and z of 1. */
 typedef struct {
-    unsigned x;
+    unsigned x, y, z;
 } shim_dim;
 
 typedef struct {
     shim_dim thread, block, block_size, grid_size;
     void *shared;
+    unsigned cluster_blocks;
 } shim_place;
 
 typedef struct {
@@ -20,6 +24,18 @@ typedef struct {
 
     /* Now and then stalls this block, so that others overtake it. */
     void (*dawdle)(void);
+
+    /* Lets other blocks run, between polls for what they write. */
+    void (*pause)(void);
+
+    /* Ends the process with the reason, as a failed assert ends a kernel. */
+    void (*refuse)(const char *reason);
+
+    /* False for this block's shared memory and its threads' stacks. */
+    bool (*is_global)(const void *pointer);
+
+    void (*cluster_sync)(void);
+    void *(*cluster_map)(void *shared, unsigned block);
 
     void (*arrival_init)(unsigned long long *arrival);
     void (*bulk_load)(void *to, const void *from, unsigned bytes, unsigned long long *arrival);

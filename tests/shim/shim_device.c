@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/alloc.h"
 #include "core/file.h"
 #include "core/process.h"
 #include "kernels/runtime/host_device.h"
@@ -21,13 +22,23 @@ static int compile(const ww_device *device, const char *source_path, const char 
                    ww_err *err)
 {
     char *architecture = ww_format("-D__CUDA_ARCH__=%d0", device->info.compute_capability);
-    const char *argv[] = {SHIM_COMPILER, "-std=c++17",
-                          "-O0",         "-shared",
-                          "-fPIC",       "-fno-strict-aliasing",
-                          SANITIZERS,    "-fno-sanitize-recover=all",
-                          architecture,  "-I",
-                          SHIM_INCLUDE,  source_path,
-                          "-o",          module_path,
+    const char *public_headers = SHIM_INCLUDE "/include";
+    const char *argv[] = {SHIM_COMPILER,
+                          "-std=c++17",
+                          "-O0",
+                          "-shared",
+                          "-fPIC",
+                          "-fno-strict-aliasing",
+                          SANITIZERS,
+                          "-fno-sanitize-recover=all",
+                          architecture,
+                          "-I",
+                          SHIM_INCLUDE,
+                          "-I",
+                          public_headers,
+                          source_path,
+                          "-o",
+                          module_path,
                           NULL};
     ww_process compiler = {0};
     int rc = ww_process_run(argv, &compiler, err);
@@ -89,6 +100,8 @@ static int occupancy(ww_device *device, const ww_kernel *kernel, const ww_launch
 typedef struct {
     const ww_kernel *kernel;
     const ww_launch *launch;
+    unsigned cluster_blocks;
+    shim_cluster *clusters;
 } grid;
 
 /* From the last block down, since nothing promises an order. */
@@ -97,14 +110,21 @@ static void run_blocks(void *context, int thread, int threads)
     const grid *running = context;
 
     for (int index = (int)running->launch->grid.x - 1 - thread; index >= 0; index -= threads)
-        shim_run_block((shim_kernel *)running->kernel->function, running->launch, (unsigned)index);
+        shim_run_block((shim_kernel *)running->kernel->function, running->launch, (unsigned)index,
+                       &running->clusters[index / running->cluster_blocks]);
 }
 
 static int launch(ww_device *device, const ww_kernel *kernel, const ww_launch *what, ww_err *err)
 {
-    if (what->cooperative && what->grid.x > (unsigned)device->info.processors)
-        return WW_FAIL(err, "%u blocks cannot be resident at once", what->grid.x);
-    ww_host_run(device, what->grid.x, run_blocks, &(grid){kernel, what});
+    unsigned processors = (unsigned)device->info.processors,
+             cluster = WW_MAX(what->cluster_blocks, 1);
+    unsigned together = what->cooperative ? what->grid.x : cluster;
+
+    if (together > processors)
+        return WW_FAIL(err, "%u blocks cannot be resident at once", together);
+    grid running = {kernel, what, cluster, ww_alloc(what->grid.x / cluster, sizeof(shim_cluster))};
+    ww_host_run(device, WW_MIN(what->grid.x, processors / cluster * cluster), run_blocks, &running);
+    free(running.clusters);
     return 0;
 }
 
