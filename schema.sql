@@ -24,9 +24,10 @@ CREATE TABLE device (
 
 -- One benchmark with one value on each axis.
 CREATE TABLE state (
-    id        INTEGER PRIMARY KEY,
-    benchmark TEXT NOT NULL,
-    axes      TEXT NOT NULL, -- a JSON object of strings
+    id         INTEGER PRIMARY KEY, -- in order of arrival, so values come as the suite lists them
+    benchmark  TEXT NOT NULL,
+    axes       TEXT NOT NULL, -- a JSON object of strings
+    axis_order TEXT NOT NULL, -- a JSON array of the axes' names, as its first result listed them
     UNIQUE (benchmark, axes)
 ) STRICT;
 
@@ -38,6 +39,7 @@ CREATE TABLE series (
     policy    TEXT NOT NULL,
     UNIQUE (device_id, state_id, policy)
 ) STRICT;
+CREATE INDEX series_by_state ON series(state_id);
 
 -- Each distinct set of policy parameters, once: results have the same parameters if the ids agree.
 CREATE TABLE policy_params (
@@ -57,6 +59,7 @@ CREATE TABLE run (
     id             INTEGER PRIMARY KEY,  -- in order of arrival
     uid            TEXT NOT NULL UNIQUE, -- the document's id, or else content_hash
     content_hash   TEXT NOT NULL,        -- of the document without its id
+    outline_hash   TEXT NOT NULL,        -- nor its times: by it a run is known once it is pruned
     started_at     TEXT NOT NULL,
     commit_id      INTEGER NOT NULL REFERENCES git_commit(id),
     commit_time    TEXT,
@@ -107,9 +110,9 @@ CREATE TABLE result (
     q1_ns            REAL CHECK (q1_ns > 0), -- the quartiles
     q3_ns            REAL CHECK (q3_ns > 0),
     -- What regression detection works on. level_ns is the mean of a round's samples without the
-    -- slowest tenth, and of several rounds the median; NULL without samples. The other two are
-    -- fractions of the time: the deviation of the samples, and the standard error of level_ns by
-    -- its rounds. Each is NULL where there is only one.
+    -- slowest tenth, and of several rounds the median; NULL if it never had samples. The other
+    -- two are fractions of the time: the deviation of the samples, and the standard error of
+    -- level_ns by its rounds. Each is NULL where there is only one.
     level_ns         REAL CHECK (level_ns > 0),
     spread           REAL CHECK (spread >= 0),
     round_error      REAL CHECK (round_error >= 0),
@@ -228,23 +231,55 @@ CREATE INDEX change_by_series ON change(series_id);
 CREATE INDEX change_by_run ON change(run_id);
 CREATE INDEX change_by_severity ON change(severity, run_id, id) WHERE NOT withdrawn;
 
--- One row for each result. run_id and series_id together identify it.
-CREATE VIEW results AS
-SELECT run.uid AS run_id, result.series_id, run.started_at,
-       git_commit.sha AS commit_sha, git_commit.time AS commit_time,
-       git_commit.subject AS commit_subject, run.branch, run.pull_request, run.dirty,
-       device.name AS device, run.card, run.driver, environment.json AS environment,
-       state.benchmark, state.axes, series.policy, policy_params.json AS policy_params,
-       result.role, result.code_hash, result.status, result.message, result.sample_count,
-       result.median_ns, result.mean_ns, result.min_ns, result.stddev_ns, result.q1_ns,
-       result.q3_ns, result.sm_clock_mhz, result.stop_reason, result.throttled_samples,
-       result.items, result.bytes,
-       result.bytes * 1e9 / coalesce(result.median_ns, result.mean_ns) AS bytes_per_second,
-       result.level_ns,
-       -- The order along the main trend; NULL for a result that is not part of it.
-       (SELECT main_commit.position FROM main_run, main_commit WHERE main_run.run_id = run.id
-        AND main_commit.commit_id = run.commit_id) AS main_position,
-       run.id IN (SELECT run_id FROM excluded_run) AS excluded
+-- The views. `warpwatch query --schema` and the dashboard show their comments: that of a column
+-- follows its name, and a column without one means what it does in an earlier view.
+
+-- One row for each result: a state under a policy in one run. The statistics are NULL unless the
+-- status is 'ok'.
+CREATE VIEW results AS SELECT
+    run.uid AS run_id,                    -- the run's id; with series_id it identifies a result
+    result.series_id,                     -- equal for one state, policy and device
+    run.started_at,                       -- when the run began, as 2026-03-01T02:00:00Z
+    git_commit.sha AS commit_sha,         -- the commit that was measured
+    git_commit.time AS commit_time,       -- when it was made
+    git_commit.subject AS commit_subject, -- the first line of its message
+    run.branch,                           -- the branch that was checked out
+    run.pull_request,                     -- its number or name; NULL outside a pull request
+    run.dirty,                            -- 1 if built with uncommitted changes
+    run.id IN (SELECT run_id FROM excluded_run) AS excluded,
+                                          -- 1 if `warpwatch runs exclude` set the run aside
+    (SELECT main_commit.position FROM main_run, main_commit
+     WHERE main_run.run_id = run.id AND main_commit.commit_id = run.commit_id) AS main_position,
+                                          -- the order of commits along main, oldest first; NULL for
+                                          -- a run outside the main trend
+    device.name AS device,                -- the model of GPU or CPU
+    run.card,                             -- the UUID of the physical unit
+    run.driver,                           -- the driver's version
+    environment.json AS environment,      -- JSON: environment ->> 'toolkit'
+    state.benchmark,                      -- the benchmark's name
+    state.axes,                           -- JSON, whose values are text: CAST(axes ->> 'Elements'
+                                          -- AS INTEGER)
+    series.policy,                        -- the policy's name, such as 'default'
+    policy_params.json AS policy_params,  -- JSON: policy_params ->> '$.lookback.items_per_thread'
+    result.role,                          -- 'candidate', 'alternative', 'peer' or 'ceiling'
+    result.code_hash,                     -- of the compiled code
+    result.status,                        -- 'ok', 'skipped', 'wrong', 'crashed' or 'timeout'
+    result.message,                       -- why it is not 'ok', or a caveat if it is
+    result.sample_count,                  -- how many launches were timed
+    result.median_ns,                     -- NULL where an imported file gave only the mean
+    result.mean_ns,                       -- of the samples
+    result.min_ns,                        -- the fastest sample
+    result.stddev_ns,                     -- the samples' standard deviation
+    result.q1_ns,                         -- the first quartile
+    result.q3_ns,                         -- the third quartile
+    result.level_ns,                      -- the trimmed mean that regression detection follows
+    result.sm_clock_mhz,                  -- the GPU's clock while it was measured
+    result.stop_reason,                   -- the criterion that ended the sampling, or 'timeout'
+    result.throttled_samples,             -- how many were taken while the GPU was throttled
+    result.items,                         -- handled by one launch
+    result.bytes,                         -- read plus written by one launch
+    result.bytes * 1e9 / coalesce(result.median_ns, result.mean_ns) AS bytes_per_second
+                                          -- by the median, or else the mean
 FROM result
 JOIN series ON series.id = result.series_id
 JOIN state ON state.id = series.state_id
@@ -254,11 +289,27 @@ JOIN git_commit ON git_commit.id = run.commit_id
 LEFT JOIN environment ON environment.id = run.environment_id
 LEFT JOIN policy_params ON policy_params.id = result.policy_params_id;
 
--- One row for each sample. Rounds, and the samples within a round, count from 0.
-CREATE VIEW samples AS
-SELECT run.uid AS run_id, result.series_id, git_commit.sha AS commit_sha, device.name AS device,
-       state.benchmark, state.axes, series.policy, result.status,
-       round.key AS round, sample.key AS sample, sample.value * 1.0 AS time_ns
+-- One row for each series: its result at the newest commit of main that has one. For a series that
+-- was never measured on main, it is that of the newest run that is not excluded.
+CREATE VIEW latest AS SELECT results.*
+FROM series
+JOIN results ON results.series_id = series.id AND results.run_id = coalesce(
+    (SELECT run.uid FROM main_commit
+     CROSS JOIN run ON run.commit_id = main_commit.commit_id AND run.device_id = series.device_id
+     CROSS JOIN main_run ON main_run.run_id = run.id
+     CROSS JOIN result ON result.series_id = series.id AND result.run_id = run.id
+     ORDER BY main_commit.position DESC, run.started_at DESC, run.uid DESC LIMIT 1),
+    (SELECT run.uid FROM result CROSS JOIN run ON run.id = result.run_id
+     WHERE result.series_id = series.id AND run.id NOT IN (SELECT run_id FROM excluded_run)
+     ORDER BY run.started_at DESC, run.uid DESC LIMIT 1));
+
+-- One row for each timed launch whose sample has not been pruned.
+CREATE VIEW samples AS SELECT
+    run.uid AS run_id, result.series_id, git_commit.sha AS commit_sha, device.name AS device,
+    state.benchmark, state.axes, series.policy, result.status,
+    round.key AS round,                   -- the worker process that took it, from 0
+    sample.key AS sample,                 -- its place in the round, from 0
+    sample.value * 1.0 AS time_ns         -- the time of the launch
 FROM result
 JOIN series ON series.id = result.series_id
 JOIN state ON state.id = series.state_id
@@ -269,28 +320,39 @@ JOIN sample_set ON sample_set.run_id = result.run_id AND sample_set.position = r
 JOIN json_each(sample_set.rounds) AS round
 JOIN json_each(round.value) AS sample;
 
--- One row for each change on the main branch, with the keys of `warpwatch changes --json`. COMMIT is
--- a word of SQL, so quote "commit" or use commit_sha.
-CREATE VIEW changes AS
-SELECT change.id, change.series_id, state.benchmark, state.axes, series.policy,
-       device.name AS device, result.role, change.kind,
-       -- It came with one of the commit_count commits after previous_commit, up to "commit"; or,
-       -- if gradual, bit by bit over them. The count is NULL where ancestry is unknown.
-       git_commit.sha AS "commit", git_commit.sha AS commit_sha,
-       git_commit.subject AS commit_subject, place.position AS main_position,
-       previous_commit.sha AS previous_commit,
-       iif(place.piece = previous_place.piece, place.depth - previous_place.depth, NULL)
-           AS commit_count,
-       change.gradual, iif(change.slower, 'slower', 'faster') AS direction,
-       -- 0.05 is 5% more time. For 'outpaced', before_ns is the time of better_policy. A failure
-       -- has no after_ns. The noise is the deviation of one run, as a fraction.
-       change.after_ns / change.before_ns - 1 AS change, change.before_ns, change.after_ns,
-       change.noise, rival.policy AS better_policy, result.status, result.message,
-       -- The differences are JSON: {"lookback.items_per_thread": {"old": 14, "new": 7}}
-       change.cause, change.policy_diff, change.environment_diff,
-       iif(change.confirmed, 'confirmed', 'provisional') AS confidence,
-       iif(change.fixed_run_id IS NULL, coalesce(triage.state, 'open'), 'fixed') AS state,
-       fixed_commit.sha AS fixed_commit, triage.note, triage.link
+-- One row for each change on the main branch, with the keys of `warpwatch changes --json`.
+CREATE VIEW changes AS SELECT
+    change.id,                            -- stays the same through re-analysis
+    change.series_id, state.benchmark, state.axes, series.policy, device.name AS device, result.role,
+    change.kind,                          -- 'step', 'failure' or 'outpaced'
+    git_commit.sha AS "commit",           -- commit_sha again; a word of SQL, so it needs quotes
+    git_commit.sha AS commit_sha,         -- the first commit measured with the change
+    git_commit.subject AS commit_subject, place.position AS main_position,
+    previous_commit.sha AS previous_commit,
+                                          -- the last commit measured without it
+    iif(place.piece = previous_place.piece, place.depth - previous_place.depth, NULL)
+        AS commit_count,                  -- it came with one of this many commits, up to
+                                          -- commit_sha; NULL where ancestry is unknown
+    change.gradual,                       -- 1 if it built up over those commits
+    iif(change.slower, 'slower', 'faster') AS direction,
+                                          -- 'slower' or 'faster'
+    change.after_ns / change.before_ns - 1 AS change,
+                                          -- 0.05 is 5% more time; NULL for a failure
+    change.before_ns,                     -- for 'outpaced', the time of better_policy
+    change.after_ns,                      -- NULL for a failure
+    change.noise,                         -- the deviation of one run, as a fraction
+    rival.policy AS better_policy,        -- the policy that outpaces the default
+    result.status, result.message,
+    change.cause,                         -- 'policy', 'code', 'environment' or 'unknown'
+    change.policy_diff,                   -- JSON: {"lookahead.stages": {"old": 3, "new": 1}}
+    change.environment_diff,              -- JSON, like policy_diff
+    iif(change.confirmed, 'confirmed', 'provisional') AS confidence,
+                                          -- 'confirmed' or 'provisional'
+    iif(change.fixed_run_id IS NULL, coalesce(triage.state, 'open'), 'fixed') AS state,
+                                          -- 'open', 'acknowledged', 'ignored' or 'fixed'
+    fixed_commit.sha AS fixed_commit,     -- the commit at which the series was back
+    triage.note,                          -- left by `warpwatch triage`
+    triage.link                           -- to an issue, left by `warpwatch triage`
 FROM change
 JOIN series ON series.id = change.series_id
 JOIN state ON state.id = series.state_id
@@ -308,6 +370,8 @@ LEFT JOIN series AS rival ON rival.id = change.rival_id
 LEFT JOIN triage ON triage.change_id = change.id
 WHERE NOT change.withdrawn;
 
--- The changes for the worse that are neither fixed nor triaged.
-CREATE VIEW regressions AS
-SELECT * FROM changes WHERE direction = 'slower' AND state = 'open';
+-- The slowdowns and failures that are confirmed and still open, without those of peers and ceilings:
+-- what `warpwatch check --fail-on open` fails for. The rest are in `changes`.
+CREATE VIEW regressions AS SELECT * FROM changes
+WHERE direction = 'slower' AND state = 'open' AND confidence = 'confirmed' AND kind <> 'outpaced'
+  AND role NOT IN ('peer', 'ceiling');

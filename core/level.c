@@ -39,7 +39,7 @@ static double spread(const ww_summary *summary)
 
 ww_level ww_result_level(const ww_result *result, const ww_summary *summary)
 {
-    ww_level level = {NAN, spread(summary), NAN};
+    ww_level level = {summary->level_ns, spread(summary), summary->round_error};
     size_t rounds = WW_MAX(result->round_sizes.count, 1), taken = 0;
 
     if (result->status != WW_STATUS_OK || !result->samples_ns.count)

@@ -46,6 +46,8 @@ ww_summary ww_result_summary(const ww_result *result)
     summary.min_ns = unknown_if_zero(summary.min_ns);
     summary.q1_ns = unknown_if_zero(summary.q1_ns);
     summary.q3_ns = unknown_if_zero(summary.q3_ns);
+    summary.level_ns = unknown_if_zero(summary.level_ns);
+    summary.round_error = isnan(summary.level_ns) ? NAN : summary.round_error;
     return summary;
 }
 

@@ -75,9 +75,11 @@ static int check_samples(const ww_result *result, ww_err *err)
 
 static int check_summary(const ww_result *result, ww_err *err)
 {
-    static const char *const names[] = {"mean_ns", "median_ns", "min_ns", "q1_ns", "q3_ns"};
+    static const char *const names[] = {"mean_ns", "median_ns", "min_ns",
+                                        "q1_ns",   "q3_ns",     "level_ns"};
     ww_summary given = ww_result_summary(result);
-    const double times[] = {given.mean_ns, given.median_ns, given.min_ns, given.q1_ns, given.q3_ns};
+    const double times[] = {given.mean_ns, given.median_ns, given.min_ns,
+                            given.q1_ns,   given.q3_ns,     given.level_ns};
 
     if (isnan(given.mean_ns))
         return WW_FAIL(err, "samples_ns: an ok result needs samples, or a summary whose mean_ns "
@@ -88,6 +90,9 @@ static int check_summary(const ww_result *result, ww_err *err)
     if (given.stddev_ns < 0 || given.stddev_ns > MAX_TIME_NS)
         return WW_FAIL(err, "summary.stddev_ns: it must be from 0 to %g, not %g", MAX_TIME_NS,
                        given.stddev_ns);
+    if (given.round_error < 0 || given.round_error > 1)
+        return WW_FAIL(err, "summary.round_error: it must be from 0 to 1, not %g",
+                       given.round_error);
     return 0;
 }
 

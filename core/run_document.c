@@ -151,6 +151,8 @@ static const ww_json_field summary_fields[] = {
     {"stddev_ns", &ww_real_field, RESULT(summary.stddev_ns), .keeps_zero = true},
     {"q1_ns", &ww_real_field, RESULT(summary.q1_ns)},
     {"q3_ns", &ww_real_field, RESULT(summary.q3_ns)},
+    {"level_ns", &ww_real_field, RESULT(summary.level_ns)},
+    {"round_error", &ww_real_field, RESULT(summary.round_error), .keeps_zero = true},
     {0},
 };
 
@@ -208,18 +210,22 @@ static int read_results(const json_t *value, void *member, ww_err *err)
     return 0;
 }
 
+json_t *ww_result_to_json(const ww_result *result)
+{
+    ww_result written = *result;
+
+    if (!needs_summary(result))
+        written.summary = ww_summarize(NULL, 0);
+    return ww_fields_write(result_fields, &written, written.extra);
+}
+
 static json_t *write_results(const void *member)
 {
     const ww_run *run = member;
     json_t *results = json_array();
 
-    for (size_t i = 0; i < run->results.count; i++) {
-        ww_result result = run->results.at[i];
-
-        if (!needs_summary(&result))
-            result.summary = ww_summarize(NULL, 0);
-        json_array_append_new(results, ww_fields_write(result_fields, &result, result.extra));
-    }
+    for (size_t i = 0; i < run->results.count; i++)
+        json_array_append_new(results, ww_result_to_json(&run->results.at[i]));
     return results;
 }
 

@@ -11,6 +11,7 @@
 int ww_runs_from_json(const json_t *document, ww_runs *runs, ww_err *err);
 
 json_t *ww_run_to_json(const ww_run *run);
+json_t *ww_result_to_json(const ww_result *result);
 
 /* Appends the text of a file: one run by itself, any other number as an array. */
 void ww_runs_print(const ww_runs *runs, ww_buf *out);

@@ -30,7 +30,7 @@ double ww_quantile(const double *sorted, size_t count, double fraction)
 
 ww_summary ww_summarize(const double *samples_ns, size_t count)
 {
-    ww_summary summary = {count, NAN, NAN, NAN, NAN, NAN, NAN};
+    ww_summary summary = {count, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     double sum = 0, squares = 0;
 
     if (!count)

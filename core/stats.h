@@ -9,6 +9,8 @@ typedef struct {
     size_t sample_count;
     double mean_ns, median_ns, min_ns, stddev_ns;
     double q1_ns, q3_ns; /* the quartiles */
+    /* As in ww_level. Only the summary that stands in for pruned samples has them. */
+    double level_ns, round_error;
 } ww_summary;
 
 /* Everything is unknown for no samples, and the deviation for one. */

@@ -19,7 +19,7 @@ static const struct {
     {"serve", ww_command_serve, "serve the dashboard and its API"},
     {"triage", ww_command_triage, "acknowledge, ignore or reopen changes"},
     {"runs", ww_command_runs, "list runs, or exclude and restore them"},
-    {"settings", ww_command_settings, "show or set the main branch and the floors"},
+    {"settings", ww_command_settings, "show or set the main branch, the floors and the forge"},
 };
 
 static void print_usage(FILE *out)

@@ -2,10 +2,9 @@
 #include <stdlib.h>
 
 #include "core/alloc.h"
-#include "core/hash.h"
 #include "core/json.h"
 #include "core/level.h"
-#include "core/run_document.h"
+#include "core/run_hash.h"
 #include "core/store/add_commit.h"
 #include "core/store/queue.h"
 #include "core/store/sql.h"
@@ -26,15 +25,33 @@ static int intern_json(ww_db *db, const char *find, const char *insert, const js
     return rc;
 }
 
+static int intern_state(ww_db *db, const ww_result *result, const char *axes, int64_t *id,
+                        ww_err *err)
+{
+    ww_buf as_listed = {0};
+
+    if (ww_sql_int(db, "SELECT id FROM state WHERE benchmark = ? AND axes = ?",
+                   WW_ARGS(ww_arg_text(result->benchmark), ww_arg_text(axes)), id, err))
+        return -1;
+    if (*id)
+        return 0;
+    ww_json_print(result->axes, JSON_COMPACT, &as_listed);
+    int rc = ww_sql_int(
+        db,
+        "INSERT INTO state (benchmark, axes, axis_order)"
+        " SELECT ?, ?, json_group_array(key) FROM json_each(?) RETURNING id",
+        WW_ARGS(ww_arg_text(result->benchmark), ww_arg_text(axes), ww_arg_text(as_listed.data)), id,
+        err);
+    ww_buf_free(&as_listed);
+    return rc;
+}
+
 static int intern_series(ww_db *db, int64_t device_id, const ww_result *result, int64_t *id,
                          ww_err *err)
 {
     char *axes = ww_json_canonical(result->axes);
     int64_t state_id;
-    int rc =
-        ww_sql_intern(db, "SELECT id FROM state WHERE benchmark = ? AND axes = ?",
-                      "INSERT INTO state (benchmark, axes) VALUES (?, ?)",
-                      WW_ARGS(ww_arg_text(result->benchmark), ww_arg_text(axes)), &state_id, err);
+    int rc = intern_state(db, result, axes, &state_id, err);
 
     free(axes);
     if (rc)
@@ -114,7 +131,12 @@ static int insert_result(ww_db *db, const run_ids *ids, int64_t position, const 
     return rc ? -1 : insert_samples(db, ids->run, position, result, err);
 }
 
-static int insert_run(ww_db *db, const ww_run *run, const char *uid, const char *hash, run_ids *ids,
+static const char *uid_of(const ww_run *run, const ww_run_hashes *hashes)
+{
+    return run->id ? run->id : hashes->content;
+}
+
+static int insert_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes, run_ids *ids,
                       ww_err *err)
 {
     const ww_commit *commit = &run->commit;
@@ -132,64 +154,87 @@ static int insert_run(ww_db *db, const ww_run *run, const char *uid, const char 
         db,
         "INSERT INTO run (uid, content_hash, started_at, commit_id, commit_time, commit_subject,"
         " parent_id, ancestor_count, branch, pull_request, dirty, device_id, device_kind, card,"
-        " driver, environment_id, shard_index, shard_count, extra)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        WW_ARGS(ww_arg_text(uid), ww_arg_text(hash), ww_arg_text(run->started_at),
-                ww_arg_int(ids->commit), ww_arg_text(commit->time), ww_arg_text(commit->subject),
-                ww_arg_nonzero(ids->parent), ww_arg_int((int64_t)commit->ancestors.count),
-                ww_arg_text(commit->branch), ww_arg_text(commit->pull_request),
-                ww_arg_int(commit->dirty), ww_arg_int(ids->device), ww_arg_text(run->device.kind),
+        " driver, environment_id, shard_index, shard_count, extra, outline_hash)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        WW_ARGS(ww_arg_text(uid_of(run, hashes)), ww_arg_text(hashes->content),
+                ww_arg_text(run->started_at), ww_arg_int(ids->commit), ww_arg_text(commit->time),
+                ww_arg_text(commit->subject), ww_arg_nonzero(ids->parent),
+                ww_arg_int((int64_t)commit->ancestors.count), ww_arg_text(commit->branch),
+                ww_arg_text(commit->pull_request), ww_arg_int(commit->dirty),
+                ww_arg_int(ids->device), ww_arg_text(run->device.kind),
                 ww_arg_text(run->device.uuid), ww_arg_text(run->device.driver),
                 ww_arg_nonzero(ids->environment),
                 run->shard.count ? ww_arg_int(run->shard.index) : ww_arg_nonzero(0),
-                ww_arg_nonzero(run->shard.count), ww_arg_text(extra)),
+                ww_arg_nonzero(run->shard.count), ww_arg_text(extra), ww_arg_text(hashes->outline)),
         &ids->run, err);
     free(extra);
     return rc;
 }
 
-/* Of what the run says, not of how a file spelt it. Stored runs are recognised by it. */
-static void hash_content(const ww_run *run, char hex[WW_HASH_TEXT_SIZE])
+static int has_statistics(ww_db *db, int64_t run, int64_t position, const ww_result *result,
+                          int64_t *same, ww_err *err)
 {
-    json_t *document = ww_run_to_json(run);
-    ww_hash hash = {0};
+    ww_summary summary = ww_result_summary(result);
 
-    json_object_del(document, "id");
-    char *text = ww_json_canonical(document);
-    ww_hash_add_text(&hash, text);
-    ww_hash_text(&hash, hex);
-    free(text);
-    json_decref(document);
+    /* The deviation's last digits depend on the processor. */
+    return ww_sql_int(db,
+                      "SELECT (sample_count, mean_ns, median_ns, min_ns) IS (?3, ?4, ?5, ?6)"
+                      " AND (stddev_ns IS ?7 OR abs(stddev_ns - ?7) < 1e-9 * mean_ns)"
+                      " FROM result WHERE run_id = ?1 AND position = ?2",
+                      WW_ARGS(ww_arg_int(run), ww_arg_int(position),
+                              ww_arg_nonzero((int64_t)summary.sample_count),
+                              ww_arg_real(summary.mean_ns), ww_arg_real(summary.median_ns),
+                              ww_arg_real(summary.min_ns), ww_arg_real(summary.stddev_ns)),
+                      same, err);
 }
 
-static int add_run(ww_db *db, const ww_run *run, size_t *added, ww_err *err)
+/* A run is still the same where one copy of it has been pruned and the statistics agree. */
+static int is_same_run(ww_db *db, int64_t stored, const ww_run *run, const ww_run_hashes *hashes,
+                       int64_t *same, ww_err *err)
 {
-    enum {
-        ABSENT,
-        SAME,
-        DIFFERENT
-    };
-    char hash[WW_HASH_TEXT_SIZE];
-    const char *uid = run->id ? run->id : hash;
-    run_ids ids = {0};
-    int64_t stored;
+    bool has_samples = false;
 
-    if (ww_run_check(run, err))
+    if (ww_sql_int(db, "SELECT content_hash = ? FROM run WHERE id = ?",
+                   WW_ARGS(ww_arg_text(hashes->content), ww_arg_int(stored)), same, err))
         return -1;
-    hash_content(run, hash);
-    if (ww_sql_int(
-            db, "SELECT iif(content_hash = ?, ?, ?) FROM run WHERE uid = ?",
-            WW_ARGS(ww_arg_text(hash), ww_arg_int(SAME), ww_arg_int(DIFFERENT), ww_arg_text(uid)),
-            &stored, err))
+    if (*same)
+        return 0;
+    for (size_t i = 0; i < run->results.count; i++)
+        has_samples |= run->results.at[i].samples_ns.count > 0;
+    int rc = ww_sql_int(
+        db,
+        "SELECT outline_hash = ?1 AND NOT (?2 AND EXISTS (SELECT 1 FROM sample_set WHERE run_id = "
+        "?3))"
+        " FROM run WHERE id = ?3",
+        WW_ARGS(ww_arg_text(hashes->outline), ww_arg_int(has_samples), ww_arg_int(stored)), same,
+        err);
+    for (size_t i = 0; i < run->results.count && *same && !rc; i++)
+        rc = has_statistics(db, stored, (int64_t)i, &run->results.at[i], same, err);
+    return rc;
+}
+
+static int find_run(ww_db *db, const char *uid, int64_t *id, ww_err *err)
+{
+    return ww_sql_int(db, "SELECT id FROM run WHERE uid = ?", WW_ARGS(ww_arg_text(uid)), id, err);
+}
+
+static int add_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes, size_t *added,
+                   ww_err *err)
+{
+    run_ids ids = {0};
+    int64_t stored, same = true;
+
+    if (find_run(db, uid_of(run, hashes), &stored, err) ||
+        (stored && is_same_run(db, stored, run, hashes, &same, err)))
         return -1;
-    if (stored == DIFFERENT)
+    if (!same)
         return WW_FAIL_AS(err, WW_ERR_CONFLICT,
                           "run '%.80s' is already stored with other content; give each run its "
                           "own id, or none",
-                          uid);
-    if (stored == SAME)
+                          uid_of(run, hashes));
+    if (stored)
         return 0;
-    if (insert_run(db, run, uid, hash, &ids, err))
+    if (insert_run(db, run, hashes, &ids, err))
         return -1;
     for (size_t i = 0; i < run->results.count; i++)
         if (insert_result(db, &ids, (int64_t)i, &run->results.at[i], err))
@@ -203,16 +248,33 @@ static int add_run(ww_db *db, const ww_run *run, size_t *added, ww_err *err)
                       WW_ARGS(ww_arg_int(ids.run)), err);
 }
 
-int ww_db_add_runs(ww_db *db, const ww_runs *runs, size_t *added, ww_err *err)
+static int add_all(ww_db *db, const ww_runs *runs, const ww_run_hashes *hashes, size_t *added,
+                   ww_err *err)
 {
-    size_t count = 0;
     int rc = 0;
 
     if (ww_db_begin_write(db, err))
         return -1;
     for (size_t i = 0; i < runs->count && !rc; i++)
-        rc = add_run(db, &runs->at[i], &count, err);
-    rc = ww_db_end(db, rc, err);
+        rc = add_run(db, &runs->at[i], &hashes[i], added, err);
+    return ww_db_end(db, rc, err);
+}
+
+int ww_db_add_runs(ww_db *db, const ww_runs *runs, size_t *added, ww_err *err)
+{
+    ww_run_hashes *hashes = ww_alloc(runs->count, sizeof *hashes);
+    size_t count = 0;
+    int rc = 0;
+
+    /* This much needs no database, so other writers do not wait for it. */
+    for (size_t i = 0; i < runs->count && !rc; i++) {
+        rc = ww_run_check(&runs->at[i], err);
+        if (!rc)
+            hashes[i] = ww_run_hash(&runs->at[i]);
+    }
+    if (!rc)
+        rc = add_all(db, runs, hashes, &count, err);
+    free(hashes);
     if (added)
         *added = rc ? 0 : count;
     return rc;
@@ -221,12 +283,9 @@ int ww_db_add_runs(ww_db *db, const ww_runs *runs, size_t *added, ww_err *err)
 int ww_db_find_runs(ww_db *db, const ww_runs *runs, ww_ids *ids, ww_err *err)
 {
     for (const ww_run *run = runs->at; run < runs->at + runs->count; run++) {
-        char hash[WW_HASH_TEXT_SIZE];
+        ww_run_hashes hashes = run->id ? (ww_run_hashes){0} : ww_run_hash(run);
 
-        if (!run->id)
-            hash_content(run, hash);
-        if (ww_sql_int(db, "SELECT id FROM run WHERE uid = ?",
-                       WW_ARGS(ww_arg_text(run->id ? run->id : hash)), WW_PUSH(ids), err))
+        if (find_run(db, uid_of(run, &hashes), WW_PUSH(ids), err))
             return -1;
     }
     return 0;

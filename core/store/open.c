@@ -8,15 +8,11 @@
 #include <unistd.h>
 
 #include "core/alloc.h"
-#include "core/embed.h"
 #include "core/file.h"
+#include "core/store/schema.h"
 #include "core/store/sql.h"
 
-extern const ww_embedded ww_schema_files[];
-
 enum {
-    APPLICATION_ID = 0x77617270, /* "warp" */
-    SCHEMA_VERSION = 1,
     BUSY_TIMEOUT_MS = 60000,
     WAL_RETRY_MS = 5,
 };
@@ -51,6 +47,8 @@ static int check_path(const char *path, ww_db_mode mode, ww_err *err)
         if (!S_ISREG(info.st_mode))
             return WW_FAIL(err, "cannot open database '%s': it is %s", path,
                            S_ISDIR(info.st_mode) ? "a folder" : "not a regular file");
+        if (info.st_size == 1) /* SQLite would take it for blank, and overwrite it */
+            return WW_FAIL(err, "'%s' is not a warpwatch database", path);
     } else if (errno != ENOENT || mode != WW_DB_CREATE) {
         return WW_FAIL(err, "cannot open database '%s': %s", path, strerror(errno));
     } else if (ww_make_parents(path, err)) {
@@ -100,35 +98,6 @@ static int connect_to_file(ww_db *db, ww_db_mode mode, ww_err *err)
                          err);
 }
 
-static int take_version(sqlite3_stmt *row, void *version, ww_err *err)
-{
-    int application = sqlite3_column_int(row, 0), found = sqlite3_column_int(row, 1);
-    bool blank = !application && !found && !sqlite3_column_int(row, 2);
-
-    (void)err;
-    *(int *)version = blank ? 0 : application == APPLICATION_ID && found > 0 ? found : -1;
-    return 0;
-}
-
-/* 0 for a blank file. It is one statement, since another process may be creating the schema. */
-static int read_version(ww_db *db, int *version, ww_err *err)
-{
-    if (ww_sql_each(db,
-                    "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)"
-                    " FROM pragma_application_id, pragma_user_version",
-                    NULL, take_version, version, err))
-        return -1;
-    if (*version < 0)
-        return WW_FAIL(err, "'%s' is not a warpwatch database: it belongs to another program",
-                       db->path);
-    if (*version > SCHEMA_VERSION)
-        return WW_FAIL(err,
-                       "database '%s' has schema version %d, but this warpwatch knows only up to "
-                       "%d; upgrade warpwatch",
-                       db->path, *version, SCHEMA_VERSION);
-    return 0;
-}
-
 static int take_is_wal(sqlite3_stmt *row, void *is_wal, ww_err *err)
 {
     (void)err;
@@ -151,60 +120,50 @@ static int switch_to_wal(ww_db *db, ww_err *err)
     return is_wal ? 0 : WW_FAIL(err, "database '%s': its file system cannot do WAL mode", db->path);
 }
 
-/* Setting the version even where it stands proves that the file can be written. */
-static int write_schema(ww_db *db, ww_err *err)
-{
-    int version = 0;
-
-    if (read_version(db, &version, err) ||
-        (version == 0 && ww_sql_script(db, ww_schema_files[0].data, err)))
-        return -1;
-    char *marks = ww_format("PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
-                            SCHEMA_VERSION);
-    int rc = ww_sql_script(db, marks, err);
-    free(marks);
-    return rc;
-}
-
-static int set_up(ww_db *db, ww_db_mode mode, ww_err *err)
+static int open_file(ww_db *db, const ww_schema *schema, ww_db_mode mode, ww_err *err)
 {
     int version = 0;
 
     if (check_path(db->path, mode, err) || connect_to_file(db, mode, err) ||
-        read_version(db, &version, err))
+        ww_db_read_version(db, schema, &version, err))
         return -1;
-    if (version == SCHEMA_VERSION && mode != WW_DB_CREATE)
+    if (version == ww_schema_version(schema) && mode != WW_DB_CREATE)
         return 0;
-    if (switch_to_wal(db, err) || ww_db_begin_write(db, err))
-        return -1;
-    return ww_db_end(db, write_schema(db, err), err);
+    return switch_to_wal(db, err) ? -1 : ww_db_install_schema(db, schema, err);
+}
+
+static int open_memory(ww_db *db, const ww_schema *schema, ww_err *err)
+{
+    db->in_memory = true;
+    if (sqlite3_open(":memory:", &db->sqlite) != SQLITE_OK)
+        return ww_sql_fail(db, err);
+    return ww_db_install_schema(db, schema, err);
+}
+
+ww_db *ww_db_open_as(const ww_schema *schema, const char *path, ww_db_mode mode, ww_err *err)
+{
+    ww_db *db = ww_alloc(1, sizeof *db);
+
+    db->path = ww_strdup(path ? path : "in memory");
+    db->lock_fd = -1;
+    if (path ? open_file(db, schema, mode, err) : open_memory(db, schema, err)) {
+        ww_db_close(db);
+        return NULL;
+    }
+    db->version = ww_schema_version(schema);
+    return db;
 }
 
 ww_db *ww_db_open(const char *path, ww_db_mode mode, ww_err *err)
 {
-    ww_db *db = ww_alloc(1, sizeof *db);
+    ww_schema schema = ww_current_schema();
 
-    db->path = ww_strdup(path);
-    db->lock_fd = -1;
-    if (!set_up(db, mode, err))
-        return db;
-    ww_db_close(db);
-    return NULL;
+    return ww_db_open_as(&schema, path, mode, err);
 }
 
 ww_db *ww_db_open_in_memory(ww_err *err)
 {
-    ww_db *db = ww_alloc(1, sizeof *db);
-
-    db->path = ww_strdup("in memory");
-    db->lock_fd = -1;
-    db->in_memory = true;
-    if (sqlite3_open(":memory:", &db->sqlite) != SQLITE_OK)
-        ww_sql_fail(db, err);
-    else if (!write_schema(db, err))
-        return db;
-    ww_db_close(db);
-    return NULL;
+    return ww_db_open(NULL, WW_DB_CREATE, err);
 }
 
 void ww_db_close(ww_db *db)

@@ -13,7 +13,8 @@ struct ww_db {
     char *path;  /* as the user gave it, for messages */
     int lock_fd; /* the side file that writers lock; -1 until the first write */
     bool in_memory;
-    int depth; /* of nested transactions */
+    int version; /* of its schema; 0 while it is being opened */
+    int depth;   /* of nested transactions */
     struct {
         sqlite3_stmt **at;
         size_t count;

@@ -21,7 +21,8 @@ typedef enum {
     WW_DB_READ_ONLY, /* an existing one, whose schema is current */
 } ww_db_mode;
 
-/* Refuses, untouched, a file that is not a warpwatch database or has a newer schema. */
+/* Refuses, untouched, a file that is not a warpwatch database or has a newer schema. An older
+ * schema is migrated. */
 ww_db *ww_db_open(const char *path, ww_db_mode mode, ww_err *err);
 
 /* An empty database that lasts until it is closed. */
@@ -38,6 +39,10 @@ void ww_db_close(ww_db *db);
 int ww_db_begin_read(ww_db *db, ww_err *err);
 int ww_db_begin_write(ww_db *db, ww_err *err);
 int ww_db_end(ww_db *db, int outcome, ww_err *err);
+
+/* Ends a write, and begins a read of just what it left: no writer comes between. After
+ * a failure, here or in `outcome`, no transaction is open. */
+int ww_db_end_and_begin_read(ww_db *db, int outcome, ww_err *err);
 
 /* Stores all the runs or none, and queues their series for analysis. `added`, unless NULL, counts
  * those that were not there already. A known id with other content fails as WW_ERR_CONFLICT,

@@ -30,9 +30,20 @@ static void unlock(ww_db *db)
         flock(db->lock_fd, LOCK_UN);
 }
 
+/* SQLite rolls back by itself on some errors, such as a full disk. Work that went on regardless
+ * would be stored without its beginning. */
+static int require_transaction(ww_db *db, ww_err *err)
+{
+    if (sqlite3_get_autocommit(db->sqlite))
+        return WW_FAIL(err, "database '%s': an earlier error has undone this transaction",
+                       db->path);
+    return 0;
+}
+
 static int begin(ww_db *db, const char *outermost, ww_err *err)
 {
-    if (ww_sql_run(db, db->depth ? "SAVEPOINT nested" : outermost, NULL, err))
+    if ((db->depth && require_transaction(db, err)) ||
+        ww_sql_run(db, db->depth ? "SAVEPOINT nested" : outermost, NULL, err))
         return -1;
     db->depth++;
     return 0;
@@ -43,27 +54,64 @@ int ww_db_begin_read(ww_db *db, ww_err *err)
     return begin(db, "BEGIN", err);
 }
 
-int ww_db_begin_write(ww_db *db, ww_err *err)
+/* A newer warpwatch may have migrated the file since it was opened. */
+static int require_same_version(ww_db *db, ww_err *err)
 {
-    if (!db->depth && !db->in_memory && lock(db, err))
+    int64_t version;
+
+    if (ww_sql_int(db, "PRAGMA user_version", NULL, &version, err))
         return -1;
-    int rc = begin(db, "BEGIN IMMEDIATE", err);
-    if (!db->depth)
-        unlock(db);
-    return rc;
+    if (db->version && version != db->version)
+        return WW_FAIL(err,
+                       "database '%s' has just been given schema version %d; upgrade warpwatch",
+                       db->path, (int)version);
+    return 0;
 }
 
-int ww_db_end(ww_db *db, int outcome, ww_err *err)
+int ww_db_begin_write(ww_db *db, ww_err *err)
+{
+    if (db->depth)
+        return begin(db, NULL, err);
+    if (!db->in_memory && lock(db, err))
+        return -1;
+    if (begin(db, "BEGIN IMMEDIATE", err)) {
+        unlock(db);
+        return -1;
+    }
+    return require_same_version(db, err) ? ww_db_end(db, -1, err) : 0;
+}
+
+static int finish(ww_db *db, int outcome, ww_err *err)
 {
     bool nested = --db->depth > 0;
 
     if (!outcome)
+        outcome = require_transaction(db, err);
+    if (!outcome)
         outcome = ww_sql_run(db, nested ? "RELEASE nested" : "COMMIT", NULL, err);
-    /* This fails only where SQLite has rolled back by itself, as it does on a full disk. */
-    if (outcome)
+    if (outcome) /* this fails only where SQLite has rolled back by itself */
         sqlite3_exec(db->sqlite, nested ? "ROLLBACK TO nested; RELEASE nested" : "ROLLBACK", NULL,
                      NULL, NULL);
-    if (!nested)
+    return outcome;
+}
+
+int ww_db_end(ww_db *db, int outcome, ww_err *err)
+{
+    outcome = finish(db, outcome, err);
+    if (!db->depth)
         unlock(db);
     return outcome;
+}
+
+int ww_db_end_and_begin_read(ww_db *db, int outcome, ww_err *err)
+{
+    bool outermost = db->depth == 1;
+    int rc = finish(db, outcome, err) || ww_db_begin_read(db, err) ? -1 : 0;
+
+    /* The snapshot is taken by the first statement that reads. */
+    if (!rc && require_same_version(db, err))
+        rc = finish(db, -1, err);
+    if (outermost)
+        unlock(db);
+    return rc;
 }

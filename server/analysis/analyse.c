@@ -139,6 +139,16 @@ done:
     return rc;
 }
 
+/* Another process may have done the work while this one waited for its turn to write. */
+static int analyse_if_pending(ww_db *db, ww_err *err)
+{
+    ww_analysis_state state = {0};
+
+    if (ww_db_load_analysis_state(db, &state, err))
+        return -1;
+    return state.pending ? work_off_queue(db, &state, err) : 0;
+}
+
 int ww_analyse(ww_db *db, ww_err *err)
 {
     ww_analysis_state state = {0};
@@ -147,26 +157,21 @@ int ww_analyse(ww_db *db, ww_err *err)
         return -1;
     if (!state.pending)
         return 0;
-    if (ww_db_begin_write(db, err))
-        return -1;
-    /* Another process may have done the work while this one waited for its turn. */
-    int rc = ww_db_load_analysis_state(db, &state, err);
-    if (!rc && state.pending)
-        rc = work_off_queue(db, &state, err);
-    return ww_db_end(db, rc, err);
+    return ww_db_begin_write(db, err) ? -1 : ww_db_end(db, analyse_if_pending(db, err), err);
 }
 
 int ww_begin_analysed_read(ww_db *db, ww_err *err)
 {
     ww_analysis_state state = {0};
 
-    do {
-        if (ww_analyse(db, err) || ww_db_begin_read(db, err))
-            return -1;
-        if (ww_db_load_analysis_state(db, &state, err))
-            return ww_db_end(db, -1, err);
-    } while (state.pending && !ww_db_end(db, 0, err));
-    return state.pending ? -1 : 0;
+    if (ww_db_begin_read(db, err))
+        return -1;
+    int rc = ww_db_load_analysis_state(db, &state, err);
+    if (!rc && !state.pending)
+        return 0;
+    if (ww_db_end(db, rc, err) || ww_db_begin_write(db, err))
+        return -1;
+    return ww_db_end_and_begin_read(db, analyse_if_pending(db, err), err);
 }
 
 json_t *ww_end_read(ww_db *db, json_t *read, ww_err *err)

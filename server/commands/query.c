@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "core/file.h"
+#include "core/store/views.h"
 #include "server/commands/output.h"
 #include "server/query/print.h"
 
@@ -16,7 +17,7 @@
 typedef struct {
     const char *db;
     ww_form form;
-    bool csv;
+    bool csv, schema;
     ww_query query;
 } query_args;
 
@@ -24,6 +25,8 @@ static const ww_option options[] = {
     WW_DB_OPTION(query_args),
     WW_JSON_OPTION(query_args),
     {"csv", WW_OPT_FLAG, offsetof(query_args, csv), .help = "print CSV"},
+    {"schema", WW_OPT_FLAG, offsetof(query_args, schema),
+     .help = "describe the views and their columns, instead of running SQL"},
     {"timeout", WW_OPT_REAL, offsetof(query_args, query.seconds), "SECONDS",
      .initial = AS_TEXT(WW_QUERY_SECONDS), .min = 0.001, .max = 1e6,
      .help = "stop the query after this long"},
@@ -39,7 +42,7 @@ static const ww_option options[] = {
 static const ww_command_line command_line = {
     "warpwatch query [options] SQL",
     "Runs one SELECT, in SQLite's dialect, and prints its rows; '-' reads it from standard input.\n"
-    "The views are results, samples, changes and regressions. A query can change nothing.",
+    "The views are results, latest, samples, changes and regressions. A query can change nothing.",
     options,
 };
 
@@ -65,6 +68,28 @@ static int print_answer(const json_t *answer, const query_args *args, ww_err *er
     return WW_EXIT_OK;
 }
 
+static int print_schema(const query_args *args, const ww_strings *words, ww_err *err)
+{
+    if (words->count || args->csv)
+        return WW_FAIL(err, "--schema takes neither SQL nor --csv");
+    ww_db *blank = ww_db_open_in_memory(err);
+    json_t *views = blank ? ww_db_describe_views(blank, err) : NULL;
+    ww_buf text = {0};
+
+    ww_db_close(blank);
+    if (!views)
+        return -1;
+    json_t *schema = json_pack("{so}", "views", views);
+    if (args->form.json)
+        ww_print_json(schema);
+    else
+        ww_views_print(views, &text);
+    fputs(ww_buf_text(&text), stdout);
+    ww_buf_free(&text);
+    json_decref(schema);
+    return WW_EXIT_OK;
+}
+
 static int read_sql(const ww_strings *words, ww_buf *sql, ww_err *err)
 {
     if (words->count != 1)
@@ -87,6 +112,8 @@ static int run(query_args *args, const ww_strings *words, ww_err *err)
 
     if (args->form.json && args->csv)
         return WW_FAIL(err, "give --json or --csv, not both");
+    if (args->schema)
+        return print_schema(args, words, err);
     if (!read_sql(words, &sql, err)) {
         args->query.db_path = args->db;
         args->query.sql = ww_buf_text(&sql);

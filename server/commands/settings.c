@@ -2,6 +2,7 @@
 #include "core/store/settings.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/alloc.h"
 #include "core/utf8.h"
@@ -25,10 +26,11 @@ static const ww_option options[] = {
 };
 
 static const ww_command_line command_line = {
-    "warpwatch settings [options] [main-branch NAME | floor PERCENT]",
+    "warpwatch settings [options] [main-branch NAME | floor PERCENT | forge URL]",
     "Shows the project's settings, or changes one and analyses again what it affects. The floor "
     "is\n"
-    "the smallest change that is reported; of several patterns that match, the longest wins.",
+    "the smallest change that is reported; of several patterns that match, the longest wins.\n"
+    "The forge is the repository's web address, under which the dashboard links to commits.",
     options,
 };
 
@@ -37,11 +39,32 @@ typedef int setter(ww_db *db, const settings_args *args, const char *value, ww_e
 
 static int set_main_branch(ww_db *db, const settings_args *args, const char *value, ww_err *err)
 {
-    if (args->pattern)
-        return WW_FAIL(err, "--benchmark applies only to the floor");
+    (void)args;
     if (value && (!*value || !ww_utf8_valid(value)))
         return WW_FAIL(err, "a branch's name must be UTF-8 text, and not empty");
     return ww_db_set_main_branch(db, value, err);
+}
+
+/* It becomes a link that everyone sees, so it must neither run a script nor hold a password. */
+static bool is_web_address(const char *url)
+{
+    size_t scheme = !strncmp(url, "https://", 8) ? 8 : !strncmp(url, "http://", 7) ? 7 : 0;
+    size_t host = strcspn(url + scheme, "/?#");
+
+    for (const char *c = url; *c; c++)
+        if ((unsigned char)*c <= ' ')
+            return false;
+    return scheme && host && !memchr(url + scheme, '@', host) && strlen(url) <= WW_MAX_NAME &&
+           ww_utf8_valid(url);
+}
+
+static int set_forge(ww_db *db, const settings_args *args, const char *value, ww_err *err)
+{
+    (void)args;
+    if (value && !is_web_address(value))
+        return WW_FAIL(err, "the forge must be a web address without a user's name, such as "
+                            "https://github.com/OWNER/REPOSITORY");
+    return ww_db_set_forge(db, value, err);
 }
 
 static int set_floor(ww_db *db, const settings_args *args, const char *value, ww_err *err)
@@ -59,7 +82,7 @@ static int set_floor(ww_db *db, const settings_args *args, const char *value, ww
 static const struct {
     const char *name;
     setter *set;
-} settings[] = {{"main-branch", set_main_branch}, {"floor", set_floor}};
+} settings[] = {{"main-branch", set_main_branch}, {"floor", set_floor}, {"forge", set_forge}};
 
 static int change_setting(ww_db *db, const settings_args *args, const ww_strings *words,
                           ww_err *err)
@@ -71,6 +94,8 @@ static int change_setting(ww_db *db, const settings_args *args, const ww_strings
         return -1;
     if (words->count != (args->unset ? 1 : 2))
         return WW_FAIL(err, "give '%s' either one value or --unset", words->at[0]);
+    if (args->pattern && settings[index].set != set_floor)
+        return WW_FAIL(err, "--benchmark applies only to the floor");
     if (settings[index].set(db, args, args->unset ? NULL : words->at[1], err))
         return -1;
     return ww_analyse(db, err);

@@ -93,6 +93,10 @@ void ww_print_settings(const json_t *settings, ww_buf *out)
             ww_table_cell(&table, "floor for %s", ww_json_member(floor, "pattern"));
         ww_table_cell(&table, "%g%%", 100 * json_number_value(json_object_get(floor, "floor")));
     }
+    if (ww_json_member(settings, "forge")) {
+        ww_table_cell(&table, "forge");
+        ww_table_cell(&table, "%s", ww_json_member(settings, "forge"));
+    }
     ww_table_print(&table, out);
     ww_table_free(&table);
 }

@@ -107,3 +107,26 @@ void ww_answer_print_json(const json_t *answer, ww_buf *out)
     ww_buf_printf(out, "],\n \"truncated\": %s}\n",
                   json_is_true(json_object_get(answer, "truncated")) ? "true" : "false");
 }
+
+void ww_views_print(const json_t *views, ww_buf *out)
+{
+    const json_t *view, *column;
+    size_t v, c;
+
+    json_array_foreach (views, v, view) {
+        ww_table table = {0};
+
+        ww_buf_printf(out, "%s%s: %s\n\n", v ? "\n" : "", ww_json_member(view, "name"),
+                      ww_json_member(view, "description"));
+        ww_table_column(&table, "  column", WW_ALIGN_LEFT);
+        ww_table_column(&table, "holds", WW_ALIGN_LEFT);
+        json_array_foreach (json_object_get(view, "columns"), c, column) {
+            const char *description = ww_json_member(column, "description");
+
+            ww_table_cell(&table, "  %s", ww_json_member(column, "name"));
+            ww_table_cell(&table, "%s", description ? description : "");
+        }
+        ww_table_print(&table, out);
+        ww_table_free(&table);
+    }
+}

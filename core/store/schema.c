@@ -1,0 +1,139 @@
+#include "core/store/schema.h"
+
+#include <stdlib.h>
+
+#include "core/alloc.h"
+#include "core/embed.h"
+#include "core/store/sql.h"
+
+extern const ww_embedded ww_schema_files[];
+
+enum {
+    APPLICATION_ID = 0x77617270 /* "warp" */
+};
+
+/* A change to schema.sql appends a script here. One that has been released is never edited. */
+static const char *const migrations[] = {NULL};
+
+ww_schema ww_current_schema(void)
+{
+    return (ww_schema){ww_schema_files[0].data, migrations};
+}
+
+int ww_schema_version(const ww_schema *schema)
+{
+    int version = 1;
+
+    while (schema->migrations[version - 1])
+        version++;
+    return version;
+}
+
+static int take_version(sqlite3_stmt *row, void *version, ww_err *err)
+{
+    int application = sqlite3_column_int(row, 0), found = sqlite3_column_int(row, 1);
+    bool blank = !application && !found && !sqlite3_column_int(row, 2);
+
+    (void)err;
+    *(int *)version = blank ? 0 : application == APPLICATION_ID && found > 0 ? found : -1;
+    return 0;
+}
+
+/* It is one statement, since another process may be creating the schema. */
+int ww_db_read_version(ww_db *db, const ww_schema *schema, int *version, ww_err *err)
+{
+    if (ww_sql_each(db,
+                    "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)"
+                    " FROM pragma_application_id, pragma_user_version",
+                    NULL, take_version, version, err))
+        return -1;
+    if (*version < 0)
+        return WW_FAIL(err, "'%s' is not a warpwatch database: it belongs to another program",
+                       db->path);
+    if (*version > ww_schema_version(schema))
+        return WW_FAIL(err,
+                       "database '%s' has schema version %d, but this warpwatch knows only up to "
+                       "%d; upgrade warpwatch",
+                       db->path, *version, ww_schema_version(schema));
+    return 0;
+}
+
+typedef struct {
+    ww_buf drop, create;
+} view_scripts;
+
+static int take_view(sqlite3_stmt *row, void *context, ww_err *err)
+{
+    view_scripts *views = context;
+
+    (void)err;
+    ww_buf_printf(&views->drop, "DROP VIEW IF EXISTS \"%s\";", ww_column_text(row, 0));
+    ww_buf_printf(&views->create, "%s;", ww_column_text(row, 1));
+    return 0;
+}
+
+/* Only the schema's own views: those that a user has added stay. */
+static int find_views(const ww_schema *schema, view_scripts *views, ww_err *err)
+{
+    ww_db *model = ww_db_open_as(schema, NULL, WW_DB_CREATE, err);
+    int rc = model ? ww_sql_each(model,
+                                 "SELECT name, sql FROM sqlite_schema WHERE type = 'view'"
+                                 " ORDER BY rowid",
+                                 NULL, take_view, views, err)
+                   : -1;
+
+    ww_db_close(model);
+    return rc;
+}
+
+static int refuse_orphan(sqlite3_stmt *row, void *context, ww_err *err)
+{
+    (void)context;
+    return WW_FAIL(err, "a row of '%s' would refer to one that '%s' lacks", ww_column_text(row, 0),
+                   ww_column_text(row, 2));
+}
+
+static int migrate(ww_db *db, const ww_schema *schema, int version, ww_err *err)
+{
+    view_scripts views = {0};
+    bool failed =
+        find_views(schema, &views, err) || ww_sql_script(db, ww_buf_text(&views.drop), err);
+
+    for (const char *const *step = &schema->migrations[version - 1]; *step && !failed; step++)
+        failed = ww_sql_script(db, *step, err);
+    failed = failed || ww_sql_script(db, ww_buf_text(&views.create), err) ||
+             ww_sql_each(db, "PRAGMA foreign_key_check", NULL, refuse_orphan, NULL, err);
+    ww_buf_free(&views.drop);
+    ww_buf_free(&views.create);
+    if (failed)
+        return WW_FAIL_IN(err,
+                          "cannot migrate from schema version %d to %d, so nothing was changed",
+                          version, ww_schema_version(schema));
+    return 0;
+}
+
+/* The version is read again, since another process may have done the work meanwhile. */
+static int write_schema(ww_db *db, const ww_schema *schema, ww_err *err)
+{
+    int version = 0, newest = ww_schema_version(schema);
+
+    if (ww_db_read_version(db, schema, &version, err) ||
+        (version == 0 && ww_sql_script(db, schema->script, err)) ||
+        (version > 0 && version < newest && migrate(db, schema, version, err)))
+        return -1;
+    char *marks =
+        ww_format("PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID, newest);
+    int rc = ww_sql_script(db, marks, err);
+    free(marks);
+    return rc;
+}
+
+/* A table is rebuilt by dropping it and renaming its successor. Foreign keys would forbid the
+ * first, and a user's view of the table the second. Neither pragma works within a transaction. */
+int ww_db_install_schema(ww_db *db, const ww_schema *schema, ww_err *err)
+{
+    if (ww_sql_script(db, "PRAGMA foreign_keys = OFF; PRAGMA legacy_alter_table = ON", err) ||
+        ww_db_begin_write(db, err) || ww_db_end(db, write_schema(db, schema, err), err))
+        return -1;
+    return ww_sql_script(db, "PRAGMA foreign_keys = ON; PRAGMA legacy_alter_table = OFF", err);
+}
