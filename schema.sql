@@ -91,10 +91,12 @@ CREATE TABLE result (
     series_id        INTEGER NOT NULL REFERENCES series(id),
     run_id           INTEGER NOT NULL REFERENCES run(id),
     position         INTEGER NOT NULL, -- in the run, from 0
-    status           TEXT NOT NULL
-                     CHECK (status IN ('ok', 'skipped', 'wrong', 'crashed', 'timeout')),
+    -- These checks avoid IN, for which SQLite would build a table at every insert.
+    status           TEXT NOT NULL CHECK (status = 'ok' OR status = 'skipped' OR status = 'wrong'
+                                          OR status = 'crashed' OR status = 'timeout'),
     message          TEXT,             -- why it is not 'ok', or a caveat if it is
-    role             TEXT NOT NULL CHECK (role IN ('candidate', 'alternative', 'peer', 'ceiling')),
+    role             TEXT NOT NULL CHECK (role = 'candidate' OR role = 'alternative'
+                                          OR role = 'peer' OR role = 'ceiling'),
     policy_params_id INTEGER REFERENCES policy_params(id),
     code_hash        TEXT,             -- of the compiled code
     bytes            INTEGER CHECK (bytes > 0), -- read plus written by one launch

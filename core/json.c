@@ -124,12 +124,24 @@ json_t *ww_json_number(double value)
     return is_whole(value) ? json_integer((json_int_t)value) : json_real(value);
 }
 
+/* Every sample that is stored comes through here, and printf is slow. */
+static void print_integer(long long value, ww_buf *out)
+{
+    char text[24], *end = text + sizeof text, *first = end;
+
+    for (long long rest = llabs(value); rest || first == end; rest /= 10)
+        *--first = (char)('0' + rest % 10);
+    if (value < 0)
+        *--first = '-';
+    ww_buf_add(out, first, (size_t)(end - first));
+}
+
 void ww_json_print_number(double value, ww_buf *out)
 {
     char text[32];
 
     if (is_whole(value)) {
-        ww_buf_printf(out, "%lld", (long long)value);
+        print_integer((long long)value, out);
         return;
     }
     for (int digits = 15; digits <= 17; digits++) {

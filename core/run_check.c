@@ -5,7 +5,7 @@
 
 #include "core/alloc.h"
 #include "core/json.h"
-#include "core/run.h"
+#include "core/run_hash.h"
 #include "core/utf8.h"
 
 /* From a femtosecond to thirty years: sums of squares and ratios of such times stay finite. */
@@ -111,23 +111,30 @@ static int check_result(const ww_result *result, ww_err *err)
     return 0;
 }
 
+static int refuse_repeat(const ww_result *result, size_t index, const json_t *earlier, ww_err *err)
+{
+    json_t *series = json_pack("[sOs]", result->benchmark, result->axes, result->policy);
+    char *names = ww_json_canonical(series);
+
+    ww_err_set(err, WW_ERR_FAILED,
+               "results[%zu]: it repeats results[%lld], %.400s; add an axis that tells them "
+               "apart, or join their samples",
+               index, json_integer_value(earlier), names);
+    json_decref(series);
+    free(names);
+    return -1;
+}
+
 /* `seen` maps each series to the index of the result that has it. */
 static int check_first_of_series(const ww_result *result, size_t index, json_t *seen, ww_err *err)
 {
-    json_t *series = json_pack("[sOs]", result->benchmark, result->axes, result->policy);
-    char *key = ww_json_canonical(series);
-    json_t *earlier = json_object_get(seen, key);
-    int rc = 0;
+    char key[WW_HASH_TEXT_SIZE];
 
-    if (earlier)
-        rc = WW_FAIL(err,
-                     "results[%zu]: it repeats results[%lld], %.400s; add an axis that tells them "
-                     "apart, or join their samples",
-                     index, json_integer_value(earlier), key);
+    ww_series_hash(result, key);
+    if (json_object_get(seen, key))
+        return refuse_repeat(result, index, json_object_get(seen, key), err);
     json_object_set_new(seen, key, json_integer((json_int_t)index));
-    json_decref(series);
-    free(key);
-    return rc;
+    return 0;
 }
 
 static int check_results(const ww_run *run, ww_err *err)

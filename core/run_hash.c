@@ -101,11 +101,14 @@ static void add_result(ww_hash *outline, ww_hash *times, const ww_result *result
     if (bare.samples_ns.count)
         bare.summary = ww_summarize(NULL, 0);
     bare.samples_ns.count = bare.round_sizes.count = 0;
+    bare.axes = bare.policy_params = NULL; /* they would be copied */
     json_t *object = ww_result_to_json(&bare);
     add_samples(times, result);
     add_value(times, json_object_get(object, "summary"));
     json_object_del(object, "summary");
     add_value(outline, object);
+    add_value(outline, result->axes);
+    add_value(outline, result->policy_params);
     json_decref(object);
 }
 
@@ -126,4 +129,14 @@ ww_run_hashes ww_run_hash(const ww_run *run)
     ww_hash_add_text(&content, hashes.outline);
     ww_hash_text(&content, hashes.content);
     return hashes;
+}
+
+void ww_series_hash(const ww_result *result, char hex[WW_HASH_TEXT_SIZE])
+{
+    ww_hash hash = {0};
+
+    ww_hash_add_text(&hash, result->benchmark);
+    add_value(&hash, result->axes);
+    ww_hash_add_text(&hash, result->policy);
+    ww_hash_text(&hash, hex);
 }

@@ -13,4 +13,7 @@ typedef struct {
 
 ww_run_hashes ww_run_hash(const ww_run *run);
 
+/* Equal for the results of one state and policy. */
+void ww_series_hash(const ww_result *result, char hex[WW_HASH_TEXT_SIZE]);
+
 #endif

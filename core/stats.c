@@ -6,6 +6,10 @@
 
 #include "core/alloc.h"
 
+enum {
+    MOST_FOR_INSERTION = 128 /* up to here it is quicker than qsort and its calls */
+};
+
 static int ascending(const void *a, const void *b)
 {
     double x = *(const double *)a, y = *(const double *)b;
@@ -15,8 +19,18 @@ static int ascending(const void *a, const void *b)
 
 void ww_sort(double *values, size_t count)
 {
-    if (count)
+    if (count > MOST_FOR_INSERTION) {
         qsort(values, count, sizeof *values, ascending);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        double value = values[i];
+        size_t place = i;
+
+        for (; place && values[place - 1] > value; place--)
+            values[place] = values[place - 1];
+        values[place] = value;
+    }
 }
 
 double ww_quantile(const double *sorted, size_t count, double fraction)

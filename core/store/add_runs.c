@@ -3,133 +3,16 @@
 
 #include "core/alloc.h"
 #include "core/json.h"
-#include "core/level.h"
 #include "core/run_hash.h"
 #include "core/store/add_commit.h"
+#include "core/store/add_results.h"
 #include "core/store/queue.h"
-#include "core/store/sql.h"
+#include "core/store/sql_json.h"
 
 /* The rows that a run refers to, and its own. */
 typedef struct {
     int64_t run, commit, parent, device, environment;
 } run_ids;
-
-/* Leaves the id 0 for no value. */
-static int intern_json(ww_db *db, const char *find, const char *insert, const json_t *value,
-                       int64_t *id, ww_err *err)
-{
-    char *text = ww_json_canonical(value);
-    int rc = text ? ww_sql_intern(db, find, insert, WW_ARGS(ww_arg_text(text)), id, err) : 0;
-
-    free(text);
-    return rc;
-}
-
-static int intern_state(ww_db *db, const ww_result *result, const char *axes, int64_t *id,
-                        ww_err *err)
-{
-    ww_buf as_listed = {0};
-
-    if (ww_sql_int(db, "SELECT id FROM state WHERE benchmark = ? AND axes = ?",
-                   WW_ARGS(ww_arg_text(result->benchmark), ww_arg_text(axes)), id, err))
-        return -1;
-    if (*id)
-        return 0;
-    ww_json_print(result->axes, JSON_COMPACT, &as_listed);
-    int rc = ww_sql_int(
-        db,
-        "INSERT INTO state (benchmark, axes, axis_order)"
-        " SELECT ?, ?, json_group_array(key) FROM json_each(?) RETURNING id",
-        WW_ARGS(ww_arg_text(result->benchmark), ww_arg_text(axes), ww_arg_text(as_listed.data)), id,
-        err);
-    ww_buf_free(&as_listed);
-    return rc;
-}
-
-static int intern_series(ww_db *db, int64_t device_id, const ww_result *result, int64_t *id,
-                         ww_err *err)
-{
-    char *axes = ww_json_canonical(result->axes);
-    int64_t state_id;
-    int rc = intern_state(db, result, axes, &state_id, err);
-
-    free(axes);
-    if (rc)
-        return -1;
-    return ww_sql_intern(
-        db, "SELECT id FROM series WHERE device_id = ? AND state_id = ? AND policy = ?",
-        "INSERT INTO series (device_id, state_id, policy) VALUES (?, ?, ?)",
-        WW_ARGS(ww_arg_int(device_id), ww_arg_int(state_id), ww_arg_text(result->policy)), id, err);
-}
-
-static char *rounds_text(const ww_result *result)
-{
-    size_t round = 0, in_round = 0;
-    ww_buf text = {0};
-
-    ww_buf_puts(&text, "[[");
-    for (size_t i = 0; i < result->samples_ns.count; i++, in_round++) {
-        if (round < result->round_sizes.count && in_round == result->round_sizes.at[round]) {
-            ww_buf_puts(&text, "],[");
-            round++;
-            in_round = 0;
-        }
-        ww_buf_puts(&text, in_round ? "," : "");
-        ww_json_print_number(result->samples_ns.at[i], &text);
-    }
-    ww_buf_puts(&text, "]]");
-    return ww_buf_take(&text);
-}
-
-static int insert_samples(ww_db *db, int64_t run_id, int64_t position, const ww_result *result,
-                          ww_err *err)
-{
-    if (!result->samples_ns.count)
-        return 0;
-    char *rounds = rounds_text(result);
-    int rc =
-        ww_sql_run(db, "INSERT INTO sample_set (run_id, position, rounds) VALUES (?, ?, ?)",
-                   WW_ARGS(ww_arg_int(run_id), ww_arg_int(position), ww_arg_text(rounds)), err);
-    free(rounds);
-    return rc;
-}
-
-static int insert_result(ww_db *db, const run_ids *ids, int64_t position, const ww_result *result,
-                         ww_err *err)
-{
-    int64_t series_id, params_id = 0;
-
-    if (intern_series(db, ids->device, result, &series_id, err) ||
-        intern_json(db, "SELECT id FROM policy_params WHERE json = ?",
-                    "INSERT INTO policy_params (json) VALUES (?)", result->policy_params,
-                    &params_id, err))
-        return -1;
-    ww_summary summary = ww_result_summary(result);
-    ww_level level = ww_result_level(result, &summary);
-    char *extra = ww_json_canonical(result->extra);
-    int rc = ww_sql_run(
-        db,
-        "INSERT INTO result (series_id, run_id, position, status, message, role, policy_params_id,"
-        " code_hash, bytes, sm_clock_mhz, sample_count, mean_ns, median_ns, min_ns, stddev_ns,"
-        " q1_ns, q3_ns, level_ns, spread, round_error, extra, items, stop_reason,"
-        " throttled_samples)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-        " ?, ?, ?)",
-        WW_ARGS(ww_arg_int(series_id), ww_arg_int(ids->run), ww_arg_int(position),
-                ww_arg_text(ww_status_names[result->status]), ww_arg_text(result->message),
-                ww_arg_text(ww_role_names[result->role]), ww_arg_nonzero(params_id),
-                ww_arg_text(result->code_hash), ww_arg_nonzero(result->bytes),
-                ww_arg_real(result->sm_clock_mhz), ww_arg_nonzero((int64_t)summary.sample_count),
-                ww_arg_real(summary.mean_ns), ww_arg_real(summary.median_ns),
-                ww_arg_real(summary.min_ns), ww_arg_real(summary.stddev_ns),
-                ww_arg_real(summary.q1_ns), ww_arg_real(summary.q3_ns), ww_arg_real(level.ns),
-                ww_arg_real(level.spread), ww_arg_real(level.round_error), ww_arg_text(extra),
-                ww_arg_nonzero(result->items), ww_arg_text(result->stop_reason),
-                ww_arg_nonzero(result->throttled_samples)),
-        err);
-    free(extra);
-    return rc ? -1 : insert_samples(db, ids->run, position, result, err);
-}
 
 static const char *uid_of(const ww_run *run, const ww_run_hashes *hashes)
 {
@@ -145,9 +28,9 @@ static int insert_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes,
         ww_sql_intern(db, "SELECT id FROM device WHERE name = ?",
                       "INSERT INTO device (name) VALUES (?)",
                       WW_ARGS(ww_arg_text(run->device.name)), &ids->device, err) ||
-        intern_json(db, "SELECT id FROM environment WHERE json = ?",
-                    "INSERT INTO environment (json) VALUES (?)", run->environment,
-                    &ids->environment, err))
+        ww_sql_intern_json(db, "SELECT id FROM environment WHERE json = ?",
+                           "INSERT INTO environment (json) VALUES (?)", run->environment,
+                           &ids->environment, err))
         return -1;
     char *extra = ww_json_canonical(run->extra);
     int rc = ww_sql_int(
@@ -234,11 +117,9 @@ static int add_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes, si
                           uid_of(run, hashes));
     if (stored)
         return 0;
-    if (insert_run(db, run, hashes, &ids, err))
+    if (insert_run(db, run, hashes, &ids, err) ||
+        ww_db_add_results(db, run, ids.run, ids.device, err))
         return -1;
-    for (size_t i = 0; i < run->results.count; i++)
-        if (insert_result(db, &ids, (int64_t)i, &run->results.at[i], err))
-            return -1;
     ++*added;
     if (ww_db_request_analysis(db, err))
         return -1;

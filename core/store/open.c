@@ -94,7 +94,7 @@ static int connect_to_file(ww_db *db, ww_db_mode mode, ww_err *err)
     sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     return ww_sql_script(db,
                          "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-                         "PRAGMA journal_size_limit = 67108864",
+                         "PRAGMA journal_size_limit = 67108864; PRAGMA temp_store = MEMORY",
                          err);
 }
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/alloc.h"
@@ -91,4 +92,15 @@ static int take_id(sqlite3_stmt *row, void *context, ww_err *err)
 int ww_sql_ids(ww_db *db, const char *sql, const ww_sql_arg *args, ww_ids *ids, ww_err *err)
 {
     return ww_sql_each(db, sql, args, take_id, ids, err);
+}
+
+int ww_sql_intern_json(ww_db *db, const char *find, const char *insert, const json_t *value,
+                       int64_t *id, ww_err *err)
+{
+    char *text = ww_json_canonical(value);
+
+    *id = 0;
+    int rc = text ? ww_sql_intern(db, find, insert, WW_ARGS(ww_arg_text(text)), id, err) : 0;
+    free(text);
+    return rc;
 }

@@ -17,6 +17,10 @@ json_t *ww_sql_objects(ww_db *db, const char *sql, const ww_sql_arg *args, ww_er
 /* The object of the only row. */
 json_t *ww_sql_object(ww_db *db, const char *sql, const ww_sql_arg *args, ww_err *err);
 
+/* As ww_sql_intern, with the value's canonical text as the argument. No value has the id 0. */
+int ww_sql_intern_json(ww_db *db, const char *find, const char *insert, const json_t *value,
+                       int64_t *id, ww_err *err);
+
 /* "[1,2,3]", for json_each; the caller frees it. */
 char *ww_sql_id_list(const ww_ids *ids);
 

@@ -35,8 +35,8 @@ static void unlock(ww_db *db)
 static int require_transaction(ww_db *db, ww_err *err)
 {
     if (sqlite3_get_autocommit(db->sqlite))
-        return WW_FAIL(err, "database '%s': an earlier error has undone this transaction",
-                       db->path);
+        return WW_FAIL_AS(err, WW_ERR_STORAGE,
+                          "database '%s': an earlier error has undone this transaction", db->path);
     return 0;
 }
 
@@ -62,9 +62,9 @@ static int require_same_version(ww_db *db, ww_err *err)
     if (ww_sql_int(db, "PRAGMA user_version", NULL, &version, err))
         return -1;
     if (db->version && version != db->version)
-        return WW_FAIL(err,
-                       "database '%s' has just been given schema version %d; upgrade warpwatch",
-                       db->path, (int)version);
+        return WW_FAIL_AS(err, WW_ERR_STORAGE,
+                          "database '%s' has just been given schema version %d; upgrade warpwatch",
+                          db->path, (int)version);
     return 0;
 }
 
@@ -72,7 +72,8 @@ int ww_db_begin_write(ww_db *db, ww_err *err)
 {
     if (db->depth)
         return begin(db, NULL, err);
-    if (!db->in_memory && lock(db, err))
+    /* A run touches a page for each of its series, more than the cache of a reader holds. */
+    if (!db->in_memory && (ww_sql_script(db, "PRAGMA cache_size = -16384", err) || lock(db, err)))
         return -1;
     if (begin(db, "BEGIN IMMEDIATE", err)) {
         unlock(db);
