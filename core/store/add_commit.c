@@ -6,6 +6,8 @@ typedef struct {
     const char *sha;
     int64_t id, parent_id;
     bool was_known;
+    /* It and all its descendants were added just now, starting with this id; else 0. */
+    int64_t new_since;
 } commit_row;
 
 static int take_commit(sqlite3_stmt *row, void *context, ww_err *err)
@@ -71,7 +73,9 @@ static int set_parent(ww_db *db, const commit_row *child, const commit_row *pare
         return ww_sql_each(db, "SELECT sha FROM git_commit WHERE id = ?",
                            WW_ARGS(ww_arg_int(child->parent_id)), refuse_other_parent,
                            (const char *[]){child->sha, parent->sha}, err);
-    if (parent->was_known && refuse_cycle(db, child, parent, err))
+    /* The walk is long, and an older commit cannot descend from a new one. */
+    bool is_older = parent->id < child->new_since;
+    if (parent->was_known && !is_older && refuse_cycle(db, child, parent, err))
         return -1;
     return ww_sql_run(db, "UPDATE git_commit SET parent_id = ? WHERE id = ?",
                       WW_ARGS(ww_arg_int(parent->id), ww_arg_int(child->id)), err);
@@ -94,11 +98,13 @@ int ww_db_add_commit(ww_db *db, const ww_commit *commit, int64_t *id, int64_t *p
 
     if (find_or_add(db, commit->sha, &child, err) || set_facts(db, child.id, commit, err))
         return -1;
+    child.new_since = child.was_known ? 0 : child.id;
     *id = child.id;
     *parent_id = 0;
     for (size_t i = 0; i < commit->ancestors.count; i++, child = parent) {
         if (find_or_add(db, commit->ancestors.at[i], &parent, err))
             return -1;
+        parent.new_since = parent.was_known ? 0 : child.new_since;
         if (i == 0)
             *parent_id = parent.id;
         if (i == 0 && commit->pull_request) /* that may be a merge's parent, not the commit's */
