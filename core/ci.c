@@ -36,7 +36,7 @@ static ww_ci_job gitlab_merge_request(const char *branch)
                        ww_strdup(ww_getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"))};
 }
 
-ww_ci_job ww_ci_job_read(void)
+static ww_ci_job read_origin(void)
 {
     const char *github_source = ww_getenv("GITHUB_HEAD_REF");
     const char *gitlab_source = ww_getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME");
@@ -51,10 +51,20 @@ ww_ci_job ww_ci_job_read(void)
     return (ww_ci_job){ww_strdup(github_ref ? github_ref : ww_getenv("CI_COMMIT_REF_NAME"))};
 }
 
+ww_ci_job ww_ci_job_read(void)
+{
+    const char *github_sha = ww_getenv("GITHUB_SHA");
+    ww_ci_job job = read_origin();
+
+    job.sha = ww_strdup(github_sha ? github_sha : ww_getenv("CI_COMMIT_SHA"));
+    return job;
+}
+
 void ww_ci_job_free(ww_ci_job *job)
 {
     free(job->branch);
     free(job->pull_request);
     free(job->head_sha);
+    free(job->sha);
     *job = (ww_ci_job){0};
 }

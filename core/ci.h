@@ -7,6 +7,7 @@ typedef struct {
     char *branch;       /* for a pull request, the one that it comes from */
     char *pull_request; /* its number, or else its branch */
     char *head_sha;     /* the author's commit, since the checkout may be a temporary merge */
+    char *sha;          /* what the job checks out */
 } ww_ci_job;
 
 ww_ci_job ww_ci_job_read(void);

@@ -78,17 +78,25 @@ static void read_ancestors(const char *sha, ww_strings *ancestors)
     free(limit);
 }
 
+#define GIT_LOG(...)                                                                               \
+    GIT("log", "--no-show-signature", "--encoding=UTF-8", "--format=%H %ct %s", __VA_ARGS__, "--")
+
+/* From a line of GIT_LOG. */
+static void take_time_and_subject(const char *line, ww_commit *commit)
+{
+    char *rest;
+
+    commit->time = ww_timestamp_format(strtoll(line + strcspn(line, " "), &rest, 10));
+    commit->subject = ww_trimmed(rest, strlen(rest));
+}
+
 /* Leaves them unknown for a commit that the clone lacks. */
 static void read_time_and_subject(ww_commit *commit)
 {
-    char *line = ask(GIT("log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%ct %s",
-                         commit->sha, "--"));
-    char *space = line ? strchr(line, ' ') : NULL;
+    char *line = ask(GIT_LOG("-1", commit->sha));
 
-    if (space) {
-        commit->time = ww_timestamp_format(strtoll(line, NULL, 10));
-        commit->subject = ww_strdup(space + 1);
-    }
+    if (line && *line)
+        take_time_and_subject(line, commit);
     free(line);
 }
 
@@ -158,4 +166,46 @@ int ww_git_describe(const char *revision, const char *branch, ww_commit *commit,
         commit->branch = ww_strdup(job.branch);
     ww_ci_job_free(&job);
     return 0;
+}
+
+void ww_git_describe_commit(const char *sha, ww_commit *commit)
+{
+    commit->sha = ww_strdup(sha);
+    read_ancestors(sha, &commit->ancestors);
+    read_time_and_subject(commit);
+}
+
+int ww_git_log_read(ww_git_log *log, ww_err *err)
+{
+    char *text = ask(GIT_LOG("--first-parent", "HEAD"));
+    ww_strings lines = {0}, beyond = {0};
+    bool dirty;
+
+    if (!text)
+        return read_dirty(&dirty, err); /* which tells a refusal from a lack of history */
+    ww_split(text, '\n', &lines);
+    for (size_t i = 0; i < lines.count; i++) {
+        ww_commit *commit = WW_PUSH(log);
+
+        commit->sha = ww_strndup(lines.at[i], strcspn(lines.at[i], " "));
+        take_time_and_subject(lines.at[i], commit);
+    }
+    if (log->count)
+        read_parents(log->at[log->count - 1].sha, &beyond);
+    if (beyond.count)
+        WW_PUSH(log)->sha = ww_strdup(beyond.at[0]);
+    log->branch = branch_holding("HEAD");
+    ww_strings_free(&beyond);
+    ww_strings_free(&lines);
+    free(text);
+    return 0;
+}
+
+void ww_git_log_free(ww_git_log *log)
+{
+    for (size_t i = 0; i < log->count; i++)
+        ww_commit_free(&log->at[i]);
+    free(log->at);
+    free(log->branch);
+    *log = (ww_git_log){0};
 }

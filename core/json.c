@@ -1,18 +1,11 @@
 #include "core/json.h"
 
-#include <errno.h>
-#include <iconv.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/alloc.h"
 #include "core/utf8.h"
-
-static bool starts_with(const char *bytes, size_t size, const char *mark)
-{
-    return size >= strlen(mark) && !memcmp(bytes, mark, strlen(mark));
-}
 
 static json_t *parse_utf8(const char *text, size_t size, ww_err *err)
 {
@@ -29,33 +22,16 @@ static json_t *parse_utf8(const char *text, size_t size, ww_err *err)
     return value;
 }
 
-static json_t *parse_utf16(const char *bytes, size_t size, ww_err *err)
-{
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-
-    if (converter == (iconv_t)-1) {
-        ww_err_set(err, WW_ERR_FAILED, "cannot convert from UTF-16: %s", strerror(errno));
-        return NULL;
-    }
-    size_t unread = size, room = 2 * size;
-    char *text = ww_alloc(room, 1), *in = (char *)bytes, *end = text;
-    json_t *value = NULL;
-    if (iconv(converter, &in, &unread, &end, &room) == (size_t)-1)
-        ww_err_set(err, WW_ERR_FAILED, "byte %zu: invalid UTF-16", size - unread);
-    else
-        value = parse_utf8(text, (size_t)(end - text), err);
-    iconv_close(converter);
-    free(text);
-    return value;
-}
-
 json_t *ww_json_parse(const char *bytes, size_t size, ww_err *err)
 {
-    if (starts_with(bytes, size, "\xff\xfe") || starts_with(bytes, size, "\xfe\xff"))
-        return parse_utf16(bytes, size, err);
-    if (starts_with(bytes, size, "\xef\xbb\xbf"))
-        return parse_utf8(bytes + 3, size - 3, err);
-    return parse_utf8(bytes, size, err);
+    if (!ww_has_byte_order_mark(bytes, size))
+        return parse_utf8(bytes, size, err);
+    ww_buf text = {0};
+
+    ww_buf_add(&text, bytes, size);
+    json_t *value = ww_convert_to_utf8(&text, err) ? NULL : parse_utf8(text.data, text.size, err);
+    ww_buf_free(&text);
+    return value;
 }
 
 static int append(const char *text, size_t size, void *out)
@@ -150,4 +126,19 @@ void ww_json_print_number(double value, ww_buf *out)
             break;
     }
     ww_buf_puts(out, text);
+}
+
+char *ww_json_scalar_text(const json_t *value)
+{
+    ww_buf text = {0};
+
+    if (json_is_string(value))
+        ww_buf_puts(&text, json_string_value(value));
+    else if (json_is_real(value))
+        ww_json_print_number(json_real_value(value), &text);
+    else if (json_is_integer(value) || json_is_boolean(value))
+        ww_json_print(value, 0, &text);
+    else
+        return NULL;
+    return ww_buf_take(&text);
 }

@@ -37,4 +37,8 @@ json_t *ww_json_number(double value);
 /* Appends a finite number in the fewest digits that read back as the same double. */
 void ww_json_print_number(double value, ww_buf *out);
 
+/* A string as it is, or a number or truth value spelt out, for the caller to free. NULL for
+ * anything else. */
+char *ww_json_scalar_text(const json_t *value);
+
 #endif

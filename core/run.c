@@ -2,11 +2,14 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/random.h>
 
 #include "core/alloc.h"
 #include "core/hash.h"
+#include "core/json.h"
 #include "core/timestamp.h"
+#include "core/utf8.h"
 
 const char *const ww_status_names[WW_STATUS_COUNT] = {"ok", "skipped", "wrong", "crashed",
                                                       "timeout"};
@@ -26,6 +29,36 @@ void ww_run_start(ww_run *run)
     run->id = ww_alloc(WW_HASH_TEXT_SIZE, 1);
     ww_hash_text(&id, run->id);
     run->started_at = ww_timestamp_format(now.tv_sec);
+}
+
+int ww_axes_parse(const char *option, const ww_strings *texts, json_t *axes, ww_err *err)
+{
+    for (size_t i = 0; i < texts->count; i++) {
+        const char *text = texts->at[i], *equals = strchr(text, '=');
+
+        if (!equals || equals == text || !equals[1] || !ww_utf8_valid(text))
+            return WW_FAIL(err, "%s must have the form AXIS=VALUE, not '%s'", option, text);
+        char *name = ww_strndup(text, (size_t)(equals - text));
+        json_object_set_new(axes, name, json_string(equals + 1));
+        free(name);
+    }
+    return 0;
+}
+
+bool ww_run_is_converted(const ww_run *run)
+{
+    return run->id && ww_json_member(json_object_get(run->extra, "source"), "format");
+}
+
+ww_commit ww_commit_copy(const ww_commit *commit)
+{
+    ww_commit copy = {ww_strdup(commit->sha),  ww_strdup(commit->branch),
+                      ww_strdup(commit->time), ww_strdup(commit->subject),
+                      .dirty = commit->dirty,  .pull_request = ww_strdup(commit->pull_request)};
+
+    for (size_t i = 0; i < commit->ancestors.count; i++)
+        ww_strings_add(&copy.ancestors, commit->ancestors.at[i]);
+    return copy;
 }
 
 static double unknown_if_zero(double ns)

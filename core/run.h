@@ -99,6 +99,18 @@ void ww_run_start(ww_run *run);
  * times, one result for each series. An error names the place as the document would. */
 int ww_run_check(const ww_run *run, ww_err *err);
 
+/* The part of that which one result obeys by itself. */
+int ww_result_check(const ww_result *result, ww_err *err);
+
+/* Adds each AXIS=VALUE of an option, such as "--label", to the object `axes`. */
+int ww_axes_parse(const char *option, const ww_strings *texts, json_t *axes, ww_err *err);
+
+/* Made from another program's file. Its start and its commit's facts are then the importer's best
+ * guess, and its id alone says which measurement it is. */
+bool ww_run_is_converted(const ww_run *run);
+
+ww_commit ww_commit_copy(const ww_commit *commit);
+
 /* From the samples, or else as the source gave it. All unknown unless the status is ok. */
 ww_summary ww_result_summary(const ww_result *result);
 

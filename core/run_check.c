@@ -96,7 +96,7 @@ static int check_summary(const ww_result *result, ww_err *err)
     return 0;
 }
 
-static int check_result(const ww_result *result, ww_err *err)
+int ww_result_check(const ww_result *result, ww_err *err)
 {
     if (check_name("benchmark", result->benchmark, err) || check_axes(result->axes, err) ||
         check_name("policy", result->policy, err) ||
@@ -143,7 +143,7 @@ static int check_results(const ww_run *run, ww_err *err)
     int rc = 0;
 
     for (size_t i = 0; i < run->results.count && !rc; i++) {
-        if (check_result(&run->results.at[i], err))
+        if (ww_result_check(&run->results.at[i], err))
             rc = WW_FAIL(err, "results[%zu].%s", i, err->message);
         else
             rc = check_first_of_series(&run->results.at[i], i, seen, err);

@@ -14,18 +14,8 @@
 /* Axis values and pull requests are text, but people write 65536 for "65536". */
 static int read_scalar_as_text(const json_t *value, char **text, ww_err *err)
 {
-    ww_buf spelling = {0};
-
-    if (json_is_string(value))
-        ww_buf_puts(&spelling, json_string_value(value));
-    else if (json_is_real(value))
-        ww_json_print_number(json_real_value(value), &spelling);
-    else if (json_is_integer(value) || json_is_boolean(value))
-        ww_json_print(value, 0, &spelling);
-    else
-        return ww_field_mismatch("a string or a number", value, err);
-    *text = ww_buf_take(&spelling);
-    return 0;
+    *text = ww_json_scalar_text(value);
+    return *text ? 0 : ww_field_mismatch("a string or a number", value, err);
 }
 
 static int read_axes(const json_t *value, void *member, ww_err *err)

@@ -119,6 +119,10 @@ ww_run_hashes ww_run_hash(const ww_run *run)
     ww_run head = *run;
 
     head.results.count = 0;
+    if (ww_run_is_converted(run)) { /* these depend on where and when the file is read */
+        head.started_at = NULL;
+        head.commit = (ww_commit){run->commit.sha};
+    }
     json_t *document = ww_run_to_json(&head);
     json_object_del(document, "id");
     add_value(&outline, document);

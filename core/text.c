@@ -50,6 +50,18 @@ void ww_split(const char *text, char separator, ww_strings *pieces)
     }
 }
 
+bool ww_starts_with(const char *text, const char *start)
+{
+    return !strncmp(text, start, strlen(start));
+}
+
+bool ww_ends_with(const char *text, const char *end)
+{
+    size_t length = strlen(text);
+
+    return length >= strlen(end) && !strcmp(text + length - strlen(end), end);
+}
+
 bool ww_same_text(const char *a, const char *b)
 {
     return a && b ? !strcmp(a, b) : a == b;

@@ -25,6 +25,9 @@ char *ww_trimmed(const char *text, size_t length) __attribute__((returns_nonnull
 /* Appends the pieces between separators, each without the white space around it. */
 void ww_split(const char *text, char separator, ww_strings *pieces);
 
+bool ww_starts_with(const char *text, const char *start);
+bool ww_ends_with(const char *text, const char *end);
+
 /* Equal, or both NULL. */
 bool ww_same_text(const char *a, const char *b);
 

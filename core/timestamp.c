@@ -1,9 +1,11 @@
 #include "core/timestamp.h"
 
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/alloc.h"
+#include "core/buf.h"
 
 static bool has_four_digit_year(const struct tm *fields)
 {
@@ -51,4 +53,21 @@ int ww_timestamp_parse(const char *text, time_t *moment, ww_err *err)
     if (fields.tm_mday != day || !gmtime_r(moment, &fields) || !has_four_digit_year(&fields))
         return malformed(text, err);
     return 0;
+}
+
+char *ww_timestamp_assuming_utc(const char *text)
+{
+    static const char *const completions[] = {"", "Z", "T00:00:00Z"};
+
+    for (size_t i = 0; i < WW_COUNT(completions); i++) {
+        char *whole = ww_format("%s%s", text, completions[i]);
+        time_t moment;
+        ww_err ignored;
+        int rc = ww_timestamp_parse(whole, &moment, &ignored);
+
+        free(whole);
+        if (!rc)
+            return ww_timestamp_format(moment);
+    }
+    return NULL;
 }

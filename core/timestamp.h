@@ -14,4 +14,8 @@ char *ww_timestamp_format(time_t moment);
  * the offset. Drops fractions of a second. A time without a zone is refused, not guessed. */
 int ww_timestamp_parse(const char *text, time_t *moment, ww_err *err);
 
+/* Also reads a bare day, and a time without a zone as UTC, for sources that record no more. Returns
+ * the moment as ww_timestamp_format does, or NULL. */
+char *ww_timestamp_assuming_utc(const char *text);
+
 #endif

@@ -1,8 +1,12 @@
 #include "core/utf8.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include "core/buf.h"
+#include "core/alloc.h"
 
 /* Returns the length of the character that starts `text`, or 0 if it is invalid. */
 static size_t decode(const char *text, uint32_t *code)
@@ -65,4 +69,48 @@ char *ww_utf8_repair(const char *text)
 char *ww_utf8_printable(const char *text)
 {
     return clean_copy(text, false);
+}
+
+static bool begins_with(const char *bytes, size_t size, const char *mark)
+{
+    return size >= strlen(mark) && !memcmp(bytes, mark, strlen(mark));
+}
+
+static bool is_utf16(const char *bytes, size_t size)
+{
+    return begins_with(bytes, size, "\xff\xfe") || begins_with(bytes, size, "\xfe\xff");
+}
+
+bool ww_has_byte_order_mark(const char *bytes, size_t size)
+{
+    return is_utf16(bytes, size) || begins_with(bytes, size, "\xef\xbb\xbf");
+}
+
+static int convert_utf16(ww_buf *file, ww_err *err)
+{
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+
+    if (converter == (iconv_t)-1)
+        return WW_FAIL(err, "cannot convert from UTF-16: %s", strerror(errno));
+    size_t unread = file->size, room = 2 * file->size;
+    char *text = ww_alloc(room, 1), *in = file->data, *end = text;
+    int rc = 0;
+    if (iconv(converter, &in, &unread, &end, &room) == (size_t)-1)
+        rc = WW_FAIL(err, "byte %zu: invalid UTF-16", file->size - unread);
+    file->size = 0;
+    ww_buf_add(file, text, (size_t)(end - text));
+    iconv_close(converter);
+    free(text);
+    return rc;
+}
+
+int ww_convert_to_utf8(ww_buf *file, ww_err *err)
+{
+    if (is_utf16(file->data, file->size))
+        return convert_utf16(file, err);
+    if (ww_has_byte_order_mark(file->data, file->size)) {
+        file->size -= 3;
+        memmove(file->data, file->data + 3, file->size + 1);
+    }
+    return 0;
 }

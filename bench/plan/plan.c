@@ -8,7 +8,6 @@
 #include "bench/tables.h"
 #include "core/alloc.h"
 #include "core/run.h"
-#include "core/utf8.h"
 
 /* One benchmark under the options that apply to it. */
 typedef struct {
@@ -20,20 +19,6 @@ typedef struct {
     json_t *labels;
     json_t *planned; /* the series so far and their methods, since a benchmark may be named twice */
 } selection;
-
-static int read_labels(const ww_strings *texts, json_t *labels, ww_err *err)
-{
-    for (size_t i = 0; i < texts->count; i++) {
-        const char *text = texts->at[i], *equals = strchr(text, '=');
-
-        if (!equals || equals == text || !equals[1] || !ww_utf8_valid(text))
-            return WW_FAIL(err, "--label must have the form AXIS=VALUE, not '%s'", text);
-        char *name = ww_strndup(text, (size_t)(equals - text));
-        json_object_set_new(labels, name, json_string(equals + 1));
-        free(name);
-    }
-    return 0;
-}
 
 static int check_added_axes(const selection *chosen, ww_err *err)
 {
@@ -203,7 +188,7 @@ static int add_suitable(const ww_arguments *args, selection chosen, ww_plan *pla
 int ww_plan_make(const ww_arguments *args, ww_plan *plan, ww_err *err)
 {
     selection chosen = {.labels = json_object(), .planned = json_object()};
-    int rc = read_labels(&args->labels, chosen.labels, err) ||
+    int rc = ww_axes_parse("--label", &args->labels, chosen.labels, err) ||
              (args->scopes.count > 1 ? add_named : add_suitable)(args, chosen, plan, err) ||
              ww_plan_filter(args, plan, err);
 

@@ -82,6 +82,9 @@ static int is_same_run(ww_db *db, int64_t stored, const ww_run *run, const ww_ru
         return -1;
     if (*same)
         return 0;
+    if (ww_run_is_converted(run)) /* its id vouches for its times, with or without sidecars */
+        return ww_sql_int(db, "SELECT outline_hash = ? FROM run WHERE id = ?",
+                          WW_ARGS(ww_arg_text(hashes->outline), ww_arg_int(stored)), same, err);
     for (size_t i = 0; i < run->results.count; i++)
         has_samples |= run->results.at[i].samples_ns.count > 0;
     int rc = ww_sql_int(
@@ -111,10 +114,11 @@ static int add_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes, si
         (stored && is_same_run(db, stored, run, hashes, &same, err)))
         return -1;
     if (!same)
-        return WW_FAIL_AS(err, WW_ERR_CONFLICT,
-                          "run '%.80s' is already stored with other content; give each run its "
-                          "own id, or none",
-                          uid_of(run, hashes));
+        return WW_FAIL_AS(
+            err, WW_ERR_CONFLICT, "run '%.80s' is already stored with other content; %s",
+            uid_of(run, hashes),
+            ww_run_is_converted(run) ? "its file was imported with other policy parameters, or none"
+                                     : "give each run its own id, or none");
     if (stored)
         return 0;
     if (insert_run(db, run, hashes, &ids, err) ||

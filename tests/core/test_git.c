@@ -1,16 +1,10 @@
 #include "core/git.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/checkout.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#define GIT(...) RUN(0, "git", "-c", "user.name=A", "-c", "user.email=a@example.org", __VA_ARGS__)
-
-typedef struct {
-    char text[65];
-} sha;
 
 static ww_commit found;
 
@@ -22,41 +16,15 @@ static void describe(const char *revision, const char *branch)
     assert_ok(ww_git_describe(revision, branch, &found, &err), &err);
 }
 
-static sha head(void)
-{
-    sha tip;
-
-    assert_int_equal(sscanf(GIT("rev-parse", "HEAD")->out.data, "%64s", tip.text), 1);
-    return tip;
-}
-
-static sha commit(const char *subject)
-{
-    GIT("commit", "--allow-empty", "-m", subject);
-    return head();
-}
-
-static void init(void)
-{
-    GIT("init", "--initial-branch=main", "project");
-    assert_int_equal(chdir("project"), 0);
-}
-
-static void clone_shallow(const char *depth)
-{
-    GIT("clone", "--no-local", "--depth", depth, ".", "../shallow");
-    assert_int_equal(chdir("../shallow"), 0);
-}
-
 /* As a CI checks a pull request out: detached, at a merge of its head onto the base. */
 static void check_out_merge(sha *base, sha *author)
 {
-    init();
-    commit("root");
+    git_init();
+    git_commit("root");
     GIT("checkout", "-b", "retune");
-    *author = commit("Retune");
+    *author = git_commit("Retune");
     GIT("checkout", "main");
-    *base = commit("base");
+    *base = git_commit("base");
     GIT("checkout", "--detach");
     GIT("merge", "--no-ff", "-m", "temporary merge", "retune");
 }
@@ -66,11 +34,11 @@ TEST(a_checkout_gives_its_commit_and_first_parents)
     sha base, author;
 
     check_out_merge(&base, &author);
-    sha merge = head();
+    sha merge = git_head();
     GIT("checkout", "-b", "release/1");
     GIT("tag", "release/1");
     setenv("GIT_COMMITTER_DATE", "2026-02-28T18:40:11+01:00", 1);
-    sha tip = commit("Use β $(tiles)\n\nA body.");
+    sha tip = git_commit("Use β $(tiles)\n\nA body.");
     describe(NULL, NULL);
     assert_string_equal(found.sha, tip.text);
     assert_string_equal(found.branch, "release/1");
@@ -85,10 +53,10 @@ TEST(a_checkout_gives_its_commit_and_first_parents)
 
 TEST(only_a_changed_tracked_file_makes_it_dirty)
 {
-    init();
+    git_init();
     write_file("kernel.cu", "a");
     GIT("add", "kernel.cu");
-    commit("one");
+    git_commit("one");
     write_file("kernel.cu", "a");
     write_file("warpwatch.db", "untracked");
     describe(NULL, NULL);
@@ -102,11 +70,11 @@ TEST(only_a_changed_tracked_file_makes_it_dirty)
 
 TEST(a_shallow_clone_still_names_the_parent_beyond_its_edge)
 {
-    init();
-    commit("one");
-    sha two = commit("two"), three = commit("three");
-    commit("four");
-    clone_shallow("2");
+    git_init();
+    git_commit("one");
+    sha two = git_commit("two"), three = git_commit("three");
+    git_commit("four");
+    git_clone_shallow("2");
     describe(NULL, NULL);
     assert_int_equal(found.ancestors.count, 2);
     assert_string_equal(found.ancestors.at[0], three.text);
@@ -117,7 +85,7 @@ TEST(a_long_history_is_cut_at_the_limit)
 {
     ww_buf stream = {0};
 
-    init();
+    git_init();
     for (int i = 0; i < WW_MAX_ANCESTORS + 5; i++)
         ww_buf_printf(&stream, "commit refs/heads/main\ncommitter A <a> %d +0000\ndata 0\n", i);
     write_file("../stream", stream.data);
@@ -129,8 +97,8 @@ TEST(a_long_history_is_cut_at_the_limit)
 
 TEST(a_detached_head_takes_its_branch_from_the_ci_but_never_from_a_tag)
 {
-    init();
-    commit("one");
+    git_init();
+    git_commit("one");
     GIT("checkout", "--detach");
     describe(NULL, NULL);
     assert_null(found.branch);
@@ -159,9 +127,9 @@ TEST(without_a_checkout_a_commit_or_git_the_commit_is_unknown)
     char *path = ww_strdup(getenv("PATH"));
 
     assert_unknown_and_dirty();
-    init();
+    git_init();
     assert_unknown_and_dirty();
-    commit("one");
+    git_commit("one");
     RUN(0, "sh", "-c", "mkdir bin && ln -s \"$(command -v env)\" bin/");
     setenv("PATH", "bin", 1);
     assert_unknown_and_dirty();
@@ -171,10 +139,10 @@ TEST(without_a_checkout_a_commit_or_git_the_commit_is_unknown)
 
 TEST(a_given_revision_is_resolved_or_else_kept_as_written)
 {
-    init();
-    sha one = commit("one");
+    git_init();
+    sha one = git_commit("one");
     GIT("tag", "-a", "-m", "release", "v1");
-    commit("two");
+    git_commit("two");
     describe("v1", NULL);
     assert_string_equal(found.sha, one.text);
     assert_string_equal(found.branch, "main");
@@ -191,8 +159,8 @@ TEST(a_checkout_that_git_refuses_is_an_error_unless_the_commit_is_given)
     ww_commit refused = {0};
     ww_err err;
 
-    init();
-    commit("one");
+    git_init();
+    git_commit("one");
     setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1", 1);
     assert_int_equal(ww_git_describe(NULL, NULL, &refused, &err), -1);
     assert_contains(err.message, "safe.directory");
@@ -206,7 +174,7 @@ TEST(a_github_pull_request_is_its_authors_commit_on_the_merges_base)
     sha base, author;
 
     check_out_merge(&base, &author);
-    clone_shallow("1");
+    git_clone_shallow("1");
     char *event = ww_format("{\"pull_request\": {\"head\": {\"sha\": \"%s\"}}}", author.text);
     write_file("../event.json", event);
     setenv("GITHUB_EVENT_PATH", "../event.json", 1);
