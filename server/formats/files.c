@@ -1,21 +1,238 @@
 #include "server/formats/files.h"
 
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
 #include "core/alloc.h"
-#include "server/formats/importer.h"
+#include "server/formats/policy_params.h"
+#include "server/formats/provenance.h"
+#include "server/formats/reshape.h"
+
+/* One file to read. */
+typedef struct {
+    ww_result_file file;
+    const ww_manifest_row *row; /* NULL if no manifest lists it */
+} entry;
+
+typedef struct {
+    const ww_files *files;
+    ww_manifest manifest;
+    struct {
+        entry *at;
+        size_t count;
+    } entries;
+    json_t *policy_params;
+    ww_remarks remarks;
+    ww_reshape reshape;
+    ww_provenance provenance;
+} reading;
+
+/* The same for every path to one file; NULL where there is none. */
+static char *identity_of(const char *path)
+{
+    struct stat info;
+
+    return stat(path, &info) ? NULL
+                             : ww_format("%ju %ju", (uintmax_t)info.st_dev, (uintmax_t)info.st_ino);
+}
+
+/* Maps the identity of each file to the indexes of its rows. */
+static json_t *index_manifest(const ww_manifest *manifest)
+{
+    json_t *rows_of = json_object();
+
+    for (size_t i = 0; i < manifest->count; i++) {
+        char *identity = identity_of(manifest->at[i].file);
+
+        if (identity && !json_object_get(rows_of, identity))
+            json_object_set_new(rows_of, identity, json_array());
+        json_array_append_new(json_object_get(rows_of, identity), json_integer((json_int_t)i));
+        free(identity);
+    }
+    return rows_of;
+}
+
+/* Files that are named choose their rows of the manifest. A side of a comparison has only one. */
+static void list_named(reading *job)
+{
+    const ww_strings *paths = job->files->paths;
+    json_t *rows_of = index_manifest(&job->manifest);
+
+    for (size_t i = 0; i < paths->count; i++) {
+        char *identity = identity_of(paths->at[i]);
+        const json_t *rows = json_object_get(rows_of, identity);
+        size_t count = job->files->use == WW_FILES_TO_COMPARE ? 1 : json_array_size(rows);
+
+        for (size_t n = 0; n < WW_MAX(count, 1); n++)
+            *WW_PUSH(&job->entries) = (entry){
+                {paths->at[i]},
+                rows ? &job->manifest.at[json_integer_value(json_array_get(rows, n))] : NULL};
+        free(identity);
+    }
+    json_decref(rows_of);
+}
+
+static int list_entries(reading *job, ww_err *err)
+{
+    const ww_file_options *options = job->files->options;
+
+    if (options->manifest && (ww_manifest_read(options->manifest, &job->manifest, err) ||
+                              ww_checkout_open(&job->provenance.checkout, err)))
+        return -1;
+    if (job->files->paths->count)
+        list_named(job);
+    else
+        for (size_t i = 0; i < job->manifest.count; i++)
+            *WW_PUSH(&job->entries) = (entry){{job->manifest.at[i].file}, &job->manifest.at[i]};
+    for (size_t i = 0; i < job->entries.count; i++)
+        if (job->entries.at[i].row && job->entries.at[i].row->commit)
+            ww_checkout_expect(&job->provenance.checkout, job->entries.at[i].row->commit);
+    return job->entries.count ? 0 : WW_FAIL(err, "no file was given");
+}
+
+static int start(reading *job, ww_err *err)
+{
+    const ww_file_options *options = job->files->options;
+
+    if (options->commit && options->manifest)
+        return WW_FAIL(err, "give --commit or --manifest, not both");
+    if (ww_reshape_start(&job->reshape, &options->labels, options->policy_axis, err))
+        return -1;
+    if (options->policy_params &&
+        !(job->policy_params = ww_policy_params_read(options->policy_params, err)))
+        return -1;
+    return list_entries(job, err);
+}
+
+/* Only a converted run on a CPU lacks the name of its model. */
+static void name_device(reading *job, const entry *item, ww_run *run)
+{
+    const char *given =
+        item->row && item->row->device ? item->row->device : job->files->options->device;
+
+    if (!item->file.converted || !ww_same_text(run->device.kind, "cpu")) {
+        if (given && strcmp(given, run->device.name))
+            ww_remark(&job->remarks, "keeping the device '%s', which a file names itself",
+                      run->device.name);
+    } else if (given) {
+        free(run->device.name);
+        free(run->device.kind); /* its benchmarks may well time a GPU */
+        run->device.name = ww_strdup(given);
+        run->device.kind = NULL;
+    } else if (job->files->use != WW_FILES_TO_COMPARE) {
+        ww_remark(&job->remarks, "no --device was given, so calling it '%s'", run->device.name);
+    }
+}
+
+static int attach_params(reading *job, entry *item, ww_err *err)
+{
+    const char *own_path = item->row ? item->row->policy_params : NULL;
+    json_t *params =
+        own_path ? ww_policy_params_read(own_path, err) : json_incref(job->policy_params);
+
+    if (!params)
+        return own_path ? -1 : 0;
+    if (!ww_policy_params_attach(params, &item->file.runs))
+        ww_remark(&job->remarks, "warning: '%s': none of the policy parameters apply to it",
+                  item->file.path);
+    json_decref(params);
+    return 0;
+}
+
+static int complete(reading *job, entry *item, ww_err *err)
+{
+    const ww_file_options *options = job->files->options;
+    ww_result_file *file = &item->file;
+
+    for (size_t i = 0; i < file->runs.count; i++)
+        name_device(job, item, &file->runs.at[i]);
+    if (file->converted && ww_provenance_give(&job->provenance, item->row, file, err))
+        return -1;
+    if (!file->converted && (options->commit || options->branch || item->row))
+        ww_remark(&job->remarks, "run documents keep their own commit and branch");
+    for (size_t i = 0; i < file->runs.count; i++)
+        if (ww_reshape_run(&job->reshape, &file->runs.at[i], err) ||
+            ww_run_check(&file->runs.at[i], err))
+            return -1;
+    if (file->converted && ww_provenance_refuse_pile(&job->provenance, file, err))
+        return -1;
+    return attach_params(job, item, err);
+}
+
+static int load(reading *job, entry *item, ww_err *err)
+{
+    ww_result_file *file = &item->file;
+    int rc = ww_result_file_read(file, err);
+
+    if (!rc && complete(job, item, err))
+        rc = WW_FAIL_IN(err, "cannot use '%s'", file->path);
+    if (rc && item->row)
+        ww_err_prefix(err, "manifest '%s': line %zu", job->files->options->manifest,
+                      item->row->line);
+    for (size_t i = 0; i < file->warnings.count && !rc; i++)
+        ww_remark(&job->remarks, "warning: '%s': %s", file->path, file->warnings.at[i]);
+    return rc;
+}
+
+static void unload(entry *item)
+{
+    ww_result_file_free(&item->file);
+    item->file = (ww_result_file){item->file.path};
+}
+
+static bool can_read_again(const char *path)
+{
+    struct stat info;
+
+    return strcmp(path, "-") && !stat(path, &info) && S_ISREG(info.st_mode);
+}
+
+/* Keeps in memory only the last file, and those that came through a pipe. */
+static int check_all(reading *job, ww_err *err)
+{
+    for (size_t i = 0; i < job->entries.count; i++) {
+        entry *item = &job->entries.at[i];
+
+        if (load(job, item, err))
+            return -1;
+        if (i + 1 < job->entries.count && can_read_again(item->file.path))
+            unload(item);
+    }
+    return ww_reshape_finish(&job->reshape, err);
+}
+
+static int visit_all(reading *job, ww_file_visitor *visit, void *context, ww_err *err)
+{
+    for (size_t i = 0; i < job->entries.count; i++) {
+        entry *item = &job->entries.at[i];
+        bool last = i + 1 == job->entries.count;
+
+        if ((!item->file.runs.count && load(job, item, err)) ||
+            (last && ww_reshape_finish(&job->reshape, err)) ||
+            visit(item->file.path, &item->file.runs, context, err))
+            return -1;
+        unload(item);
+    }
+    return 0;
+}
 
 int ww_files_each(const ww_files *files, ww_file_visitor *visit, void *context, ww_err *err)
 {
-    int rc = files->paths->count ? 0 : WW_FAIL(err, "no file to import");
+    reading job = {files, .remarks = {files->say, json_object()},
+                   .provenance = {files, &job.remarks}};
+    bool failed = start(&job, err) || (files->use == WW_FILES_TO_SEND && check_all(&job, err)) ||
+                  visit_all(&job, visit, context, err);
 
-    for (size_t i = 0; i < files->paths->count && !rc; i++) {
-        ww_runs runs = {0};
-
-        rc = ww_runs_read_file(files->paths->at[i], &runs, err);
-        if (!rc)
-            rc = visit(files->paths->at[i], &runs, context, err);
-        ww_runs_free(&runs);
-    }
-    return rc;
+    for (size_t i = 0; i < job.entries.count; i++)
+        unload(&job.entries.at[i]);
+    free(job.entries.at);
+    ww_manifest_free(&job.manifest);
+    json_decref(job.policy_params);
+    json_decref(job.remarks.said);
+    ww_reshape_free(&job.reshape);
+    ww_provenance_free(&job.provenance);
+    return failed ? -1 : 0;
 }
 
 static int collect(const char *path, ww_runs *runs, void *all, ww_err *err)

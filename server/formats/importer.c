@@ -1,15 +1,94 @@
 #include "server/formats/importer.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "core/alloc.h"
 #include "core/file.h"
 #include "core/json.h"
+#include "core/utf8.h"
+#include "server/formats/convert.h"
 
-static const ww_importer *const importers[] = {&ww_importer_run_document};
+static const ww_importer *const importers[] = {&ww_importer_run_document, &ww_importer_nvbench,
+                                               &ww_importer_gbench};
 
-static int convert(const json_t *document, ww_runs *runs, ww_err *err)
+/* Jansson refuses a whole file for one NaN. Returns whether there was any. */
+static bool replace_non_finite(const char *text, ww_buf *out)
+{
+    const char *copied = text;
+    bool in_string = false;
+
+    for (const char *at = text; *at; at++) {
+        if (*at == '"')
+            in_string = !in_string;
+        else if (in_string && *at == '\\' && at[1])
+            at++;
+        size_t length = in_string || at < copied ? 0 : ww_non_finite_length(at);
+        if (length && at > text && !isalnum((unsigned char)at[-1])) {
+            ww_buf_add(out, copied, (size_t)(at - copied));
+            ww_buf_puts(out, "null");
+            copied = at + length;
+        }
+    }
+    if (copied != text)
+        ww_buf_puts(out, copied);
+    return copied != text;
+}
+
+/* Where nothing helps, the error is the first that is no matter of NaN. */
+static json_t *parse_leniently(const ww_buf *text, ww_result_file *file, ww_err *err)
+{
+    json_t *document = ww_json_parse(text->data, text->size, err);
+    ww_buf finite = {0};
+
+    if (document || memchr(text->data, '\0', text->size))
+        return document;
+    if (replace_non_finite(text->data, &finite))
+        document = ww_json_parse(finite.data, finite.size, err);
+    ww_buf_free(&finite);
+    for (size_t i = 0; i < WW_COUNT(importers) && !document; i++)
+        if (importers[i]->salvage && importers[i]->salvage(text->data, &document, file, err))
+            return NULL;
+    return document;
+}
+
+/* Stored ids depend on it. */
+static void fingerprint(json_t *value, ww_hash *hash)
+{
+    const char *key;
+    json_t *item;
+    size_t i;
+
+    if (json_is_number(value)) {
+        ww_hash_add(hash, &(double){json_number_value(value)}, sizeof(double));
+        return;
+    }
+    ww_hash_add(hash, &(char){(char)json_typeof(value)}, 1);
+    json_array_foreach (value, i, item)
+        fingerprint(item, hash);
+    json_object_foreach (value, key, item) {
+        ww_hash_add_text(hash, key);
+        fingerprint(item, hash);
+    }
+    ww_hash_add_text(hash, json_is_string(value) ? json_string_value(value) : "");
+}
+
+static int parse_as(const ww_importer *format, json_t *document, ww_result_file *file, ww_err *err)
+{
+    if (format->parse(document, file, err))
+        return -1;
+    if (!file->runs.count)
+        return WW_FAIL(err, "it holds no result");
+    file->converted = format->source;
+    if (file->converted)
+        fingerprint(document, &file->fingerprint);
+    for (size_t i = 0; i < file->runs.count && file->converted; i++)
+        ww_note_source(&file->runs.at[i], "format", json_string(format->source));
+    return 0;
+}
+
+static int convert(json_t *document, ww_result_file *file, ww_err *err)
 {
     ww_buf known = {0};
 
@@ -17,12 +96,25 @@ static int convert(const json_t *document, ww_runs *runs, ww_err *err)
         return WW_FAIL(err, "it holds no run");
     for (size_t i = 0; i < WW_COUNT(importers); i++)
         if (importers[i]->recognizes(document))
-            return importers[i]->parse(document, runs, err);
+            return parse_as(importers[i], document, file, err);
     for (size_t i = 0; i < WW_COUNT(importers); i++)
         ww_buf_printf(&known, "%s%s", i ? ", or " : "", importers[i]->description);
     ww_err_set(err, WW_ERR_FAILED, "unknown format; expected %s", ww_buf_text(&known));
     ww_buf_free(&known);
     return -1;
+}
+
+static int parse(ww_buf *bytes, ww_result_file *file, ww_err *err)
+{
+    if (ww_convert_to_utf8(bytes, err))
+        return -1;
+    if (!bytes->size)
+        return WW_FAIL(err, "it is empty; the benchmark may have crashed, or its filter matched "
+                            "nothing");
+    json_t *document = parse_leniently(bytes, file, err);
+    int rc = document ? convert(document, file, err) : -1;
+    json_decref(document);
+    return rc;
 }
 
 static int read_bytes(const char *path, ww_buf *bytes, ww_err *err)
@@ -34,18 +126,19 @@ static int read_bytes(const char *path, ww_buf *bytes, ww_err *err)
     return 0;
 }
 
-int ww_runs_read_file(const char *path, ww_runs *runs, ww_err *err)
+int ww_result_file_read(ww_result_file *file, ww_err *err)
 {
     ww_buf bytes = {0};
-    json_t *document = NULL;
-    int rc = read_bytes(path, &bytes, err);
+    int rc = read_bytes(file->path, &bytes, err);
 
-    if (!rc) {
-        document = ww_json_parse(bytes.data, bytes.size, err);
-        if (!document || convert(document, runs, err))
-            rc = WW_FAIL_IN(err, "cannot read '%s'", path);
-    }
-    json_decref(document);
+    if (!rc && parse(&bytes, file, err))
+        rc = WW_FAIL_IN(err, "cannot read '%s'", file->path);
     ww_buf_free(&bytes);
     return rc;
+}
+
+void ww_result_file_free(ww_result_file *file)
+{
+    ww_runs_free(&file->runs);
+    ww_strings_free(&file->warnings);
 }

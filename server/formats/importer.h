@@ -1,8 +1,9 @@
-/* Result files to runs. A format is one file here and one row in importer.c; it is recognised by
- * content, so callers never name it. */
+/* One result file to runs. A format is one ww_importer and one row in importer.c; it is recognised
+ * by content, so callers never name it. */
 #ifndef WW_SERVER_FORMATS_IMPORTER_H
 #define WW_SERVER_FORMATS_IMPORTER_H
 
+#include "core/hash.h"
 #include "core/run.h"
 
 enum {
@@ -10,15 +11,29 @@ enum {
 };
 
 typedef struct {
-    const char *description;                    /* for the user whose file is of no format */
+    const char *path; /* "-" is standard input */
+    ww_runs runs;
+    ww_strings warnings;
+    /* Another program wrote it. Its runs then lack an id and a commit, and perhaps a start. */
+    bool converted;
+    ww_hash fingerprint; /* of what a converted file says, however it was saved */
+} ww_result_file;
+
+typedef struct {
+    const char *source;      /* "source.format" of the runs it converts; NULL for our own format */
+    const char *description; /* for the user whose file is of no format */
     bool (*recognizes)(const json_t *document); /* cheap, and never an error */
-    int (*parse)(const json_t *document, ww_runs *runs, ww_err *err); /* touches no database */
+    int (*parse)(const json_t *document, ww_result_file *file, ww_err *err); /* no database */
+    /* For a writer that is known to produce broken JSON: reads `text` into `*document`, or leaves
+     * that NULL if the text is not that writer's. */
+    int (*salvage)(const char *text, json_t **document, ww_result_file *file, ww_err *err);
 } ww_importer;
 
-extern const ww_importer ww_importer_run_document;
+extern const ww_importer ww_importer_run_document, ww_importer_nvbench, ww_importer_gbench;
 
-/* Appends the runs in a file; "-" is standard input. An error names the file, the place and the
- * cause. The caller frees `runs` either way. */
-int ww_runs_read_file(const char *path, ww_runs *runs, ww_err *err);
+/* Fills a file of which only the path is set. An error names the file, the place and the cause.
+ * The caller frees it either way. */
+int ww_result_file_read(ww_result_file *file, ww_err *err);
+void ww_result_file_free(ww_result_file *file);
 
 #endif

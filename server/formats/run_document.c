@@ -11,8 +11,14 @@ static bool recognizes(const json_t *document)
     return json_object_get(run, "format") || json_object_get(run, "started_at");
 }
 
+static int parse(const json_t *document, ww_result_file *file, ww_err *err)
+{
+    return ww_runs_from_json(document, &file->runs, err);
+}
+
 const ww_importer ww_importer_run_document = {
+    NULL,
     "a run document, which has \"format\": \"" WW_RUN_FORMAT "\"",
     recognizes,
-    ww_runs_from_json,
+    parse,
 };

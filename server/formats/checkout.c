@@ -1,0 +1,96 @@
+#include "server/formats/checkout.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "core/alloc.h"
+
+enum {
+    SHORTEST_PREFIX = 7 /* a shorter name may well be a tag's */
+};
+
+static int by_sha(const void *a, const void *b)
+{
+    return strcmp((*(const ww_commit *const *)a)->sha, (*(const ww_commit *const *)b)->sha);
+}
+
+static int by_prefix(const void *prefix, const void *commit)
+{
+    return strncasecmp(prefix, (*(const ww_commit *const *)commit)->sha, strlen(prefix));
+}
+
+int ww_checkout_open(ww_checkout *checkout, ww_err *err)
+{
+    const ww_git_log *log = &checkout->log;
+
+    if (ww_git_log_read(&checkout->log, err))
+        return -1;
+    checkout->listed = ww_alloc(log->count, sizeof *checkout->listed);
+    checkout->by_sha = ww_alloc(log->count, sizeof *checkout->by_sha);
+    for (size_t i = 0; i < log->count; i++)
+        checkout->by_sha[i] = &log->at[i];
+    qsort(checkout->by_sha, log->count, sizeof *checkout->by_sha, by_sha);
+    return 0;
+}
+
+/* The one commit of the log whose hash begins so; else NULL. */
+static const ww_commit *find(const ww_checkout *checkout, const char *prefix)
+{
+    const ww_commit **first = checkout->by_sha, **end = first + checkout->log.count;
+    const ww_commit **found =
+        strlen(prefix) < SHORTEST_PREFIX
+            ? NULL
+            : bsearch(prefix, first, checkout->log.count, sizeof *first, by_prefix);
+
+    if (!found || (found > first && !by_prefix(prefix, found - 1)) ||
+        (found + 1 < end && !by_prefix(prefix, found + 1)))
+        return NULL;
+    return *found;
+}
+
+void ww_checkout_expect(ww_checkout *checkout, const char *revision)
+{
+    const ww_commit *found = find(checkout, revision);
+
+    if (found)
+        checkout->listed[found - checkout->log.at] = true;
+}
+
+static void describe_logged(const ww_checkout *checkout, const ww_commit *found, ww_commit *commit)
+{
+    const ww_git_log *log = &checkout->log;
+
+    *commit = ww_commit_copy(found);
+    commit->branch = ww_strdup(log->branch);
+    for (size_t i = (size_t)(found - log->at) + 1; i < log->count; i++) {
+        ww_strings_add(&commit->ancestors, log->at[i].sha);
+        if (checkout->listed[i] || commit->ancestors.count == WW_MAX_ANCESTORS)
+            break;
+    }
+}
+
+bool ww_checkout_describe(const ww_checkout *checkout, const char *revision, ww_commit *commit)
+{
+    const ww_commit *found = find(checkout, revision);
+    char *sha = found || !checkout->log.count ? NULL : ww_git_resolve(revision);
+
+    if (sha)
+        found = find(checkout, sha);
+    if (found)
+        describe_logged(checkout, found, commit);
+    else if (sha)
+        ww_git_describe_commit(sha, commit);
+    else
+        commit->sha = ww_strdup(revision);
+    bool known = found || sha;
+    free(sha);
+    return known;
+}
+
+void ww_checkout_close(ww_checkout *checkout)
+{
+    ww_git_log_free(&checkout->log);
+    free(checkout->by_sha);
+    free(checkout->listed);
+}

@@ -1,0 +1,97 @@
+#include "server/formats/convert.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "core/alloc.h"
+#include "core/json.h"
+#include "core/json_fields.h"
+
+ww_result ww_result_named(const char *benchmark)
+{
+    return (ww_result){ww_strdup(benchmark), json_object(), ww_strdup(WW_DEFAULT_POLICY),
+                       .summary = ww_summarize(NULL, 0)};
+}
+
+void ww_result_untimed(ww_result *result, ww_status status, const char *reason)
+{
+    result->status = status;
+    result->message = ww_strdup(reason && *reason ? reason : "no reason was given");
+}
+
+void ww_note_source(ww_run *run, const char *key, json_t *value)
+{
+    if (!value)
+        return;
+    if (!json_object_get(run->extra, "source"))
+        ww_field_keep(&run->extra, "source", json_object());
+    json_object_set_new(json_object_get(run->extra, "source"), key, value);
+}
+
+void ww_note_figure(ww_result *result, const char *key, double value)
+{
+    if (isfinite(value))
+        ww_field_keep(&result->extra, key, ww_json_number(value));
+}
+
+void ww_copy_member(json_t *to, const json_t *from, const char *key)
+{
+    json_t *value = json_object_get(from, key);
+
+    if (value && !json_is_null(value))
+        json_object_set_new(to, key, json_deep_copy(value));
+}
+
+size_t ww_non_finite_length(const char *text)
+{
+    static const char *const spellings[] = {"infinity", "inf", "nan(ind)", "nan"};
+    size_t sign = *text == '-' || *text == '+';
+
+    if (!strchr("iInN", text[sign]))
+        return 0;
+    for (size_t i = 0; i < WW_COUNT(spellings); i++) {
+        size_t length = strlen(spellings[i]);
+
+        if (!strncasecmp(text + sign, spellings[i], length))
+            return isalnum((unsigned char)text[sign + length]) ? 0 : sign + length;
+    }
+    return 0;
+}
+
+int ww_read_figure(const json_t *value, double *figure, ww_err *err)
+{
+    const char *text = json_string_value(value);
+
+    if (text && ww_parse_real(text, figure))
+        return 0;
+    *figure = json_is_number(value) ? json_number_value(value) : NAN;
+    if (!value || json_is_null(value) || json_is_number(value) ||
+        (text && *text && !text[ww_non_finite_length(text)]))
+        return 0;
+    return ww_field_mismatch("a number", value, err);
+}
+
+double ww_shift_decimal(double value, int places)
+{
+    char text[40];
+
+    if (!isfinite(value) || !places)
+        return value;
+    for (int decimals = 14; decimals <= 16; decimals++) {
+        snprintf(text, sizeof text, "%.*e", decimals, value);
+        if (strtod(text, NULL) == value)
+            break;
+    }
+    char *exponent = text + strcspn(text, "e") + 1;
+    snprintf(exponent, sizeof "-9999", "%hd", (short)(strtol(exponent, NULL, 10) + places));
+    return strtod(text, NULL);
+}
+
+int64_t ww_count_near(double value)
+{
+    return value > 0 && value < 0x1p62 ? llround(value) : 0;
+}

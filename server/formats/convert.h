@@ -1,0 +1,35 @@
+/* What the importers of other programs' files have in common. */
+#ifndef WW_SERVER_FORMATS_CONVERT_H
+#define WW_SERVER_FORMATS_CONVERT_H
+
+#include "core/run.h"
+
+/* An ok result under the default policy, with no axes and no time yet. */
+ww_result ww_result_named(const char *benchmark);
+
+/* Gives a result that has no time its status and the reason. */
+void ww_result_untimed(ww_result *result, ww_status status, const char *reason);
+
+/* Sets a key of the run's "source", and takes the value. NULL sets nothing. */
+void ww_note_source(ww_run *run, const char *key, json_t *value);
+
+/* Keeps a figure among the result's further keys, if it is finite. */
+void ww_note_figure(ww_result *result, const char *key, double value);
+
+/* Sets `key` of `to` to the same key of `from`, if that has one. */
+void ww_copy_member(json_t *to, const json_t *from, const char *key);
+
+/* The length of the NaN or infinity, in any writer's spelling, that begins `text`; else 0. */
+size_t ww_non_finite_length(const char *text);
+
+/* Reads a number, also from a string. It is NAN if it is absent, null or not finite. An error is a
+ * reader's (core/json_fields.h). */
+int ww_read_figure(const json_t *value, double *figure, ww_err *err);
+
+/* Multiplies by a power of ten as on paper: 1.1 µs is 1100 ns, not 1100.0000000000002. */
+double ww_shift_decimal(double value, int places);
+
+/* The nearest whole number; 0, for "not given", where that is no positive count. */
+int64_t ww_count_near(double value);
+
+#endif

@@ -1,0 +1,182 @@
+#include "server/formats/manifest.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "core/alloc.h"
+#include "core/csv.h"
+#include "core/file.h"
+#include "core/timestamp.h"
+#include "core/utf8.h"
+
+enum {
+    MAX_MANIFEST = 64 << 20, /* bytes */
+    ABSENT = -1,
+};
+
+typedef enum {
+    FILE_COLUMN,
+    COMMIT,
+    BRANCH,
+    DEVICE,
+    DATE,
+    POLICY_PARAMS,
+    COLUMN_COUNT
+} column;
+
+static const char *const headings[COLUMN_COUNT][3] = {
+    [FILE_COLUMN] = {"file", "path", "filename"},
+    [COMMIT] = {"commit", "sha", "commit_sha"},
+    [BRANCH] = {"branch"},
+    [DEVICE] = {"device"},
+    [DATE] = {"date"},
+    [POLICY_PARAMS] = {"policy_params", "policy-params"},
+};
+
+typedef struct {
+    ww_csv_rows rows;
+    size_t first;                 /* the row after the header; 0 if there is no header */
+    ptrdiff_t cell[COLUMN_COUNT]; /* where each column is, or ABSENT */
+} sheet;
+
+static ptrdiff_t find_heading(const ww_strings *cells, column which)
+{
+    for (size_t name = 0; name < WW_COUNT(*headings) && headings[which][name]; name++)
+        for (size_t i = 0; i < cells->count; i++)
+            if (!strcasecmp(cells->at[i], headings[which][name]))
+                return (ptrdiff_t)i;
+    return ABSENT;
+}
+
+/* A title may stand above the header. Without a header the columns are the file and the commit. */
+static void find_columns(sheet *table)
+{
+    for (table->first = 1; table->first <= table->rows.count; table->first++) {
+        for (column which = 0; which < COLUMN_COUNT; which++)
+            table->cell[which] = find_heading(&table->rows.at[table->first - 1].cells, which);
+        if (table->cell[FILE_COLUMN] != ABSENT && table->cell[COMMIT] != ABSENT)
+            return;
+    }
+    table->first = 0;
+    for (column which = 0; which < COLUMN_COUNT; which++)
+        table->cell[which] = which <= COMMIT ? (ptrdiff_t)which : ABSENT;
+}
+
+/* The separator is the one that shows a header, or else splits the first row. */
+static int read_sheet(const char *text, sheet *table, ww_err *err)
+{
+    static const char separators[] = ",;\t";
+    char chosen = 0;
+
+    for (const char *separator = separators; *separator && !table->first; separator++) {
+        ww_csv_parse(text, *separator, &table->rows, err);
+        find_columns(table);
+        if (table->first || (!chosen && table->rows.count && table->rows.at[0].cells.count > 1))
+            chosen = *separator;
+        ww_csv_rows_free(&table->rows);
+    }
+    if (ww_csv_parse(text, chosen ? chosen : ',', &table->rows, err))
+        return -1;
+    find_columns(table);
+    if (table->first == table->rows.count)
+        return WW_FAIL(err, "it lists no file");
+    return chosen ? 0
+                  : WW_FAIL(err, "line %zu: expected the columns file and commit",
+                            table->rows.at[0].line);
+}
+
+static const char *cell(const sheet *table, const ww_csv_row *row, column which)
+{
+    ptrdiff_t index = table->cell[which];
+    bool present = index != ABSENT && (size_t)index < row->cells.count && *row->cells.at[index];
+
+    return present ? row->cells.at[index] : NULL;
+}
+
+/* From the manifest's folder, unless the file is only found from the working directory. A path that
+ * is not found as it stands may be Windows's. */
+static char *locate(const char *manifest_path, const char *name)
+{
+    const char *slash = strrchr(manifest_path, '/');
+    int folder_length = slash && *name != '/' ? (int)(slash + 1 - manifest_path) : 0;
+    char *beside = ww_format("%.*s%s", folder_length, manifest_path, name);
+
+    if (!access(beside, F_OK))
+        return beside;
+    if (!access(name, F_OK)) {
+        free(beside);
+        return ww_strdup(name);
+    }
+    for (char *at = strchr(beside + folder_length, '\\'); at; at = strchr(at, '\\'))
+        *at = '/';
+    return beside;
+}
+
+static int take_row(const char *path, const sheet *table, const ww_csv_row *row,
+                    ww_manifest_row *taken, ww_err *err)
+{
+    const char *file = cell(table, row, FILE_COLUMN), *date = cell(table, row, DATE);
+    const char *params = cell(table, row, POLICY_PARAMS);
+
+    if (!file)
+        return WW_FAIL(err, "line %zu: it names no file", row->line);
+    *taken = (ww_manifest_row){
+        locate(path, file),
+        params ? locate(path, params) : NULL,
+        ww_strdup(cell(table, row, COMMIT)),
+        ww_strdup(cell(table, row, BRANCH)),
+        ww_strdup(cell(table, row, DEVICE)),
+        date ? ww_timestamp_assuming_utc(date) : NULL,
+        row->line,
+    };
+    if (date && !taken->date)
+        return WW_FAIL(err,
+                       "line %zu: '%.80s' is not a date such as 2026-03-01 or "
+                       "2026-03-01T02:00:00Z",
+                       row->line, date);
+    return 0;
+}
+
+static int parse(const char *path, ww_buf *text, ww_manifest *manifest, ww_err *err)
+{
+    sheet table = {0};
+
+    if (ww_convert_to_utf8(text, err))
+        return -1;
+    if (strlen(text->data) != text->size)
+        return WW_FAIL(err, "it is not text; save it as CSV in UTF-8");
+    int rc = read_sheet(text->data, &table, err);
+    for (size_t i = table.first; i < table.rows.count && !rc; i++)
+        rc = take_row(path, &table, &table.rows.at[i], WW_PUSH(manifest), err);
+    ww_csv_rows_free(&table.rows);
+    return rc;
+}
+
+int ww_manifest_read(const char *path, ww_manifest *manifest, ww_err *err)
+{
+    ww_buf text = {0};
+    int rc = ww_file_read(path, MAX_MANIFEST, &text, err);
+
+    if (!rc && parse(path, &text, manifest, err))
+        rc = WW_FAIL_IN(err, "manifest '%s'", path);
+    ww_buf_free(&text);
+    return rc;
+}
+
+void ww_manifest_free(ww_manifest *manifest)
+{
+    for (size_t i = 0; i < manifest->count; i++) {
+        ww_manifest_row *row = &manifest->at[i];
+
+        free(row->file);
+        free(row->policy_params);
+        free(row->commit);
+        free(row->branch);
+        free(row->device);
+        free(row->date);
+    }
+    free(manifest->at);
+    *manifest = (ww_manifest){0};
+}

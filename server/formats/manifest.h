@@ -1,0 +1,25 @@
+/* A manifest: CSV that says which commit each result file measured (docs/importing.md). */
+#ifndef WW_SERVER_FORMATS_MANIFEST_H
+#define WW_SERVER_FORMATS_MANIFEST_H
+
+#include "core/text.h"
+
+/* NULL for an empty cell. */
+typedef struct {
+    char *file, *policy_params; /* paths from the working directory */
+    char *commit, *branch, *device;
+    char *date; /* as ww_run.started_at */
+    size_t line;
+} ww_manifest_row;
+
+typedef struct {
+    ww_manifest_row *at;
+    size_t count;
+} ww_manifest;
+
+/* Every row gets a file. An error names the manifest and the line. The caller frees it either way.
+ */
+int ww_manifest_read(const char *path, ww_manifest *manifest, ww_err *err);
+void ww_manifest_free(ww_manifest *manifest);
+
+#endif

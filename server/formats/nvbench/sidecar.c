@@ -1,0 +1,130 @@
+#include "server/formats/nvbench/sidecar.h"
+
+#include <endian.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "core/alloc.h"
+#include "core/file.h"
+#include "server/formats/convert.h"
+#include "server/formats/importer.h"
+#include "server/formats/nvbench/layout.h"
+
+/* A rerun overwrites sidecars, and may leave one of the same length. Its mean gives it away, unless
+ * that is too close to matter. */
+#define MEAN_TOLERANCE 0.01
+
+/* The shortest decimal that the float stands for: 54816 ns, not 54815.99873746745. */
+static double sample_ns(const char *bytes)
+{
+    uint32_t bits;
+    float seconds;
+    double scale = 1;
+
+    memcpy(&bits, bytes, sizeof bits);
+    bits = le32toh(bits);
+    memcpy(&seconds, &bits, sizeof seconds);
+    for (int decimals = 0; decimals < 12; decimals++) {
+        double ns = round(seconds * 1e9 * scale) / scale;
+
+        if ((float)(ns / 1e9) == seconds)
+            return ns;
+        scale *= 10;
+    }
+    return seconds * 1e9;
+}
+
+static int take_samples(const char *path, const ww_buf *bytes, ww_result *result, ww_err *err)
+{
+    size_t count = bytes->size / sizeof(float);
+    ww_result sampled = *result;
+    double mean = 0;
+    int rc = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        *WW_PUSH(&sampled.samples_ns) = sample_ns(bytes->data + i * sizeof(float));
+        mean += sampled.samples_ns.at[i] / (double)count;
+    }
+    if (ww_result_check(&sampled, err))
+        rc = WW_FAIL_IN(err, "sidecar '%s' is damaged", path);
+    else if (fabs(mean / result->summary.mean_ns - 1) > MEAN_TOLERANCE)
+        rc = WW_FAIL(err, "sidecar '%s' is from another run: its mean is %.6g ns, not %.6g", path,
+                     mean, result->summary.mean_ns);
+    if (rc) {
+        free(sampled.samples_ns.at);
+        return -1;
+    }
+    *result = sampled;
+    result->summary = ww_summarize(NULL, 0);
+    return 0;
+}
+
+/* Fails as WW_ERR_CONFLICT where a file is there, but not the right one. */
+static int read_at(const char *path, int64_t count, ww_result *result, ww_err *err)
+{
+    ww_buf bytes = {0};
+    struct stat info;
+    int rc;
+
+    if (stat(path, &info))
+        return WW_FAIL(err, "cannot open sidecar '%s': %s", path, strerror(errno));
+    if (!S_ISREG(info.st_mode) || info.st_size % 4 || info.st_size / 4 != count)
+        rc = WW_FAIL(err, "sidecar '%s' has %lld bytes, not 4 for each of %lld samples", path,
+                     (long long)info.st_size, (long long)count);
+    else
+        rc = ww_file_read(path, WW_MAX_RESULT_FILE, &bytes, err) ||
+             take_samples(path, &bytes, result, err);
+    ww_buf_free(&bytes);
+    if (rc)
+        err->kind = WW_ERR_CONFLICT;
+    return rc ? -1 : 0;
+}
+
+/* By the file's present name, in case both were renamed, and then by the recorded one. */
+static void list_places(const char *json_path, const char *recorded, ww_strings *places)
+{
+    char *slashed = ww_strdup(recorded);
+    const char *last_slash = strrchr(json_path, '/');
+    int folder_length = last_slash ? (int)(last_slash + 1 - json_path) : 0;
+    ww_strings parts = {0};
+
+    for (char *at = strchr(slashed, '\\'); at; at = strchr(at, '\\'))
+        *at = '/';
+    ww_split(slashed, '/', &parts);
+    const char *name = parts.count ? parts.at[parts.count - 1] : "";
+    const char *folder = parts.count > 1 ? parts.at[parts.count - 2] : ".";
+    *WW_PUSH(places) = ww_format("%s-bin/%s", json_path, name);
+    if (strcmp(folder, ".."))
+        *WW_PUSH(places) = ww_format("%.*s%s/%s", folder_length, json_path, folder, name);
+    ww_strings_free(&parts);
+    free(slashed);
+}
+
+int ww_nvbench_read_sidecar(const char *json_path, const json_t *reference, ww_result *result,
+                            ww_err *err)
+{
+    const char *recorded = json_string_value(ww_nvbench_datum(reference, "filename"));
+    ww_strings places = {0};
+    bool found_wrong = false;
+    double count;
+    int rc = -1;
+
+    if (!recorded || ww_read_figure(ww_nvbench_datum(reference, "size"), &count, err) ||
+        !ww_count_near(count))
+        return WW_FAIL(err, "nvbench did not write a sidecar of '%.200s'", result->benchmark);
+    list_places(json_path, recorded, &places);
+    for (size_t i = 0; i < places.count && rc; i++) {
+        ww_err reason;
+
+        rc = read_at(places.at[i], ww_count_near(count), result, &reason);
+        if (rc && !found_wrong) {
+            *err = reason;
+            found_wrong = reason.kind == WW_ERR_CONFLICT;
+        }
+    }
+    ww_strings_free(&places);
+    return rc;
+}

@@ -1,0 +1,13 @@
+/* The file of --policy-params: the parameters that a library used (docs/importing.md). */
+#ifndef WW_SERVER_FORMATS_POLICY_PARAMS_H
+#define WW_SERVER_FORMATS_POLICY_PARAMS_H
+
+#include "core/run.h"
+
+/* NULL on failure. */
+json_t *ww_policy_params_read(const char *path, ww_err *err);
+
+/* Gives parameters to the results that have none, and returns how many got any. */
+size_t ww_policy_params_attach(const json_t *params, ww_runs *runs);
+
+#endif

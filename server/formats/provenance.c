@@ -1,0 +1,215 @@
+#include "server/formats/provenance.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "core/alloc.h"
+#include "core/ci.h"
+#include "core/json.h"
+#include "core/run_hash.h"
+#include "core/timestamp.h"
+#include "core/utf8.h"
+
+/* The CI's commit wins over a checkout of something else, such as a repository of scripts. */
+static int find_implied(const char *branch, ww_commit *commit, const char **from, ww_err *err)
+{
+    ww_ci_job job = ww_ci_job_read();
+    char *head = job.sha ? ww_git_resolve("HEAD") : NULL;
+    bool checked_out =
+        !job.sha || ww_same_text(head, job.sha) || (head && ww_same_text(head, job.head_sha));
+    int rc = ww_git_describe(checked_out ? NULL : job.sha, branch, commit, err);
+
+    if (!rc && job.head_sha && !commit->time) { /* git did not know the temporary merge */
+        free(commit->sha);
+        commit->sha = ww_strdup(job.head_sha);
+    }
+    *from = job.sha ? "the CI" : "git";
+    free(head);
+    ww_ci_job_free(&job);
+    return rc;
+}
+
+static int imply_commit(ww_provenance *provenance, ww_err *err)
+{
+    const ww_commit *commit = &provenance->common;
+    const char *from;
+
+    provenance->implied = true;
+    if (find_implied(provenance->files->options->branch, &provenance->common, &from, err))
+        return -1;
+    if (strcmp(commit->sha, WW_UNKNOWN_COMMIT))
+        ww_remark(
+            provenance->remarks, "no --commit was given, so taking %.12s%s%s from %s%s",
+            commit->sha, commit->branch ? " on " : "", commit->branch ? commit->branch : "", from,
+            commit->dirty ? "; with its uncommitted changes it stays out of the main trend" : "");
+    else if (provenance->files->use == WW_FILES_TO_CHECK)
+        ww_remark(provenance->remarks, "no --commit was given and this is no checkout, so the "
+                                       "commit is '" WW_UNKNOWN_COMMIT "'");
+    else
+        return WW_FAIL(err, "it names no commit, and this is no checkout or CI job; give --commit "
+                            "or --manifest");
+    return 0;
+}
+
+static int find_common(ww_provenance *provenance, ww_err *err)
+{
+    const ww_file_options *options = provenance->files->options;
+
+    if (provenance->common.sha)
+        return 0;
+    if (!options->commit)
+        return imply_commit(provenance, err);
+    if (ww_git_describe(options->commit, options->branch, &provenance->common, err))
+        return -1;
+    if (!provenance->common.time && provenance->files->use != WW_FILES_TO_COMPARE)
+        ww_remark(
+            provenance->remarks,
+            "git does not know '%.80s' here, so the date of its runs will place it in history",
+            options->commit);
+    return 0;
+}
+
+/* Within a checkout an unknown commit is a typo or a shallow clone, and would spoil the order. */
+static int find_listed(ww_provenance *provenance, const ww_manifest_row *row, ww_commit *commit,
+                       ww_err *err)
+{
+    const char *branch = row->branch ? row->branch : provenance->files->options->branch;
+
+    if (!row->commit)
+        return WW_FAIL(err, "it is given no commit");
+    bool known = ww_checkout_describe(&provenance->checkout, row->commit, commit);
+    if (!known && !row->date && provenance->checkout.log.count)
+        return WW_FAIL(err,
+                       "the checkout has no commit '%.80s'; correct it, fetch it (git fetch "
+                       "--unshallow), or give the row a date",
+                       row->commit);
+    if (!known && !row->date)
+        ww_remark(provenance->remarks, "this is no checkout, so the dates of the files will order "
+                                       "the commits that have no date in the manifest");
+    if (!commit->time)
+        commit->time = ww_strdup(row->date);
+    if (branch) {
+        free(commit->branch);
+        commit->branch = ww_strdup(branch);
+    } else if (commit->branch) {
+        ww_remark(provenance->remarks, "taking the branch '%s' from git", commit->branch);
+    }
+    return 0;
+}
+
+static int find_commit(ww_provenance *provenance, const ww_manifest_row *row, const char *path,
+                       ww_commit *commit, ww_err *err)
+{
+    const ww_files *files = provenance->files;
+
+    if (row)
+        return find_listed(provenance, row, commit, err);
+    if (files->options->manifest)
+        return WW_FAIL(err, "the manifest '%s' does not list it", files->options->manifest);
+    if (files->use == WW_FILES_TO_COMPARE && !files->options->commit) {
+        commit->sha = ww_utf8_repair(path);
+        return 0;
+    }
+    if (find_common(provenance, err))
+        return -1;
+    *commit = ww_commit_copy(&provenance->common);
+    return 0;
+}
+
+/* A fresh file was written as its run ended. An old one has since been copied about, and its
+ * commit's time is the better guess. */
+static char *guess_start(const char *path, const ww_manifest_row *row, const ww_commit *commit)
+{
+    const char *listed = !row ? NULL : row->date ? row->date : commit->time;
+    struct stat info;
+
+    if (listed)
+        return ww_strdup(listed);
+    bool dated = strcmp(path, "-") && !stat(path, &info) && S_ISREG(info.st_mode);
+    return ww_timestamp_format(dated ? info.st_mtime : time(NULL));
+}
+
+/* Stored runs are recognised by it. A run that can never join main must not stand in the way of
+ * the same file under a clean commit. */
+static char *make_id(const ww_result_file *file, size_t index)
+{
+    const ww_run *run = &file->runs.at[index];
+    char *place =
+        ww_format("%zu %d %d", index, run->commit.dirty, run->commit.pull_request != NULL);
+    char *id = ww_alloc(WW_HASH_TEXT_SIZE, 1);
+    ww_hash hash = file->fingerprint;
+
+    ww_hash_add_text(&hash, run->commit.sha);
+    ww_hash_add_text(&hash, run->device.name);
+    ww_hash_add_text(&hash, place);
+    ww_hash_text(&hash, id);
+    free(place);
+    return id;
+}
+
+int ww_provenance_give(ww_provenance *provenance, const ww_manifest_row *row, ww_result_file *file,
+                       ww_err *err)
+{
+    ww_commit commit = {0};
+    int rc = find_commit(provenance, row, file->path, &commit, err);
+
+    for (size_t i = 0; i < file->runs.count && !rc; i++) {
+        ww_run *run = &file->runs.at[i];
+
+        run->commit = ww_commit_copy(&commit);
+        if (!run->started_at)
+            run->started_at = guess_start(file->path, row, &commit);
+        run->id = make_id(file, i);
+    }
+    ww_commit_free(&commit);
+    return rc;
+}
+
+/* `owner` is the file's path and its first run's id. A copy of a file is no second measurement. */
+static int claim_series(ww_provenance *provenance, const ww_run *run, const ww_result *result,
+                        json_t *owner, ww_err *err)
+{
+    char series[WW_HASH_TEXT_SIZE];
+
+    ww_series_hash(result, series);
+    char *key = ww_format("%s %s", run->device.name, series);
+    const json_t *first = json_object_get(provenance->piled, key);
+    int rc = 0;
+
+    if (!first)
+        json_object_set(provenance->piled, key, owner);
+    else if (!ww_json_is(first, "id", ww_json_member(owner, "id")))
+        rc = WW_FAIL(err,
+                     "it measures '%.200s' on '%.80s' as '%.300s' does, and both would fall to "
+                     "commit %.12s; list their commits in a --manifest, or confirm with --commit "
+                     "that they are reruns",
+                     result->benchmark, run->device.name, ww_json_member(first, "path"),
+                     run->commit.sha);
+    free(key);
+    return rc;
+}
+
+int ww_provenance_refuse_pile(ww_provenance *provenance, const ww_result_file *file, ww_err *err)
+{
+    if (!provenance->implied)
+        return 0;
+    json_t *owner =
+        json_pack("{soss}", "path", ww_json_text(file->path), "id", file->runs.at[0].id);
+    int rc = 0;
+
+    if (!provenance->piled)
+        provenance->piled = json_object();
+    for (const ww_run *run = file->runs.at; run < file->runs.at + file->runs.count; run++)
+        for (size_t i = 0; i < run->results.count && !rc; i++)
+            rc = claim_series(provenance, run, &run->results.at[i], owner, err);
+    json_decref(owner);
+    return rc;
+}
+
+void ww_provenance_free(ww_provenance *provenance)
+{
+    ww_checkout_close(&provenance->checkout);
+    ww_commit_free(&provenance->common);
+    json_decref(provenance->piled);
+}

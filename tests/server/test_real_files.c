@@ -1,0 +1,107 @@
+/* Files that nvbench and Google Benchmark really wrote. They are not part of the project, so this
+ * is skipped unless they lie beside the source tree. */
+#include "tests/support/sandbox.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/text.h"
+
+#define H200 "nvbench-2026-h200/"
+
+static char *folder;
+
+static void enter(void)
+{
+    RUN(0, "sh", "-c", "ln -s \"$0\"/* .", folder);
+}
+
+static void assert_rows(const char *columns, const char *file, const char *condition,
+                        const char *expected)
+{
+    char *sql = ww_format("SELECT %s FROM results WHERE commit_sha = '%s' AND %s", columns, file,
+                          condition);
+
+    assert_string_equal(query("warpwatch.db", sql), expected);
+    free(sql);
+}
+
+TEST(each_has_its_known_counts_and_values)
+{
+    static const struct {
+        const char *file, *counts, *result, *figures;
+    } files[] = {
+        {"nvbench-2021-03-arrays.json", "1|36|28|0",
+         "axes = '{\"Elements\":\"1048576\",\"In\":\"I32\",\"Out\":\"F32\"}'"
+         " AND round(100 * stddev_ns / mean_ns, 3) = 0.555",
+         "203983.910|0.000|3992"},
+        {"nvbench-2021-07-objects.json", "2|126|38|0",
+         "benchmark = 'copy_type_sweep' AND device = 'Quadro GP100' AND axes ->> 'T' = 'F32'",
+         "1128165.885|0.000|435"},
+        {"nvbench-2022-ref.json", "2|126|38|0",
+         "device = 'Quadro GV100' AND axes = '{\"BlockSize\":\"1024\",\"NumBlocks\":\"1024\"}'",
+         "1018404.322|0.000|496"},
+        {"nvbench-2022-cmp.json", "2|126|38|0",
+         "device = 'Quadro GV100' AND axes = '{\"BlockSize\":\"1024\",\"NumBlocks\":\"1024\"}'",
+         "1019998.743|0.000|560"},
+        {H200 "copy.json", "1|8|2|0", "axes LIKE '%16777216%I32%flat%' AND level_ns",
+         "54710.132|54816.000|454"},
+        {"gbench-2018-no-run-type.json", "1|26|0|0", "axes ->> 'arg0' = '8'",
+         "105869.013|106504.679|5"},
+        {"gbench-nan-error-complexity.json", "1|5|0|1", "benchmark = 'BM_sum'",
+         "100811.303|100903.067|3"},
+        {"gbench-2025-aggregates-only.json", "1|20|0|0",
+         "benchmark = 'ascon_aead128_encrypt' AND axes = '{\"arg0\":\"32\",\"arg1\":\"32\"}'",
+         "216.326|216.026|10"},
+        {"gbench-2026-counters.json", "1|234|0|0", "benchmark = 'double-conversion/d1'",
+         "6471663.255|6471663.255|1"},
+    };
+
+    enter();
+    for (size_t i = 0; i < WW_COUNT(files); i++) {
+        RUN(0, "warpwatch", "import", "--commit", files[i].file, files[i].file);
+        assert_rows("count(DISTINCT device), count(*), sum(status = 'skipped'),"
+                    " sum(status = 'crashed')",
+                    files[i].file, "true", files[i].counts);
+        assert_rows("format('%.3f|%.3f', mean_ns, median_ns), sample_count", files[i].file,
+                    files[i].result, files[i].figures);
+    }
+}
+
+static void assert_no_regression(const char *base, const char *new, const char *verdict)
+{
+    unlink("warpwatch.db");
+    assert_contains(RUN(0, "warpwatch", "compare", base, new)->out.data, verdict);
+    RUN(0, "warpwatch", "import", "--commit", "c1", base);
+    assert_contains(RUN(0, "warpwatch", "check", "--commit", "c2", "--base", "c1", new)->out.data,
+                    verdict);
+    unlink("warpwatch.db");
+    char *manifest = ww_format("file,commit,date\n%s,c1,2026-03-01\n%s,c2,2026-03-02\n", base, new);
+    write_file("nights.csv", manifest);
+    free(manifest);
+    RUN(0, "warpwatch", "import", "--manifest", "nights.csv");
+    assert_contains(RUN(0, "warpwatch", "check")->out.data, verdict);
+    assert_string_equal(query("warpwatch.db", "SELECT count(*) FROM changes"), "0");
+}
+
+TEST(the_same_code_measured_twice_raises_nothing_in_either_order)
+{
+    enter();
+    assert_no_regression("nvbench-2022-ref.json", "nvbench-2022-cmp.json", "No new change: 88 ");
+    assert_no_regression("nvbench-2022-cmp.json", "nvbench-2022-ref.json", "No new change: 88 ");
+    assert_no_regression(H200 "copy.json", H200 "again.json", "No new change: 6 ");
+    assert_no_regression(H200 "again.json", H200 "copy.json", "No new change: 6 ");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(each_has_its_known_counts_and_values),
+        SANDBOXED(the_same_code_measured_twice_raises_nothing_in_either_order),
+    };
+
+    folder = ww_format("%s/../shared/formats/samples", ww_getenv("WW_SOURCE"));
+    int rc = access(folder, R_OK) ? EXIT_SKIPPED : cmocka_run_group_tests(tests, NULL, NULL);
+    free(folder);
+    return rc;
+}
