@@ -3,6 +3,7 @@
 #define WARPWATCH_TYPES_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include <warpwatch/error.h>
 
@@ -21,6 +22,20 @@ typedef enum {
     WW_F64,
     WW_TYPE_COUNT,
 } ww_type;
+
+/* One element of any of them. */
+typedef union {
+    int8_t i8;
+    int16_t i16;
+    int32_t i32;
+    int64_t i64;
+    uint8_t u8;
+    uint16_t u16;
+    uint32_t u32;
+    uint64_t u64;
+    float f32;
+    double f64;
+} ww_value;
 
 /* "I8", "F64" and so on. */
 const char *ww_type_name(ww_type type);

@@ -114,6 +114,8 @@ class ww_lookahead
             ww_store_relaxed(statuses(input) + tile_of(turn),
                              PUBLISHED | (ww_u64)counted.report.second << 32 |
                                  counted.report.first);
+        if constexpr (Work::ARRANGES_IN_TILE)
+            work.arrange(shared.work, shared.stages[turn % STAGES], counted);
     }
 
     static WW_INLINE void worker(const Work &work, shared_type &shared, const ww_tiled_input &input)
@@ -126,7 +128,8 @@ class ww_lookahead
             ww_barrier<WW_TILE_BARRIER, tile_type::THREADS>();
         }
         for (ww_u32 turn = 0; tile_of(turn) < input.tiles; turn++) {
-            work.arrange(shared.work, counted[0]);
+            if constexpr (!Work::ARRANGES_IN_TILE)
+                work.arrange(shared.work, shared.stages[turn % STAGES], counted[0]);
             count(work, shared, input, turn + AHEAD, counted[AHEAD]);
             ww_barrier<WW_SCOUT_BARRIER, Policy::threads_per_block>();
             work.emit(shared.work, shared.stages[turn % STAGES],

@@ -45,6 +45,12 @@ WW_INLINE void ww_store_relaxed_pair(ww_u64 *words, ww_u64 a, ww_u64 b)
                  : "memory");
 }
 
+/* Starts to bring that address into L2. */
+WW_INLINE void ww_prefetch(const void *address)
+{
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
 WW_INLINE ww_u64 ww_clock_ns()
 {
     ww_u64 ns;

@@ -6,7 +6,9 @@
  *   shared_type          the shared memory that it needs
  *   counted_type         what a thread remembers of a tile; it has a ww_report `report`
  *   count(shared, tile, span)                  classifies the items; contains a barrier
- *   arrange(shared, counted)                   prepares the output, still without its offset
+ *   arrange(shared, tile, counted)             prepares the output, still without its offset
+ *   ARRANGES_IN_TILE     true if that changes only the tile. It then follows count at once;
+ *                        otherwise it waits until the tile is the next to be emitted
  *   emit(shared, tile, span, counted, before)  writes the output, given all earlier tiles' totals
  *   static widen(index, report)                a tile's report as ww_totals
  *   static combine(a, b)
@@ -16,6 +18,7 @@
 #ifndef WW_KERNELS_COMMON_TILE_CUH
 #define WW_KERNELS_COMMON_TILE_CUH
 
+#include "kernels/common/masks.cuh"
 #include "kernels/common/warp.cuh"
 
 /* A tile's own totals, each below 2^31. Exactly one thread has them. */
@@ -57,6 +60,15 @@ struct alignas(128) ww_tile {
 
         return {start, index ? 0 : (ww_u32)input.begin,
                 is_last ? (ww_u32)(input.end - start) : ITEMS, is_last};
+    }
+
+    /* A bit for each of this thread's items that exists, in the given group of 32. */
+    static WW_INLINE ww_u32 own_in_span(const ww_span &span, int group)
+    {
+        int first = threadIdx.x * PER_THREAD + 32 * group;
+
+        return ww_bits_below((int)span.end - first) & ~ww_bits_below((int)span.begin - first) &
+               ww_bits_below(PER_THREAD - 32 * group);
     }
 
     /* Copies this thread's items into registers, as items or packed into wider words. */

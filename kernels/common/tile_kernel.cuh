@@ -4,6 +4,7 @@
 #define WW_KERNELS_COMMON_TILE_KERNEL_CUH
 
 #include "kernels/common/block_scan.cuh"
+#include "kernels/common/entry.cuh"
 
 #ifdef WW_ALGORITHM_lookback
 #include "kernels/common/lookback.cuh"
@@ -21,28 +22,19 @@ template <class Work>
 using ww_protocol = ww_lookahead<Work, ww_policy>;
 constexpr int WW_TILE_THREADS = ww_policy::threads_per_block - WW_WARP;
 constexpr int WW_TILE_SCAN = WW_SCAN_WARP_SCANS;
-
-/* The compiler rejects more threads than an SM holds; 1,536 is the least among these GPUs. */
-constexpr int WW_BLOCKS_THAT_FIT = 1536 / ww_policy::threads_per_block;
-#define WW_TILE_BOUNDS                                                                             \
-    __launch_bounds__(ww_policy::threads_per_block, ww_policy::blocks_per_sm < WW_BLOCKS_THAT_FIT  \
-                                                        ? ww_policy::blocks_per_sm                 \
-                                                        : WW_BLOCKS_THAT_FIT)
+#define WW_TILE_BOUNDS WW_RESIDENT_BOUNDS(ww_policy::threads_per_block, ww_policy::blocks_per_sm)
 #endif
 
 template <class Item>
 using ww_policy_tile = ww_tile<Item, WW_TILE_THREADS, ww_policy::items_per_thread>;
 using ww_policy_scan = ww_block_scan<WW_TILE_THREADS, WW_TILE_SCAN>;
 
-/* Work is built from the kernel's parameters, whose member `input` is a ww_tiled_input. The host
- * reads ww_shared_bytes from the module, so that only the kernel knows the layout. */
+/* Work is built from the kernel's parameters, whose member `input` is a ww_tiled_input. */
 #define WW_TILE_KERNEL(name, Work, Params)                                                         \
-    extern "C" {                                                                                   \
-    __device__ ww_u32 ww_shared_bytes = sizeof(ww_protocol<Work>::shared_type);                    \
-    __global__ void WW_TILE_BOUNDS name(const Params params)                                       \
+    WW_SHARED_TYPE(ww_protocol<Work>::shared_type)                                                 \
+    extern "C" __global__ void WW_TILE_BOUNDS name(const Params params)                            \
     {                                                                                              \
         ww_protocol<Work>::run(Work{params}, params.input);                                        \
-    }                                                                                              \
     }
 
 #endif

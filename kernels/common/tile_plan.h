@@ -9,7 +9,7 @@ typedef struct {
     const ww_policy_type *policy_type; /* its name is the kernel's, and its folder's */
     ww_type type;
     uint64_t items;
-    const char *typedefs; /* CUDA source that goes before the kernel's */
+    const char *declarations; /* CUDA source that goes before the kernel's */
 } ww_tile_problem;
 
 typedef struct {

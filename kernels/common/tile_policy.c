@@ -1,22 +1,11 @@
 #include "kernels/common/tile_policy.h"
 
-#include "kernels/common/delay.h"
+#include "kernels/common/delay_policy.h"
 #include "kernels/common/tiles.h"
 
 static const char *const load_algorithms[] = {"direct", "vectorize", "warp_transpose", NULL};
 static const char *const load_modifiers[] = {"default", "ca", "cg", "cs", "ldg", NULL};
 static const char *const scan_algorithms[] = {"warp_scans", "raking", NULL};
-static const char *const delay_algorithms[] = {
-    "no_delay",
-    "fixed_delay",
-    "exponential_backoff",
-    "exponential_backoff_jitter",
-    "exponential_backoff_jitter_window",
-    "exponential_backon",
-    "exponential_backon_jitter",
-    "exponential_backon_jitter_window",
-    NULL,
-};
 
 static const ww_policy_field lookback_fields[] = {
     {WW_FIELD(ww_lookback_policy, threads_per_block), WW_WARP, 1024, WW_WARP},
@@ -24,9 +13,7 @@ static const ww_policy_field lookback_fields[] = {
     {WW_FIELD(ww_lookback_policy, load_algorithm), .choices = load_algorithms},
     {WW_FIELD(ww_lookback_policy, load_modifier), .choices = load_modifiers},
     {WW_FIELD(ww_lookback_policy, scan_algorithm), .choices = scan_algorithms},
-    {WW_FIELD(ww_lookback_policy, lookback_delay.algorithm), .choices = delay_algorithms},
-    {WW_FIELD(ww_lookback_policy, lookback_delay.ns), 0, WW_MAX_DELAY_NS},
-    {WW_FIELD(ww_lookback_policy, lookback_delay.l2_write_latency), 0, WW_MAX_DELAY_NS},
+    WW_DELAY_FIELDS(ww_lookback_policy, lookback_delay),
     {0},
 };
 
@@ -58,18 +45,22 @@ int ww_tile_policy_items(const ww_tile_policy *policy)
     return (policy->lookahead.threads_per_block - WW_WARP) * policy->lookahead.items_per_thread;
 }
 
-int ww_tile_policy_check(const void *untyped, ww_err *err)
+int ww_tile_policy_check_with(const ww_tile_policy *policy, int most_items, ww_err *err)
 {
-    const ww_tile_policy *policy = untyped;
     const ww_lookahead_policy *lookahead = &policy->lookahead;
 
     if (policy->algorithm == WW_LOOKAHEAD && lookahead->tiles_ahead >= lookahead->stages)
         return WW_FAIL(err, "'tiles_ahead' must be from 1 to %d for %d 'stages', not %d",
                        lookahead->stages - 1, lookahead->stages, lookahead->tiles_ahead);
-    if (ww_tile_policy_items(policy) > WW_MAX_TILE_ITEMS)
+    if (ww_tile_policy_items(policy) > most_items)
         return WW_FAIL(err,
                        "'threads_per_block' and 'items_per_thread' must make a tile of at most %d "
                        "items, not %d",
-                       WW_MAX_TILE_ITEMS, ww_tile_policy_items(policy));
+                       most_items, ww_tile_policy_items(policy));
     return 0;
+}
+
+int ww_tile_policy_check(const void *policy, ww_err *err)
+{
+    return ww_tile_policy_check_with(policy, WW_MAX_TILE_ITEMS, err);
 }

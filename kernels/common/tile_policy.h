@@ -6,7 +6,10 @@
 
 /* The members of such an algorithm's ww_policy_type. */
 extern const ww_policy_block ww_tile_policy_blocks[WW_ALGORITHM_COUNT];
-int ww_tile_policy_check(const void *untyped, ww_err *err);
+int ww_tile_policy_check(const void *policy, ww_err *err);
+
+/* That check, for an algorithm whose tiles must be smaller. */
+int ww_tile_policy_check_with(const ww_tile_policy *policy, int most_items, ww_err *err);
 
 int ww_tile_policy_threads(const ww_tile_policy *policy);
 int ww_tile_policy_items(const ww_tile_policy *policy);

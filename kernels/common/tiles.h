@@ -21,6 +21,14 @@ typedef struct {
     ww_u64 first, second;
 } ww_totals;
 
+/* The way to combine totals that are both counts. */
+WW_INLINE ww_totals ww_add_totals(ww_totals a, ww_totals b)
+{
+    ww_totals both = {a.first + b.first, a.second + b.second};
+
+    return both;
+}
+
 /* Tiles are cut from `base`, the input's address rounded down to a whole vector, so that they are
  * aligned wherever the input starts. Only the items from `begin` to `end` exist. */
 typedef struct {

@@ -23,6 +23,23 @@ WW_INLINE ww_u32 ww_warp()
     return threadIdx.x / WW_WARP;
 }
 
+WW_INLINE ww_u32 ww_lower_lanes()
+{
+    return (1U << ww_lane()) - 1;
+}
+
+WW_INLINE ww_u32 ww_warp_or(ww_u32 value)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_or_sync(WW_ALL_LANES, value);
+#else
+#pragma unroll
+    for (int distance = WW_WARP / 2; distance; distance /= 2)
+        value |= __shfl_xor_sync(WW_ALL_LANES, value, distance);
+    return value;
+#endif
+}
+
 WW_INLINE ww_u32 ww_warp_sum(ww_u32 value)
 {
 #if __CUDA_ARCH__ >= 800

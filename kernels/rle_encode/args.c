@@ -1,11 +1,12 @@
 #include <inttypes.h>
 
+#include "kernels/common/plan.h"
 #include "kernels/rle_encode/rle.h"
 
 int ww_rle_check_problem(const ww_rle_args *args, ww_err *err)
 {
-    if ((unsigned)args->key_type >= WW_TYPE_COUNT)
-        return WW_FAIL(err, "'key_type' must be a ww_type, not %d", args->key_type);
+    if (ww_check_type("key_type", args->key_type, err))
+        return -1;
     if (args->length_type != WW_U32 && args->length_type != WW_U64)
         return WW_FAIL(err, "'length_type' must be WW_U32 or WW_U64");
     if (args->length_type == WW_U32 && args->items > UINT32_MAX)
@@ -16,24 +17,15 @@ int ww_rle_check_problem(const ww_rle_args *args, ww_err *err)
     return 0;
 }
 
-static int check_pointer(const char *name, const void *pointer, size_t alignment, ww_err *err)
-{
-    if (!pointer)
-        return WW_FAIL(err, "'%s' is NULL", name);
-    if ((uintptr_t)pointer % alignment)
-        return WW_FAIL(err, "'%s' must be aligned to its element's %zu bytes", name, alignment);
-    return 0;
-}
-
 int ww_rle_check_args(const ww_rle_args *args, ww_err *err)
 {
     if (ww_rle_check_problem(args, err) ||
-        check_pointer("run_count", args->run_count, sizeof *args->run_count, err))
+        ww_check_pointer("run_count", args->run_count, sizeof *args->run_count, err))
         return -1;
     if (args->items &&
-        (check_pointer("keys", args->keys, ww_type_size(args->key_type), err) ||
-         check_pointer("unique_keys", args->unique_keys, ww_type_size(args->key_type), err) ||
-         check_pointer("run_lengths", args->run_lengths, ww_type_size(args->length_type), err)))
+        (ww_check_pointer("keys", args->keys, ww_type_size(args->key_type), err) ||
+         ww_check_pointer("unique_keys", args->unique_keys, ww_type_size(args->key_type), err) ||
+         ww_check_pointer("run_lengths", args->run_lengths, ww_type_size(args->length_type), err)))
         return -1;
     return 0;
 }

@@ -71,9 +71,7 @@ int ww_rle_cub_prepare(ww_device *device, const ww_rle_args *args, size_t *scrat
 
 int ww_rle_cub_encode(ww_device *device, const ww_rle_args *args, ww_err *err)
 {
-    if (ww_rle_check_args(args, err))
+    if (ww_rle_check_args(args, err) || ww_cub_check_scratch(args->scratch, err))
         return -1;
-    if (!args->scratch) /* CUB would take it as a question, and do nothing */
-        return WW_FAIL(err, "'scratch' is NULL");
     return call_cub(device, args, NULL, err);
 }

@@ -11,6 +11,7 @@
 
 struct rle_work {
     typedef ww_policy_tile<ww_key> tile_type;
+    static constexpr bool ARRANGES_IN_TILE = false;
 
     struct shared_type {
         ww_u16 tail_places[tile_type::ITEMS];
@@ -48,7 +49,8 @@ struct rle_work {
         return {tails, runs.before + mine, runs.total, {reports, runs.total, tails.end()}};
     }
 
-    WW_INLINE void arrange(shared_type &shared, const counted_type &counted) const
+    WW_INLINE void arrange(shared_type &shared, const tile_type &,
+                           const counted_type &counted) const
     {
         counted.tails.list(shared.tail_places + counted.runs_through_mine);
     }

@@ -28,8 +28,7 @@ struct rle_tails {
     WW_INLINE void compare_packed(const Tile &tile)
     {
         constexpr int PER_WORD = 4 / sizeof(key_type), WORDS = ITEMS / PER_WORD;
-        constexpr ww_u32 TOP_BITS = PER_WORD == 4 ? 0x80808080 : 0x80008000;
-        constexpr ww_u32 GATHER = PER_WORD == 4 ? 0x00204081 : 0x00008001;
+        constexpr ww_u32 TOP_BITS = WW_TOP_BITS<PER_WORD>;
         ww_u32 words[WORDS + 1];
 
         tile.read_own(words);
@@ -37,18 +36,12 @@ struct rle_tails {
 #pragma unroll
         for (int i = WORDS - 1; i >= 0; i--) {
             ww_u32 changed = words[i] ^ __funnelshift_r(words[i], words[i + 1], 32 / PER_WORD);
-            /* The addition carries any lower bit of a key into its top bit, and the multiplication
-             * moves those bits next to each other at the top of the word. */
-            ww_u32 flags = (((changed & ~TOP_BITS) + ~TOP_BITS) | changed) & TOP_BITS;
+            /* The addition carries any lower bit of a key into its top bit. */
+            ww_u32 flags = ((changed & ~TOP_BITS) + ~TOP_BITS) | changed;
             ww_u32 &mask = masks[i * PER_WORD / 32];
 
-            mask = __funnelshift_l(flags * GATHER, mask, PER_WORD);
+            mask = ww_shift_in_flags<PER_WORD>(mask, flags);
         }
-    }
-
-    static WW_INLINE ww_u32 bits_below(int count)
-    {
-        return count <= 0 ? 0 : count >= 32 ? ~0U : (1U << count) - 1;
     }
 
     /* Drops the items that do not exist, and ends a run at the input's last. */
@@ -57,11 +50,10 @@ struct rle_tails {
 #pragma unroll
         for (int i = 0; i < MASKS; i++) {
             int first = threadIdx.x * ITEMS + 32 * i;
-            int begin = (int)span.begin - first, end = (int)span.end - first;
 
             if (span.is_last)
-                masks[i] |= ~bits_below(end - 1);
-            masks[i] &= bits_below(end) & ~bits_below(begin) & bits_below(ITEMS - 32 * i);
+                masks[i] |= ~ww_bits_below((int)span.end - first - 1);
+            masks[i] &= Tile::own_in_span(span, i);
         }
     }
 
@@ -80,12 +72,7 @@ struct rle_tails {
 
     WW_INLINE ww_u32 count() const
     {
-        ww_u32 sum = 0;
-
-#pragma unroll
-        for (int i = 0; i < MASKS; i++)
-            sum += __popc(masks[i]);
-        return sum;
+        return ww_count_bits(masks);
     }
 
     /* The place in the tile just after this thread's last tail; 0 if it has none. */

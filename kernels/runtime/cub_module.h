@@ -13,4 +13,10 @@ typedef const char *ww_cub_function(const void *args, size_t *scratch_bytes, voi
 int ww_cub_call(ww_device *device, const char *name, const void *args, size_t *scratch_bytes,
                 ww_err *err);
 
+/* CUB would take NULL as a question, and do nothing. */
+static inline int ww_cub_check_scratch(const void *scratch, ww_err *err)
+{
+    return scratch ? 0 : WW_FAIL(err, "'scratch' is NULL");
+}
+
 #endif

@@ -57,6 +57,8 @@ static int read_fields(ww_policy_block block, const json_t *object, const char *
                 ww_buf_puts(&text, json_string_value(value));
             else if (json_is_number(value))
                 ww_buf_printf(&text, "%.15g", json_number_value(value));
+            else if (json_is_boolean(value)) /* for a switch, which is a field from 0 to 1 */
+                ww_buf_printf(&text, "%d", json_is_true(value));
             else
                 ww_json_print(value, JSON_ENCODE_ANY, &text);
             rc = ww_policy_field_set(block, key, ww_buf_text(&text), policy, err);

@@ -6,18 +6,13 @@
 static const struct {
     const char *name;
     size_t size;
-    const char *comparable;
+    const char *builtin;
 } types[WW_TYPE_COUNT] = {
-    [WW_I8] = {"I8", 1, "unsigned char"},
-    [WW_U8] = {"U8", 1, "unsigned char"},
-    [WW_I16] = {"I16", 2, "unsigned short"},
-    [WW_U16] = {"U16", 2, "unsigned short"},
-    [WW_I32] = {"I32", 4, "unsigned int"},
-    [WW_U32] = {"U32", 4, "unsigned int"},
-    [WW_I64] = {"I64", 8, "unsigned long long"},
-    [WW_U64] = {"U64", 8, "unsigned long long"},
-    [WW_F32] = {"F32", 4, "float"},
-    [WW_F64] = {"F64", 8, "double"},
+    [WW_I8] = {"I8", 1, "signed char"}, [WW_U8] = {"U8", 1, "unsigned char"},
+    [WW_I16] = {"I16", 2, "short"},     [WW_U16] = {"U16", 2, "unsigned short"},
+    [WW_I32] = {"I32", 4, "int"},       [WW_U32] = {"U32", 4, "unsigned int"},
+    [WW_I64] = {"I64", 8, "long long"}, [WW_U64] = {"U64", 8, "unsigned long long"},
+    [WW_F32] = {"F32", 4, "float"},     [WW_F64] = {"F64", 8, "double"},
 };
 
 const char *ww_type_name(ww_type type)
@@ -48,7 +43,12 @@ const char *ww_type_in_c(ww_type type)
     return names[type];
 }
 
+const char *ww_type_builtin(ww_type type)
+{
+    return types[type].builtin;
+}
+
 const char *ww_type_for_equality(ww_type type)
 {
-    return types[type].comparable;
+    return ww_type_builtin(type <= WW_I64 ? type - WW_I8 + WW_U8 : type);
 }

@@ -22,6 +22,9 @@
 /* "int8_t", "double" and so on. */
 const char *ww_type_in_c(ww_type type);
 
+/* "signed char", "double" and so on, which need no header. */
+const char *ww_type_builtin(ww_type type);
+
 /* A C type whose == is this type's. Signed integers get their unsigned twin, to share its kernel.
  */
 const char *ww_type_for_equality(ww_type type);

@@ -1,5 +1,7 @@
 /* CUDA's built-ins, and the primitives of kernels/common/ptx.cuh, for a C++ compiler. It goes
  * before the unchanged source of a kernel. */
+#include <string.h>
+
 #include "kernels/common/portable.h"
 #include "tests/shim/machine.h"
 
@@ -31,7 +33,10 @@ inline int __popc(ww_u32 x) { return __builtin_popcount(x); }
 inline int __clz(ww_u32 x) { return x ? __builtin_clz(x) : 32; }
 inline ww_u32 __funnelshift_r(ww_u32 low, ww_u32 high, int by) { return ((ww_u64)high << 32 | low) >> by; }
 inline ww_u32 __funnelshift_l(ww_u32 low, ww_u32 high, int by) { return ((ww_u64)high << 32 | low) << by >> 32; }
-inline ww_u32 atomicAdd(ww_u32 *to, ww_u32 x) { return __atomic_fetch_add(to, x, __ATOMIC_RELAXED); }
+inline ww_u32 __funnelshift_lc(ww_u32 low, ww_u32 high, ww_u32 by) { return __funnelshift_l(low, high, min(by, 32U)); }
+template <class T> T atomicAdd(T *to, decltype(+*to) x) { return __atomic_fetch_add(to, x, __ATOMIC_RELAXED); }
+template <class T> void __stwb(T *to, T value) { *to = value; }
+inline void ww_prefetch(const void *) {}
 inline void __nanosleep(ww_u32) {}
 inline void __syncthreads() { shim->barrier(0, blockDim.x); }
 /* clang-format on */
