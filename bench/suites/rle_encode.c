@@ -2,6 +2,7 @@
  */
 #include <warpwatch/rle_encode.h>
 
+#include "helpers.h"
 #include "rle_input.h"
 #include "suites.h"
 
@@ -12,7 +13,6 @@ static const char input_source[] = {
 enum {
     RUNS_PER_CHUNK = 128, /* at least, so that few are cut short */
     MIN_CHUNK_ITEMS = 4096,
-    CHUNKS_PER_BLOCK = 64,
 };
 
 typedef struct {
@@ -22,24 +22,17 @@ typedef struct {
 
 static int make_input(ww_state *state, problem *p, uint64_t max_length, ww_err *err)
 {
-    ww_device *device = ww_state_device(state);
     rle_recipe recipe = {(void *)p->args.keys, p->args.items, ww_type_size(p->args.key_type),
                          MIN_CHUNK_ITEMS + RUNS_PER_CHUNK * max_length, max_length};
-    uint64_t chunks = recipe.items / recipe.chunk_items + 1;
+    uint64_t chunks = recipe.items / recipe.chunk_items + 1, *runs;
 
-    if (!ww_device_describe(device)->is_gpu) {
-        for (uint64_t chunk = 0; chunk < chunks; chunk++)
-            p->runs += fill_chunk(recipe, chunk);
-        return 0;
-    }
-    const ww_kernel *kernel = ww_state_kernel(state, input_source, "fill_chunks", err);
-    ww_launch launch = {{(unsigned)(chunks / CHUNKS_PER_BLOCK + 1)},
-                        {CHUNKS_PER_BLOCK},
-                        (void *[]){&recipe, &p->args.run_count}};
-    if (!kernel || ww_device_fill(device, p->args.run_count, 0, sizeof p->runs, err) ||
-        ww_device_launch(device, kernel, &launch, err))
+    if (!(recipe.chunk_runs = ww_state_input(state, "runs", NULL, chunks * sizeof *runs, err)) ||
+        generate(state, GENERATOR_OF(input_source, fill_chunk), &recipe, chunks, err) ||
+        !(runs = downloaded(state, recipe.chunk_runs, chunks * sizeof *runs, err)))
         return -1;
-    return ww_device_download(device, &p->runs, p->args.run_count, sizeof p->runs, err);
+    for (uint64_t chunk = 0; chunk < chunks; chunk++)
+        p->runs += runs[chunk];
+    return 0;
 }
 
 static int set_up(ww_state *state, void *data, ww_err *err)
@@ -66,8 +59,7 @@ static int set_up(ww_state *state, void *data, ww_err *err)
     ww_state_set_type(state, args->key_type);
     ww_state_set_items(state, args->items);
     ww_state_set_bytes(state, args->items * key_size + p->runs * (key_size + length_size));
-    if (!ww_device_describe(ww_state_device(state))->is_gpu)
-        ww_state_set_environment(state, "compiler", __VERSION__);
+    record_host_compiler(state);
     return 0;
 }
 
@@ -77,12 +69,9 @@ static int reference(ww_state *state, void *data, ww_err *err)
     size_t key_size = ww_type_size(args->key_type), length_size = ww_type_size(args->length_type);
     ww_rle_args right = *args;
     uint64_t runs = 0;
-    void *keys = ww_state_temporary(state, args->items * key_size, err);
 
-    right.keys = keys;
     right.run_count = &runs;
-    if (!keys ||
-        ww_device_download(ww_state_device(state), keys, args->keys, args->items * key_size, err) ||
+    if (!(right.keys = downloaded(state, args->keys, args->items * key_size, err)) ||
         !(right.unique_keys = ww_state_temporary(state, args->items * key_size, err)) ||
         !(right.run_lengths = ww_state_temporary(state, args->items * length_size, err)) ||
         ww_rle_reference(&right, err))

@@ -1,37 +1,24 @@
 /* The input of the rle_encode suite: runs whose lengths are uniform from 1 to a maximum. This file
  * is C for the host and, embedded as text, CUDA for a GPU, so both make the same keys.
  *
- * Every round makes it anew, so it is made in parallel, in chunks; a chunk's last run is cut short.
+ * It is made in parallel, in chunks; a chunk's last run is cut short.
  * Keys cycle through 63 values, and neighbouring chunks use different ones. Each is one byte
  * repeated, which is an ordinary number in every type. */
 #ifndef WW_BENCH_SUITES_RLE_INPUT_H
 #define WW_BENCH_SUITES_RLE_INPUT_H
 
 #ifndef __CUDACC__
-#include <stdint.h>
-#define __device__ /* NOLINT(bugprone-reserved-identifier): CUDA's own word */
+#include "common_input.h"
 #endif
 
 typedef struct {
     void *keys;
     uint64_t items, item_size;
     uint64_t chunk_items, max_length;
+    uint64_t *chunk_runs; /* how many each chunk got */
 } rle_recipe;
 
-__device__ static inline void put_key(rle_recipe recipe, uint64_t at, uint64_t key)
-{
-    if (recipe.item_size == 1)
-        ((uint8_t *)recipe.keys)[at] = (uint8_t)key;
-    else if (recipe.item_size == 2)
-        ((uint16_t *)recipe.keys)[at] = (uint16_t)key;
-    else if (recipe.item_size == 4)
-        ((uint32_t *)recipe.keys)[at] = (uint32_t)key;
-    else
-        ((uint64_t *)recipe.keys)[at] = key;
-}
-
-/* Returns the number of runs that it made. */
-__device__ static inline uint64_t fill_chunk(rle_recipe recipe, uint64_t chunk)
+__device__ static inline void fill_chunk(rle_recipe recipe, uint64_t chunk)
 {
     uint64_t random = (chunk + 1) * 0x9e3779b97f4a7c15, runs = 0, left = 0, key = 0;
 
@@ -42,16 +29,11 @@ __device__ static inline uint64_t fill_chunk(rle_recipe recipe, uint64_t chunk)
             left = 1 + ((random >> 32) * recipe.max_length >> 32);
             key = (1 + runs++ % 63 + chunk % 2 * 63) * 0x0101010101010101;
         }
-        put_key(recipe, at, key);
+        put_item(recipe.keys, recipe.item_size, at, key);
     }
-    return runs;
+    recipe.chunk_runs[chunk] = runs;
 }
 
-#ifdef __CUDACC__
-extern "C" __global__ void fill_chunks(rle_recipe recipe, unsigned long long *runs)
-{
-    atomicAdd(runs, fill_chunk(recipe, (uint64_t)blockIdx.x * blockDim.x + threadIdx.x));
-}
-#endif
+GENERATOR(fill_chunk, rle_recipe)
 
 #endif

@@ -8,6 +8,9 @@
 /* clang-format off */
 #define EACH_BENCHMARK(X) \
     X(rle_encode) \
+    X(three_way_partition) \
+    X(batched_copy) \
+    X(batched_copy_large) \
     /* the end */
 /* clang-format on */
 

@@ -1,4 +1,6 @@
-add_library(ww_rle_cases STATIC rle_cases.c)
-target_link_libraries(ww_rle_cases PUBLIC ww_test_support ww_kernels)
+file(GLOB cases CONFIGURE_DEPENDS *.c)
+list(FILTER cases EXCLUDE REGEX "/test_[^/]*$")
+add_library(ww_kernel_cases STATIC ${cases})
+target_link_libraries(ww_kernel_cases PUBLIC ww_test_support ww_kernels)
 
-ww_add_tests(ww_rle_cases ww_shim)
+ww_add_tests(ww_kernel_cases ww_shim)

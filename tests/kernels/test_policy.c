@@ -21,6 +21,11 @@ static const ww_rle_policy lookback = {
     .lookback = {
         256, 14, WW_LOAD_DIRECT, WW_MODIFIER_CA, WW_SCAN_WARP_SCANS, {WW_FIXED_DELAY, 350, 450}}};
 
+static ww_rle_policy shipped(ww_device *device, ww_type type, ww_algorithm wanted, uint64_t items)
+{
+    return shipped_variant(&rle_subject, device, type, wanted, items).policy.tile;
+}
+
 TEST(only_the_active_block_is_printed_and_compared)
 {
     ww_rle_policy other = lookback;
@@ -46,7 +51,9 @@ TEST(any_policy_reads_back_as_printed)
     ww_err err;
 
     for (int i = 0; i < 200; i++) {
-        ww_rle_policy policy = rle_random_variant(i, i % 2, SIZE_MAX, &random).policy, read;
+        ww_rle_policy policy =
+                          random_variant(&rle_subject, i, i % 2, SIZE_MAX, &random).policy.tile,
+                      read;
         char *text = ww_policy_print(TYPE, &policy);
 
         assert_ok(ww_policy_parse(TYPE, text, &read, &err), &err);
@@ -87,10 +94,8 @@ TEST(older_gpus_get_lookback_and_a_reason_for_no_lookahead)
     ww_rle_policy policy;
     ww_err err;
 
-    assert_int_equal(rle_shipped_variant(old, WW_F32, WW_ALGORITHM_ANY, 1).policy.algorithm,
-                     WW_LOOKBACK);
-    assert_int_equal(rle_shipped_variant(new, WW_F32, WW_ALGORITHM_ANY, 1).policy.algorithm,
-                     WW_LOOKAHEAD);
+    assert_int_equal(shipped(old, WW_F32, WW_ALGORITHM_ANY, 1).algorithm, WW_LOOKBACK);
+    assert_int_equal(shipped(new, WW_F32, WW_ALGORITHM_ANY, 1).algorithm, WW_LOOKAHEAD);
     assert_int_equal(ww_device_select(old, &(ww_problem){TYPE, &old->info, WW_I8, 1, WW_LOOKAHEAD},
                                       &policy, &err),
                      -1);
@@ -144,14 +149,10 @@ TEST(the_first_matching_row_wins_and_the_shipped_ones_come_last)
                                  8) "}"));
     assert_ok(ww_tunings_load(&tunings, "mine.json", &err), &err);
     ww_device_set_selector(gpu, ww_select_tuned, tunings);
-    assert_int_equal(rle_shipped_variant(gpu, WW_I8, WW_ALGORITHM_ANY, 100).policy.lookahead.stages,
-                     7);
-    assert_int_equal(rle_shipped_variant(gpu, WW_I8, WW_ALGORITHM_ANY, 101).policy.lookahead.stages,
-                     8);
-    assert_int_equal(rle_shipped_variant(gpu, WW_I8, WW_LOOKBACK, 1).policy.algorithm, WW_LOOKBACK);
-    assert_true(
-        rle_shipped_variant(gpu, WW_I16, WW_ALGORITHM_ANY, 1).policy.lookahead.items_per_thread >
-        1);
+    assert_int_equal(shipped(gpu, WW_I8, WW_ALGORITHM_ANY, 100).lookahead.stages, 7);
+    assert_int_equal(shipped(gpu, WW_I8, WW_ALGORITHM_ANY, 101).lookahead.stages, 8);
+    assert_int_equal(shipped(gpu, WW_I8, WW_LOOKBACK, 1).algorithm, WW_LOOKBACK);
+    assert_true(shipped(gpu, WW_I16, WW_ALGORITHM_ANY, 1).lookahead.items_per_thread > 1);
     ww_device_close(gpu);
     ww_tunings_free(tunings);
 }

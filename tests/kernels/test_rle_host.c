@@ -5,15 +5,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-static ww_device *open_host(int threads)
-{
-    ww_err err;
-    ww_device *host = ww_device_open_host(threads, &err);
-
-    assert_ok(!host, &err);
-    return host;
-}
-
 TEST(the_reference_compares_floats_by_value_and_keeps_the_last_key)
 {
     const float keys[] = {1, 1, NAN, NAN, 0.0F, -0.0F, 2};
@@ -33,17 +24,7 @@ TEST(the_reference_compares_floats_by_value_and_keeps_the_last_key)
 
 TEST(both_protocols_are_right_under_random_policies)
 {
-    ww_random random = {1};
-
-    for (int i = 0; i < 12 * WW_TYPE_COUNT; i++) {
-        ww_device *host = open_host(1 + i % 7);
-        rle_variant variant = rle_random_variant(
-            i, i / WW_TYPE_COUNT % 2 ? WW_LOOKAHEAD : WW_LOOKBACK, 8 << 10, &random);
-
-        rle_check_edges(host, &variant, &random);
-        rle_check_random(host, &variant, 80, &random);
-        ww_device_close(host);
-    }
+    check_on_host(&rle_subject, 8 << 10, 80);
 }
 
 /* Untouched pages read as zero and take no memory. */
@@ -64,7 +45,8 @@ TEST(a_run_longer_than_2_to_the_32_keeps_its_length)
     assert_true(keys != MAP_FAILED);
     keys[items - 10] = 7;
     for (ww_algorithm algorithm = WW_LOOKBACK; algorithm <= WW_LOOKAHEAD; algorithm++) {
-        ww_rle_policy policy = rle_shipped_variant(host, WW_U8, algorithm, items).policy;
+        ww_rle_policy policy =
+            shipped_variant(&rle_subject, host, WW_U8, algorithm, items).policy.tile;
 
         assert_ok(ww_rle_prepare(host, &args, &policy, &args.scratch_bytes, &err), &err);
         args.scratch = ww_alloc(args.scratch_bytes, 1);

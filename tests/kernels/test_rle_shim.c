@@ -2,61 +2,46 @@
 #include "tests/kernels/rle_cases.h"
 #include "tests/shim/shim_device.h"
 
-static void check_random_policies(ww_device *device, ww_algorithm algorithm, int count,
-                                  uint64_t seed)
+static void check_on_shim(int compute_capability, int processors, ww_algorithm wanted, int policies)
 {
-    rle_variant variants[2 * WW_TYPE_COUNT] = {0};
-    ww_random random = {seed};
+    ww_device *device = shim_open(compute_capability, processors);
 
-    for (int i = 0; i < count; i++)
-        variants[i] = rle_random_variant(i, algorithm, 12 << 10, &random);
-    rle_compile(device, variants, (size_t)count);
-    for (int i = 0; i < count; i++) {
-        rle_check_edges(device, &variants[i], &random);
-        for (int repeat = 0; repeat < 2; repeat++)
-            rle_check_random(device, &variants[i], 30, &random);
-    }
+    check_random_policies(&rle_subject, device, wanted,
+                          (random_trials){policies, 12 << 10, 24, (uint64_t)processors});
     ww_device_close(device);
 }
 
 TEST(lookback_is_right_under_random_policies)
 {
-    check_random_policies(shim_open(90, 5), WW_LOOKBACK, 2 * WW_TYPE_COUNT, 1);
+    check_on_shim(90, 5, WW_LOOKBACK, 2 * WW_TYPE_COUNT);
 }
 
 TEST(lookback_is_right_without_the_instructions_of_newer_gpus)
 {
-    check_random_policies(shim_open(75, 3), WW_LOOKBACK, 4, 2);
+    check_on_shim(75, 4, WW_LOOKBACK, 4);
 }
 
 TEST(lookahead_is_right_under_random_policies)
 {
-    check_random_policies(shim_open(90, 3), WW_LOOKAHEAD, 2 * WW_TYPE_COUNT, 3);
+    check_on_shim(90, 3, WW_LOOKAHEAD, 2 * WW_TYPE_COUNT);
 }
 
 TEST(the_shipped_tunings_are_right)
 {
     ww_device *device = shim_open(90, 2);
-    rle_variant variants[8];
-    ww_random random = {4};
 
-    for (size_t i = 0; i < WW_COUNT(variants); i++)
-        variants[i] =
-            rle_shipped_variant(device, WW_I8 + i / 2, i % 2 ? WW_LOOKAHEAD : WW_LOOKBACK, 1 << 28);
-    rle_compile(device, variants, WW_COUNT(variants));
-    for (size_t i = 0; i < WW_COUNT(variants); i++)
-        rle_check_random(device, &variants[i], 12, &random);
+    check_shipped(&rle_subject, device, (shipped_trials){1 << 28, 4, 10, 1});
     ww_device_close(device);
 }
 
 static void check_wide_grid(int processors, const ww_rle_policy *policy)
 {
     ww_device *device = shim_open(90, processors);
-    rle_variant variant = {WW_U16, WW_U32, *policy};
+    variant tried = {WW_U16, .policy.tile = *policy};
     ww_random random = {5};
 
-    rle_check(device, &variant, (rle_input){400 * 64, 5}, &random);
-    rle_check(device, &variant, (rle_input){400 * 64, 100 * 64}, &random);
+    rle_check(device, &tried, (rle_input){400 * 64, 5}, 1, &random);
+    rle_check(device, &tried, (rle_input){400 * 64, 100 * 64}, 1, &random);
     ww_device_close(device);
 }
 

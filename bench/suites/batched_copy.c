@@ -1,0 +1,219 @@
+/* The batched_copy suites. Their axes, input and byte count follow CCCL's benchmark, so figures
+ * compare. */
+#include <warpwatch/batched_copy.h>
+
+#include "copy_input.h"
+#include "helpers.h"
+#include "suites.h"
+
+static const char input_source[] = {
+#include "copy_input.h.inc"
+};
+
+typedef struct {
+    ww_batched_copy_args args;
+    char *source, *destination;
+    size_t bytes; /* of all buffers */
+} problem;
+
+static copy_recipe recipe_for(uint64_t bytes, uint64_t least, uint64_t most)
+{
+    copy_recipe recipe = {least, most, .pairs = bytes / (least + most)};
+    uint64_t left = bytes % (least + most), last = drawn_size(recipe, recipe.pairs);
+
+    if (left > most && last < left - most) /* or the other would be too large */
+        last = left - most;
+    recipe.last_sizes[0] = last && last < left ? last : left;
+    recipe.last_sizes[1] = left - recipe.last_sizes[0];
+    recipe.buffers = 2 * recipe.pairs + (left != 0) + (recipe.last_sizes[1] != 0);
+    recipe.size_bytes = most > UINT32_MAX ? sizeof(uint64_t) : sizeof(uint32_t);
+    return recipe;
+}
+
+/* Returns the array of pointers to buffers that fill `payload`. */
+static void *pack(ww_state *state, copy_recipe recipe, const char *name, char *payload,
+                  uint64_t shuffle, ww_err *err)
+{
+    uint64_t chunks = recipe.buffers / CHUNK_BUFFERS + 1, *offsets;
+    size_t bytes = chunks * sizeof *offsets;
+
+    recipe.payload = payload;
+    recipe.shuffle = shuffle;
+    if (!(recipe.pointers =
+              ww_state_input(state, name, NULL, recipe.buffers * sizeof(void *), err)) ||
+        !(recipe.chunk_offsets = ww_state_input(state, "offsets", NULL, bytes, err)) ||
+        generate(state, GENERATOR_OF(input_source, measure_chunk), &recipe, chunks, err) ||
+        !(offsets = downloaded(state, recipe.chunk_offsets, bytes, err)))
+        return NULL;
+    for (uint64_t chunk = 0, before = 0; chunk < chunks; chunk++) {
+        before += offsets[chunk];
+        offsets[chunk] = before - offsets[chunk];
+    }
+    if (ww_device_upload(ww_state_device(state), recipe.chunk_offsets, offsets, bytes, err) ||
+        generate(state, GENERATOR_OF(input_source, place_chunk), &recipe, chunks, err))
+        return NULL;
+    return recipe.pointers;
+}
+
+static int make_problem(ww_state *state, problem *p, int64_t most, int64_t percent, bool shuffles,
+                        ww_err *err)
+{
+    int64_t bytes = ww_state_int(state, "Elements");
+    ww_batched_copy_args *args = &p->args;
+
+    if (bytes < 0 || bytes > (int64_t)1 << 42)
+        return WW_SKIP(err, "Elements must be from 0 to 2^42");
+    if (most < 1 || most > (int64_t)1 << 42 || percent < 0 || percent > 100)
+        return WW_SKIP(
+            err, "MaxBufferSize must be from 1 to 2^42, and MinBufferSizeRatio from 0 to 100");
+    copy_recipe recipe =
+        recipe_for((uint64_t)bytes, (uint64_t)(most * percent / 100), (uint64_t)most);
+    uint64_t words = (uint64_t)bytes / sizeof words + 1;
+
+    p->bytes = (size_t)bytes;
+    *args = (ww_batched_copy_args){most > UINT32_MAX ? WW_U64 : WW_U32, recipe.buffers};
+    if (!(p->source = recipe.payload =
+              ww_state_input(state, "source", NULL, words * sizeof words, err)) ||
+        !(p->destination = ww_state_output(state, "destination", p->bytes, err)) ||
+        !(args->sizes = recipe.sizes =
+              ww_state_input(state, "sizes", NULL, recipe.buffers * recipe.size_bytes, err)) ||
+        generate(state, GENERATOR_OF(input_source, fill_word), &recipe, words, err) ||
+        generate(state, GENERATOR_OF(input_source, put_size), &recipe, recipe.buffers, err) ||
+        !(args->sources = pack(state, recipe, "sources", p->source, shuffles ? 1 : 0, err)) ||
+        !(args->destinations =
+              pack(state, recipe, "destinations", p->destination, shuffles ? 2 : 0, err)))
+        return -1;
+    ww_state_set_type(state, args->size_type);
+    ww_state_set_items(state, args->buffers);
+    ww_state_set_bytes(state,
+                       2 * p->bytes + args->buffers * (2 * sizeof(void *) + recipe.size_bytes));
+    record_host_compiler(state);
+    return 0;
+}
+
+static int set_up_uniform(ww_state *state, void *data, ww_err *err)
+{
+    return make_problem(state, data, ww_state_int(state, "MaxBufferSize"),
+                        ww_state_int(state, "MinBufferSizeRatio"),
+                        ww_state_int(state, "Randomize") != 0, err);
+}
+
+static int set_up_large(ww_state *state, void *data, ww_err *err)
+{
+    int64_t bytes = ww_state_int(state, "Elements");
+
+    return make_problem(state, data, bytes ? bytes : 1, 99, false, err);
+}
+
+/* The device's pointers into `from`, as pointers into the host's copy `to`. */
+static void *moved_pointers(ww_state *state, const void *pointers, uint64_t count, const char *from,
+                            char *to, ww_err *err)
+{
+    char **moved = downloaded(state, pointers, count * sizeof *moved, err);
+
+    for (uint64_t i = 0; moved && i < count; i++)
+        moved[i] = to + (moved[i] - from);
+    return moved;
+}
+
+static int reference(ww_state *state, void *data, ww_err *err)
+{
+    const problem *p = data;
+    ww_batched_copy_args right = p->args;
+    char *source, *destination;
+
+    if (!(source = downloaded(state, p->source, p->bytes, err)) ||
+        !(destination = ww_state_temporary(state, p->bytes, err)) ||
+        !(right.sizes =
+              downloaded(state, right.sizes, right.buffers * ww_type_size(right.size_type), err)) ||
+        !(right.sources =
+              moved_pointers(state, right.sources, right.buffers, p->source, source, err)) ||
+        !(right.destinations = moved_pointers(state, right.destinations, right.buffers,
+                                              p->destination, destination, err)) ||
+        ww_batched_copy_reference(&right, err))
+        return -1;
+    return ww_state_expect(state, p->destination, destination, p->bytes, 1, err);
+}
+
+/* Each policy's data is its own copy of the arguments, with its own scratch memory. */
+static int take_scratch(ww_state *state, const problem *p, size_t bytes, ww_err *err)
+{
+    ww_batched_copy_args *args = ww_state_policy_data(state);
+
+    *args = p->args;
+    args->scratch_bytes = bytes;
+    args->scratch = ww_state_output(state, "scratch", bytes, err);
+    return args->scratch ? 0 : -1;
+}
+
+static int prepare(ww_state *state, void *data, ww_err *err)
+{
+    const problem *p = data;
+    size_t bytes;
+
+    if (ww_batched_copy_prepare(ww_state_device(state), &p->args, ww_state_policy(state), &bytes,
+                                err))
+        return -1;
+    return take_scratch(state, p, bytes, err);
+}
+
+static int launch(ww_state *state, void *data, ww_err *err)
+{
+    (void)data;
+    return ww_batched_copy(ww_state_device(state), ww_state_policy_data(state),
+                           ww_state_policy(state), err);
+}
+
+static int prepare_cub(ww_state *state, void *data, ww_err *err)
+{
+    const problem *p = data;
+    size_t bytes;
+
+    if (ww_batched_copy_cub_prepare(ww_state_device(state), &p->args, &bytes, err))
+        return -1;
+    ww_state_set_environment(state, "cccl", ww_cub_version());
+    return take_scratch(state, p, bytes, err);
+}
+
+static int launch_cub(ww_state *state, void *data, ww_err *err)
+{
+    (void)data;
+    return ww_batched_copy_cub(ww_state_device(state), ww_state_policy_data(state), err);
+}
+
+static const ww_axis uniform_axes[] = {
+    {"Elements", WW_AXIS_POW2, "[25:29:2]", "22"},
+    {"MaxBufferSize", WW_AXIS_INT, "[8,64,256,1024,65536]", "[64,65536]"},
+    {"MinBufferSizeRatio", WW_AXIS_INT, "[1,99]", "1"},
+    {"Randomize", WW_AXIS_INT, "[0,1]"},
+    {0},
+};
+
+static const ww_axis large_axes[] = {{"Elements", WW_AXIS_POW2, "[28,29]", "24"}, {0}};
+
+static const ww_bench_policy policies[] = {
+    {"default"},     {"lookback"},
+    {"lookahead"},   {"cub", NULL, WW_ROLE_PEER, WW_ON_GPU, prepare_cub, launch_cub},
+    WW_COPY_CEILING, {0},
+};
+
+#define COMMON_MEMBERS                                                                             \
+    .policies = policies, .policy_type = &ww_batched_copy_policy_type,                             \
+    .data_size = sizeof(problem), .policy_data_size = sizeof(ww_batched_copy_args),                \
+    .prepare = prepare, .reference = reference, .launch = launch
+
+const ww_benchmark batched_copy_benchmark = {
+    .name = "batched_copy",
+    .description = "Elements bytes in buffers of uniform size, packed in order or shuffled",
+    .axes = uniform_axes,
+    .set_up = set_up_uniform,
+    COMMON_MEMBERS,
+};
+
+const ww_benchmark batched_copy_large_benchmark = {
+    .name = "batched_copy_large",
+    .description = "one buffer with 99 to 100% of Elements bytes, and one with the rest",
+    .axes = large_axes,
+    .set_up = set_up_large,
+    COMMON_MEMBERS,
+};
