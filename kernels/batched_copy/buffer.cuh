@@ -16,9 +16,8 @@ struct copy_buffer {
     {
         if (index >= params.buffers)
             return {};
-        return {(const ww_u8 *)__ldg((const ww_u64 *)params.sources + index),
-                (ww_u8 *)__ldg((const ww_u64 *)params.destinations + index),
-                __ldg((const ww_size *)params.sizes + index)};
+        return {(const ww_u8 *)params.sources[index], (ww_u8 *)params.destinations[index],
+                ((const ww_size *)params.sizes)[index]};
     }
 };
 
@@ -48,19 +47,20 @@ struct copy_cut {
     }
 };
 
-/* The two units of a copy. Loading and storing are apart, so that many loads can be in flight. */
+/* The two units of a copy. Loading and storing are apart, so that many loads can be in flight.
+ * The loads are plain ones: the compiler would move a read-only load down past the stores. */
 struct copy_byte {
     static constexpr ww_u32 BYTES = 1;
-    ww_u32 value;
+    ww_u8 value;
 
     WW_INLINE void load(const ww_u8 *from)
     {
-        value = __ldg(from);
+        value = *ww_global(from);
     }
 
     WW_INLINE void store(ww_u8 *to) const
     {
-        __stwb(to, (ww_u8)value);
+        *ww_global(to) = value;
     }
 };
 
@@ -72,14 +72,15 @@ struct copy_vector {
     WW_INLINE void load(const ww_u8 *from)
     {
         skew = (ww_u32)(ww_u64)from % BYTES;
-        low = __ldg((const uint4 *)(from - skew));
-        if (skew)
-            high = __ldg((const uint4 *)(from - skew) + 1);
+        const uint4 *aligned = ww_global((const uint4 *)(from - skew));
+
+        low = aligned[0];
+        high = skew ? aligned[1] : uint4{};
     }
 
     WW_INLINE void store(ww_u8 *to) const
     {
-        __stwb((uint4 *)to, ww_straddling(low, high, skew));
+        *ww_global((uint4 *)to) = ww_straddling(low, high, skew);
     }
 };
 
@@ -90,7 +91,7 @@ WW_INLINE void copy_range(ww_u8 *to, const ww_u8 *from, ww_u32 bytes, ww_u32 ran
     constexpr ww_u32 STRIDE = THREADS * Unit::BYTES;
 
     for (ww_u32 at = rank * Unit::BYTES; at < bytes; at += ROUNDS * STRIDE) {
-        Unit units[ROUNDS] = {};
+        Unit units[ROUNDS];
 
 #pragma unroll
         for (ww_u32 i = 0; i < ROUNDS; i++)

@@ -21,11 +21,9 @@ class copy_dealer
 
     /* The ranges that are not empty. Each is moved back by its start, so that adding a unit's
      * number among all gives its address. */
-    struct alignas(16) origin_type {
-        ww_u64 from, to;
-    } origins[2 * WW_WARP];
+    ww_u64 sources[2 * WW_WARP], destinations[2 * WW_WARP];
 
-    /* Fills `origins` and this lane's `starts`, and returns the units of the whole warp. */
+    /* Fills those and this lane's `starts`, and returns the units of the whole warp. */
     template <class Unit, int PARTS>
     WW_INLINE ww_u32 lay_out(const copy_buffer &buffer, const copy_part (&parts)[PARTS],
                              ww_u32 (&starts)[PARTS])
@@ -39,14 +37,16 @@ class copy_dealer
         }
         ww_u32 end = ww_warp_inclusive_sum(own), start = end - own;
 
-        __syncwarp(); /* the previous deal has read its origins */
+        __syncwarp(); /* the previous deal is over */
 #pragma unroll
         for (int i = 0; i < PARTS; i++) {
             ww_u64 shift = (ww_u64)parts[i].offset - start * Unit::BYTES;
 
             starts[i] = parts[i].bytes ? start : NOWHERE;
-            if (parts[i].bytes)
-                origins[slot++] = {(ww_u64)buffer.from + shift, (ww_u64)buffer.to + shift};
+            if (parts[i].bytes) {
+                sources[slot] = (ww_u64)buffer.from + shift;
+                destinations[slot++] = (ww_u64)buffer.to + shift;
+            }
             start += parts[i].bytes / Unit::BYTES;
         }
         __syncwarp();
@@ -70,34 +70,33 @@ class copy_dealer
     template <class Unit, ww_u32 ROUNDS, int PARTS>
     WW_INLINE void copy(const copy_buffer &buffer, const copy_part (&parts)[PARTS])
     {
+        constexpr ww_u32 STRIDE = WW_WARP * Unit::BYTES;
         ww_u32 starts[PARTS], total = lay_out<Unit>(buffer, parts, starts);
         ww_u32 through_own_lane = ww_lower_lanes() * 2 + 1;
         int current = -1; /* the last range that started in an earlier round */
 
         for (ww_u32 first = 0; first < total; first += ROUNDS * WW_WARP) {
-            ww_u32 own = first + ww_lane();
-            Unit units[ROUNDS] = {};
-            ww_u8 *targets[ROUNDS] = {};
+            ww_u32 own = first + ww_lane(), slots[ROUNDS];
+            ww_u64 offset = (ww_u64)own * Unit::BYTES;
+            Unit units[ROUNDS];
 
 #pragma unroll
             for (ww_u32 i = 0; i < ROUNDS; i++) {
 #ifdef WW_ALGORITHM_lookahead
-                if (ww_policy::x == 3 && i && first + i * WW_WARP >= total)
+                if (ww_policy::x == 3 && i && i % 2 == 0 && first + i * WW_WARP >= total)
                     break;
 #endif
                 ww_u32 marks = marks_from(first + i * WW_WARP, starts);
-                origin_type origin = origins[current + __popc(marks & through_own_lane)];
-                ww_u64 offset = (ww_u64)own * Unit::BYTES + i * WW_WARP * Unit::BYTES;
 
+                slots[i] = current + __popc(marks & through_own_lane);
                 current += __popc(marks);
-                targets[i] = (ww_u8 *)(origin.to + offset);
                 if (own + i * WW_WARP < total)
-                    units[i].load((const ww_u8 *)(origin.from + offset));
+                    units[i].load((const ww_u8 *)(sources[slots[i]] + offset) + i * STRIDE);
             }
 #pragma unroll
             for (ww_u32 i = 0; i < ROUNDS; i++)
                 if (own + i * WW_WARP < total)
-                    units[i].store(targets[i]);
+                    units[i].store((ww_u8 *)(destinations[slots[i]] + offset) + i * STRIDE);
         }
     }
 };

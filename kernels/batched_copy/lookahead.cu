@@ -90,7 +90,9 @@ WW_SHARED_TYPE(shared_type)
 extern "C" __global__ void WW_RESIDENT_BOUNDS(THREADS, ww_policy::blocks_per_sm)
     batched_copy(const ww_batched_copy_params params)
 {
-    ww_u32 warps = gridDim.x * WARPS, batch = blockIdx.x * WARPS + ww_warp();
+    /* The shuffle shows the compiler that a warp never splits at the loop. */
+    ww_u32 batch = __shfl_sync(WW_ALL_LANES, blockIdx.x * WARPS + ww_warp(), 0);
+    ww_u32 warps = gridDim.x * WARPS;
     ww_u64 stride = (ww_u64)warps * params.batch_buffers;
     ww_u64 index = ww_lane() < params.batch_buffers
                        ? (ww_u64)batch * params.batch_buffers + ww_lane()

@@ -10,6 +10,35 @@ WW_INLINE void *ww_shared_memory()
     return ww_dynamic_shared;
 }
 
+/* A place in shared memory as a 32-bit number, and back. */
+WW_INLINE ww_u32 ww_shared_address(const void *pointer)
+{
+    return (ww_u32)__cvta_generic_to_shared(pointer);
+}
+
+WW_INLINE void *ww_shared_pointer(ww_u32 address)
+{
+    return __cvta_shared_to_generic(address);
+}
+
+/* Tells the compiler where a pointer that it has read from memory leads. */
+template <class Value>
+WW_INLINE Value *ww_global(Value *pointer)
+{
+    __builtin_assume(__isGlobal(pointer));
+    return pointer;
+}
+
+/* If the mask has the bit, sets `taken` to `next` and moves that on by `step`. Written in C, it
+ * takes twice the instructions: the compiler unpacks the bit in order to add it. */
+WW_INLINE void ww_take_if(ww_u32 mask, ww_u32 bit, ww_u32 &next, ww_u32 step, ww_u32 &taken)
+{
+    asm("{ .reg .pred p; .reg .b32 t; and.b32 t, %2, %3; setp.ne.u32 p, t, 0; "
+        "@p mov.b32 %1, %0; @p add.u32 %0, %0, %4; }"
+        : "+r"(next), "+r"(taken)
+        : "r"(mask), "r"(bit), "r"(step));
+}
+
 /* A barrier for some of the block's warps, which may reach it from different code. ID 0 is taken
  * by __syncthreads. */
 template <int ID, int THREADS>
@@ -59,11 +88,6 @@ WW_INLINE ww_u64 ww_clock_ns()
 }
 
 #if __CUDA_ARCH__ >= 900
-WW_INLINE ww_u32 ww_shared_address(const void *pointer)
-{
-    return (ww_u32)__cvta_generic_to_shared(pointer);
-}
-
 /* An mbarrier in shared memory whose phase ends with each ww_bulk_load. */
 WW_INLINE void ww_arrival_init(ww_u64 *arrival)
 {

@@ -36,14 +36,20 @@ typedef void deal_function(const void *input, const uint8_t *numbers, size_t cou
         }                                                                                          \
     }                                                                                              \
                                                                                                    \
-    static void deal_##type(const void *input, const uint8_t *numbers, size_t count, void **parts) \
+    static void deal_##type(const void *input, const uint8_t *restrict numbers, size_t count,      \
+                            void **parts)                                                          \
     {                                                                                              \
-        Item *next[] = {parts[0], parts[1], parts[2]};                                             \
+        Item *first = parts[0], *second = parts[1], *third = parts[2];                             \
                                                                                                    \
-        for (size_t i = 0; i < count; i++)                                                         \
-            *next[numbers[i]]++ = ((const Item *)input)[i];                                        \
-        for (int part = 0; part < 3; part++)                                                       \
-            parts[part] = next[part];                                                              \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            Item *const next[] = {first, second, third}; /* a branch could not be predicted */     \
+                                                                                                   \
+            *next[numbers[i]] = ((const Item *)input)[i];                                          \
+            first += numbers[i] == 0;                                                              \
+            second += numbers[i] & 1;                                                              \
+            third += numbers[i] >> 1;                                                              \
+        }                                                                                          \
+        parts[0] = first, parts[1] = second, parts[2] = third;                                     \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 WW_EACH_TYPE(DEFINE_STEPS)

@@ -102,21 +102,17 @@ struct partition_items {
     WW_INLINE void deal(Tile &tile, ww_u32 first, ww_u32 second, ww_u32 third) const
     {
         constexpr ww_u32 SIZE = sizeof(item_type);
+        ww_u32 start = ww_shared_address(tile.items);
+        ww_u32 next[] = {start + first * SIZE, start + second * SIZE, start + third * SIZE};
 
-        first *= SIZE, second *= SIZE, third *= SIZE;
 #pragma unroll
         for (int i = 0; i < ITEMS; i++) {
-            bool is_first = masks[0][i / 32] >> i % 32 & 1;
-            bool is_second = masks[1][i / 32] >> i % 32 & 1;
-            ww_u32 at = is_first ? first : is_second ? second : third;
+            ww_u32 bit = 1U << i % 32, at = next[2], unused = 0;
 
-            *(bits_type *)((char *)tile.items + at) = bits_of(i);
-            if (is_first)
-                first += SIZE;
-            if (is_second)
-                second += SIZE;
-            if (!is_first && !is_second)
-                third += SIZE;
+            ww_take_if(masks[0][i / 32], bit, next[0], SIZE, at);
+            ww_take_if(masks[1][i / 32], bit, next[1], SIZE, at);
+            ww_take_if(~(masks[0][i / 32] | masks[1][i / 32]), bit, next[2], SIZE, unused);
+            *(bits_type *)ww_shared_pointer(at) = bits_of(i);
         }
     }
 };

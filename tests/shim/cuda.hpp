@@ -35,7 +35,7 @@ inline ww_u32 __funnelshift_r(ww_u32 low, ww_u32 high, int by) { return ((ww_u64
 inline ww_u32 __funnelshift_l(ww_u32 low, ww_u32 high, int by) { return ((ww_u64)high << 32 | low) << by >> 32; }
 inline ww_u32 __funnelshift_lc(ww_u32 low, ww_u32 high, ww_u32 by) { return __funnelshift_l(low, high, min(by, 32U)); }
 template <class T> T atomicAdd(T *to, decltype(+*to) x) { return __atomic_fetch_add(to, x, __ATOMIC_RELAXED); }
-template <class T> void __stwb(T *to, T value) { *to = value; }
+template <class T> T *ww_global(T *pointer) { return pointer; }
 inline void ww_prefetch(const void *) {}
 inline void __nanosleep(ww_u32) {}
 inline void __syncthreads() { shim->barrier(0, blockDim.x); }
@@ -47,6 +47,24 @@ inline void __syncthreads() { shim->barrier(0, blockDim.x); }
 inline void *ww_shared_memory()
 {
     return shim->place()->shared;
+}
+
+inline ww_u32 ww_shared_address(const void *pointer)
+{
+    return (ww_u32)((const char *)pointer - (const char *)ww_shared_memory());
+}
+
+inline void *ww_shared_pointer(ww_u32 address)
+{
+    return (char *)ww_shared_memory() + address;
+}
+
+inline void ww_take_if(ww_u32 mask, ww_u32 bit, ww_u32 &next, ww_u32 step, ww_u32 &taken)
+{
+    if (mask & bit) {
+        taken = next;
+        next += step;
+    }
 }
 
 template <int ID, int THREADS>
