@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(warpwatch VERSION 0.1.0 LANGUAGES C
     DESCRIPTION "GPU benchmark harness and regression service")
 
-option(WW_SERVER "Build the warpwatch program (needs libmicrohttpd)" ${PROJECT_IS_TOP_LEVEL})
+option(WW_SERVER "Build the warpwatch program (needs libmicrohttpd and libcurl)" ${PROJECT_IS_TOP_LEVEL})
 option(WW_DASHBOARD "Embed the dashboard in the warpwatch program (needs npm)" ON)
 option(WW_EXAMPLES "Build the examples" OFF)
 option(WW_TESTS "Build the tests (needs cmocka and a C++ compiler)" OFF)

@@ -23,6 +23,7 @@ need_build_packages() {
     need_library sqlite3 libsqlite3-dev
     need_library jansson libjansson-dev
     need_library libmicrohttpd libmicrohttpd-dev
+    need_library libcurl libcurl4-openssl-dev
 }
 
 install_missing() {

@@ -12,6 +12,7 @@ static const struct {
     const char *summary;
 } commands[] = {
     {"import", ww_command_import, "store result files in the database"},
+    {"push", ww_command_push, "send result files to a server"},
     {"check", ww_command_check, "judge one commit, and fail if it is a regression"},
     {"changes", ww_command_changes, "list what has changed on the main branch"},
     {"compare", ww_command_compare, "compare two commits or two result files"},

@@ -92,6 +92,18 @@ void ww_history_free(ww_history *history)
     *history = (ww_history){0};
 }
 
+int ww_db_has_main_trend(ww_db *db, bool *has, ww_err *err)
+{
+    int64_t commits;
+    int rc = ww_sql_int(db,
+                        "SELECT count(*) FROM (SELECT DISTINCT commit_id FROM main_run"
+                        " CROSS JOIN run ON run.id = run_id LIMIT 2)",
+                        NULL, &commits, err);
+
+    *has = commits == 2;
+    return rc;
+}
+
 int ww_db_save_main_place(ww_db *db, int64_t commit, const ww_main_place *place, ww_err *err)
 {
     if (place->position == WW_OFF_MAIN)

@@ -41,6 +41,9 @@ typedef struct {
 int ww_db_load_history(ww_db *db, ww_history *history, ww_err *err);
 void ww_history_free(ww_history *history);
 
+/* Whether main has two measured commits. It reads no history. */
+int ww_db_has_main_trend(ww_db *db, bool *has, ww_err *err);
+
 /* These write what the analysis has changed in a history. */
 int ww_db_save_main_place(ww_db *db, int64_t commit, const ww_main_place *place, ww_err *err);
 int ww_db_save_main_run(ww_db *db, int64_t id, const ww_stored_run *run, ww_err *err);

@@ -27,13 +27,13 @@ json_t *ww_db_list_runs(ww_db *db, const ww_run_filter *filter, ww_err *err)
                                                  "  AND (?7 IS NULL OR substr(started_at, 1, "
                                                  "length(?7)) <= ?7)"
                                                  "  ORDER BY started_at DESC, run.id DESC LIMIT "
-                                                 "coalesce(?8, -1)) AS run"
+                                                 "coalesce(?8, -1) OFFSET ?9) AS run"
                                                  " LEFT JOIN excluded_run ON excluded_run.run_id = "
                                                  "run.id"
                                                  " ORDER BY started_at DESC, run.id DESC",
         WW_ARGS(ww_arg_text(filter->id), ww_arg_text(filter->commit), ww_arg_text(filter->card),
                 ww_arg_text(filter->device), ww_arg_text(filter->branch), ww_arg_text(filter->from),
-                ww_arg_text(filter->to), ww_arg_nonzero(filter->limit)),
+                ww_arg_text(filter->to), ww_arg_nonzero(filter->limit), ww_arg_int(filter->offset)),
         err);
 }
 

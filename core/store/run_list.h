@@ -10,7 +10,7 @@ typedef struct {
     const char *device;             /* a part of the name, in any case */
     const char *branch;
     const char *from, *to; /* of the start, inclusive: days or moments in UTC */
-    int64_t limit;
+    int64_t limit, offset;
 } ww_run_filter;
 
 /* An array of {id, started_at, commit, branch, pull_request, dirty, device, card, shard_index,

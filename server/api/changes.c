@@ -1,52 +1,91 @@
-/* The routes of main's changes. */
-#include "core/store/changes.h"
-
-#include <limits.h>
+/* The routes of main's changes: listing and triaging them. */
 #include <stdlib.h>
 
-#include "server/http/route.h"
-
-enum {
-    DEFAULT_CHANGES = 100,
-    MOST_CHANGES = 1000,
-};
+#include "core/alloc.h"
+#include "server/analysis/triage.h"
+#include "server/api/answer.h"
+#include "server/http/body.h"
+#include "server/reports/report.h"
 
 static int get_changes(ww_request *request, ww_err *err)
 {
-    int limit = DEFAULT_CHANGES, offset = 0;
+    const json_t *query = request->query;
+    ww_revision revision = {ww_query_text(query, "revision"), ww_query_text(query, "revision_sha")};
+    bool enough_data = false;
     char *axes = NULL;
+    ww_page page;
 
-    if (ww_query_int(request->query, "limit", 1, MOST_CHANGES, &limit, err) ||
-        ww_query_int(request->query, "offset", 0, INT_MAX, &offset, err) ||
-        ww_query_axes(request->query, &axes, err))
+    if (ww_page_read(query, &page, err) || ww_query_axes(query, &axes, err))
         return MHD_HTTP_BAD_REQUEST;
     ww_change_filter filter = {
-        .exactly = {ww_query_text(request->query, "device"),
-                    ww_query_text(request->query, "benchmark"), axes},
-        .commit = ww_query_text(request->query, "commit"),
-        .policy = ww_query_text(request->query, "policy"),
-        .kind = ww_query_text(request->query, "kind"),
-        .state = ww_query_text(request->query, "state"),
-        .direction = ww_query_text(request->query, "direction"),
-        .confidence = ww_query_text(request->query, "confidence"),
-        .limit = limit + 1, /* the extra one tells whether there is another page */
-        .offset = offset,
+        .id = ww_query_text(query, "id"),
+        .exactly = {ww_query_text(query, "device"), ww_query_text(query, "benchmark"), axes},
+        .device = ww_query_text(query, "device_contains"),
+        .benchmark = ww_query_text(query, "benchmark_glob"),
+        .commit = ww_query_text(query, "commit"),
+        .policy = ww_query_text(query, "policy"),
+        .kind = ww_query_text(query, "kind"),
+        .state = ww_query_text(query, "state"),
+        .direction = ww_query_text(query, "direction"),
+        .confidence = ww_query_text(query, "confidence"),
+        .limit = page.size + 1,
+        .offset = page.offset,
     };
-    if (ww_change_filter_check(&filter, err)) {
-        free(axes);
-        return MHD_HTTP_BAD_REQUEST;
-    }
-    json_t *changes = ww_db_list_changes(request->db, &filter, err);
-    bool more = json_array_remove(changes, (size_t)limit) == 0;
+    json_t *changes = ww_list_changes(request->db, &revision, &filter, &enough_data, err);
+    int rc = ww_answer_page(request, "changes", changes, &page, err);
 
     free(axes);
-    json_object_set_new(request->answer, "more", json_boolean(more));
-    return json_object_set_new(request->answer, "changes", changes);
+    return rc ? rc : json_object_set_new(request->answer, "enough_data", json_boolean(enough_data));
+}
+
+typedef struct {
+    char *state, *commit, *note, *link;
+    ww_strings ids;
+} triage_body;
+
+static const ww_json_field triage_fields[] = {
+    {"state", &ww_text_field, offsetof(triage_body, state), .required = true},
+    {"ids", &ww_strings_field, offsetof(triage_body, ids)},
+    {"commit", &ww_text_field, offsetof(triage_body, commit)},
+    {"note", &ww_text_field, offsetof(triage_body, note)},
+    {"link", &ww_text_field, offsetof(triage_body, link)},
+    {0},
+};
+
+static int triage(ww_request *request, const triage_body *body, ww_err *err)
+{
+    static const char *const states[] = {"open", "acknowledged", "ignored"};
+
+    if (ww_find_name("state", body->state, states, WW_COUNT(states), sizeof *states, err) < 0)
+        return MHD_HTTP_BAD_REQUEST;
+    if (!body->ids.count && !body->commit)
+        return WW_REFUSE(err, MHD_HTTP_BAD_REQUEST, "say which changes, by 'ids' or by 'commit'");
+    json_t *changes = ww_triage_changes(request->db, &body->ids, body->commit,
+                                        &(ww_triage){body->state, body->note, body->link}, err);
+    return ww_answer_with(request, json_pack("{so}", "changes", changes), err);
+}
+
+static int post_triage(ww_request *request, ww_err *err)
+{
+    triage_body body = {0};
+    int rc = ww_body_read(request->body, triage_fields, &body, err);
+
+    if (!rc)
+        rc = triage(request, &body, err);
+    free(body.state);
+    free(body.commit);
+    free(body.note);
+    free(body.link);
+    ww_strings_free(&body.ids);
+    return rc;
 }
 
 const ww_route ww_change_routes[] = {
-    {"GET", "/api/v1/changes", WW_ACCESS_READ, WW_ANALYSED_SNAPSHOT, get_changes,
-     WW_PARAMETERS("device", "benchmark", "axes", "policy", "commit", "kind", "state", "direction",
+    {"GET", "/api/v1/changes", WW_ACCESS_READ, WW_CONNECTION, get_changes,
+     WW_PARAMETERS("id", "device", "device_contains", "benchmark", "benchmark_glob", "axes",
+                   "policy", "commit", "revision", "revision_sha", "kind", "state", "direction",
                    "confidence", "limit", "offset")},
+    {"POST", "/api/v1/triage", WW_ACCESS_WRITE, WW_CONNECTION, post_triage,
+     .work = WW_WORK_WRITING},
     {0},
 };

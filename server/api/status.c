@@ -1,6 +1,5 @@
 /* The routes that tell of the server itself. */
 #include "core/embed.h"
-#include "core/json.h"
 #include "server/http/route.h"
 
 extern const ww_embedded ww_openapi_files[];
@@ -11,14 +10,28 @@ static int get_health(ww_request *request, ww_err *err)
     return json_object_set_new(request->answer, "status", json_string("ok"));
 }
 
+static int get_server(ww_request *request, ww_err *err)
+{
+    static const char *const access_names[] = {"public", "read", "write"};
+
+    (void)err;
+    return json_object_update_new(request->answer,
+                                  json_pack("{sssbsbss}", "version", WW_VERSION, "private",
+                                            request->service->is_private, "writable",
+                                            request->service->token != NULL, "access",
+                                            access_names[request->access]));
+}
+
 static int get_description(ww_request *request, ww_err *err)
 {
-    return json_object_update_new(
-        request->answer, ww_json_parse(ww_openapi_files->data, ww_openapi_files->size, err));
+    if (ww_spool_add(request->reply, ww_openapi_files->data, ww_openapi_files->size, err))
+        return ww_spool_failure(err);
+    return 0;
 }
 
 const ww_route ww_status_routes[] = {
     {"GET", "/healthz", WW_ACCESS_PUBLIC, WW_CONNECTION, get_health},
+    {"GET", "/api/v1/server", WW_ACCESS_PUBLIC, WW_NO_DATABASE, get_server},
     {"GET", "/api/v1/openapi.json", WW_ACCESS_PUBLIC, WW_NO_DATABASE, get_description},
     {0},
 };

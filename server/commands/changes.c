@@ -5,15 +5,17 @@
 
 #include "core/git.h"
 #include "server/commands/output.h"
+#include "server/commands/source.h"
 
 typedef struct {
-    const char *db, *commit;
+    ww_source_args source;
+    const char *commit;
     ww_form form;
     ww_change_filter filter;
 } changes_args;
 
 static const ww_option options[] = {
-    WW_DB_OPTION(changes_args),
+    WW_SOURCE_OPTIONS(changes_args),
     {"commit", WW_OPT_TEXT, offsetof(changes_args, commit), "SHA",
      .help = "only those that came with this commit"},
     {"benchmark", WW_OPT_TEXT, offsetof(changes_args, filter.benchmark), "PATTERN", 'b',
@@ -44,16 +46,19 @@ static const ww_command_line command_line = {
 static int list_changes(const changes_args *args, ww_err *err)
 {
     char *sha = args->commit ? ww_git_resolve(args->commit) : NULL;
-    ww_db *db = ww_db_open(args->db, WW_DB_EXISTING, err);
+    const ww_revision commit = {args->commit, sha};
     bool enough_data = false;
-    json_t *changes = db ? ww_list_changes(db, &(ww_revision){args->commit, sha}, &args->filter,
-                                           &enough_data, err)
-                         : NULL;
+    json_t *changes = NULL;
+    ww_source source;
 
+    if (!ww_source_open(&args->source, &source, err))
+        changes = source.db ? ww_list_changes(source.db, &commit, &args->filter, &enough_data, err)
+                            : ww_remote_list_changes(&source.remote, &commit, &args->filter,
+                                                     &enough_data, err);
     if (changes && !enough_data)
         ww_say("not enough data: the main branch has fewer than two measured commits (if it is not "
                "called main or master, see 'warpwatch settings')");
-    ww_db_close(db);
+    ww_source_close(&source);
     free(sha);
     return ww_print_changes(changes, &args->form, err);
 }

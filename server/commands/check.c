@@ -1,14 +1,18 @@
 /* warpwatch check */
 #include <stdlib.h>
+#include <string.h>
 
+#include "core/alloc.h"
 #include "core/file.h"
 #include "core/git.h"
 #include "server/commands/file_options.h"
 #include "server/commands/output.h"
+#include "server/commands/source.h"
 #include "server/print/print.h"
 
 typedef struct {
-    const char *db, *junit;
+    ww_source_args source;
+    const char *junit;
     ww_form form;
     ww_file_options files;
     ww_check_request request;
@@ -20,9 +24,9 @@ static int add_fail_on(void *args, const char *value, ww_err *err)
 }
 
 static const ww_option options[] = {
-    WW_DB_OPTION(check_args),
+    WW_SOURCE_OPTIONS(check_args),
     {"commit", WW_OPT_TEXT, offsetof(check_args, files.commit), "SHA",
-     .help = "the commit to judge instead of the newest run's, or that the files measured"},
+     .help = "the commit to judge, or that the files measured"},
     {"base", WW_OPT_TEXT, offsetof(check_args, request.base.name), "SHA",
      .help = "judge against this commit instead of the merge base"},
     {"fail-on", WW_OPT_CALL, .value = "LIST", .call = add_fail_on,
@@ -36,9 +40,11 @@ static const ww_option options[] = {
 
 static const ww_command_line command_line = {
     "warpwatch check [options] [--commit SHA] [FILE...]",
-    "Lists the changes that one commit's results raise or confirm. Runs in files are judged\n"
-    "without being stored. Exits with 1 if they confirm a slowdown or a failure, and with 3 if\n"
-    "there is nothing to compare them with.",
+    "Lists the changes that one commit's results raise or confirm: by default the newest run's, "
+    "or\n"
+    "with --url the checkout's. Runs in files are judged without being stored, and need no token.\n"
+    "Exits with 1 if they confirm a slowdown or a failure, and with 3 if there is nothing to\n"
+    "compare them with.",
     options,
 };
 
@@ -52,23 +58,57 @@ static int write_junit(const char *path, const json_t *report, ww_err *err)
     return rc;
 }
 
+/* A server's newest run may be anybody's, so there the default is the commit that is checked out,
+ * as the harness would record it. */
+static char *checked_out_commit(ww_err *err)
+{
+    ww_commit commit = {0};
+    char *sha = NULL;
+
+    if (!ww_git_describe(NULL, NULL, &commit, err)) {
+        if (strcmp(commit.sha, WW_UNKNOWN_COMMIT) != 0)
+            sha = ww_strdup(commit.sha);
+        else
+            ww_err_set(
+                err, WW_ERR_FAILED,
+                "outside a checkout, say what the server should judge: --commit SHA, or files");
+    }
+    ww_commit_free(&commit);
+    return sha;
+}
+
+static json_t *judge(const ww_source *source, ww_check_request request, ww_err *err)
+{
+    char *own = NULL;
+
+    if (source->db)
+        return ww_check(source->db, &request, err);
+    if (!request.runs && !request.commit.name &&
+        !(request.commit.name = own = checked_out_commit(err)))
+        return NULL;
+    json_t *report = ww_remote_check(&source->remote, &request, err);
+    free(own);
+    return report;
+}
+
 static int check(const check_args *args, const ww_runs *runs, ww_err *err)
 {
     ww_check_request request = args->request;
     const char *name = runs->count ? NULL : args->files.commit;
     char *commit = name ? ww_git_resolve(name) : NULL;
     char *base = request.base.name ? ww_git_resolve(request.base.name) : NULL;
-    ww_db *db = ww_db_open(args->db, WW_DB_EXISTING, err);
+    ww_source source;
     int code = -1;
 
     request.commit = (ww_revision){name, commit};
     request.base.sha = base;
     request.runs = runs->count ? runs : NULL;
-    json_t *report = db ? ww_check(db, &request, err) : NULL;
+    json_t *report =
+        ww_source_open(&args->source, &source, err) ? NULL : judge(&source, request, err);
     if (report && !(args->junit && write_junit(args->junit, report, err)))
         code = ww_print_report(report, &args->form, false, err);
     json_decref(report);
-    ww_db_close(db);
+    ww_source_close(&source);
     free(commit);
     free(base);
     return code;

@@ -17,6 +17,7 @@ enum {
 typedef int ww_command(int argc, char **argv, ww_err *err);
 
 ww_command ww_command_import;
+ww_command ww_command_push;
 ww_command ww_command_serve;
 ww_command ww_command_check;
 ww_command ww_command_changes;

@@ -7,9 +7,10 @@
 #include "core/git.h"
 #include "server/commands/file_options.h"
 #include "server/commands/output.h"
+#include "server/commands/source.h"
 
 typedef struct {
-    const char *db;
+    ww_source_args source;
     ww_form form;
     ww_file_options files;
     ww_compare_options options;
@@ -30,7 +31,7 @@ static int set_floor(void *args, const char *value, ww_err *err)
 }
 
 static const ww_option options[] = {
-    WW_DB_OPTION(compare_args),
+    WW_SOURCE_OPTIONS(compare_args),
     {"floor", WW_OPT_CALL, .value = "PERCENT", .call = set_floor,
      .help = "the smallest change to report, instead of the project's or 1%"},
     {"fail-on", WW_OPT_CALL, .value = "LIST", .call = add_fail_on,
@@ -84,15 +85,18 @@ static json_t *compare_files(const compare_args *args, char *const *paths, ww_er
 
 static json_t *compare_commits(const compare_args *args, char *const *names, ww_err *err)
 {
-    char *base = ww_git_resolve(names[0]), *commit = ww_git_resolve(names[1]);
-    ww_db *db = ww_db_open(args->db, WW_DB_EXISTING, err);
-    json_t *report = db ? ww_compare_commits(db, &(ww_revision){names[0], base},
-                                             &(ww_revision){names[1], commit}, &args->options, err)
-                        : NULL;
+    char *base_sha = ww_git_resolve(names[0]), *sha = ww_git_resolve(names[1]);
+    const ww_revision base = {names[0], base_sha}, commit = {names[1], sha};
+    json_t *report = NULL;
+    ww_source source;
 
-    ww_db_close(db);
-    free(base);
-    free(commit);
+    if (!ww_source_open(&args->source, &source, err))
+        report = source.db ? ww_compare_commits(source.db, &base, &commit, &args->options, err)
+                           : ww_remote_compare_commits(&source.remote, &base, &commit,
+                                                       &args->options, err);
+    ww_source_close(&source);
+    free(base_sha);
+    free(sha);
     return report;
 }
 

@@ -47,27 +47,6 @@ int ww_print_changes(json_t *changes, const ww_form *form, ww_err *err)
     return code;
 }
 
-int ww_parse_fail_on(const char *list, ww_fail_on *fail_on, ww_err *err)
-{
-    const struct {
-        const char *name;
-        bool *flag;
-    } kinds[] = {{"provisional", &fail_on->provisional},
-                 {"outpaced", &fail_on->outpaced},
-                 {"open", &fail_on->open}};
-    ww_strings names = {0};
-    int index = 0;
-
-    ww_split(list, ',', &names);
-    for (size_t i = 0; i < names.count && index >= 0; i++) {
-        index = ww_find_name("condition", names.at[i], kinds, WW_COUNT(kinds), sizeof *kinds, err);
-        if (index >= 0)
-            *kinds[index].flag = true;
-    }
-    ww_strings_free(&names);
-    return index < 0 ? -1 : 0;
-}
-
 int ww_parse_percent(const char *text, double *fraction, ww_err *err)
 {
     size_t length = strlen(text);

@@ -28,9 +28,6 @@ int ww_print_report(const json_t *report, const ww_form *form, bool complete, ww
 /* Prints {changes}, and takes the array. Returns -1 if that is NULL. */
 int ww_print_changes(json_t *changes, const ww_form *form, ww_err *err);
 
-/* Adds a list such as "provisional,outpaced". */
-int ww_parse_fail_on(const char *list, ww_fail_on *fail_on, ww_err *err);
-
 /* Reads "2" or "2%" as 0.02. */
 int ww_parse_percent(const char *text, double *fraction, ww_err *err);
 

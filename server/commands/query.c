@@ -9,20 +9,21 @@
 #include "core/file.h"
 #include "core/store/views.h"
 #include "server/commands/output.h"
+#include "server/commands/source.h"
 #include "server/query/print.h"
 
 #define QUOTED(text) #text
 #define AS_TEXT(number) QUOTED(number)
 
 typedef struct {
-    const char *db;
+    ww_source_args source;
     ww_form form;
     bool csv, schema;
     ww_query query;
 } query_args;
 
 static const ww_option options[] = {
-    WW_DB_OPTION(query_args),
+    WW_SOURCE_OPTIONS(query_args),
     WW_JSON_OPTION(query_args),
     {"csv", WW_OPT_FLAG, offsetof(query_args, csv), .help = "print CSV"},
     {"schema", WW_OPT_FLAG, offsetof(query_args, schema),
@@ -104,6 +105,25 @@ static int read_sql(const ww_strings *words, ww_buf *sql, ww_err *err)
     return 0;
 }
 
+static int ask(query_args *args, json_t **answer, ww_err *err)
+{
+    ww_query *query = &args->query;
+    ww_source source;
+    int rc = ww_source_open(&args->source, &source, err);
+
+    query->db_path = source.db_path;
+    if (!rc && source.db)
+        rc = ww_query_run(query, answer, err);
+    else if (!rc && (query->seconds != WW_QUERY_SECONDS || query->megabytes != WW_QUERY_MEGABYTES))
+        rc = WW_FAIL(err,
+                     "--timeout and --max-memory are for --db; a server keeps to %d s and %d MB",
+                     WW_QUERY_SECONDS, WW_QUERY_MEGABYTES);
+    else if (!rc)
+        rc = ww_remote_query(&source.remote, query, answer, err);
+    ww_source_close(&source);
+    return rc;
+}
+
 static int run(query_args *args, const ww_strings *words, ww_err *err)
 {
     json_t *answer = NULL;
@@ -115,9 +135,8 @@ static int run(query_args *args, const ww_strings *words, ww_err *err)
     if (args->schema)
         return print_schema(args, words, err);
     if (!read_sql(words, &sql, err)) {
-        args->query.db_path = args->db;
         args->query.sql = ww_buf_text(&sql);
-        if (!ww_query_run(&args->query, &answer, err))
+        if (!ask(args, &answer, err))
             code = print_answer(answer, args, err);
     }
     json_decref(answer);

@@ -1,24 +1,22 @@
 /* warpwatch runs */
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/alloc.h"
 #include "core/git.h"
-#include "core/store/run_list.h"
-#include "core/timestamp.h"
-#include "server/analysis/analyse.h"
 #include "server/commands/output.h"
+#include "server/commands/source.h"
 #include "server/print/print.h"
 
 typedef struct {
-    const char *db, *note;
+    ww_source_args source;
+    const char *note;
     int limit;
     ww_form form;
     ww_run_filter filter;
 } runs_args;
 
 static const ww_option options[] = {
-    WW_DB_OPTION(runs_args),
+    WW_SOURCE_OPTIONS(runs_args),
     {"commit", WW_OPT_TEXT, offsetof(runs_args, filter.commit), "SHA", .help = "of this commit"},
     {"branch", WW_OPT_TEXT, offsetof(runs_args, filter.branch), "NAME", .help = "on this branch"},
     {"device", WW_OPT_TEXT, offsetof(runs_args, filter.device), "TEXT", 'd',
@@ -51,36 +49,6 @@ typedef enum {
 
 static const char *const action_names[] = {"list", "exclude", "restore"};
 
-/* Sets `bound` to a day as it is, or to a moment in UTC. The caller frees it. */
-static int parse_bound(const char *text, char **bound, ww_err *err)
-{
-    if (!text)
-        return 0;
-    bool is_day = strlen(text) == strlen("2026-03-01");
-    char *spelt = ww_format("%s%s", text, is_day ? "T00:00:00Z" : "");
-    time_t moment;
-
-    if (!ww_timestamp_parse(spelt, &moment, err))
-        *bound = is_day ? ww_strdup(text) : ww_timestamp_format(moment);
-    free(spelt);
-    if (!*bound)
-        return WW_FAIL(err,
-                       "'%.80s' is neither a day, such as 2026-03-01, nor a moment, such as "
-                       "2026-03-01T02:00:00Z",
-                       text);
-    return 0;
-}
-
-static json_t *apply(ww_db *db, action chosen, const runs_args *args, ww_err *err)
-{
-    ww_run_filter filter = args->filter;
-
-    filter.limit = chosen == LIST ? args->limit : 0;
-    if (chosen != LIST && ww_db_exclude_runs(db, &filter, chosen == EXCLUDE, args->note, err))
-        return NULL;
-    return ww_analyse(db, err) ? NULL : ww_db_list_runs(db, &filter, err);
-}
-
 static int print_runs(const json_t *runs, action chosen, const runs_args *args)
 {
     size_t count = json_array_size(runs);
@@ -109,23 +77,20 @@ static int print_runs(const json_t *runs, action chosen, const runs_args *args)
 static int run_action(action chosen, runs_args *args, ww_err *err)
 {
     char *sha = args->filter.commit ? ww_git_resolve(args->filter.commit) : NULL;
-    char *from = NULL, *to = NULL;
+    const ww_exclusion wanted = {chosen == EXCLUDE, args->note};
+    const ww_exclusion *exclusion = chosen == LIST ? NULL : &wanted;
     json_t *runs = NULL;
-    ww_db *db = NULL;
+    ww_source source;
 
-    if (!parse_bound(args->filter.from, &from, err) && !parse_bound(args->filter.to, &to, err))
-        db = ww_db_open(args->db, WW_DB_EXISTING, err);
     args->filter.commit = sha ? sha : args->filter.commit;
-    args->filter.from = from;
-    args->filter.to = to;
-    if (db)
-        runs = apply(db, chosen, args, err);
+    args->filter.limit = chosen == LIST ? args->limit : 0;
+    if (!ww_source_open(&args->source, &source, err))
+        runs = source.db ? ww_list_runs(source.db, &args->filter, exclusion, err)
+                         : ww_remote_list_runs(&source.remote, &args->filter, exclusion, err);
     int code = runs ? print_runs(runs, chosen, args) : -1;
     json_decref(runs);
-    ww_db_close(db);
+    ww_source_close(&source);
     free(sha);
-    free(from);
-    free(to);
     return code;
 }
 

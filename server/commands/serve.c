@@ -1,29 +1,45 @@
 /* warpwatch serve */
 #include <signal.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
-#include "server/commands/command.h"
+#include "core/file.h"
+#include "server/commands/source.h"
 #include "server/http/server.h"
+#include "server/token.h"
+
+enum {
+    MAX_TOKEN_FILE = 4096 /* bytes */
+};
 
 typedef struct {
-    const char *db;
-    const char *listen;
-    ww_strings hosts;
+    const char *db, *listen;
+    const char *token, *token_file, *read_token;
+    ww_service service;
 } serve_args;
 
 static const ww_option options[] = {
     WW_DB_OPTION(serve_args),
     {"listen", WW_OPT_TEXT, offsetof(serve_args, listen), "HOST:PORT", .initial = "127.0.0.1:8080",
      .help = "where to listen; port 0 takes a free one"},
-    {"allow-host", WW_OPT_LIST, offsetof(serve_args, hosts), "NAME",
+    {"allow-host", WW_OPT_LIST, offsetof(serve_args, service.hosts), "NAME",
      .help = "a name under which browsers or a proxy reach it; repeatable"},
+    WW_TOKEN_OPTION(serve_args, token, "what a client needs in order to write"),
+    {"token-file", WW_OPT_TEXT, offsetof(serve_args, token_file), "FILE",
+     .help = "read that token from a file instead"},
+    {"private", WW_OPT_FLAG, offsetof(serve_args, service.is_private),
+     .help = "require a token for reading too"},
+    {"read-token", WW_OPT_TEXT, offsetof(serve_args, read_token), "TOKEN",
+     .env = "WARPWATCH_READ_TOKEN", .help = "with --private, a token that only reads"},
     {0},
 };
 
 static const ww_command_line command_line = {
-    "warpwatch serve [--db FILE] [--listen HOST:PORT] [--allow-host NAME]",
-    "Serves the dashboard and its read-only API until it is interrupted, and prints its URL.\n"
-    "The database is created if it is missing.",
+    "warpwatch serve [options]",
+    "Serves the dashboard and the API until it is interrupted, and prints its URL. Without a "
+    "token\n"
+    "it is read-only. The database is created if it is missing.",
     options,
 };
 
@@ -41,20 +57,31 @@ static sigset_t block_stop_signals(void)
     return signals;
 }
 
-static int serve_until_stopped(const serve_args *args, ww_listener *listener, ww_err *err)
+static void greet(const ww_service *service, const ww_listener *listener)
 {
-    ww_server server = {args->db, args->hosts, ww_say};
-    sigset_t stop_signals = block_stop_signals();
-    int received;
-
-    if (ww_server_start(&server, listener, err))
-        return -1;
     puts(listener->url);
     fflush(stdout);
-    ww_say("serving '%s'%s; Ctrl-C stops", args->db,
-           listener->loopback ? "" : " to everyone who can reach this address");
+    ww_say("serving '%s'%s%s; Ctrl-C stops", service->db_path,
+           service->is_private  ? " to those who have a token"
+           : listener->loopback ? ""
+                                : " to everyone who can reach this address",
+           service->token ? "" : ", read-only since $WARPWATCH_TOKEN is not set");
+}
+
+static int serve_until_stopped(const serve_args *args, const ww_listener *listener, ww_err *err)
+{
+    sigset_t stop_signals = block_stop_signals();
+    ww_server *server = ww_server_start(&args->service, listener, err);
+    int received;
+
+    if (!server)
+        return -1;
+    greet(&args->service, listener);
     sigwait(&stop_signals, &received);
-    ww_server_stop(&server);
+    /* From here on, Ctrl-C ends it at once. SIGTERM does not: supervisors may send that twice. */
+    sigdelset(&stop_signals, SIGTERM);
+    pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);
+    ww_server_stop(server);
     return WW_EXIT_OK;
 }
 
@@ -70,7 +97,8 @@ static int serve(serve_args *args, ww_err *err)
     if (!ww_listener_open(args->listen, &listener, err))
         db = ww_db_open(args->db, is_new ? WW_DB_CREATE : WW_DB_EXISTING, err);
     if (db) {
-        ww_strings_add(&args->hosts, listener.host);
+        args->service.db_path = args->db;
+        args->service.own_host = listener.host;
         code = serve_until_stopped(args, &listener, err);
     }
     ww_db_close(db);
@@ -78,12 +106,57 @@ static int serve(serve_args *args, ww_err *err)
     return code;
 }
 
+static int load_token(const serve_args *args, char **token, ww_err *err)
+{
+    ww_buf text = {0};
+
+    if (!args->token_file)
+        return ww_token_clean(args->token, token, err);
+    int rc = ww_file_read(args->token_file, MAX_TOKEN_FILE, &text, err);
+    if (!rc && ww_token_clean(ww_buf_text(&text), token, err))
+        rc = WW_FAIL_IN(err, "cannot use '%s'", args->token_file);
+    ww_buf_free(&text);
+    return rc;
+}
+
+/* Each of these would leave the server other than its operator believes it to be. */
+static int check_access(const ww_service *service, ww_err *err)
+{
+    if (service->is_private && !service->token && !service->read_token)
+        return WW_FAIL(err, "--private needs a token: set $WARPWATCH_TOKEN, or give --token-file");
+    if (service->read_token && !service->is_private)
+        return WW_FAIL(err, "a read token needs --private; without that, everyone may read");
+    if (service->token && ww_same_text(service->token, service->read_token))
+        return WW_FAIL(err, "the read token must differ from the one that writes");
+    for (size_t i = 0; i < service->hosts.count; i++)
+        if (strpbrk(service->hosts.at[i], ":/"))
+            return WW_FAIL(err,
+                           "--allow-host takes a name without a scheme or a port, not '%.255s'",
+                           service->hosts.at[i]);
+    return 0;
+}
+
+static int serve_with_tokens(serve_args *args, ww_err *err)
+{
+    char *token = NULL, *read_token = NULL;
+    int code = -1;
+
+    if (!load_token(args, &token, err) && !ww_token_clean(args->read_token, &read_token, err)) {
+        args->service.token = token;
+        args->service.read_token = read_token;
+        code = check_access(&args->service, err) ? -1 : serve(args, err);
+    }
+    free(token);
+    free(read_token);
+    return code;
+}
+
 int ww_command_serve(int argc, char **argv, ww_err *err)
 {
-    serve_args args = {0};
+    serve_args args = {.service.report = ww_say};
     int parsed = ww_options_parse(&command_line, argc, argv, &args, NULL, err);
-    int code = parsed ? ww_exit_after_options(parsed) : serve(&args, err);
+    int code = parsed ? ww_exit_after_options(parsed) : serve_with_tokens(&args, err);
 
-    ww_strings_free(&args.hosts);
+    ww_strings_free(&args.service.hosts);
     return code;
 }

@@ -6,15 +6,17 @@
 #include "core/alloc.h"
 #include "core/git.h"
 #include "server/commands/output.h"
+#include "server/commands/source.h"
 
 typedef struct {
-    const char *db, *commit;
+    ww_source_args source;
+    const char *commit;
     ww_form form;
     ww_triage triage;
 } triage_args;
 
 static const ww_option options[] = {
-    WW_DB_OPTION(triage_args),
+    WW_SOURCE_OPTIONS(triage_args),
     {"commit", WW_OPT_TEXT, offsetof(triage_args, commit), "SHA",
      .help = "all changes that came with this commit"},
     {"note", WW_OPT_TEXT, offsetof(triage_args, triage.note), "TEXT", .help = "why"},
@@ -41,15 +43,21 @@ static int triage(triage_args *args, const ww_strings *words, ww_err *err)
                        command_line.usage);
     int action =
         ww_find_name("action", words->at[0], actions, WW_COUNT(actions), sizeof *actions, err);
-    ww_db *db = action < 0 ? NULL : ww_db_open(args->db, WW_DB_EXISTING, err);
-    if (!db)
+    if (action < 0)
         return -1;
     char *sha = args->commit ? ww_git_resolve(args->commit) : NULL;
+    const char *commit = sha ? sha : args->commit;
+    const ww_strings ids = {words->at + 1, words->count - 1};
+    json_t *changes = NULL;
+    ww_source source;
+
     args->triage.state = actions[action].state;
-    json_t *changes = ww_triage_changes(db, &(ww_strings){words->at + 1, words->count - 1},
-                                        sha ? sha : args->commit, &args->triage, err);
+    if (!ww_source_open(&args->source, &source, err))
+        changes = source.db
+                      ? ww_triage_changes(source.db, &ids, commit, &args->triage, err)
+                      : ww_remote_triage_changes(&source.remote, &ids, commit, &args->triage, err);
+    ww_source_close(&source);
     free(sha);
-    ww_db_close(db);
     return ww_print_changes(changes, &args->form, err);
 }
 

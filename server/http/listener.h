@@ -8,7 +8,7 @@
 #include <warpwatch/error.h>
 
 typedef struct {
-    int fd;     /* -1 once something else owns it */
+    int fd;
     char *host; /* as given, without brackets */
     char *url;  /* with the real port */
     bool loopback;

@@ -1,7 +1,7 @@
-/* The query string of a request. Names go there and never in the path, which arrives with %2F
- * already turned into a slash.
+/* The headers and the query string of a request. Names go into that string and never in the path,
+ * which arrives with %2F already turned into a slash.
  *
- * Functions that serve a request return 0, -1 for a failure of the server, or the 4xx status with
+ * Functions that serve a request return 0, -1 for a failure of the server, or the status with
  * which they refuse it. */
 #ifndef WW_SERVER_HTTP_REQUEST_H
 #define WW_SERVER_HTTP_REQUEST_H
@@ -12,6 +12,18 @@
 #include <warpwatch/error.h>
 
 #define WW_REFUSE(err, status, ...) (ww_err_set(err, WW_ERR_FAILED, __VA_ARGS__), status)
+
+/* What a spool's failure makes of a request. */
+static inline int ww_spool_failure(const ww_err *err)
+{
+    return err->kind == WW_ERR_UNSUPPORTED ? MHD_HTTP_SERVICE_UNAVAILABLE : -1;
+}
+
+/* NULL if it is absent. */
+static inline const char *ww_header(struct MHD_Connection *connection, const char *name)
+{
+    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+}
 
 /* Fills the object `query` with strings. Refuses a parameter that is repeated, is not text, or is
  * not among `known`, which ends with NULL: a mistyped filter must not pass for no filter. */

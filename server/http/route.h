@@ -5,13 +5,8 @@
 
 #include "core/store/store.h"
 #include "server/http/request.h"
-
-/* What a client may do. Each includes those before it. */
-typedef enum {
-    WW_ACCESS_PUBLIC, /* shows no results */
-    WW_ACCESS_READ,   /* needs a token under --private */
-    WW_ACCESS_WRITE,  /* always needs the token */
-} ww_access;
+#include "server/http/service.h"
+#include "server/spool.h"
 
 /* What a handler finds in `db`. */
 typedef enum {
@@ -21,10 +16,26 @@ typedef enum {
     WW_ANALYSED_SNAPSHOT, /* likewise, with the changes and the main trend up to date */
 } ww_database_use;
 
+/* Requests take turns with those of their own kind, so that none can crowd out another. */
+typedef enum {
+    WW_WORK_BROWSING,
+    WW_WORK_WRITING,
+    WW_WORK_REPORTING,
+    WW_WORK_QUERYING,
+    WW_WORK_COUNT,
+} ww_work;
+
 typedef struct {
+    const ww_service *service;
+    ww_access access;    /* what the client may do */
     const json_t *query; /* an object of strings, all among the route's parameters */
+    json_t *body;        /* of a POST; a handler may release it early, and set it to NULL */
     ww_db *db;
-    json_t *answer; /* an object, for the handler to add to */
+
+    json_t *answer;  /* an object, for the handler to add to */
+    ww_spool *reply; /* for JSON text instead, where that is too large to be held as values */
+    bool created;    /* makes the status 201 */
+    bool exact;      /* keeps every digit of the answer's numbers, for a command to print them */
 } ww_request;
 
 /* A table ends with a zeroed row. */
@@ -34,6 +45,8 @@ typedef struct {
     ww_database_use database;
     int (*handle)(ww_request *request, ww_err *err); /* returns as request.h says */
     const char *const *parameters;                   /* of the query string; NULL for none */
+    ww_work work;
+    bool takes_runs; /* so its body may be large */
 } ww_route;
 
 #define WW_PARAMETERS(...) ((const char *const[]){__VA_ARGS__, NULL})

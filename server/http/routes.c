@@ -5,12 +5,16 @@
 #include "core/alloc.h"
 #include "server/analysis/analyse.h"
 
-extern const ww_route ww_status_routes[], ww_change_routes[];
+extern const ww_route ww_status_routes[], ww_run_routes[], ww_change_routes[], ww_report_routes[],
+    ww_query_routes[];
 extern const ww_route ww_browse_routes[];
 
 static const ww_route *const tables[] = {
     ww_status_routes,
+    ww_run_routes,
     ww_change_routes,
+    ww_report_routes,
+    ww_query_routes,
     /* Behind the dashboard's pages: */
     ww_browse_routes,
 };
@@ -24,17 +28,40 @@ const ww_route *ww_route_at(size_t index)
     return NULL;
 }
 
-static const ww_route *find(const char *path, ww_err *err)
+static const ww_route *find(const char *method, const char *path)
+{
+    const ww_route *route;
+
+    for (size_t i = 0; (route = ww_route_at(i)); i++)
+        if (!strcmp(route->path, path) && !strcmp(route->method, method))
+            break;
+    return route;
+}
+
+const char *ww_route_methods(const char *path)
+{
+    if (!find("POST", path))
+        return "GET, HEAD";
+    return find("GET", path) ? "GET, HEAD, POST" : "POST";
+}
+
+int ww_route_find(const char *method, const char *path, const ww_route **found, ww_err *err)
 {
     const ww_route *route;
     ww_strings known = {0};
 
-    for (size_t i = 0; (route = ww_route_at(i)) && strcmp(route->path, path); i++)
-        ww_strings_add(&known, route->path);
-    if (!route)
-        ww_err_unknown(err, "route", path, &known);
+    *found = find(method, path);
+    if (*found)
+        return 0;
+    if (find("GET", path) || find("POST", path))
+        return WW_REFUSE(err, MHD_HTTP_METHOD_NOT_ALLOWED, "'%s' takes %s, not %.20s", path,
+                         ww_route_methods(path), method);
+    for (size_t i = 0; (route = ww_route_at(i)); i++)
+        if (!ww_strings_contain(&known, route->path))
+            ww_strings_add(&known, route->path);
+    ww_err_unknown(err, "route", path, &known);
     ww_strings_free(&known);
-    return route;
+    return MHD_HTTP_NOT_FOUND;
 }
 
 static int call_with_database(const ww_route *route, ww_request *request, ww_err *err)
@@ -47,27 +74,12 @@ static int call_with_database(const ww_route *route, ww_request *request, ww_err
     return ww_db_end(request->db, route->handle(request, err), err);
 }
 
-static int call(const ww_route *route, const char *db_path, ww_request *request, ww_err *err)
+int ww_route_call(const ww_route *route, ww_request *request, ww_err *err)
 {
     if (route->database == WW_NO_DATABASE)
         return route->handle(request, err);
-    request->db = ww_db_open(db_path, WW_DB_EXISTING, err);
+    request->db = ww_db_open(request->service->db_path, WW_DB_EXISTING, err);
     int rc = request->db ? call_with_database(route, request, err) : -1;
     ww_db_close(request->db);
-    return rc;
-}
-
-int ww_routes_answer(const char *db_path, struct MHD_Connection *connection, const char *path,
-                     json_t *answer, ww_err *err)
-{
-    const ww_route *route = find(path, err);
-
-    if (!route)
-        return MHD_HTTP_NOT_FOUND;
-    json_t *query = json_object();
-    int rc = ww_query_read(connection, route->parameters, query, err);
-    if (!rc)
-        rc = call(route, db_path, &(ww_request){query, .answer = answer}, err);
-    json_decref(query);
     return rc;
 }

@@ -7,8 +7,11 @@
 /* The routes of every table in turn, and then NULL. */
 const ww_route *ww_route_at(size_t index);
 
-/* Adds the keys of the reply to the object `answer`. Returns as request.h says. */
-int ww_routes_answer(const char *db_path, struct MHD_Connection *connection, const char *path,
-                     json_t *answer, ww_err *err);
+/* The methods that a known path takes, as for the header Allow. */
+const char *ww_route_methods(const char *path);
+
+/* Each returns as request.h says. */
+int ww_route_find(const char *method, const char *path, const ww_route **found, ww_err *err);
+int ww_route_call(const ww_route *route, ww_request *request, ww_err *err);
 
 #endif

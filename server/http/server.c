@@ -1,112 +1,136 @@
 #include "server/http/server.h"
 
-#include <arpa/inet.h>
-#include <microhttpd.h>
+#include <malloc.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
+#include <time.h>
 
 #include "core/alloc.h"
-#include "server/http/reply.h"
-#include "server/http/routes.h"
+#include "server/http/exchange.h"
+#include "server/http/limits.h"
 
 enum {
-    MAX_CONNECTIONS = 256, /* a browser keeps six open */
-    IDLE_SECONDS = 60,
+    /* libmicrohttpd drops a connection past its limit without a word. These are told why. */
+    SPARE_CONNECTIONS = 32,
+    MALLOC_ARENAS = 2,
 };
 
-static bool is_address(const char *host)
-{
-    struct in6_addr parsed;
+struct ww_server {
+    const ww_service *service;
+    struct MHD_Daemon *daemon;
+    ww_turns turns;
+    atomic_int connections;
 
-    return inet_pton(AF_INET, host, &parsed) == 1 || inet_pton(AF_INET6, host, &parsed) == 1;
+    pthread_mutex_t mutex; /* guards the rest */
+    pthread_cond_t idle;
+    int in_flight;
+    bool stopping;
+};
+
+static ww_exchange *open_exchange(ww_server *server, struct MHD_Connection *connection,
+                                  const char *method, const char *path)
+{
+    ww_exchange *exchange = ww_alloc(1, sizeof *exchange);
+
+    *exchange = (ww_exchange){server->service, &server->turns, connection, method, path};
+    pthread_mutex_lock(&server->mutex);
+    server->in_flight++;
+    if (server->stopping)
+        exchange->failure =
+            WW_REFUSE(&exchange->err, MHD_HTTP_SERVICE_UNAVAILABLE, "the server is stopping");
+    else if (server->connections > WW_MAX_CONNECTIONS)
+        exchange->failure = WW_REFUSE(&exchange->err, MHD_HTTP_SERVICE_UNAVAILABLE,
+                                      "the server is busy: it is at its limit of %d connections",
+                                      WW_MAX_CONNECTIONS);
+    pthread_mutex_unlock(&server->mutex);
+    return exchange;
 }
 
-/* Any web page can point its own name at this server and then read from it (DNS rebinding). It
- * cannot do that with an address, with localhost, or with a name that the operator vouches for. */
-static int check_host(const ww_server *server, struct MHD_Connection *connection, ww_err *err)
+/* Called once the reply has been sent, and also where the client went away before that. */
+static void close_exchange(void *context, struct MHD_Connection *connection, void **exchange,
+                           enum MHD_RequestTerminationCode why)
 {
-    const char *header = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Host");
+    ww_server *server = context;
 
-    if (!header)
-        return WW_REFUSE(err, MHD_HTTP_BAD_REQUEST, "the request has no Host header");
-    char *host = *header == '[' ? ww_strndup(header + 1, strcspn(header + 1, "]"))
-                                : ww_strndup(header, strcspn(header, ":"));
-    bool known = is_address(host) || !strcasecmp(host, "localhost");
-    for (size_t i = 0; i < server->hosts.count; i++)
-        known |= !strcasecmp(host, server->hosts.at[i]);
-    int rc = known ? 0
-                   : WW_REFUSE(err, MHD_HTTP_FORBIDDEN,
-                               "this server does not answer to the name '%.255s'; add it with "
-                               "'warpwatch serve --allow-host NAME'",
-                               host);
-    free(host);
-    return rc;
+    (void)connection, (void)why;
+    if (!*exchange)
+        return;
+    ww_exchange_free(*exchange);
+    free(*exchange);
+    *exchange = NULL;
+    pthread_mutex_lock(&server->mutex);
+    if (!--server->in_flight)
+        pthread_cond_signal(&server->idle);
+    pthread_mutex_unlock(&server->mutex);
 }
 
-static int check_method(const char *method, ww_err *err)
-{
-    if (!strcmp(method, "GET") || !strcmp(method, "HEAD"))
-        return 0;
-    return WW_REFUSE(err, MHD_HTTP_METHOD_NOT_ALLOWED,
-                     "this server is read-only: it takes GET and HEAD, not %.20s", method);
-}
-
-static enum MHD_Result answer(const ww_server *server, struct MHD_Connection *connection,
-                              const char *path)
-{
-    const ww_embedded *file = ww_dashboard_file(path);
-    ww_err err;
-
-    if (file)
-        return ww_reply_file(connection, file);
-    json_t *body = json_object();
-    int rc = ww_routes_answer(server->db_path, connection, path, body, &err);
-    if (rc < 0)
-        server->report("%s: %s", path, err.message);
-    enum MHD_Result queued =
-        rc ? ww_reply_error(connection, rc < 0 ? MHD_HTTP_INTERNAL_SERVER_ERROR : rc, &err)
-           : ww_reply_json(connection, MHD_HTTP_OK, body);
-    json_decref(body);
-    return queued;
-}
-
-/* Called for the headers, for each piece of the body, and once more. A reply on the first call
- * closes the connection, so only refusals are sent then. */
 static enum MHD_Result handle(void *server, struct MHD_Connection *connection, const char *path,
                               const char *method, const char *version, const char *piece,
-                              size_t *piece_size, void **headers_seen)
+                              size_t *piece_size, void **exchange)
 {
-    ww_err err;
+    size_t size = *piece_size;
 
-    (void)version, (void)piece;
-    if (!*headers_seen) {
-        int status = check_host(server, connection, &err);
-
-        if (!status)
-            status = check_method(method, &err);
-        *headers_seen = server;
-        return status ? ww_reply_error(connection, status, &err) : MHD_YES;
+    (void)version;
+    if (!*exchange) {
+        *exchange = open_exchange(server, connection, method, path);
+        return ww_exchange_begin(*exchange);
     }
-    /* No route reads a body, and once one is under way it is too late for a reply. */
-    return *piece_size ? MHD_NO : answer(server, connection, path);
+    *piece_size = 0;
+    return size ? ww_exchange_receive(*exchange, piece, size) : ww_exchange_answer(*exchange);
 }
 
-int ww_server_start(ww_server *server, ww_listener *listener, ww_err *err)
+static void count_connection(void *context, struct MHD_Connection *connection, void **state,
+                             enum MHD_ConnectionNotificationCode event)
 {
+    ww_server *server = context;
+
+    (void)connection, (void)state;
+    server->connections += event == MHD_CONNECTION_NOTIFY_STARTED ? 1 : -1;
+}
+
+ww_server *ww_server_start(const ww_service *service, const ww_listener *listener, ww_err *err)
+{
+    ww_server *server = ww_alloc(1, sizeof *server);
+
+    *server =
+        (ww_server){service, .mutex = PTHREAD_MUTEX_INITIALIZER, .idle = PTHREAD_COND_INITIALIZER};
+    ww_turns_init(&server->turns);
+    /* With an arena for each thread, every one of them would keep what a large request had used. */
+    mallopt(M_ARENA_MAX, MALLOC_ARENAS);
     server->daemon = MHD_start_daemon(
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_AUTO |
             MHD_USE_ITC,
         0, NULL, NULL, handle, server, MHD_OPTION_LISTEN_SOCKET, (MHD_socket)listener->fd,
-        MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT,
-        (unsigned)IDLE_SECONDS, MHD_OPTION_END);
-    if (!server->daemon)
-        return WW_FAIL(err, "cannot start the HTTP server on %s", listener->url);
-    listener->fd = -1;
-    return 0;
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)(WW_MAX_CONNECTIONS + SPARE_CONNECTIONS),
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)WW_IDLE_SECONDS, MHD_OPTION_NOTIFY_COMPLETED,
+        close_exchange, server, MHD_OPTION_NOTIFY_CONNECTION, count_connection, server,
+        MHD_OPTION_END);
+    if (server->daemon)
+        return server;
+    free(server);
+    ww_err_set(err, WW_ERR_FAILED, "cannot start the HTTP server on %s", listener->url);
+    return NULL;
 }
 
+/* MHD_stop_daemon would wait for the handlers, but drop their replies and cut uploads short. */
 void ww_server_stop(ww_server *server)
 {
+    struct timespec deadline;
+
+    clock_gettime(CLOCK_MONOTONIC, &deadline);
+    deadline.tv_sec += WW_DRAIN_SECONDS;
+    pthread_mutex_lock(&server->mutex);
+    server->stopping = true;
+    /* The socket is the listener's again. Shutting it down refuses newcomers at once. */
+    shutdown(MHD_quiesce_daemon(server->daemon), SHUT_RDWR);
+    while (server->in_flight &&
+           !pthread_cond_clockwait(&server->idle, &server->mutex, CLOCK_MONOTONIC, &deadline))
+        continue;
+    if (server->in_flight)
+        server->service->report("giving up on %d of the requests in flight after %d s",
+                                server->in_flight, WW_DRAIN_SECONDS);
+    pthread_mutex_unlock(&server->mutex);
     MHD_stop_daemon(server->daemon);
-    server->daemon = NULL;
+    free(server);
 }

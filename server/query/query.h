@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include <warpwatch/error.h>
+#include "server/spool.h"
 
 #define WW_QUERY_SECONDS 10
 #define WW_QUERY_ROWS 100000
@@ -13,7 +13,6 @@
 
 enum {
     WW_QUERY_MOST_SQL = 100000, /* bytes */
-    WW_QUERIES_AT_ONCE = 4,     /* in one program; more wait their turn */
 };
 
 /* A limit of 0 is the default above. */
@@ -27,12 +26,14 @@ typedef struct {
 
 enum {
     WW_QUERY_REFUSED = 1, /* the SQL is wrong, does more than read, or passed its time or memory */
-    WW_QUERY_BUSY,        /* other queries kept it waiting for all of its time */
 };
 
 /* Brings the analysis up to date, and sets `answer` to {columns, rows, truncated}. Too many rows
- * are no failure: the answer holds the first and is marked truncated. Returns 0, one of the codes
+ * are no failure: the answer holds the first and is marked truncated. Returns 0, the code
  * above, or -1. Any thread may call it, but not within a write transaction. */
 int ww_query_run(const ww_query *query, json_t **answer, ww_err *err);
+
+/* Likewise, but appends the answer as JSON text, which takes no memory however large it is. */
+int ww_query_spool(const ww_query *query, ww_spool *answer, ww_err *err);
 
 #endif

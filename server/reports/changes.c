@@ -2,20 +2,6 @@
 #include "server/analysis/analyse.h"
 #include "server/reports/builder.h"
 
-static bool has_trend(const ww_history *history)
-{
-    int64_t first = 0;
-
-    for (const ww_stored_run *run = history->runs; run < history->runs + history->run_count;
-         run++) {
-        if (run->on_main && first && run->commit != first)
-            return true;
-        if (run->on_main)
-            first = run->commit;
-    }
-    return false;
-}
-
 static int narrow_to_commit(const ww_history *history, const ww_revision *revision,
                             ww_change_filter *filter, ww_err *err)
 {
@@ -40,10 +26,10 @@ json_t *ww_list_changes(ww_db *db, const ww_revision *commit, const ww_change_fi
 
     if (ww_begin_analysed_read(db, err))
         return NULL;
-    if (!ww_db_load_history(db, &history, err) &&
-        !(commit->name && narrow_to_commit(&history, commit, &narrowed, err)))
+    if (!ww_db_has_main_trend(db, enough_data, err) &&
+        !(commit->name && (ww_db_load_history(db, &history, err) ||
+                           narrow_to_commit(&history, commit, &narrowed, err))))
         changes = ww_db_list_changes(db, &narrowed, err);
-    *enough_data = changes && has_trend(&history);
     ww_history_free(&history);
     return ww_end_read(db, changes, err);
 }

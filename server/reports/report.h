@@ -19,6 +19,12 @@ typedef struct {
     bool open; /* also what earlier commits raised, as long as it is open */
 } ww_fail_on;
 
+/* Adds a list such as "provisional,outpaced". */
+int ww_parse_fail_on(const char *list, ww_fail_on *fail_on, ww_err *err);
+
+/* That list, for the caller to free; NULL if it is empty. */
+char *ww_format_fail_on(const ww_fail_on *fail_on);
+
 typedef struct {
     ww_revision commit;  /* by default that of the newest run */
     const ww_runs *runs; /* judged instead of a stored commit, and not stored */

@@ -4,13 +4,14 @@
 #include <string.h>
 
 #include "server/http/routes.h"
+#include "tests/support/nights.h"
 #include "tests/support/serving.h"
 
 static json_t *description;
 
 static void fetch_description(void)
 {
-    serve();
+    serve_writable();
     json_decref(description);
     description = json_deep_copy(get_json("/api/v1/openapi.json"));
 }
@@ -115,11 +116,94 @@ TEST(everything_that_is_described_exists)
     resolve_all(description);
 }
 
+static bool has_type(const json_t *value, const json_t *type)
+{
+    static const char *const names[] = {
+        [JSON_OBJECT] = "object",   [JSON_ARRAY] = "array", [JSON_STRING] = "string",
+        [JSON_INTEGER] = "integer", [JSON_REAL] = "number", [JSON_TRUE] = "boolean",
+        [JSON_FALSE] = "boolean",   [JSON_NULL] = "null"};
+    const char *name = json_string_value(type);
+
+    for (size_t i = 0; i < json_array_size(type); i++)
+        if (has_type(value, json_array_get(type, i)))
+            return true;
+    return !type || ww_same_text(name, names[json_typeof(value)]) ||
+           (json_is_number(value) && ww_same_text(name, "number"));
+}
+
+static bool is_among(const json_t *value, const json_t *choices)
+{
+    for (size_t i = 0; i < json_array_size(choices); i++)
+        if (json_equal(value, json_array_get(choices, i)))
+            return true;
+    return !choices;
+}
+
+/* Stricter than JSON Schema in that an object may have no key that is not described. */
+static void assert_fits(json_t *value, json_t *schema, const char *name)
+{
+    const char *key;
+    json_t *item;
+    size_t i;
+
+    schema = resolved(schema);
+    json_t *properties = json_object_get(schema, "properties");
+    if (!has_type(value, json_object_get(schema, "type")) ||
+        !is_among(value, json_object_get(schema, "enum")))
+        fail_msg("'%s' is not as described in:\n%s", name, reply.data);
+    json_array_foreach (json_object_get(schema, "required"), i, item)
+        if (json_is_object(value) && !json_object_get(value, json_string_value(item)))
+            fail_msg("'%s' lacks '%s'", name, json_string_value(item));
+    json_array_foreach (value, i, item)
+        assert_fits(item, json_object_get(schema, "items"), name);
+    json_object_foreach (properties ? value : NULL, key, item) {
+        if (!json_object_get(properties, key))
+            fail_msg("docs/openapi.json lacks the key '%s' of '%s'", key, name);
+        assert_fits(item, json_object_get(properties, key), key);
+    }
+}
+
+static void assert_answer_fits(const char *target, const char *body)
+{
+    int status = body ? post_json(target, WITH_TOKEN, body) : get(target);
+    char *path = ww_strndup(target, strcspn(target, "?")), *code = ww_format("%d", status);
+    json_t *responses = json_object_get(operation_of(body ? "POST" : "GET", path), "responses");
+    json_t *schema = NULL;
+
+    if (json_unpack(resolved(json_object_get(responses, code)), "{s{s{so}}}", "content",
+                    "application/json", "schema", &schema))
+        fail_msg("%s answered with a status that is not described:\n%s", target, reply.data);
+    assert_fits((json_t *)reply_body(), schema, path);
+    free(path);
+    free(code);
+}
+
+TEST(answers_have_the_keys_and_types_that_are_described)
+{
+    store_days(1, 5, (made_result){100});
+    store_days(6, 8, (made_result){150});
+    STORE((9), {.status = WW_STATUS_CRASHED}, {100, "sort"});
+    fetch_description();
+    assert_answer_fits("/healthz", NULL);
+    assert_answer_fits("/api/v1/server", NULL);
+    assert_answer_fits("/api/v1/changes", NULL);
+    assert_answer_fits("/api/v1/runs", NULL);
+    assert_answer_fits("/api/v1/check", NULL);
+    assert_answer_fits("/api/v1/compare?base=c1&commit=c8", NULL);
+    assert_answer_fits("/api/v1/query?sql=SELECT+1", NULL);
+    assert_answer_fits("/api/v1/query", "{'sql': 'SELECT * FROM results'}");
+    assert_answer_fits("/api/v1/check", DOCUMENT("'sha': 'b', 'ancestors': ['c8']", A_RESULT));
+    assert_answer_fits("/api/v1/triage", "{'state': 'ignored', 'commit': 'c6'}");
+    assert_answer_fits("/api/v1/exclusion?commit=c9", "{'excluded': true}");
+    assert_answer_fits("/api/v1/runs", DOCUMENT("'sha': 'b'", A_RESULT));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SERVING(every_route_is_described_with_its_parameters_and_access),
         SERVING(everything_that_is_described_exists),
+        SERVING(answers_have_the_keys_and_types_that_are_described),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -40,7 +40,8 @@ TEST(changes_are_current_filtered_and_paged)
     const json_t *page = get_json("/api/v1/changes?device=H100&axes=%7B%7D&limit=1&offset=1");
     assert_each(json_object_get(page, "changes"), "commit", "['c4']");
     assert_true(json_is_false(json_object_get(page, "more")));
-    assert_json(get_json("/api/v1/changes?device=H10"), "{'changes': [], 'more': false}");
+    assert_json(get_json("/api/v1/changes?device=H10"),
+                "{'changes': [], 'more': false, 'enough_data': true}");
 }
 
 TEST(a_bad_request_is_told_what_is_wrong)

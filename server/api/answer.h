@@ -1,0 +1,30 @@
+/* What the routes behind the commands have in common. Each function returns as request.h says. */
+#ifndef WW_SERVER_API_ANSWER_H
+#define WW_SERVER_API_ANSWER_H
+
+#include "core/run.h"
+#include "server/http/route.h"
+
+/* What a failed command's function makes of a request: unless the database failed, it was the
+ * request's fault. */
+int ww_failure_of(const ww_err *err);
+
+/* Takes `members`, which is NULL after such a failure, into the answer. */
+int ww_answer_with(ww_request *request, json_t *members, const ww_err *err);
+
+typedef struct {
+    int size, offset;
+} ww_page;
+
+/* From the parameters limit and offset. */
+int ww_page_read(const json_t *query, ww_page *page, ww_err *err);
+
+/* Answers {key: entries, more}, and takes `entries`, which is NULL after a failure. Ask for one
+ * more than the page's size: it tells whether there is another page. */
+int ww_answer_page(ww_request *request, const char *key, json_t *entries, const ww_page *page,
+                   const ww_err *err);
+
+/* Turns the body into runs. The caller frees them either way. */
+int ww_take_runs(ww_request *request, ww_runs *runs, ww_err *err);
+
+#endif

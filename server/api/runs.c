@@ -1,0 +1,88 @@
+/* The routes of runs: storing, listing and excluding them. */
+#include <stdlib.h>
+
+#include "server/api/answer.h"
+#include "server/http/body.h"
+#include "server/reports/runs.h"
+
+/* The reply follows the commit, so what is acknowledged is on disk. The analysis is left to whoever
+ * reads next, who does it once for any number of pushes. */
+static int post_runs(ww_request *request, ww_err *err)
+{
+    ww_runs runs = {0};
+    size_t added = 0;
+    int rc = ww_take_runs(request, &runs, err);
+
+    if (!rc && ww_db_add_runs(request->db, &runs, &added, err))
+        rc = ww_failure_of(err);
+    request->created = added > 0;
+    json_object_set_new(request->answer, "runs", json_integer((json_int_t)runs.count));
+    json_object_set_new(request->answer, "added", json_integer((json_int_t)added));
+    ww_runs_free(&runs);
+    return rc;
+}
+
+#define FILTER_PARAMETERS "id", "commit", "branch", "device", "card", "from", "to"
+
+static ww_run_filter filter_of(const json_t *query)
+{
+    return (ww_run_filter){
+        .id = ww_query_text(query, "id"),
+        .commit = ww_query_text(query, "commit"),
+        .branch = ww_query_text(query, "branch"),
+        .device = ww_query_text(query, "device"),
+        .card = ww_query_text(query, "card"),
+        .from = ww_query_text(query, "from"),
+        .to = ww_query_text(query, "to"),
+    };
+}
+
+static int get_runs(ww_request *request, ww_err *err)
+{
+    ww_run_filter filter = filter_of(request->query);
+    ww_page page;
+
+    if (ww_page_read(request->query, &page, err))
+        return MHD_HTTP_BAD_REQUEST;
+    filter.limit = page.size + 1;
+    filter.offset = page.offset;
+    return ww_answer_page(request, "runs", ww_list_runs(request->db, &filter, NULL, err), &page,
+                          err);
+}
+
+typedef struct {
+    bool excluded;
+    char *note;
+} exclusion_body;
+
+static const ww_json_field exclusion_fields[] = {
+    {"excluded", &ww_flag_field, offsetof(exclusion_body, excluded), .required = true},
+    {"note", &ww_text_field, offsetof(exclusion_body, note)},
+    {0},
+};
+
+static int post_exclusion(ww_request *request, ww_err *err)
+{
+    ww_run_filter filter = filter_of(request->query);
+    exclusion_body body = {0};
+    int rc = ww_body_read(request->body, exclusion_fields, &body, err);
+
+    if (!rc) {
+        json_t *runs =
+            ww_list_runs(request->db, &filter, &(ww_exclusion){body.excluded, body.note}, err);
+
+        rc = ww_answer_with(request, json_pack("{so}", "runs", runs), err);
+    }
+    free(body.note);
+    return rc;
+}
+
+const ww_route ww_run_routes[] = {
+    {"POST", "/api/v1/runs", WW_ACCESS_WRITE, WW_CONNECTION, post_runs, .work = WW_WORK_WRITING,
+     .takes_runs = true},
+    {"GET", "/api/v1/runs", WW_ACCESS_READ, WW_CONNECTION, get_runs,
+     WW_PARAMETERS(FILTER_PARAMETERS, "limit", "offset")},
+    {"POST", "/api/v1/exclusion", WW_ACCESS_WRITE, WW_CONNECTION, post_exclusion,
+     WW_PARAMETERS(FILTER_PARAMETERS), WW_WORK_WRITING},
+    {0},
+};

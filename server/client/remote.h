@@ -1,0 +1,28 @@
+/* The functions behind the commands, on a server. Each takes and returns what its local namesake
+ * does, so a command prints the same whichever it called. */
+#ifndef WW_SERVER_CLIENT_REMOTE_H
+#define WW_SERVER_CLIENT_REMOTE_H
+
+#include "server/client/call.h"
+#include "server/query/query.h"
+#include "server/reports/report.h"
+#include "server/reports/runs.h"
+
+/* All or none, unless they are too large for one request and must go one by one. */
+int ww_remote_add_runs(const ww_remote *remote, const ww_runs *runs, size_t *added, ww_err *err);
+
+json_t *ww_remote_check(const ww_remote *remote, const ww_check_request *request, ww_err *err);
+json_t *ww_remote_compare_commits(const ww_remote *remote, const ww_revision *base,
+                                  const ww_revision *commit, const ww_compare_options *options,
+                                  ww_err *err);
+json_t *ww_remote_list_changes(const ww_remote *remote, const ww_revision *commit,
+                               const ww_change_filter *filter, bool *enough_data, ww_err *err);
+json_t *ww_remote_triage_changes(const ww_remote *remote, const ww_strings *ids, const char *commit,
+                                 const ww_triage *triage, ww_err *err);
+json_t *ww_remote_list_runs(const ww_remote *remote, const ww_run_filter *filter,
+                            const ww_exclusion *exclusion, ww_err *err);
+
+/* The limits on time and memory are the server's. */
+int ww_remote_query(const ww_remote *remote, const ww_query *query, json_t **answer, ww_err *err);
+
+#endif

@@ -1,0 +1,28 @@
+/* What the server refuses to go past (docs/server.md). */
+#ifndef WW_SERVER_HTTP_LIMITS_H
+#define WW_SERVER_HTTP_LIMITS_H
+
+enum {
+    WW_MAX_CONNECTIONS = 256, /* a browser keeps six open */
+    WW_IDLE_SECONDS = 60,
+    WW_UPLOAD_SECONDS = 300, /* for a body without the token */
+    WW_TURN_SECONDS = 30,    /* of waiting behind others, except to write */
+    WW_DRAIN_SECONDS = 60,   /* for the requests in flight when the server is stopped */
+
+    /* Of a body. */
+    WW_RUNS_MEGABYTES = 64,
+    WW_STRANGER_RUNS_MEGABYTES = 16,
+    WW_OTHER_MEGABYTES = 1,
+    WW_MAX_NESTING = 64,
+    WW_PARSED_BYTES_PER_BYTE = 12, /* of that limit, in memory; samples take about 9 */
+
+    /* Of judging runs that are not stored, without the token. */
+    WW_STRANGER_MAX_RUNS = 256,
+    WW_STRANGER_CPU_SECONDS = 20,
+    WW_STRANGER_PAGE_MEGABYTES = 128,
+
+    WW_DEFAULT_PAGE = 100, /* entries of a list */
+    WW_MAX_PAGE = 1000,
+};
+
+#endif

@@ -1,0 +1,257 @@
+/* Who may do what, and the limits on requests. */
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "server/http/limits.h"
+#include "server/http/routes.h"
+#include "server/token.h"
+#include "tests/support/nights.h"
+#include "tests/support/serving.h"
+
+#define A_RUN DOCUMENT("'sha': 'c1'", A_RESULT)
+#define BEARER(token) AS_JSON "Authorization: Bearer " token "\r\n"
+
+static int call(const ww_route *route, const char *headers)
+{
+    return strcmp(route->method, "GET") ? post(route->path, headers, "{}")
+                                        : send_request("GET", route->path, headers);
+}
+
+static void assert_refused(int status, int expected, const char *message)
+{
+    assert_contains(reply.data, message);
+    assert_int_equal(status, expected);
+}
+
+static void assert_nothing_stored(void)
+{
+    assert_string_equal(query(WW_DEFAULT_DB, "SELECT count(*) FROM run"), "0");
+}
+
+TEST(only_the_whole_token_matches)
+{
+    static const char *const others[] = {"", "a", "ab", "abd", "abcc", "abcabc", "ABC", NULL};
+
+    assert_true(ww_token_matches("abc", "abc"));
+    assert_false(ww_token_matches("abc", NULL));
+    for (size_t i = 0; i < WW_COUNT(others); i++)
+        assert_false(ww_token_matches(others[i], "abc"));
+}
+
+TEST(every_write_needs_the_token)
+{
+    const ww_route *route;
+
+    serve_writable();
+    for (size_t i = 0; (route = ww_route_at(i)); i++) {
+        bool writes = route->access == WW_ACCESS_WRITE;
+
+        assert_int_equal(call(route, AS_JSON) == 401, writes);
+        assert_int_equal(call(route, BEARER(TOKEN "x")) == 401, writes);
+        assert_int_not_equal(call(route, WITH_TOKEN), 401);
+    }
+    assert_refused(post_json("/api/v1/runs", AS_JSON, A_RUN), 401, "writing needs a token");
+    assert_contains(reply.data, "WWW-Authenticate: Bearer");
+    assert_refused(post_json("/api/v1/runs", BEARER(""), A_RUN), 401, "token");
+    assert_nothing_stored();
+    assert_int_equal(
+        post_json("/api/v1/runs", AS_JSON "authorization: bearer  " TOKEN "\r\n", A_RUN), 201);
+}
+
+TEST(without_a_token_the_server_is_read_only)
+{
+    serve();
+    assert_refused(post_json("/api/v1/runs", WITH_TOKEN, A_RUN), 403, "this server is read-only");
+    assert_nothing_stored();
+    assert_json(get_json("/api/v1/server"), "{'version': '" WW_VERSION "', 'private': false,"
+                                            " 'writable': false, 'access': 'read'}");
+}
+
+TEST(a_private_server_shows_strangers_the_page_but_no_results)
+{
+    const ww_route *route;
+
+    write_file("token", TOKEN "\r\n");
+    setenv("WARPWATCH_READ_TOKEN", "look-only", 1);
+    start_server(ARGV("warpwatch", "serve", "--listen", "0", "--private", "--token-file", "token"));
+    for (size_t i = 0; (route = ww_route_at(i)); i++) {
+        assert_int_equal(call(route, AS_JSON) == 401, route->access != WW_ACCESS_PUBLIC);
+        assert_int_equal(call(route, BEARER("look-only")) == 403, route->access == WW_ACCESS_WRITE);
+        assert_int_not_equal(call(route, BEARER("look-only")), 401);
+        assert_int_not_equal(call(route, WITH_TOKEN), 401);
+    }
+    assert_int_equal(get("/"), 200);
+    assert_true(ww_json_is(get_json("/api/v1/server"), "access", "public"));
+    send_request("GET", "/api/v1/server", WITH_TOKEN);
+    assert_true(ww_json_is(reply_body(), "access", "write"));
+}
+
+TEST(a_setup_that_would_mislead_is_refused)
+{
+    write_file("empty", "\n");
+    assert_contains(RUN(2, "warpwatch", "serve", "--private")->err.data, "--private needs a token");
+    assert_contains(RUN(2, "warpwatch", "serve", "--read-token", "x")->err.data, "needs --private");
+    assert_contains(RUN(2, "warpwatch", "serve", "--token-file", "empty")->err.data,
+                    "cannot use 'empty': a token must be");
+    assert_null(strstr(RUN(2, "warpwatch", "serve", "--token", "two words")->err.data, "words"));
+    assert_contains(RUN(2, "warpwatch", "serve", "--allow-host", "https://ci.test")->err.data,
+                    "without a scheme");
+}
+
+TEST(no_token_is_ever_logged_or_echoed)
+{
+    ww_err err;
+
+    serve_writable();
+    assert_int_equal(post("/api/v1/runs", BEARER(TOKEN "x"), "{}"), 401);
+    assert_null(strstr(reply.data, TOKEN));
+    unlink(WW_DEFAULT_DB);
+    assert_int_equal(post_json("/api/v1/runs", WITH_TOKEN, A_RUN), 500);
+    kill(server.pid, SIGTERM);
+    assert_ok(ww_process_finish(&server, &err), &err);
+    assert_contains(server.err.data, "POST /api/v1/runs: cannot open database");
+    assert_null(strstr(server.err.data, TOKEN));
+    ww_process_free(&server);
+}
+
+TEST(other_sites_pages_are_refused)
+{
+    static const struct {
+        const char *headers;
+        int status;
+    } cases[] = {
+        {"Origin: http://localhost\r\n", 200},
+        {"Origin: https://ci.test\r\n", 200},
+        {"Origin: https://proxy.test\r\nSec-Fetch-Site: same-origin\r\n", 200},
+        {"Origin: http://localhost:3000\r\n", 403},
+        {"Origin: https://ci.test.other.test\r\n", 403},
+        {"Origin: null\r\n", 403},
+        {"Origin: https://other.test\r\nSec-Fetch-Dest: document\r\n", 403},
+        {"Sec-Fetch-Site: same-site\r\n", 403},
+    };
+
+    start_server(ARGV("warpwatch", "serve", "--listen", "0", "--allow-host", "ci.test"));
+    for (size_t i = 0; i < WW_COUNT(cases); i++) {
+        char *headers = ww_format(AS_JSON "%s", cases[i].headers);
+
+        assert_int_equal(post_json("/api/v1/query", headers, "{'sql': 'SELECT 1'}"),
+                         cases[i].status);
+        assert_null(strcasestr(reply.data, "Access-Control"));
+        assert_contains(reply.data, "Content-Security-Policy: default-src 'none'");
+        free(headers);
+    }
+    assert_int_equal(send_request("GET", "/api/v1/runs",
+                                  AS_JSON
+                                  "Sec-Fetch-Site: cross-site\r\nSec-Fetch-Dest: image\r\n"),
+                     403);
+    assert_int_equal(send_request("GET", "/api/v1/runs",
+                                  AS_JSON
+                                  "Sec-Fetch-Site: cross-site\r\nSec-Fetch-Dest: document\r\n"),
+                     200);
+    assert_int_equal(send_request("OPTIONS", "/api/v1/query", AS_JSON), 405);
+    assert_contains(reply.data, "Allow: GET, HEAD, POST");
+    assert_refused(post("/api/v1/query", "Host: localhost\r\nContent-Type: text/plain\r\n", "{}"),
+                   415, "Content-Type: application/json");
+}
+
+/* For the caller to free. */
+static char *repeated(const char *before, const char *text, size_t times, const char *after)
+{
+    ww_buf all = {0};
+
+    ww_buf_puts(&all, before);
+    while (times--)
+        ww_buf_puts(&all, text);
+    ww_buf_puts(&all, after);
+    return ww_buf_take(&all);
+}
+
+/* Takes the body. */
+static void assert_body_refused(const char *target, char *body, int status, const char *message)
+{
+    assert_refused(post(target, AS_JSON, body), status, message);
+    free(body);
+}
+
+TEST(too_large_a_body_is_refused_before_it_is_sent)
+{
+    serve_writable();
+    assert_refused(send_request("POST", "/api/v1/runs", WITH_TOKEN "Content-Length: 67108865\r\n"),
+                   413, "larger than the limit of 64 MiB");
+    assert_refused(send_request("POST", "/api/v1/check", AS_JSON "Content-Length: 16777217\r\n"),
+                   413, "limit of 16 MiB for a request without the token");
+    assert_refused(send_request("POST", "/api/v1/runs",
+                                AS_JSON "Content-Length: 9\r\nExpect: 100-continue\r\n"),
+                   401, "needs a token");
+}
+
+TEST(a_client_that_is_still_sending_hears_the_reason)
+{
+    char *chunks = repeated("", "10\r\n                \r\n", 70000, "0\r\n\r\n");
+
+    serve_writable();
+    assert_body_refused("/api/v1/runs", repeated("", "        ", 1 << 20, ""), 401,
+                        "needs a token");
+    int fd = connect_to_server();
+    send_text(fd, "POST /api/v1/query HTTP/1.1\r\n" AS_JSON
+                  "Transfer-Encoding: chunked\r\nConnection: close\r\n\r\n");
+    send_text(fd, chunks);
+    assert_refused(read_reply(fd), 413, "larger than the limit of 1 MiB");
+    free(chunks);
+}
+
+TEST(bodies_that_would_be_costly_are_refused)
+{
+    char *closers = repeated("", "]", WW_MAX_NESTING + 1, "");
+    char *long_name = repeated("'sha': '", "c", WW_MAX_NAME + 1, "'");
+    char *run = ww_format(DOCUMENT("%s", A_RESULT), long_name);
+
+    serve();
+    assert_body_refused("/api/v1/check", repeated("", "[", WW_MAX_NESTING + 1, closers), 400,
+                        "deeper than the limit of 64 levels");
+    assert_body_refused("/api/v1/check", repeated("", "[", 100000, ""), 400, "depth");
+    assert_body_refused("/api/v1/check", repeated("[", "{},", 1000000, "{}]"), 413,
+                        "too many values");
+    assert_body_refused("/api/v1/check", repeated("[", "{},", WW_STRANGER_MAX_RUNS, "{}]"), 413,
+                        "more runs than the limit of 256");
+    assert_refused(post_json("/api/v1/check", AS_JSON, run), 400, "4096");
+    free(closers);
+    free(long_name);
+    free(run);
+}
+
+TEST(a_connection_past_the_limit_is_told_so)
+{
+    int idle[WW_MAX_CONNECTIONS];
+
+    serve();
+    for (size_t i = 0; i < WW_COUNT(idle); i++)
+        idle[i] = connect_to_server();
+    assert_refused(get("/healthz"), 503, "limit of 256 connections");
+    assert_contains(reply.data, "Retry-After: 1");
+    for (size_t i = 0; i < WW_COUNT(idle); i++)
+        close(idle[i]);
+    while (get("/healthz") != 200)
+        usleep(10000);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SERVING(only_the_whole_token_matches),
+        SERVING(every_write_needs_the_token),
+        SERVING(without_a_token_the_server_is_read_only),
+        SERVING(a_private_server_shows_strangers_the_page_but_no_results),
+        SERVING(a_setup_that_would_mislead_is_refused),
+        SERVING(no_token_is_ever_logged_or_echoed),
+        SERVING(other_sites_pages_are_refused),
+        SERVING(too_large_a_body_is_refused_before_it_is_sent),
+        SERVING(a_client_that_is_still_sending_hears_the_reason),
+        SERVING(bodies_that_would_be_costly_are_refused),
+        SERVING(a_connection_past_the_limit_is_told_so),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
