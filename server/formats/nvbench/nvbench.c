@@ -13,8 +13,8 @@
 #include "server/formats/nvbench/summaries.h"
 
 enum {
-    HOST = -1, /* in place of an index into "devices" */
-    MAX_CARDS = 1024,
+    HOST = -1,           /* in place of an index into "devices" */
+    MAX_RUNS = 1024,     /* cards times repeats */
     SIDECARS_NAMED = 10, /* of those that cannot be used, in one file */
 };
 
@@ -175,6 +175,8 @@ static int convert_state(conversion *job, const json_t *state, ww_result *result
     if (timing.sidecar && result->status == WW_STATUS_OK)
         take_samples(job, timing.sidecar, result);
     add_result(job, card, result);
+    if (job->file->runs.count > MAX_RUNS)
+        return WW_FAIL(err, ": with its repeats the file is past the limit of %d runs", MAX_RUNS);
     return 0;
 }
 
@@ -213,8 +215,8 @@ static int parse(const json_t *document, ww_result_file *file, ww_err *err)
 {
     conversion job = {document, json_object_get(document, "devices"), .file = file};
 
-    if (json_array_size(job.devices) > MAX_CARDS)
-        return WW_FAIL(err, "devices: there are more than the limit of %d", MAX_CARDS);
+    if (json_array_size(job.devices) > MAX_RUNS)
+        return WW_FAIL(err, "devices: there are more than the limit of %d", MAX_RUNS);
     job.repeats = json_object();
     job.run_of = json_object();
     bool failed = ww_nvbench_each(document, "devices", require_name, NULL, err) ||

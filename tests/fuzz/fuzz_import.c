@@ -1,0 +1,101 @@
+/* Takes each input as a result file, as a manifest and as policy parameters. What is accepted must
+ * be a run document that reads back as itself, and what is refused must be named. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "core/file.h"
+#include "core/json.h"
+#include "core/run_document.h"
+#include "core/run_hash.h"
+#include "server/formats/files.h"
+#include "server/formats/manifest.h"
+#include "server/formats/policy_params.h"
+#include "tests/fuzz/fuzz.h"
+
+static void require(bool promise, const char *otherwise)
+{
+    if (promise)
+        return;
+    fprintf(stderr, "%s\n", otherwise);
+    abort();
+}
+
+static void say_nothing(const char *format, ...)
+{
+    (void)format;
+}
+
+static void require_round_trip(const ww_runs *runs)
+{
+    ww_buf text = {0};
+    ww_runs again = {0};
+    ww_err err = {0};
+
+    ww_runs_print(runs, &text);
+    json_t *document = ww_json_parse(text.data, text.size, &err);
+    /* What was nested almost too deeply may be so now. */
+    require(document || strstr(err.message, "depth"), err.message);
+    require(!document || !ww_runs_from_json(document, &again, &err), err.message);
+    for (size_t i = 0; i < again.count; i++)
+        require(!strcmp(ww_run_hash(&runs->at[i]).content, ww_run_hash(&again.at[i]).content),
+                text.data);
+    json_decref(document);
+    ww_runs_free(&again);
+    ww_buf_free(&text);
+}
+
+static void take_as_results(char *path)
+{
+    ww_file_options options = {.labels = {(char *[]){"Cuda=13"}, 1}};
+    ww_files files = {&options, &(ww_strings){&path, 1}, WW_FILES_TO_COMPARE, say_nothing};
+    ww_runs runs = {0};
+    ww_err err;
+
+    if (ww_files_read(&files, &runs, &err))
+        require(strstr(err.message, path), err.message);
+    else
+        require_round_trip(&runs);
+    ww_runs_free(&runs);
+}
+
+static void take_as_manifest(const char *path)
+{
+    ww_manifest manifest = {0};
+    ww_err err;
+
+    if (ww_manifest_read(path, &manifest, &err))
+        require(strstr(err.message, path), err.message);
+    ww_manifest_free(&manifest);
+}
+
+static void take_as_params(const char *path)
+{
+    ww_err err;
+    json_t *params = ww_policy_params_read(path, &err);
+    ww_result result = {"copy", json_pack("{ss}", "T", "I32"), WW_DEFAULT_POLICY};
+    ww_run run = {.device.name = "H200", .results = {&result, 1}};
+
+    if (params)
+        ww_policy_params_attach(params, &(ww_runs){&run, 1});
+    json_decref(result.policy_params);
+    json_decref(result.axes);
+    json_decref(params);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    int fd = memfd_create("input", 0);
+    char *path = ww_format("/proc/self/fd/%d", fd);
+    ww_err err;
+
+    require(!ww_write_all(fd, data, size, &err), "cannot write the input");
+    take_as_results(path);
+    take_as_manifest(path);
+    take_as_params(path);
+    close(fd);
+    free(path);
+    return 0;
+}
