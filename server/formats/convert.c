@@ -75,6 +75,14 @@ int ww_read_figure(const json_t *value, double *figure, ww_err *err)
     return ww_field_mismatch("a number", value, err);
 }
 
+double ww_member_figure(const json_t *object, const char *key)
+{
+    double figure;
+    ww_err ignored;
+
+    return ww_read_figure(json_object_get(object, key), &figure, &ignored) ? NAN : figure;
+}
+
 double ww_shift_decimal(double value, int places)
 {
     char text[40];

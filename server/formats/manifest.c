@@ -82,9 +82,12 @@ static int read_sheet(const char *text, sheet *table, ww_err *err)
     find_columns(table);
     if (table->first == table->rows.count)
         return WW_FAIL(err, "it lists no file");
-    return chosen ? 0
-                  : WW_FAIL(err, "line %zu: expected the columns file and commit",
-                            table->rows.at[0].line);
+    const ww_csv_row *top = &table->rows.at[0];
+    bool half_a_header = !table->first && (find_heading(&top->cells, FILE_COLUMN) != ABSENT ||
+                                           find_heading(&top->cells, COMMIT) != ABSENT);
+    if (!chosen || half_a_header)
+        return WW_FAIL(err, "line %zu: expected the columns file and commit", top->line);
+    return 0;
 }
 
 static const char *cell(const sheet *table, const ww_csv_row *row, column which)

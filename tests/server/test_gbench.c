@@ -180,6 +180,7 @@ TEST(a_mistake_is_refused_with_its_place)
          "line 46: '\"real_time\": 3.1log' does not fit in a result"},
         {"\"name\": \"BM_nop\"", "\"name: \"BM_nop\"",
          "line 46: the start of this result is damaged"},
+        {"\"aggregate\"", "\"total\"", "benchmarks[3].run_type: expected \"iteration\" or"},
         {"\"name\": \"BM_nop\",", "", "benchmarks[1].name: it is missing"},
     };
 

@@ -208,6 +208,9 @@ TEST(a_bad_row_keeps_the_whole_manifest_out)
         assert_string_equal(ROWS(COMMITS), "");
     }
     assert_contains(IMPORT(2, "--manifest", "nvbench/m.csv", "--commit", "c1"), "not both");
+    write_manifest("file,version\narrays.json,HEAD\n");
+    assert_contains(IMPORT(2, "--manifest", "nvbench/m.csv"),
+                    "line 1: expected the columns file and commit");
 }
 
 int main(void)

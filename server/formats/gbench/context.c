@@ -33,7 +33,7 @@ static char *read_date(const char *text)
  * the threads and the caches: "16-thread CPU (L1 48 KiB, L2 1280 KiB, L3 18 MiB)". */
 static char *describe_cpu(const json_t *context)
 {
-    double threads = json_number_value(json_object_get(context, "num_cpus"));
+    double threads = ww_member_figure(context, "num_cpus");
     const json_t *cache;
     ww_buf name = {0};
     size_t i, listed = 0;
@@ -43,13 +43,13 @@ static char *describe_cpu(const json_t *context)
     else
         ww_buf_puts(&name, "unknown CPU");
     json_array_foreach (json_object_get(context, "caches"), i, cache) {
-        int64_t kib = ww_count_near(json_number_value(json_object_get(cache, "size")) / 1024);
+        int64_t kib = ww_count_near(ww_member_figure(cache, "size") / 1024);
         bool in_mib = kib % 1024 == 0;
 
         if (kib && !ww_json_is(cache, "type", "Instruction"))
             ww_buf_printf(&name, "%sL%g %lld %s", listed++ ? ", " : " (",
-                          json_number_value(json_object_get(cache, "level")),
-                          (long long)(in_mib ? kib / 1024 : kib), in_mib ? "MiB" : "KiB");
+                          ww_member_figure(cache, "level"), (long long)(in_mib ? kib / 1024 : kib),
+                          in_mib ? "MiB" : "KiB");
     }
     ww_buf_puts(&name, listed ? ")" : "");
     return ww_buf_take(&name);

@@ -31,6 +31,21 @@ static bool recognizes(const json_t *document)
                     json_object_get(json_array_get(rows, 0), "real_time"));
 }
 
+/* A row of an unknown type must not pass for a repetition. */
+static int check_row(const json_t *row, ww_err *err)
+{
+    const char *name = ww_json_member(row, "name");
+    const json_t *type = json_object_get(row, "run_type");
+
+    if (!name || !*name)
+        return WW_FAIL(err, ".name: it is missing");
+    if (!type || ww_json_is(row, "run_type", "iteration") ||
+        ww_json_is(row, "run_type", "aggregate"))
+        return 0;
+    ww_field_mismatch("\"iteration\" or \"aggregate\"", type, err);
+    return ww_field_error_in_key("run_type", err);
+}
+
 /* Collects the set of them. */
 static int read_names(const json_t *rows, json_t *names, ww_err *err)
 {
@@ -40,11 +55,9 @@ static int read_names(const json_t *rows, json_t *names, ww_err *err)
     if (!json_is_array(rows))
         return ww_field_mismatch("an array", rows, err);
     json_array_foreach (rows, i, row) {
-        const char *name = ww_json_member(row, "name");
-
-        if (!name || !*name)
-            return WW_FAIL(err, "[%zu].name: it is missing", i);
-        json_object_set_new(names, name, json_true());
+        if (check_row(row, err))
+            return ww_field_error_in_item(i, err);
+        json_object_set_new(names, ww_json_member(row, "name"), json_true());
     }
     return 0;
 }

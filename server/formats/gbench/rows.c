@@ -81,8 +81,7 @@ static void take_aggregate(const ww_gbench_row *row, double ns, ww_summary *summ
     if (ww_same_text(row->aggregate, "stddev") && ns >= 0)
         summary->stddev_ns = ns;
     if (json_object_get(row->json, "run_type")) /* older aggregates count something else */
-        summary->sample_count =
-            (size_t)ww_count_near(json_number_value(json_object_get(row->json, "iterations")));
+        summary->sample_count = (size_t)ww_count_near(ww_member_figure(row->json, "iterations"));
 }
 
 static int take_times(const ww_gbench_rows *rows, ww_result *result, ww_err *err)
@@ -153,10 +152,8 @@ static void take_amounts(const json_t *row, const row_times *times, ww_result *r
 
     if (threads && strcmp(threads, "1"))
         return;
-    result->bytes =
-        ww_count_near(json_number_value(json_object_get(row, "bytes_per_second")) * seconds);
-    result->items =
-        ww_count_near(json_number_value(json_object_get(row, "items_per_second")) * seconds);
+    result->bytes = ww_count_near(ww_member_figure(row, "bytes_per_second") * seconds);
+    result->items = ww_count_near(ww_member_figure(row, "items_per_second") * seconds);
 }
 
 int ww_gbench_fold_rows(const ww_gbench_rows *rows, ww_result *result, ww_err *err)

@@ -143,8 +143,7 @@ static void take_batch(const reading *read, ww_result *result)
  * their limit on the noise, which by default is 0.5 and not 0.005. */
 static bool counts_in_percent(const json_t *state)
 {
-    return json_object_get(state, "description") &&
-           json_number_value(json_object_get(state, "max_noise")) >= 0.1;
+    return json_object_get(state, "description") && ww_member_figure(state, "max_noise") >= 0.1;
 }
 
 int ww_nvbench_read_summaries(const json_t *state, ww_result *result, ww_nvbench_timing *timing,
