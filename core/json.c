@@ -45,6 +45,39 @@ void ww_json_print(const json_t *value, size_t flags, ww_buf *out)
     json_dump_callback(value, append, out, flags | JSON_ENCODE_ANY);
 }
 
+void ww_json_print_readable(const json_t *value, ww_buf *out)
+{
+    const char *key, *separator = "";
+    json_t *item;
+    size_t i;
+
+    if (json_is_object(value)) {
+        ww_buf_puts(out, "{");
+        json_object_foreach ((json_t *)value, key, item) {
+            json_t *name = json_string(key);
+
+            ww_buf_puts(out, separator);
+            ww_json_print(name, 0, out);
+            ww_buf_puts(out, ": ");
+            ww_json_print_readable(item, out);
+            separator = ", ";
+            json_decref(name);
+        }
+        ww_buf_puts(out, "}");
+    } else if (json_is_array(value)) {
+        ww_buf_puts(out, "[");
+        json_array_foreach (value, i, item) {
+            ww_buf_puts(out, i ? ", " : "");
+            ww_json_print_readable(item, out);
+        }
+        ww_buf_puts(out, "]");
+    } else if (json_is_number(value) && fabs(json_number_value(value)) < 0x1p53) {
+        ww_json_print_number(json_number_value(value), out);
+    } else {
+        ww_json_print(value, 0, out);
+    }
+}
+
 /* A copy in which 3.0 is 3. */
 static json_t *with_plain_numbers(const json_t *value)
 {

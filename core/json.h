@@ -13,6 +13,9 @@ json_t *ww_json_parse(const char *bytes, size_t size, ww_err *err);
 /* Appends `value`; `flags` are those of json_dumps. */
 void ww_json_print(const json_t *value, size_t flags, ww_buf *out);
 
+/* Appends it on one line for people to read: 0.1, where Jansson would print 0.10000000000000001. */
+void ww_json_print_readable(const json_t *value, ww_buf *out);
+
 /* Compact, with sorted keys and 3 for 3.0, so that equal values give equal text. NULL for NULL; the
  * caller frees it. */
 char *ww_json_canonical(const json_t *value);

@@ -309,28 +309,32 @@ json_t *ww_run_to_json(const ww_run *run)
 }
 
 /* One line for each result: short enough to read and to diff, without a line for every sample. */
-static void print_run(const ww_run *run, ww_buf *out)
+void ww_run_print(const ww_run *run, ww_buf *out)
 {
-    json_t *document = ww_run_to_json(run);
+    ww_run head = *run;
     const char *key;
     json_t *value;
-    size_t i;
 
+    head.results.count = 0;
+    json_t *document = ww_run_to_json(&head);
+    json_object_del(document, "results");
     ww_buf_puts(out, "{");
     json_object_foreach (document, key, value) {
-        if (!strcmp(key, "results"))
-            continue;
         json_t *name = json_string(key);
+
         ww_json_print(name, 0, out);
         ww_buf_puts(out, ": ");
-        ww_json_print(value, 0, out);
+        ww_json_print_readable(value, out);
         ww_buf_puts(out, ",\n ");
         json_decref(name);
     }
     ww_buf_puts(out, "\"results\": [");
-    json_array_foreach (json_object_get(document, "results"), i, value) {
+    for (size_t i = 0; i < run->results.count; i++) {
+        json_t *result = ww_result_to_json(&run->results.at[i]);
+
         ww_buf_puts(out, i ? ",\n  " : "\n  ");
-        ww_json_print(value, 0, out);
+        ww_json_print_readable(result, out);
+        json_decref(result);
     }
     ww_buf_puts(out, "]}");
     json_decref(document);
@@ -341,7 +345,7 @@ void ww_runs_print(const ww_runs *runs, ww_buf *out)
     ww_buf_puts(out, runs->count == 1 ? "" : "[");
     for (size_t i = 0; i < runs->count; i++) {
         ww_buf_puts(out, i ? ",\n" : "");
-        print_run(&runs->at[i], out);
+        ww_run_print(&runs->at[i], out);
     }
     ww_buf_puts(out, runs->count == 1 ? "\n" : "]\n");
 }

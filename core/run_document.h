@@ -13,6 +13,9 @@ int ww_runs_from_json(const json_t *document, ww_runs *runs, ww_err *err);
 json_t *ww_run_to_json(const ww_run *run);
 json_t *ww_result_to_json(const ww_result *result);
 
+/* Appends one run, with no line break after it. */
+void ww_run_print(const ww_run *run, ww_buf *out);
+
 /* Appends the text of a file: one run by itself, any other number as an array. */
 void ww_runs_print(const ww_runs *runs, ww_buf *out);
 

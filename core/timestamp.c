@@ -71,3 +71,22 @@ char *ww_timestamp_assuming_utc(const char *text)
     }
     return NULL;
 }
+
+int ww_timestamp_parse_bound(const char *text, char **bound, ww_err *err)
+{
+    if (!text)
+        return 0;
+    bool is_day = strlen(text) == strlen("2026-03-01");
+    char *spelt = ww_format("%s%s", text, is_day ? "T00:00:00Z" : "");
+    time_t moment;
+
+    if (!ww_timestamp_parse(spelt, &moment, err))
+        *bound = is_day ? ww_strdup(text) : ww_timestamp_format(moment);
+    free(spelt);
+    if (!*bound)
+        return WW_FAIL(err,
+                       "'%.80s' is neither a day, such as 2026-03-01, nor a moment, such as "
+                       "2026-03-01T02:00:00Z",
+                       text);
+    return 0;
+}

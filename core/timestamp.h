@@ -18,4 +18,8 @@ int ww_timestamp_parse(const char *text, time_t *moment, ww_err *err);
  * the moment as ww_timestamp_format does, or NULL. */
 char *ww_timestamp_assuming_utc(const char *text);
 
+/* For the ends of a range: sets `bound` to a day as it is, or to a moment in UTC, for the caller to
+ * free. NULL leaves it alone. */
+int ww_timestamp_parse_bound(const char *text, char **bound, ww_err *err);
+
 #endif

@@ -13,6 +13,7 @@ static const struct {
 } commands[] = {
     {"import", ww_command_import, "store result files in the database"},
     {"push", ww_command_push, "send result files to a server"},
+    {"export", ww_command_export, "write stored runs as run documents or CSV"},
     {"check", ww_command_check, "judge one commit, and fail if it is a regression"},
     {"changes", ww_command_changes, "list what has changed on the main branch"},
     {"compare", ww_command_compare, "compare two commits or two result files"},

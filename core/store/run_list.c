@@ -4,6 +4,27 @@
 #include "core/store/queue.h"
 #include "core/store/sql_json.h"
 
+/* clang-format off */
+#define FROM_FILTERED_RUNS                                                                         \
+    " FROM run JOIN git_commit ON git_commit.id = commit_id JOIN device ON device.id = device_id"  \
+    " WHERE " WW_SQL_NAMES("?1", "run", "uid")                                                     \
+    " AND " WW_SQL_NAMES("?2", "git_commit", "sha")                                                \
+    " AND " WW_SQL_NAMES("?3", "run", "card")                                                      \
+    " AND (?4 IS NULL OR instr(lower(name), lower(?4))) AND (?5 IS NULL OR branch = ?5)"           \
+    " AND (?6 IS NULL OR started_at >= ?6)"                                                        \
+    " AND (?7 IS NULL OR substr(started_at, 1, length(?7)) <= ?7)"
+/* clang-format on */
+#define FILTER_ARGS(filter)                                                                        \
+    ww_arg_text((filter)->id), ww_arg_text((filter)->commit), ww_arg_text((filter)->card),         \
+        ww_arg_text((filter)->device), ww_arg_text((filter)->branch), ww_arg_text((filter)->from), \
+        ww_arg_text((filter)->to)
+
+int ww_db_choose_runs(ww_db *db, const ww_run_filter *filter, ww_ids *ids, ww_err *err)
+{
+    return ww_sql_ids(db, "SELECT run.id" FROM_FILTERED_RUNS " ORDER BY started_at, run.id",
+                      WW_ARGS(FILTER_ARGS(filter)), ids, err);
+}
+
 json_t *ww_db_list_runs(ww_db *db, const ww_run_filter *filter, ww_err *err)
 {
     /* The inner query applies the limit before any results are counted. */

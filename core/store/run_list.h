@@ -22,4 +22,7 @@ json_t *ww_db_list_runs(ww_db *db, const ww_run_filter *filter, ww_err *err);
 int ww_db_exclude_runs(ww_db *db, const ww_run_filter *filter, bool excluded, const char *note,
                        ww_err *err);
 
+/* Appends the rows of the runs that pass the filter, oldest first and whatever its limit. */
+int ww_db_choose_runs(ww_db *db, const ww_run_filter *filter, ww_ids *ids, ww_err *err);
+
 #endif

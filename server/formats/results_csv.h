@@ -1,0 +1,18 @@
+/* Runs as CSV that is safe in a spreadsheet: a row for each result, or for each sample. */
+#ifndef WW_SERVER_FORMATS_RESULTS_CSV_H
+#define WW_SERVER_FORMATS_RESULTS_CSV_H
+
+#include "core/run.h"
+
+typedef struct {
+    bool of_samples;
+    ww_strings axes; /* each gets a column */
+} ww_results_csv;
+
+void ww_results_csv_header(const ww_results_csv *csv, ww_buf *out);
+
+/* Appends the rows of one result of a run. */
+void ww_results_csv_rows(const ww_results_csv *csv, const ww_run *run, bool excluded,
+                         const ww_result *result, ww_buf *out);
+
+#endif
