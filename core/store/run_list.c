@@ -37,24 +37,11 @@ json_t *ww_db_list_runs(ww_db *db, const ww_run_filter *filter, ww_err *err)
         "  AS failures,"
         " run.id IN (SELECT run_id FROM main_run) AS 'on_main:bool',"
         " excluded_run.run_id IS NOT NULL AS 'excluded:bool', note"
-        " FROM (SELECT run.*, sha, name FROM run JOIN git_commit ON git_commit.id = commit_id"
-        "  JOIN device ON device.id = device_id"
-        "  WHERE " WW_SQL_NAMES("?1", "run", "uid") " AND " WW_SQL_NAMES(
-            "?2", "git_commit",
-            "sha") "  AND " WW_SQL_NAMES("?3", "run",
-                                         "card") "  AND (?4 IS NULL OR instr(lower(name), "
-                                                 "lower(?4))) AND (?5 IS NULL OR branch = ?5)"
-                                                 "  AND (?6 IS NULL OR started_at >= ?6)"
-                                                 "  AND (?7 IS NULL OR substr(started_at, 1, "
-                                                 "length(?7)) <= ?7)"
-                                                 "  ORDER BY started_at DESC, run.id DESC LIMIT "
-                                                 "coalesce(?8, -1) OFFSET ?9) AS run"
-                                                 " LEFT JOIN excluded_run ON excluded_run.run_id = "
-                                                 "run.id"
-                                                 " ORDER BY started_at DESC, run.id DESC",
-        WW_ARGS(ww_arg_text(filter->id), ww_arg_text(filter->commit), ww_arg_text(filter->card),
-                ww_arg_text(filter->device), ww_arg_text(filter->branch), ww_arg_text(filter->from),
-                ww_arg_text(filter->to), ww_arg_nonzero(filter->limit), ww_arg_int(filter->offset)),
+        " FROM (SELECT run.*, sha, name" FROM_FILTERED_RUNS
+        "  ORDER BY started_at DESC, run.id DESC LIMIT coalesce(?8, -1) OFFSET ?9) AS run"
+        " LEFT JOIN excluded_run ON excluded_run.run_id = run.id"
+        " ORDER BY started_at DESC, run.id DESC",
+        WW_ARGS(FILTER_ARGS(filter), ww_arg_nonzero(filter->limit), ww_arg_int(filter->offset)),
         err);
 }
 

@@ -4,6 +4,7 @@
 #include "core/alloc.h"
 #include "core/git.h"
 #include "server/commands/output.h"
+#include "server/commands/run_filter.h"
 #include "server/commands/source.h"
 #include "server/print/print.h"
 
@@ -17,16 +18,7 @@ typedef struct {
 
 static const ww_option options[] = {
     WW_SOURCE_OPTIONS(runs_args),
-    {"commit", WW_OPT_TEXT, offsetof(runs_args, filter.commit), "SHA", .help = "of this commit"},
-    {"branch", WW_OPT_TEXT, offsetof(runs_args, filter.branch), "NAME", .help = "on this branch"},
-    {"device", WW_OPT_TEXT, offsetof(runs_args, filter.device), "TEXT", 'd',
-     .help = "on devices with this in their name"},
-    {"card", WW_OPT_TEXT, offsetof(runs_args, filter.card), "UUID",
-     .help = "on the card whose UUID begins so"},
-    {"from", WW_OPT_TEXT, offsetof(runs_args, filter.from), "DAY",
-     .help = "started on or after this day (2026-03-01, in UTC) or moment"},
-    {"to", WW_OPT_TEXT, offsetof(runs_args, filter.to), "DAY",
-     .help = "started on or before this day or moment"},
+    WW_RUN_FILTER_OPTIONS(runs_args),
     {"limit", WW_OPT_INT, offsetof(runs_args, limit), "N", .initial = "50", .max = 1e9,
      .help = "list only the newest; 0 lists all"},
     {"note", WW_OPT_TEXT, offsetof(runs_args, note), "TEXT", .help = "why runs are excluded"},

@@ -149,7 +149,7 @@ TEST(named_files_choose_their_rows_of_the_manifest)
 {
     copy_fixtures();
     write_manifest("file,commit\narrays.json,c1\nobjects.json,c2\ngone.json,c3\n");
-    IMPORT(0, "--manifest", "nvbench/m.csv", "./" B);
+    IMPORT(0, "--manifest", "nvbench/m.csv", "./nvbench/objects.json");
     assert_string_equal(ROWS(COMMITS), "c2");
     assert_contains(IMPORT(2, "--manifest", "nvbench/m.csv", "gbench/rows.json"),
                     "does not list it");
@@ -160,8 +160,7 @@ TEST(named_files_choose_their_rows_of_the_manifest)
 TEST(a_manifest_reads_the_same_however_it_was_saved)
 {
     static const char *const spellings[] = {
-        "\xef\xbb\xbf"
-        "File;Commit;Note\r\n\r\narrays.json;c1;\"a;\r\nb\"\r\n;;\r\n",
+        "\uFEFFFile;Commit;Note\r\n\r\narrays.json;c1;\"a;\r\nb\"\r\n;;\r\n",
         "Nightly results,\nsha , path\n# checked\n c1, \"arrays.json\"",
         "commit\tfile\rc1\t..\\nvbench\\arrays.json\r",
         "nvbench/arrays.json;c1\n",

@@ -94,8 +94,9 @@ static const char *aggregate_of(const json_t *row, const json_t *names)
 static bool is_complexity(const json_t *row)
 {
     const char *name = ww_json_member(row, "name");
+    bool timed = json_object_get(row, "real_time") && ww_member_figure(row, "iterations") != 0;
 
-    return !ww_json_is(row, "run_type", "iteration") &&
+    return !timed && !ww_json_is(row, "run_type", "iteration") &&
            (ww_ends_with(name, "_BigO") || ww_ends_with(name, "_RMS"));
 }
 
@@ -115,12 +116,13 @@ static char *run_name_of(const ww_gbench_row *row)
 static void add_row(groups *all, const ww_gbench_row *row)
 {
     char *run_name = run_name_of(row);
+    const json_t *known = all->count ? json_object_get(all->index_of, run_name) : NULL;
 
-    if (!json_object_get(all->index_of, run_name)) {
+    if (!known) {
         json_object_set_new(all->index_of, run_name, json_integer((json_int_t)all->count));
         WW_PUSH(all)->run_name = ww_strdup(run_name);
     }
-    group *own = &all->at[json_integer_value(json_object_get(all->index_of, run_name))];
+    group *own = &all->at[known ? (size_t)json_integer_value(known) : all->count - 1];
     *WW_PUSH(&own->rows) = *row;
     free(run_name);
 }

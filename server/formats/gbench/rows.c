@@ -36,6 +36,7 @@ static int read_times(const json_t *row, row_times *times, ww_err *err)
     const json_t *unit = json_object_get(row, "time_unit");
     size_t which = 0;
 
+    *times = (row_times){NAN, NAN};
     if (!json_object_get(row, "real_time"))
         return WW_FAIL(err, ".real_time: it is missing");
     while (unit && !ww_same_text(json_string_value(unit), units[which].name)) {
