@@ -42,7 +42,6 @@ typedef struct {
     int block_level_threshold;
     int block_level_tile_size;
     ww_large_buffer_policy large_buffer;
-    int align, x;
 } ww_copy_lookahead_policy;
 
 typedef struct {

@@ -12,9 +12,9 @@ struct copy_buffer {
     ww_size size;
 
     /* Past the last buffer there are empty ones. */
-    static WW_INLINE copy_buffer describe(const ww_batched_copy_params &params, ww_u64 index)
+    static WW_INLINE copy_buffer describe(const ww_batched_copy_params &params, ww_u32 index)
     {
-        if (index >= params.buffers)
+        if (index >= (ww_u32)params.buffers)
             return {};
         return {(const ww_u8 *)params.sources[index], (ww_u8 *)params.destinations[index],
                 ((const ww_size *)params.sizes)[index]};

@@ -82,10 +82,9 @@ class copy_dealer
 
 #pragma unroll
             for (ww_u32 i = 0; i < ROUNDS; i++) {
-#ifdef WW_ALGORITHM_lookahead
-                if (ww_policy::x == 3 && i && i % 2 == 0 && first + i * WW_WARP >= total)
+                /* Looking at every second round lets the two overlap. */
+                if (i && i % 2 == 0 && first + i * WW_WARP >= total)
                     break;
-#endif
                 ww_u32 marks = marks_from(first + i * WW_WARP, starts);
 
                 slots[i] = current + __popc(marks & through_own_lane);

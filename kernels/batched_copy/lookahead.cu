@@ -1,9 +1,10 @@
 /* The first kernel under lookahead: resident warps that never wait for each other.
  *
  * Warp w of W takes batches w, w + W, w + 2W and so on, with a buffer for each lane. While it
- * copies one batch, the next one's data is on its way to L2, and the descriptors of the one after
- * that to registers. Large buffers need no particular order in the queue, so one atomic addition
- * reserves their entries and their tiles, in place of a look back.
+ * copies one batch, with several loads ahead of each store, the next one's descriptors are on their
+ * way to its registers; with `prefetch_bytes`, that batch's data is on its way to L2 as well. Large
+ * buffers need no particular order in the queue, so one atomic addition reserves their entries and
+ * their tiles, in place of a look back.
  *
  * Requires: the header is zero at launch. */
 #include "kernels/batched_copy/dealer.cuh"
@@ -11,8 +12,12 @@
 constexpr ww_u32 THREADS = ww_policy::threads_per_block, WARPS = THREADS / WW_WARP;
 
 /* The body starts on a sector, so that each sector is written by one instruction. */
-constexpr ww_u32 SECTOR_BYTES = ww_policy::align;
+constexpr ww_u32 SECTOR_BYTES = 32;
 constexpr ww_u32 PREFETCH_STRIDE = 64;
+
+/* The batches whose descriptors are held or on the way. Data can be fetched only once they arrive.
+ */
+constexpr ww_u32 AHEAD = ww_policy::prefetch_bytes ? 2 : 1;
 
 struct shared_type {
     copy_dealer dealers[WARPS];
@@ -22,15 +27,11 @@ WW_INLINE void prefetch(const copy_buffer &buffer)
 {
 #pragma unroll
     for (int at = 0; at < ww_policy::prefetch_bytes; at += PREFETCH_STRIDE)
-        if (at < buffer.size) {
-            if (ww_policy::x != 2)
-                ww_prefetch(buffer.from + at);
-            if (ww_policy::x && ww_policy::x < 3 && !at)
-                ww_prefetch(buffer.to);
-        }
+        if (at < buffer.size)
+            ww_prefetch(buffer.from + at);
 }
 
-WW_INLINE void queue_large(const ww_batched_copy_params &params, ww_u64 index, ww_u64 size)
+WW_INLINE void queue_large(const ww_batched_copy_params &params, ww_u32 index, ww_u64 size)
 {
     ww_u32 tiles = ww_copy_tiles(size, ww_policy::block_level_tile_size);
     ww_u32 through_own = ww_warp_inclusive_sum(tiles),
@@ -42,7 +43,7 @@ WW_INLINE void queue_large(const ww_batched_copy_params &params, ww_u64 index, w
     before = __shfl_sync(WW_ALL_LANES, before, WW_WARP - 1);
     if (size)
         params.queue[(before >> 32) + __popc(lanes & ww_lower_lanes())] = {
-            (ww_u32)index, (ww_u32)before + through_own - tiles};
+            index, (ww_u32)before + through_own - tiles};
 }
 
 /* Ends and bodies are copied in separate deals, and share cache lines. So the batch is taken in
@@ -67,7 +68,7 @@ WW_INLINE void copy_in_groups(copy_dealer &dealer, const copy_buffer &buffer)
     }
 }
 
-WW_INLINE void copy_batch(const ww_batched_copy_params &params, ww_u64 index, copy_buffer buffer)
+WW_INLINE void copy_batch(const ww_batched_copy_params &params, ww_u32 index, copy_buffer buffer)
 {
     copy_dealer &dealer = ((shared_type *)ww_shared_memory())->dealers[ww_warp()];
     bool is_large = buffer.size > ww_policy::block_level_threshold;
@@ -85,6 +86,12 @@ WW_INLINE void copy_batch(const ww_batched_copy_params &params, ww_u64 index, co
     copy_in_groups(dealer, buffer);
 }
 
+/* This lane's buffer in a batch, or a number that no buffer has. */
+WW_INLINE ww_u32 index_in(const ww_batched_copy_params &params, ww_u32 batch)
+{
+    return ww_lane() < params.batch_buffers ? batch * params.batch_buffers + ww_lane() : ~0U;
+}
+
 WW_SHARED_TYPE(shared_type)
 
 extern "C" __global__ void WW_RESIDENT_BOUNDS(THREADS, ww_policy::blocks_per_sm)
@@ -93,19 +100,17 @@ extern "C" __global__ void WW_RESIDENT_BOUNDS(THREADS, ww_policy::blocks_per_sm)
     /* The shuffle shows the compiler that a warp never splits at the loop. */
     ww_u32 batch = __shfl_sync(WW_ALL_LANES, blockIdx.x * WARPS + ww_warp(), 0);
     ww_u32 warps = gridDim.x * WARPS;
-    ww_u64 stride = (ww_u64)warps * params.batch_buffers;
-    ww_u64 index = ww_lane() < params.batch_buffers
-                       ? (ww_u64)batch * params.batch_buffers + ww_lane()
-                       : params.buffers;
-    copy_buffer current = copy_buffer::describe(params, index);
-    copy_buffer next = copy_buffer::describe(params, index + stride);
+    copy_buffer buffers[AHEAD + 1]; /* of the current batch, and then of the next ones */
 
-    for (; batch < params.batches; batch += warps, index += stride) {
-        copy_buffer after_next = copy_buffer::describe(params, index + 2 * stride);
-
-        prefetch(next);
-        copy_batch(params, index, current);
-        current = next;
-        next = after_next;
+#pragma unroll
+    for (ww_u32 i = 0; i < AHEAD; i++)
+        buffers[i] = copy_buffer::describe(params, index_in(params, batch + i * warps));
+    for (; batch < params.batches; batch += warps) {
+        buffers[AHEAD] = copy_buffer::describe(params, index_in(params, batch + AHEAD * warps));
+        prefetch(buffers[1]);
+        copy_batch(params, index_in(params, batch), buffers[0]);
+#pragma unroll
+        for (ww_u32 i = 0; i < AHEAD; i++)
+            buffers[i] = buffers[i + 1];
     }
 }

@@ -73,9 +73,9 @@ class batch_copier
     copy_buffer buffers[PER_THREAD];
     ww_scanned counters, tiles;
 
-    WW_INLINE ww_u64 index_of(ww_u32 place) const
+    WW_INLINE ww_u32 index_of(ww_u32 place) const
     {
-        return (ww_u64)batch * BATCH + place;
+        return batch * BATCH + place;
     }
 
     WW_INLINE void classify()
@@ -131,7 +131,7 @@ class batch_copier
 #pragma unroll
         for (ww_u32 i = 0; i < PER_THREAD; i++) {
             if (is_large(buffers[i])) {
-                params.queue[entry++] = {(ww_u32)index_of(i * THREADS + threadIdx.x), tile};
+                params.queue[entry++] = {index_of(i * THREADS + threadIdx.x), tile};
                 tile += ww_copy_tiles(buffers[i].size, TILE_BYTES);
             }
         }

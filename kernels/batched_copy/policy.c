@@ -43,8 +43,6 @@ static const ww_policy_field lookahead_fields[] = {
     {WW_FIELD(ww_copy_lookahead_policy, block_level_threshold), 0, MAX_THRESHOLD},
     {WW_FIELD(ww_copy_lookahead_policy, block_level_tile_size), TILE_SIZES},
     LARGE_BUFFER_FIELDS(ww_copy_lookahead_policy),
-    {WW_FIELD(ww_copy_lookahead_policy, align), 16, 32, 16},
-    {WW_FIELD(ww_copy_lookahead_policy, x), 0, 9},
     {0},
 };
 

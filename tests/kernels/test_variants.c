@@ -170,7 +170,7 @@ TEST(every_field_of_batched_copy_changes_the_machine_code)
     const variant lookahead = {
         WW_U32,
         .policy.copy = {WW_LOOKAHEAD,
-                        .lookahead = {128, 2, 32, 2, 1, 0, 4096, 64, 8192, 8192, {256, 32}, 32}}};
+                        .lookahead = {128, 2, 32, 2, 1, 0, 4096, 64, 8192, 8192, {256, 32}}}};
 
     assert_each_changes_the_code(
         &copy_subject, lookback,
