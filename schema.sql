@@ -15,6 +15,8 @@ CREATE TABLE git_commit (
     time      TEXT,                              -- NULL until a run of this very commit tells
     subject   TEXT                               -- likewise
 ) STRICT;
+CREATE INDEX git_commit_by_prefix ON git_commit(sha COLLATE NOCASE); -- as LIKE needs it
+CREATE INDEX git_commit_by_time ON git_commit(time);
 
 -- A model of GPU or CPU. Its physical cards are told apart by run.card.
 CREATE TABLE device (
@@ -83,6 +85,7 @@ CREATE TABLE run (
 ) STRICT;
 CREATE INDEX run_by_commit ON run(commit_id);
 CREATE INDEX run_by_device ON run(device_id, started_at);
+CREATE INDEX run_by_start ON run(started_at);
 
 -- One series in one run. A rerun adds rows and changes none. The statistics are computed when the
 -- run is stored, so nothing later needs the samples. They are NULL unless the status is 'ok', and
@@ -123,6 +126,7 @@ CREATE TABLE result (
     CHECK ((mean_ns IS NOT NULL) = (status = 'ok'))
 ) STRICT, WITHOUT ROWID;
 CREATE UNIQUE INDEX result_by_run ON result(run_id, position);
+CREATE INDEX result_not_ok ON result(run_id) WHERE status <> 'ok';
 
 -- The raw samples of a result that has any. They lie apart, in order of arrival, so that a trend
 -- does not read them and old ones can be deleted without touching anything else.
@@ -233,6 +237,38 @@ CREATE INDEX change_by_series ON change(series_id);
 CREATE INDEX change_by_run ON change(run_id);
 CREATE INDEX change_by_severity ON change(severity, run_id, id) WHERE NOT withdrawn;
 
+-- The proportions of a large project, for the query planner. Without them it takes all tables for
+-- equally large, and reads every result to find those of one branch or policy. They are fixed, so
+-- that a query has the same plan in every database. Each gives a count of rows, and then how many
+-- share the index's first column, its first two, and so on. tests/core/test_views.c holds the
+-- plans that depend on them.
+ANALYZE sqlite_schema;
+INSERT INTO sqlite_stat1 VALUES
+    ('git_commit', 'sqlite_autoindex_git_commit_1', '2000 1'),
+    ('git_commit', 'git_commit_by_prefix', '2000 1'),
+    ('git_commit', 'git_commit_by_time', '2000 1'),
+    ('device', 'sqlite_autoindex_device_1', '8 1'),
+    ('state', 'sqlite_autoindex_state_1', '100 20 1'),
+    ('series', 'sqlite_autoindex_series_1', '2000 500 5 1'),
+    ('series', 'series_by_state', '2000 20'),
+    ('policy_params', 'sqlite_autoindex_policy_params_1', '200 1'),
+    ('environment', 'sqlite_autoindex_environment_1', '50 1'),
+    ('run', 'sqlite_autoindex_run_1', '4000 1'),
+    ('run', 'run_by_commit', '4000 4'),
+    ('run', 'run_by_device', '4000 1000 1'),
+    ('run', 'run_by_start', '4000 1'),
+    ('result', 'result', '1000000 500 1'),
+    ('result', 'result_by_run', '1000000 500 1'),
+    ('result', 'result_not_ok', '5000 10'),
+    ('sample_set', 'sqlite_autoindex_sample_set_1', '1000000 500 1'),
+    ('main_commit', 'main_commit_by_position', '2000 1'),
+    ('main_run', NULL, '4000'),
+    ('change', 'sqlite_autoindex_change_1', '5000 1'),
+    ('change', 'change_by_series', '5000 5'),
+    ('change', 'change_by_run', '5000 10'),
+    ('change', 'change_by_severity', '5000 1 1 1');
+ANALYZE sqlite_schema;
+
 -- The views. `warpwatch query --schema` and the dashboard show their comments: that of a column
 -- follows its name, and a column without one means what it does in an earlier view.
 
@@ -250,19 +286,20 @@ CREATE VIEW results AS SELECT
     run.dirty,                            -- 1 if built with uncommitted changes
     run.id IN (SELECT run_id FROM excluded_run) AS excluded,
                                           -- 1 if `warpwatch runs exclude` set the run aside
-    (SELECT main_commit.position FROM main_run, main_commit
-     WHERE main_run.run_id = run.id AND main_commit.commit_id = run.commit_id) AS main_position,
+    main_commit.position AS main_position,
                                           -- the order of commits along main, oldest first; NULL for
                                           -- a run outside the main trend
     device.name AS device,                -- the model of GPU or CPU
     run.card,                             -- the UUID of the physical unit
     run.driver,                           -- the driver's version
-    environment.json AS environment,      -- JSON: environment ->> 'toolkit'
+    (SELECT json FROM environment WHERE id = run.environment_id) AS environment,
+                                          -- JSON: environment ->> 'toolkit'
     state.benchmark,                      -- the benchmark's name
     state.axes,                           -- JSON, whose values are text: CAST(axes ->> 'Elements'
                                           -- AS INTEGER)
     series.policy,                        -- the policy's name, such as 'default'
-    policy_params.json AS policy_params,  -- JSON: policy_params ->> '$.lookback.items_per_thread'
+    (SELECT json FROM policy_params WHERE id = result.policy_params_id) AS policy_params,
+                                          -- JSON: policy_params ->> '$.lookback.items_per_thread'
     result.role,                          -- 'candidate', 'alternative', 'peer' or 'ceiling'
     result.code_hash,                     -- of the compiled code
     result.status,                        -- 'ok', 'skipped', 'wrong', 'crashed' or 'timeout'
@@ -288,8 +325,8 @@ JOIN state ON state.id = series.state_id
 JOIN device ON device.id = series.device_id
 JOIN run ON run.id = result.run_id
 JOIN git_commit ON git_commit.id = run.commit_id
-LEFT JOIN environment ON environment.id = run.environment_id
-LEFT JOIN policy_params ON policy_params.id = result.policy_params_id;
+LEFT JOIN main_commit ON main_commit.commit_id = run.commit_id
+                     AND run.id IN (SELECT run_id FROM main_run);
 
 -- One row for each series: its result at the newest commit of main that has one. For a series that
 -- was never measured on main, it is that of the newest run that is not excluded.

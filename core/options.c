@@ -125,6 +125,12 @@ static int take_option(const ww_option *options, int argc, char **argv, int *ind
     return set_value(option, is_option ? option->implied : argv[++*index], args, err);
 }
 
+/* SQL may begin with a comment. */
+static bool is_operand(const char *word)
+{
+    return word[0] != '-' || !word[1] || !strncmp(word, "-- ", 3);
+}
+
 int ww_options_parse(const ww_command_line *line, int argc, char **argv, void *args,
                      ww_strings *operands, ww_err *err)
 {
@@ -135,7 +141,7 @@ int ww_options_parse(const ww_command_line *line, int argc, char **argv, void *a
     for (int i = 1; i < argc; i++) {
         const char *word = argv[i];
 
-        if (options_ended || word[0] != '-' || !word[1]) {
+        if (options_ended || is_operand(word)) {
             if (!operands)
                 return WW_FAIL(err, "unexpected argument '%s'; usage: %s", word, line->usage);
             ww_strings_add(operands, word);

@@ -12,11 +12,6 @@
 #include "core/store/schema.h"
 #include "core/store/sql.h"
 
-enum {
-    BUSY_TIMEOUT_MS = 60000,
-    WAL_RETRY_MS = 5,
-};
-
 /* WAL needs memory that all users of the file share, which hosts on a network do not. */
 static int refuse_network_mount(const char *path, ww_err *err)
 {
@@ -90,34 +85,12 @@ static int connect_to_file(ww_db *db, ww_db_mode mode, ww_err *err)
     free(uri);
     if (code != SQLITE_OK)
         return ww_sql_fail(db, err);
-    sqlite3_busy_timeout(db->sqlite, BUSY_TIMEOUT_MS);
+    sqlite3_busy_timeout(db->sqlite, WW_BUSY_TIMEOUT_MS);
     sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     return ww_sql_script(db,
                          "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
                          "PRAGMA journal_size_limit = 67108864; PRAGMA temp_store = MEMORY",
                          err);
-}
-
-static int take_is_wal(sqlite3_stmt *row, void *is_wal, ww_err *err)
-{
-    (void)err;
-    *(bool *)is_wal = ww_same_text(ww_column_text(row, 0), "wal");
-    return 0;
-}
-
-/* This pragma can fail as busy without waiting, when several processes create one file. */
-static int switch_to_wal(ww_db *db, ww_err *err)
-{
-    bool is_wal = false;
-
-    for (int waited = 0;
-         ww_sql_each(db, "PRAGMA journal_mode = WAL", NULL, take_is_wal, &is_wal, err);
-         waited += WAL_RETRY_MS) {
-        if (sqlite3_errcode(db->sqlite) != SQLITE_BUSY || waited >= BUSY_TIMEOUT_MS)
-            return -1;
-        sqlite3_sleep(WAL_RETRY_MS);
-    }
-    return is_wal ? 0 : WW_FAIL(err, "database '%s': its file system cannot do WAL mode", db->path);
 }
 
 static int open_file(ww_db *db, const ww_schema *schema, ww_db_mode mode, ww_err *err)
@@ -127,9 +100,10 @@ static int open_file(ww_db *db, const ww_schema *schema, ww_db_mode mode, ww_err
     if (check_path(db->path, mode, err) || connect_to_file(db, mode, err) ||
         ww_db_read_version(db, schema, &version, err))
         return -1;
-    if (version == ww_schema_version(schema) && mode != WW_DB_CREATE)
+    if (mode == WW_DB_READ_ONLY || mode == WW_DB_AS_IT_IS ||
+        (mode == WW_DB_EXISTING && version == ww_schema_version(schema)))
         return 0;
-    return switch_to_wal(db, err) ? -1 : ww_db_install_schema(db, schema, err);
+    return ww_db_install_schema(db, schema, err);
 }
 
 static int open_memory(ww_db *db, const ww_schema *schema, ww_err *err)
@@ -147,6 +121,7 @@ ww_db *ww_db_open_as(const ww_schema *schema, const char *path, ww_db_mode mode,
     db->path = ww_strdup(path ? path : "in memory");
     db->lock_fd = -1;
     if (path ? open_file(db, schema, mode, err) : open_memory(db, schema, err)) {
+        err->kind = WW_ERR_STORAGE;
         ww_db_close(db);
         return NULL;
     }

@@ -58,28 +58,34 @@ int ww_db_read_version(ww_db *db, const ww_schema *schema, int *version, ww_err 
     return 0;
 }
 
+/* What a migration leaves to the schema's script: the views, and the planner's statistics. */
 typedef struct {
-    ww_buf drop, create;
-} view_scripts;
+    ww_buf before, after;
+} renewal;
 
-static int take_view(sqlite3_stmt *row, void *context, ww_err *err)
+static int take_statements(sqlite3_stmt *row, void *context, ww_err *err)
 {
-    view_scripts *views = context;
+    renewal *scripts = context;
 
     (void)err;
-    ww_buf_printf(&views->drop, "DROP VIEW IF EXISTS \"%s\";", ww_column_text(row, 0));
-    ww_buf_printf(&views->create, "%s;", ww_column_text(row, 1));
+    ww_buf_printf(&scripts->before, "%s;", ww_column_text(row, 0));
+    ww_buf_printf(&scripts->after, "%s;", ww_column_text(row, 1));
     return 0;
 }
 
 /* Only the schema's own views: those that a user has added stay. */
-static int find_views(const ww_schema *schema, view_scripts *views, ww_err *err)
+static int plan_renewal(const ww_schema *schema, renewal *scripts, ww_err *err)
 {
     ww_db *model = ww_db_open_as(schema, NULL, WW_DB_CREATE, err);
     int rc = model ? ww_sql_each(model,
-                                 "SELECT name, sql FROM sqlite_schema WHERE type = 'view'"
-                                 " ORDER BY rowid",
-                                 NULL, take_view, views, err)
+                                 "SELECT printf('DROP VIEW IF EXISTS \"%w\"', name), sql FROM "
+                                 "sqlite_schema WHERE type = 'view'"
+                                 " UNION ALL SELECT '', 'DELETE FROM sqlite_stat1'"
+                                 " UNION ALL SELECT '', printf('INSERT INTO sqlite_stat1 VALUES "
+                                 "(%Q, %Q, %Q)', tbl, idx, stat)"
+                                 " FROM sqlite_stat1"
+                                 " UNION ALL SELECT '', 'ANALYZE sqlite_schema'",
+                                 NULL, take_statements, scripts, err)
                    : -1;
 
     ww_db_close(model);
@@ -95,16 +101,16 @@ static int refuse_orphan(sqlite3_stmt *row, void *context, ww_err *err)
 
 static int migrate(ww_db *db, const ww_schema *schema, int version, ww_err *err)
 {
-    view_scripts views = {0};
+    renewal scripts = {0};
     bool failed =
-        find_views(schema, &views, err) || ww_sql_script(db, ww_buf_text(&views.drop), err);
+        plan_renewal(schema, &scripts, err) || ww_sql_script(db, ww_buf_text(&scripts.before), err);
 
     for (const char *const *step = &schema->migrations[version - 1]; *step && !failed; step++)
         failed = ww_sql_script(db, *step, err);
-    failed = failed || ww_sql_script(db, ww_buf_text(&views.create), err) ||
+    failed = failed || ww_sql_script(db, ww_buf_text(&scripts.after), err) ||
              ww_sql_each(db, "PRAGMA foreign_key_check", NULL, refuse_orphan, NULL, err);
-    ww_buf_free(&views.drop);
-    ww_buf_free(&views.create);
+    ww_buf_free(&scripts.before);
+    ww_buf_free(&scripts.after);
     if (failed)
         return WW_FAIL_IN(err,
                           "cannot migrate from schema version %d to %d, so nothing was changed",

@@ -7,7 +7,8 @@
 typedef struct {
     const char *script; /* creates the newest version in a blank file */
     /* Ends with NULL. The first takes version 1 to 2, and so on. Each changes tables and indexes
-     * only, without foreign keys in force: the views are made anew from `script`. */
+     * only, without foreign keys in force: the views and the planner's statistics come anew from
+     * `script`. */
     const char *const *migrations;
 } ww_schema;
 

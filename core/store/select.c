@@ -26,12 +26,13 @@ static int authorize(void *context, int action, const char *table, const char *f
                : SQLITE_DENY;
 }
 
-/* Sorting stays in memory, where it is limited, and off the disk. The JSON tables declare
- * themselves on first use, which the authorizer would take for a write. */
+/* Sorting stays in memory, where it is limited, and off the disk. The cache holds a page for each
+ * series of a large project. The JSON tables declare themselves on first use, which the authorizer
+ * would take for a write. */
 static int confine(ww_db *db, ww_err *err)
 {
     if (ww_sql_script(db,
-                      "PRAGMA temp_store = MEMORY;"
+                      "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32768;"
                       "SELECT 1 FROM json_each('[]'), json_tree('[]')",
                       err))
         return -1;

@@ -8,11 +8,15 @@
 
 #include "core/store/store.h"
 
+enum {
+    WW_BUSY_TIMEOUT_MS = 60000 /* for the locks of other programs, such as the sqlite3 shell */
+};
+
 struct ww_db {
     sqlite3 *sqlite;
     char *path;  /* as the user gave it, for messages */
     int lock_fd; /* the side file that writers lock; -1 until the first write */
-    bool in_memory;
+    bool in_memory, ready_to_write;
     int version; /* of its schema; 0 while it is being opened */
     int depth;   /* of nested transactions */
     struct {

@@ -18,7 +18,8 @@ typedef struct {
 typedef enum {
     WW_DB_EXISTING,  /* a missing file is an error, so that a mistyped path is noticed */
     WW_DB_CREATE,    /* also proves that the database can be written */
-    WW_DB_READ_ONLY, /* an existing one, whose schema is current */
+    WW_DB_AS_IT_IS,  /* an existing one, which is not migrated */
+    WW_DB_READ_ONLY, /* likewise, and SQLite refuses to write to it */
 } ww_db_mode;
 
 /* Refuses, untouched, a file that is not a warpwatch database or has a newer schema. An older

@@ -10,6 +10,10 @@
 
 #include "core/store/sql.h"
 
+enum {
+    WAL_RETRY_MS = 5
+};
+
 static int lock(ww_db *db, ww_err *err)
 {
     char *path = ww_format("%s-lock", sqlite3_db_filename(db->sqlite, "main"));
@@ -28,6 +32,47 @@ static void unlock(ww_db *db)
 {
     if (db->lock_fd >= 0)
         flock(db->lock_fd, LOCK_UN);
+}
+
+static int take_is_wal(sqlite3_stmt *row, void *is_wal, ww_err *err)
+{
+    (void)err;
+    *(bool *)is_wal = ww_same_text(ww_column_text(row, 0), "wal");
+    return 0;
+}
+
+/* This pragma can fail as busy without waiting, while another process reads the file. */
+static int switch_to_wal(ww_db *db, ww_err *err)
+{
+    bool is_wal = false;
+
+    for (int waited = 0;
+         ww_sql_each(db, "PRAGMA journal_mode = WAL", NULL, take_is_wal, &is_wal, err);
+         waited += WAL_RETRY_MS) {
+        if (sqlite3_errcode(db->sqlite) != SQLITE_BUSY || waited >= WW_BUSY_TIMEOUT_MS)
+            return -1;
+        sqlite3_sleep(WAL_RETRY_MS);
+    }
+    return is_wal ? 0
+                  : WW_FAIL_AS(err, WW_ERR_STORAGE,
+                               "database '%s': its file system cannot do WAL mode", db->path);
+}
+
+/* A blank file is not yet in WAL mode, and neither is a backup until it is written to. Only before
+ * that can a blank one be told to keep track of its pages, so that pruning can shrink it. A run
+ * touches a page for each of its series, more than the cache of a reader holds. */
+static int get_ready_to_write(ww_db *db, ww_err *err)
+{
+    int64_t pages;
+
+    if (db->ready_to_write)
+        return 0;
+    if (ww_sql_int(db, "PRAGMA page_count", NULL, &pages, err) ||
+        (!pages && ww_sql_script(db, "PRAGMA auto_vacuum = INCREMENTAL", err)) ||
+        switch_to_wal(db, err) || ww_sql_script(db, "PRAGMA cache_size = -16384", err))
+        return -1;
+    db->ready_to_write = true;
+    return 0;
 }
 
 /* SQLite rolls back by itself on some errors, such as a full disk. Work that went on regardless
@@ -72,10 +117,8 @@ int ww_db_begin_write(ww_db *db, ww_err *err)
 {
     if (db->depth)
         return begin(db, NULL, err);
-    /* A run touches a page for each of its series, more than the cache of a reader holds. */
-    if (!db->in_memory && (ww_sql_script(db, "PRAGMA cache_size = -16384", err) || lock(db, err)))
-        return -1;
-    if (begin(db, "BEGIN IMMEDIATE", err)) {
+    if ((!db->in_memory && (lock(db, err) || get_ready_to_write(db, err))) ||
+        begin(db, "BEGIN IMMEDIATE", err)) {
         unlock(db);
         return -1;
     }

@@ -8,6 +8,7 @@
 
 #include "core/file.h"
 #include "core/store/views.h"
+#include "core/utf8.h"
 #include "server/commands/output.h"
 #include "server/commands/source.h"
 #include "server/query/print.h"
@@ -98,7 +99,7 @@ static int read_sql(const ww_strings *words, ww_buf *sql, ww_err *err)
                        command_line.usage);
     if (strcmp(words->at[0], "-") != 0)
         ww_buf_puts(sql, words->at[0]);
-    else if (ww_read_all(STDIN_FILENO, WW_QUERY_MOST_SQL, sql, err))
+    else if (ww_read_all(STDIN_FILENO, WW_QUERY_MOST_SQL, sql, err) || ww_convert_to_utf8(sql, err))
         return WW_FAIL_IN(err, "cannot read the query");
     if (strlen(ww_buf_text(sql)) != sql->size)
         return WW_FAIL(err, "cannot read the query: it holds a NUL byte");

@@ -36,6 +36,7 @@ static int answer_query(int argc, char **argv, ww_buf *answer, ww_err *err)
     if (!db)
         return -1;
     sqlite3_hard_heap_limit64(megabytes << 20);
+    sqlite3_soft_heap_limit64((megabytes << 20) / 2); /* from here on the cache gives way */
     ww_answer_limits limits = {(size_t)rows, (size_t)(megabytes << 20) / 4};
     int rc = ww_db_select(db, argv[2], &limits, answer, err);
     ww_db_close(db);
