@@ -21,6 +21,8 @@ static const struct {
     {"serve", ww_command_serve, "serve the dashboard and its API"},
     {"triage", ww_command_triage, "acknowledge, ignore or reopen changes"},
     {"runs", ww_command_runs, "list runs, or exclude and restore them"},
+    {"backup", ww_command_backup, "copy the database, also while it is in use"},
+    {"prune", ww_command_prune, "drop the raw samples of old runs"},
     {"settings", ww_command_settings, "show or set the main branch, the floors and the forge"},
 };
 

@@ -26,6 +26,8 @@ ww_command ww_command_compare;
 ww_command ww_command_query;
 ww_command ww_command_triage;
 ww_command ww_command_runs;
+ww_command ww_command_backup;
+ww_command ww_command_prune;
 ww_command ww_command_settings;
 
 /* The row for --db, where `args_type` has the member `const char *db`. */
