@@ -4,7 +4,8 @@ target_link_libraries(ww_kernels PUBLIC ww_core ${CMAKE_DL_LIBS})
 
 file(GLOB device_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
     */*.cuh */*.cu */params.h common/delay.h common/portable.h common/tiles.h
-    runtime/utility.h ${PROJECT_SOURCE_DIR}/include/warpwatch/choices.h)
+    runtime/utility.h ${PROJECT_SOURCE_DIR}/include/warpwatch/choices.h
+    ${PROJECT_SOURCE_DIR}/include/warpwatch/*.cuh ${PROJECT_SOURCE_DIR}/include/warpwatch/cooperative/*)
 list(FILTER device_sources EXCLUDE REGEX /cub_)
 ww_embed(ww_kernels ww_kernel_sources ${PROJECT_SOURCE_DIR} ${device_sources})
 

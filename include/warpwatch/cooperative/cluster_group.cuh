@@ -1,0 +1,158 @@
+/* The threads of a thread-block cluster as a group, from compute capability 9.0 on.
+ *
+ * Protocol: a block sends its total into the shared memory of just the blocks that need it, and
+ *   these wait on a mailbox that counts the totals. That spares the fence of a full barrier.
+ * Reuse: two rows take turns, as in a block. While the totals are on their way, all threads meet
+ *   without a fence, so no block can get two turns ahead of one that still reads.
+ * Lifetime: the constructor waits until every block runs. A block waits for all that is sent to it,
+ *   and any other access to its memory is followed by a barrier, so it cannot have ended before. */
+#ifndef WARPWATCH_COOPERATIVE_CLUSTER_GROUP_CUH
+#define WARPWATCH_COOPERATIVE_CLUSTER_GROUP_CUH
+
+#include <warpwatch/cooperative/block_group.cuh>
+#include <warpwatch/cooperative/fold.cuh>
+
+namespace ww
+{
+
+template <int THREADS, int BLOCKS, int ROOM = 0>
+class cluster_group
+{
+    static_assert(BLOCKS >= 2 && BLOCKS <= 16, "a cluster must have 2 to 16 blocks");
+
+  public:
+    typedef block_group<THREADS, ROOM> block_type;
+    static constexpr ww_group_kind kind = WW_GROUP_CLUSTER;
+    static constexpr int room = ROOM, least_size = THREADS * BLOCKS;
+    static constexpr int threads = THREADS, warps = block_type::warps;
+
+    /* In the shared memory of each block, at the same place. */
+    struct scratch {
+        typename block_type::scratch block;
+        struct alignas(16) {
+            detail::word totals[BLOCKS];
+        } rows[2];
+        detail::word mailboxes[2];
+    };
+
+    WW_DEVICE explicit cluster_group(scratch &memory) : own(memory.block), shared(memory)
+    {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 900
+        static_assert(BLOCKS == 0, "a cluster_group needs compute capability 9.0");
+#endif
+        detail::require(detail::cluster_blocks() == BLOCKS,
+                        "the launch must have clusters of the group's BLOCKS");
+        if (own.rank() == 0)
+            for (detail::word &mailbox : shared.mailboxes)
+                detail::mailbox_open(&mailbox);
+        sync();
+    }
+
+    /* Only the first thread uses the mailboxes, so the others may leave the kernel as they like. */
+    WW_DEVICE ~cluster_group()
+    {
+        if (own.rank() == 0)
+            for (detail::word &mailbox : shared.mailboxes)
+                detail::mailbox_close(&mailbox);
+    }
+
+    WW_DEVICE int rank() const
+    {
+        return block_rank() * THREADS + own.rank();
+    }
+
+    WW_DEVICE int size() const
+    {
+        return THREADS * BLOCKS;
+    }
+
+    WW_DEVICE void sync()
+    {
+        detail::cluster_sync();
+    }
+
+    WW_DEVICE block_type &block()
+    {
+        return own;
+    }
+
+    WW_DEVICE int block_rank() const
+    {
+        return detail::cluster_block_rank();
+    }
+
+    WW_DEVICE int blocks() const
+    {
+        return BLOCKS;
+    }
+
+    /* Follows the block barrier at which the block agreed on the value. Returns those of all
+     * blocks, which only the blocks `first` to `last` may read. */
+    template <class T>
+    WW_DEVICE const detail::word *post(T value, int first, int last)
+    {
+        detail::word *row = shared.rows[turn].totals, *mailbox = &shared.mailboxes[turn];
+        bool reads = block_rank() >= first && block_rank() <= last;
+
+        if (own.rank() >= first && own.rank() <= last)
+            detail::mailbox_send(mailbox, own.rank(), row + block_rank(), detail::to_word(value));
+        if (reads && own.rank() == 0)
+            detail::mailbox_expect(mailbox, BLOCKS);
+        detail::cluster_meet();
+        if (reads && own.rank() == 0)
+            await(mailbox);
+        if (reads)
+            own.sync();
+        turn ^= 1;
+        return row;
+    }
+
+    /* Combines the first `count` of what was posted. A warp calls it as a whole. */
+    template <class T, class Op>
+    WW_DEVICE T fold(const detail::word *posted, Op op, int count) const
+    {
+        T totals[BLOCKS];
+
+#pragma unroll
+        for (int i = 0; i < BLOCKS; i++)
+            totals[i] = detail::from_word<T>(posted[i]);
+        return detail::fold<BLOCKS>(totals, op, count);
+    }
+
+    WW_DEVICE detail::word from_rank(detail::word value, int source)
+    {
+        const detail::word *of_warps = own.post(value, source % detail::LANES);
+
+        sync();
+        return *(detail::word *)detail::cluster_map(
+            (void *)(of_warps + source % THREADS / detail::LANES), source / THREADS);
+    }
+
+    template <class T, int ITEMS>
+    WW_DEVICE T *room_at(unsigned index)
+    {
+        T *place = own.template room_at<T, ITEMS>(index % (THREADS * ITEMS));
+
+        return (T *)detail::cluster_map(place, index / (THREADS * ITEMS));
+    }
+
+  private:
+    block_type own;
+    scratch &shared;
+    int turn = 0;
+    unsigned parities = 0; /* a bit for each mailbox */
+
+    WW_DEVICE void await(detail::word *mailbox)
+    {
+        constexpr int MAX_POLLS = 1 << 20; /* everything has been sent by now */
+
+        for (int polls = 0; !detail::mailbox_is_full(mailbox, parities >> turn & 1); polls++)
+            detail::require(polls < MAX_POLLS, "a block's total did not come: a cluster_group "
+                                               "needs the same calls from every block");
+        parities ^= 1 << turn;
+    }
+};
+
+} // namespace ww
+
+#endif
