@@ -11,6 +11,10 @@
     X(three_way_partition) \
     X(batched_copy) \
     X(batched_copy_large) \
+    X(coop_reduce) \
+    X(coop_any_of) \
+    X(coop_scan) \
+    X(coop_sort) \
     /* the end */
 /* clang-format on */
 

@@ -79,9 +79,15 @@ static void record_event(void *tally, json_t *event)
     json_decref(event);
 }
 
-static ww_run measure_with_clocks(const ww_clock_reading *readings, double timeout_s)
+static int repeat_eight_times(ww_state *state, void *data, ww_err *err)
 {
-    const ww_benchmark benchmark = {"idle", .launch = do_nothing};
+    ww_state_set_repeats(state, 8);
+    return do_nothing(state, data, err);
+}
+
+static ww_run measure_launch(ww_hook launch, const ww_clock_reading *readings, double timeout_s)
+{
+    const ww_benchmark benchmark = {"idle", .launch = launch};
     ww_policy_spec spec = {ww_policy_rows(&benchmark), "default"};
     ww_job job = {&benchmark, json_object(), .hot = true, .policies = {&spec, 1},
                   .method = {WW_STOP_SAMPLE_COUNT, 1, timeout_s, 16, .throttle_percent = 75,
@@ -106,6 +112,19 @@ static ww_run measure_with_clocks(const ww_clock_reading *readings, double timeo
     ww_device_close(device);
     assert_int_equal(run.results.count, 1);
     return run;
+}
+
+static ww_run measure_with_clocks(const ww_clock_reading *readings, double timeout_s)
+{
+    return measure_launch(do_nothing, readings, timeout_s);
+}
+
+TEST(a_launch_that_repeats_its_work_records_the_time_of_one_repetition)
+{
+    ww_run run = measure_launch(repeat_eight_times, (ww_clock_reading[]){{2000, 2000}, {0}}, 100);
+
+    assert_true(ww_result_summary(run.results.at).mean_ns == 125);
+    ww_run_free(&run);
 }
 
 TEST(throttled_samples_are_set_aside_and_replaced)
@@ -144,6 +163,7 @@ int main(void)
         cmocka_unit_test(sample_count_stops_at_the_larger_of_its_two_numbers),
         cmocka_unit_test(stdrel_waits_for_its_time_and_then_for_low_or_settled_noise),
         cmocka_unit_test(entropy_needs_more_samples_for_a_wider_distribution),
+        cmocka_unit_test(a_launch_that_repeats_its_work_records_the_time_of_one_repetition),
         cmocka_unit_test(throttled_samples_are_set_aside_and_replaced),
         cmocka_unit_test(a_clock_that_was_locked_low_is_not_throttling),
         cmocka_unit_test(a_result_with_only_throttled_samples_keeps_them_and_says_so),
