@@ -236,6 +236,9 @@ CREATE TABLE change (
 CREATE INDEX change_by_series ON change(series_id);
 CREATE INDEX change_by_run ON change(run_id);
 CREATE INDEX change_by_severity ON change(severity, run_id, id) WHERE NOT withdrawn;
+-- Holds all that is needed to count what is open.
+CREATE INDEX change_unfixed ON change(run_id, kind, confirmed, id, slower, fixed_run_id, withdrawn)
+    WHERE slower AND fixed_run_id IS NULL AND NOT withdrawn;
 
 -- The proportions of a large project, for the query planner. Without them it takes all tables for
 -- equally large, and reads every result to find those of one branch or policy. They are fixed, so

@@ -93,7 +93,7 @@ static const char *blame(json_t *old, json_t *new, json_t *environment_diff, boo
     return "unknown";
 }
 
-static json_t *compare_results(json_t *old, json_t *new, bool new_card)
+json_t *ww_compare_results(json_t *old, json_t *new, bool new_card)
 {
     json_t *policy_diff = json_object(), *environment_diff = diff_environment(old, new);
 
@@ -109,7 +109,7 @@ json_t *ww_find_cause(ww_db *db, int64_t series, const ww_change *change, ww_err
     int64_t previous_run = change->previous_run ? change->previous_run : change->run;
     json_t *old = ww_db_describe_result(db, series, previous_run, err);
     json_t *new = old ? ww_db_describe_result(db, series, change->run, err) : NULL;
-    json_t *cause = new ? compare_results(old, new, change->new_card) : NULL;
+    json_t *cause = new ? ww_compare_results(old, new, change->new_card) : NULL;
 
     json_decref(old);
     json_decref(new);

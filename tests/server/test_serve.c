@@ -51,7 +51,7 @@ TEST(a_bad_request_is_told_what_is_wrong)
         int status;
         const char *message;
     } cases[] = {
-        {"/api/v1/change", 404, "unknown route '/api/v1/change'; did you mean '/api/v1/changes'?"},
+        {"/api/v1/chnges", 404, "unknown route '/api/v1/chnges'; did you mean '/api/v1/changes'?"},
         {"/../warpwatch.db", 404, "unknown route"},
         {"/%ff", 404, "unknown route '/\uFFFD'"},
         {"/api/v1/changes?device=a&device=b", 400, "parameter 'device' is given twice"},

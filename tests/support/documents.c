@@ -20,10 +20,14 @@ json_t *json_from(const char *text)
 {
     char *json = with_double_quotes(text);
     ww_err err;
-    json_t *value = ww_json_parse(json, strlen(json), &err);
+    char *list = ww_format("[%s]", json); /* so that a bare number or string will do */
+    json_t *parsed = ww_json_parse(list, strlen(list), &err);
+    json_t *value = json_incref(json_array_get(parsed, 0));
 
+    assert_ok(!parsed, &err);
+    json_decref(parsed);
+    free(list);
     free(json);
-    assert_ok(!value, &err);
     return value;
 }
 

@@ -1,0 +1,113 @@
+/* The devices, benchmarks and states that there are. */
+#include <stdlib.h>
+
+#include "core/store/browse/parts.h"
+
+enum {
+    MOST_NAMES = 1000
+};
+
+#define HAS_RESULTS "EXISTS (SELECT 1 FROM series WHERE device_id = device.id)"
+
+json_t *ww_db_describe_project(ww_db *db, ww_err *err)
+{
+    return ww_sql_object(
+        db,
+        "SELECT (SELECT json_group_array(name) FROM (SELECT name FROM device WHERE " HAS_RESULTS
+        "  ORDER BY (SELECT device_kind = 'cpu' FROM run WHERE device_id = device.id) IS TRUE,"
+        "  name)) AS 'devices:json',"
+        " (SELECT json_group_array(policy) FROM (SELECT policy FROM series GROUP BY policy"
+        "  ORDER BY min(id) LIMIT ?1)) AS 'policies:json',"
+        " (SELECT json_group_array(value) FROM (SELECT name.value FROM (SELECT axis_order,"
+        "   min(id) AS first FROM state GROUP BY axis_order), json_each(axis_order) AS name"
+        "  GROUP BY name.value ORDER BY min(first * ?1 + name.key) LIMIT ?1)) AS 'axes:json',"
+        " EXISTS (SELECT 1 FROM main_run JOIN run ON id = run_id WHERE commit_id <>"
+        "  (SELECT commit_id FROM main_run JOIN run ON id = run_id)) AS 'has_history:bool',"
+        " (SELECT value FROM setting WHERE name = 'forge') AS forge",
+        WW_ARGS(ww_arg_int(MOST_NAMES)), err);
+}
+
+/* Main's last run, if there is one: pull requests must not hide that the nightly job has stopped.
+ * Its shards count with it, and a rerun replaces what it measured again. */
+static json_t *describe_last_run(ww_db *db, int64_t device, ww_err *err)
+{
+    return ww_sql_object(
+        db,
+        "WITH last AS (SELECT *, id IN (SELECT run_id FROM main_run) AS on_main FROM run"
+        "  WHERE id = coalesce((SELECT id FROM run WHERE device_id = ?1"
+        "   AND EXISTS (SELECT 1 FROM main_run WHERE run_id = id) ORDER BY started_at DESC),"
+        "   (SELECT id FROM run WHERE device_id = ?1 ORDER BY started_at DESC))),"
+        " newest AS (SELECT " WW_SQL_FAILED " AS failed, max(run.started_at) FROM last"
+        "  CROSS JOIN run ON run.commit_id = last.commit_id AND +run.device_id = ?1"
+        "  CROSS JOIN result ON result.run_id = run.id WHERE run.id = last.id"
+        "  OR last.on_main AND run.id IN (SELECT run_id FROM main_run) GROUP BY series_id)"
+        " SELECT started_at, sha AS 'commit', subject, on_main AS 'on_main:bool',"
+        " iif(on_main, branch, " WW_SQL_BRANCH_LABEL ") AS branch, result_count, failed_count"
+        " FROM last JOIN git_commit ON git_commit.id = commit_id,"
+        " (SELECT count(*) AS result_count, coalesce(sum(failed), 0) AS failed_count FROM newest)",
+        WW_ARGS(ww_arg_int(device)), err);
+}
+
+json_t *ww_db_list_devices(ww_db *db, ww_err *err)
+{
+    json_t *devices = ww_sql_objects(
+        db,
+        "SELECT device.id, name, coalesce(regressions, 0) AS regressions,"
+        " coalesce(provisional, 0) AS provisional, coalesce(failures, 0) AS failures,"
+        " coalesce(outpaced, 0) AS outpaced FROM device LEFT JOIN ("
+        "  SELECT device_id, sum(kind = 'step') AS regressions,"
+        "  sum(kind = 'step' AND NOT confirmed) AS provisional,"
+        "  sum(kind = 'failure') AS failures, sum(kind = 'outpaced') AS outpaced"
+        "  FROM change CROSS JOIN run ON run.id = run_id"
+        "  WHERE slower AND fixed_run_id IS NULL AND NOT withdrawn"
+        "  AND NOT EXISTS (SELECT 1 FROM triage WHERE change_id = change.id AND state <> 'open')"
+        "  GROUP BY device_id) ON device_id = device.id WHERE " HAS_RESULTS " ORDER BY name",
+        NULL, err);
+    int rc = 0;
+
+    for (size_t i = 0; i < json_array_size(devices) && !rc; i++) {
+        json_t *device = json_array_get(devices, i);
+
+        rc = json_object_set_new(device, "last_run",
+                                 describe_last_run(db, ww_take_id(device, "id"), err));
+    }
+    return ww_unless_failed(devices, rc);
+}
+
+/* The series of the row of `state`, on the device ?1 or, for NULL, on any. */
+#define SERIES_OF_STATE                                                                            \
+    " FROM device CROSS JOIN series ON device_id = device.id AND state_id = state.id"              \
+    " WHERE name = coalesce(?1, name)"
+
+#define STATE_TEXT "benchmark || ' ' || " WW_SQL_AXES_TEXT
+
+json_t *ww_db_list_states(ww_db *db, const char *device, const char *benchmark, const char *search,
+                          ww_page page, ww_err *err)
+{
+    char *words = ww_search_words(search);
+    json_t *states = ww_sql_objects(
+        db,
+        "SELECT benchmark, axes AS 'axes:json',"
+        " (SELECT json_group_array(DISTINCT name)" SERIES_OF_STATE ") AS 'devices:json'"
+        " FROM state WHERE benchmark = coalesce(?2, benchmark)"
+        " AND EXISTS (SELECT 1" SERIES_OF_STATE ")"
+        " AND " WW_SQL_HOLDS(STATE_TEXT, "?3") " ORDER BY id LIMIT ?4 OFFSET ?5",
+        WW_ARGS(ww_arg_text(device), ww_arg_text(benchmark), ww_arg_text(words),
+                WW_PAGE_ARGS(page)),
+        err);
+
+    free(words);
+    return ww_page_of("states", states, page);
+}
+
+json_t *ww_db_list_benchmarks(ww_db *db, const char *device, ww_page page, ww_err *err)
+{
+    json_t *benchmarks =
+        ww_sql_objects(db,
+                       "SELECT benchmark AS name, count(*) AS state_count FROM state"
+                       " WHERE EXISTS (SELECT 1" SERIES_OF_STATE ")"
+                       " GROUP BY benchmark ORDER BY min(id) LIMIT ?2 OFFSET ?3",
+                       WW_ARGS(ww_arg_text(device), WW_PAGE_ARGS(page)), err);
+
+    return ww_page_of("benchmarks", benchmarks, page);
+}

@@ -1,0 +1,59 @@
+/* What the files of this folder share. */
+#ifndef WW_CORE_STORE_BROWSE_PARTS_H
+#define WW_CORE_STORE_BROWSE_PARTS_H
+
+#include "core/store/browse.h"
+#include "core/store/sql_json.h"
+
+/* The time that charts show, and the band around it: the quartiles, or else one deviation. */
+#define WW_SQL_TIME "coalesce(result.median_ns, result.mean_ns)"
+#define WW_SQL_TIME_COLUMNS                                                                        \
+    " " WW_SQL_TIME " AS time_ns,"                                                                 \
+    " coalesce(q1_ns, max(" WW_SQL_TIME " - stddev_ns, coalesce(min_ns, 0))) AS low_ns,"           \
+    " coalesce(q3_ns, " WW_SQL_TIME " + stddev_ns) AS high_ns"
+
+#define WW_SQL_FAILED "result.status IN ('wrong', 'crashed', 'timeout')"
+
+/* What a run outside the main trend is filed under. */
+#define WW_SQL_BRANCH_LABEL                                                                        \
+    "CASE WHEN pull_request IS NOT NULL THEN 'pull request ' || pull_request"                      \
+    " WHEN dirty THEN coalesce(branch || ', ', '') || 'uncommitted'"                               \
+    " ELSE coalesce(branch, 'no branch') END"
+
+/* "T=I32 Elements=65536", for searches. Rewriting the text is far quicker than parsing it. */
+#define WW_SQL_AXES_TEXT                                                                           \
+    "replace(replace(substr(axes, 3, max(0, length(axes) - 4)), '\":\"', '='), '\",\"', ' ')"
+
+/* A condition: `text` holds all the words of `arg`, which comes from ww_search_words. */
+#define WW_SQL_HOLDS(text, arg)                                                                    \
+    "(" arg " IS NULL OR NOT EXISTS (SELECT 1 FROM json_each(" arg ") AS word"                     \
+    " WHERE NOT instr(lower(" text "), lower(word.key))"                                           \
+    " AND (word.key = word.value OR NOT instr(lower(" text "), lower(word.value)))))"
+
+/* NULL for no words. The caller frees it. */
+char *ww_search_words(const char *search);
+
+/* LIMIT and OFFSET. The extra row tells whether there is another page. */
+#define WW_PAGE_ARGS(page) ww_arg_int((page).limit + 1), ww_arg_int((page).offset)
+
+/* Makes {name: rows, more} of rows that were selected so. Takes `rows`; NULL for NULL. */
+json_t *ww_page_of(const char *name, json_t *rows, ww_page page);
+
+/* Removes a member that was selected only to find more. */
+int64_t ww_take_id(json_t *object, const char *key);
+
+/* Returns `value`, or drops it and returns NULL unless `rc` is 0. */
+json_t *ww_unless_failed(json_t *value, int rc);
+
+/* Sets dictionary[id] to the parameters that the string `id` names, unless it is there or null. */
+int ww_note_parameters(ww_db *db, const json_t *id, json_t *dictionary, ww_err *err);
+
+/* The position of the nearest commit of main among `commit` and its ancestors, and how many commits
+ * back that is. The position is -1 if there is none. */
+typedef struct {
+    int64_t position, distance;
+} ww_fork;
+
+int ww_find_fork(ww_db *db, int64_t commit, ww_fork *fork, ww_err *err);
+
+#endif
