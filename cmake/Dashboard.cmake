@@ -26,7 +26,8 @@ function(ww_embed_dashboard target)
     add_custom_command(OUTPUT ${outputs}
         COMMAND ${CMAKE_COMMAND} -DWEB=${web} -DBUNDLE=${bundle} -DNODE=${WW_NODE} -DNPM=${WW_NPM}
                 -DTESTS=${WW_TESTS} -P ${script}
-        DEPENDS ${sources} ${web}/build.mjs ${web}/package-lock.json ${web}/tsconfig.json ${script}
+        DEPENDS ${sources} ${PROJECT_SOURCE_DIR}/docs/sql.md
+                ${web}/build.mjs ${web}/package-lock.json ${web}/tsconfig.json ${script}
         COMMENT "Bundling the dashboard"
         VERBATIM)
     ww_embed(${target} ww_dashboard_files ${bundle} ${files})

@@ -7,9 +7,18 @@ import { build } from "esbuild";
 const bundledPackages = ["preact", "uplot"];
 const outdir = process.argv[2];
 
+// The example queries are the manual's recipes, which the tests run: each heading with its first
+// block of SQL.
+const manual = await readFile("../docs/sql.md", "utf8");
+const recipes = manual.split(/^## /m).flatMap((section) => {
+  const sql = /^```sql\n(.*?)\n```/ms.exec(section)?.[1];
+  return sql ? [{ title: section.slice(0, section.indexOf("\n")).replaceAll("`", ""), sql }] : [];
+});
+
 await build({
   entryPoints: ["src/app.tsx", "src/app.css", "src/index.html", "src/icon.svg"],
   loader: { ".html": "copy", ".svg": "copy" },
+  define: { RECIPES: JSON.stringify(recipes) },
   banner: { js: `/*! Includes ${bundledPackages.join(" and ")}: see licenses.txt */` },
   bundle: true,
   minify: true,

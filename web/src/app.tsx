@@ -1,92 +1,158 @@
-// The page: turns the view in the URL into a device and a state that exist, and shows them.
-import { render } from "preact";
-import { useEffect } from "preact/hooks";
-import { type Device, type State, useApi } from "./api";
-import { ChangeList } from "./changes";
-import { axesText, counted, moment } from "./format";
-import { Pending } from "./parts";
-import { Select, StatePickers } from "./pickers";
-import { hasValues, nearestState } from "./states";
-import { TrendPanel } from "./trend";
-import { go, useView, type View } from "./view";
+// The frame around the pages, and which of them the URL asks for.
+import { type FunctionComponent, render } from "preact";
+import { useEffect, useErrorBoundary, useMemo, useRef } from "preact/hooks";
+import { refresh, useApi } from "./api/client";
+import type { Project, Server } from "./api/types";
+import { useCell } from "./cell";
+import { ChangePage } from "./pages/change";
+import { CommitPage } from "./pages/commit";
+import { Compare } from "./pages/compare";
+import { Overview } from "./pages/overview";
+import { Policies } from "./pages/policies";
+import { Sql } from "./pages/sql";
+import { Trends } from "./pages/trends";
+import { Empty, Private } from "./pages/welcome";
+import { Await, Problem } from "./parts/basics";
+import { SignOut } from "./parts/token";
+import { type Session, SessionContext } from "./session";
+import { setAxisOrder } from "./text/axes";
+import { theme, toggleTheme } from "./theme";
+import { view as currentView, linkTo, type View } from "./view";
 
-function Welcome() {
-  return (
-    <section>
-      <h2>No results yet</h2>
-      <p>Measure this machine:</p>
-      <pre>warpwatch-bench --quick</pre>
-      <p>Or store runs that were measured elsewhere:</p>
-      <pre>warpwatch import run.json</pre>
-      <p>
-        If this server was started with <code>--db FILE</code>, give them the same. Then reload this
-        page.
-      </p>
-    </section>
-  );
+const pages = new Map<string, { Page: FunctionComponent<{ view: View }>; tab?: string }>([
+  ["overview", { Page: Overview, tab: "Overview" }],
+  ["trends", { Page: Trends, tab: "Trends" }],
+  ["policies", { Page: Policies, tab: "Policies" }],
+  ["compare", { Page: Compare, tab: "Compare" }],
+  ["sql", { Page: Sql, tab: "SQL" }],
+  ["change", { Page: ChangePage }],
+  ["commit", { Page: CommitPage }],
+]);
+
+/** Without a history there is nothing to give an overview of, but one run shows which policy wins. */
+function pageName(view: View, project?: Project): string | undefined {
+  return view.get("page") ?? (project && (project.has_history ? "overview" : "policies"));
 }
 
-/** A link must never pass one series off as another. */
-function Substitution({ view, device, state }: { view: View; device: Device; state: State }) {
-  const sameState = (view.benchmark ?? state.benchmark) === state.benchmark;
-  if ((view.device ?? device.name) === device.name && sameState && hasValues(state, view.axes))
-    return null;
-  const wanted = [view.benchmark, axesText(view.axes), view.device && `on ${view.device}`];
-  return (
-    <p class="notice" role="status">
-      There are no results for {wanted.filter(Boolean).join(" ")}. This is the nearest match.
-    </p>
-  );
+/** Trends and Policies hand each other the device and the benchmark. */
+function tabLink(name: string, view: View): string {
+  if (name !== "trends" && name !== "policies") return linkTo(name);
+  return linkTo(name, { device: view.get("device"), benchmark: view.get("benchmark") });
 }
 
-function DevicePage({ device, devices, view }: { device: Device; devices: Device[]; view: View }) {
-  const loaded = useApi<{ states: State[] }>("states", { device: device.name });
-  const states = loaded.loading ? [] : (loaded.data?.states ?? []);
-  const benchmark = (states.find((one) => one.benchmark === view.benchmark) ?? states[0])
-    ?.benchmark;
-  const state = nearestState(
-    states.filter((one) => one.benchmark === benchmark),
-    view.axes,
-  );
-  const shown = { ...view, ...state, device: device.name };
-  const title = state ? `${state.benchmark} ${axesText(state.axes)} · ${device.name} · ` : "";
-
-  useEffect(() => {
-    document.title = `${title}warpwatch`;
-  }, [title]);
-
+function Bar({ view, current, skip }: { view: View; current?: string; skip: () => void }) {
+  const dark = useCell(theme) === "dark";
   return (
-    <>
-      <div class="pickers">
-        <Select
-          label="Device"
-          value={device.name}
-          options={devices.map((one) => one.name)}
-          onPick={(name) => go({ ...shown, device: name })}
-        />
-        {state && <StatePickers view={shown} state={state} states={states} />}
-        <p class="muted">
-          {counted(device.run_count, "run")}, the last on {moment(device.last_run_at)}
-        </p>
+    <header class="bar">
+      <button type="button" class="skip" onClick={skip}>
+        Skip to the content
+      </button>
+      <a class="brand" href="?">
+        <img src="icon.svg" alt="" width="22" height="22" />
+        warpwatch
+      </a>
+      <nav aria-label="Pages">
+        {[...pages].map(
+          ([name, { tab }]) =>
+            tab && (
+              <a
+                key={name}
+                href={tabLink(name, view)}
+                aria-current={name === current ? "page" : undefined}
+              >
+                {tab}
+              </a>
+            ),
+        )}
+      </nav>
+      <div class="controls">
+        <SignOut />
+        <button
+          type="button"
+          class="theme"
+          aria-label="Dark theme"
+          title="Light or dark"
+          aria-pressed={dark}
+          onClick={toggleTheme}
+        >
+          <svg viewBox="0 0 16 16" aria-hidden="true">
+            <circle cx="8" cy="8" r="6.25" />
+            <path d="M8 1.75a6.25 6.25 0 010 12.5z" />
+          </svg>
+        </button>
       </div>
-      {state && <Substitution view={view} device={device} state={state} />}
-      {state ? (
-        <TrendPanel device={device.name} state={state} view={shown} />
-      ) : (
-        <Pending what="the benchmarks" loaded={loaded} />
-      )}
-      <ChangeList key={device.name} device={device.name} view={shown} />
-    </>
+    </header>
+  );
+}
+
+function Content({ view, server, project }: Session & { view: View }) {
+  const session = useMemo(() => ({ server, project }), [server, project]);
+  setAxisOrder(project.axes);
+  const [error, recover] = useErrorBoundary();
+  useEffect(() => {
+    if (error) recover();
+  }, [view]);
+  const name = pageName(view, project) ?? "";
+  const Page = pages.get(name)?.Page;
+  if (error) return <Problem>This page could not be drawn: {`${error}`}</Problem>;
+  if (!Page) return <Problem>There is no page called “{name}”.</Problem>;
+  if (!project.devices.length && name !== "sql") return <Empty />;
+  return (
+    <SessionContext.Provider value={session}>
+      <Page view={view} />
+    </SessionContext.Provider>
   );
 }
 
 function App() {
-  const view = useView();
-  const loaded = useApi<{ devices: Device[] }>("devices");
-  if (!loaded.data) return <Pending what="the devices" loaded={loaded} />;
-  const { devices } = loaded.data;
-  const device = devices.find((one) => one.name === view.device) ?? devices[0];
-  return device ? <DevicePage device={device} devices={devices} view={view} /> : <Welcome />;
+  const view = useCell(currentView);
+  const server = useApi<Server>("server");
+  const admitted = server.data && !server.stale && server.data.access !== "public";
+  const project = useApi<Project>("project", admitted ? {} : null);
+  const main = useRef<HTMLElement>(null);
+  const focusMain = () => main.current?.focus({ preventScroll: true });
+
+  // The link that led to another page is gone, and would take the focus with it.
+  const page = view.get("page");
+  const first = useRef(true);
+  useEffect(() => {
+    if (!first.current && document.activeElement === document.body) focusMain();
+    first.current = false;
+  }, [page]);
+
+  return (
+    <>
+      <Bar view={view} current={pageName(view, project.data)} skip={focusMain} />
+      <main ref={main} tabIndex={-1}>
+        <Await loaded={server} what="the dashboard">
+          {(known) =>
+            known.access === "public" ? (
+              <Private />
+            ) : (
+              <Await loaded={project} what="the project">
+                {(data) => <Content view={view} server={known} project={data} />}
+              </Await>
+            )
+          }
+        </Await>
+      </main>
+      <footer class="foot">
+        warpwatch {server.data?.version} · <a href="api/v1/openapi.json">API</a> ·{" "}
+        <a href="licenses.txt">Third-party licences</a>
+      </footer>
+    </>
+  );
 }
 
-render(<App />, document.querySelector("main") ?? document.body);
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+
+addEventListener("keydown", (event) => {
+  const search = document.querySelector<HTMLElement>("input[type=search]");
+  if (event.key !== "/" || !search || (event.target as Element).matches("input, textarea, select"))
+    return;
+  event.preventDefault();
+  search.focus();
+});
+
+document.body.replaceChildren();
+render(<App />, document.body);

@@ -1,58 +1,100 @@
 // What the page shows. It lives in the URL alone, so every view can be linked and Back works.
-import { useEffect, useMemo, useState } from "preact/hooks";
-import type { Axes } from "./api";
+import type { Axes, Series, State } from "./api/types";
+import { Cell } from "./cell";
 
-export interface View {
-  device?: string;
-  benchmark?: string;
-  axes: Axes;
-  metric: "time" | "bandwidth";
-  /** Policies that the chart leaves out. */
-  hidden: string[];
-  /** The key of the point whose figures the table has; otherwise the one measured last. */
-  at?: string;
+/** A value of undefined or "" removes the parameter. `axes` replaces all the axes. */
+export interface Edits {
+  axes?: Axes;
+  [name: string]: string | number | string[] | Axes | undefined;
 }
 
 const axisPrefix = "axis.";
 
-function parse(search: string): View {
-  const query = new URLSearchParams(search);
-  const axes = [...query]
-    .filter(([key]) => key.startsWith(axisPrefix))
-    .map(([key, value]) => [key.slice(axisPrefix.length), value]);
-  return {
-    device: query.get("device") ?? undefined,
-    benchmark: query.get("benchmark") ?? undefined,
-    axes: Object.fromEntries(axes),
-    metric: query.get("metric") === "bandwidth" ? "bandwidth" : "time",
-    hidden: query.getAll("hide"),
-    at: query.get("at") ?? undefined,
-  };
+export class View {
+  private readonly query: URLSearchParams;
+  readonly fragment: string;
+
+  constructor({ search, hash }: { search: string; hash: string }) {
+    this.query = new URLSearchParams(search);
+    // Unlike decodeURIComponent, this takes a link that a chat program cut short.
+    this.fragment =
+      new URLSearchParams(`f=${hash.slice(1).replace(/[&+]/g, encodeURIComponent)}`).get("f") ?? "";
+  }
+
+  get(name: string): string | undefined {
+    return this.query.get(name) || undefined;
+  }
+
+  all(name: string): string[] {
+    return this.query.getAll(name);
+  }
+
+  /** The first of `known` stands in for anything else. */
+  oneOf<T extends string>(name: string, known: readonly [T, ...T[]]): T {
+    return known.find((value) => value === this.get(name)) ?? known[0];
+  }
+
+  count(name: string, usual: number, most: number): number {
+    const value = Number.parseInt(this.get(name) ?? "", 10);
+    return value > 0 ? Math.min(value, most) : usual;
+  }
+
+  get axes(): Axes {
+    const given = [...this.query].filter(([name]) => name.startsWith(axisPrefix));
+    return Object.fromEntries(given.map(([name, value]) => [name.slice(axisPrefix.length), value]));
+  }
+
+  get series(): Series | undefined {
+    const [device, benchmark] = [this.get("device"), this.get("benchmark")];
+    if (!device || !benchmark) return undefined;
+    return { device, benchmark, axes: this.axes, policy: this.get("policy") ?? "default" };
+  }
+
+  /** The link to this view with some parameters changed. */
+  with({ axes, ...edits }: Edits): string {
+    const query = new URLSearchParams(this.query);
+    for (const [name, value] of Object.entries(edits)) {
+      if (Array.isArray(value)) {
+        query.delete(name);
+        for (const item of value) query.append(name, item);
+      } else if (value === undefined || value === "") query.delete(name);
+      else query.set(name, `${value}`);
+    }
+    if (axes) for (const name of Object.keys(this.axes)) query.delete(axisPrefix + name);
+    for (const [name, value] of Object.entries(axes ?? {})) query.set(axisPrefix + name, value);
+    return `?${query}`;
+  }
 }
 
-export function linkTo(view: View): string {
-  const query = new URLSearchParams();
-  if (view.device) query.set("device", view.device);
-  if (view.benchmark) query.set("benchmark", view.benchmark);
-  for (const [name, value] of Object.entries(view.axes)) query.set(axisPrefix + name, value);
-  if (view.metric !== "time") query.set("metric", view.metric);
-  for (const policy of view.hidden) query.append("hide", policy);
-  if (view.at) query.set("at", view.at);
-  return `?${query}`;
+export const view = new Cell(new View(location));
+
+export function linkTo(page: string, edits: Edits = {}): string {
+  return new View({ search: "", hash: "" }).with({ page, ...edits });
 }
 
-export function go(view: View, how: "pushState" | "replaceState" = "pushState") {
-  if (linkTo(view) === location.search) return;
-  history[how](null, "", linkTo(view));
-  dispatchEvent(new PopStateEvent("popstate"));
+export function stateEdits({ device, benchmark, axes }: State & { device: string }): Edits {
+  return { device, benchmark, axes };
 }
 
-export function useView(): View {
-  const [search, setSearch] = useState(location.search);
-  useEffect(() => {
-    const follow = () => setSearch(location.search);
-    addEventListener("popstate", follow);
-    return () => removeEventListener("popstate", follow);
-  }, []);
-  return useMemo(() => parse(search), [search]);
+export function seriesEdits(series: Series): Edits {
+  return { ...stateEdits(series), policy: series.policy };
 }
+
+export function go(link: string, how: "pushState" | "replaceState" = "pushState") {
+  if (new URL(link, location.href).href === location.href) return;
+  const old = view.value;
+  history[how](null, "", link);
+  view.set(new View(location));
+  if (how === "pushState" && view.value.get("page") !== old.get("page")) scrollTo(0, 0);
+}
+
+addEventListener("popstate", () => view.set(new View(location)));
+
+// Links within the dashboard are plain anchors, so they also open in a new tab.
+addEventListener("click", (event) => {
+  const link = (event.target as Element).closest("a")?.getAttribute("href");
+  const modified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+  if (!link?.startsWith("?") || modified || event.defaultPrevented) return;
+  event.preventDefault();
+  go(link);
+});

@@ -1,198 +1,352 @@
-// The dashboard in Chromium, against the real server. $CHROMIUM names a browser outside $PATH.
+// The dashboard in Chromium, against the real server. The shared project lies behind a proxy's path
+// prefix, and the servers that single tests start are reached directly.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { createServer, get } from "node:http";
-import { delimiter, join } from "node:path";
+import { readFile } from "node:fs/promises";
 import { test } from "node:test";
-import { chromium } from "playwright-core";
-import { result, run, serve, sha } from "./fixtures.mjs";
+import {
+  a100,
+  firstRun,
+  googleBenchmarkFile,
+  h100,
+  odd,
+  oddHistory,
+  project,
+  sha,
+  short,
+} from "./fixtures.mjs";
+import { proxyTo, serve } from "./servers.mjs";
+import {
+  audit,
+  browser,
+  button,
+  choose,
+  draws,
+  hasCount,
+  link,
+  parameter,
+  region,
+  row,
+  settled,
+  shows,
+  visit,
+  visitNew,
+} from "./walk.mjs";
 
-const exitSkipped = 77;
-const executablePath =
-  process.env.CHROMIUM ||
-  ["chromium", "chromium-browser", "google-chrome"]
-    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
-    .find(existsSync);
-if (!executablePath) {
-  process.stderr.write("skipped: there is no chromium in $PATH, and $CHROMIUM is not set\n");
-  process.exit(exitSkipped);
+const token = "the-token-of-these-tests";
+const forge = "https://forge.test/acme/kernels";
+const shared = await serve(project(), { token });
+shared.command(["settings", "forge", forge]);
+const home = await proxyTo(shared.url);
+
+const at = (query) => `${home}?${new URLSearchParams(query)}`;
+const retuned = {
+  device: h100,
+  benchmark: "rle_encode",
+  "axis.T": "I16",
+  "axis.Elements": 2 ** 28,
+};
+const trend = at({ page: "trends", ...retuned });
+const cards = (page) => page.getByRole("article");
+const [defaultColor, cubColor, firstSpareColor] = ["--line-0", "--line-3", "--line-5"];
+
+async function centreOf(locator) {
+  await locator.waitFor();
+  const box = await locator.boundingBox();
+  return [box.x + box.width / 2, box.y + box.height / 2];
 }
-const browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
 
-/** Twelve nights; from the eighth, a retuning makes the default 20% slower on I32. */
-const history = Array.from({ length: 12 }, (_, index) => {
-  const retuned = index + 1 >= 8;
-  return run(index + 1, [
-    result("default", 30000, { axes: { T: "I8", Elements: "1000" } }),
-    result("default", retuned ? 60000 : 50000, { policy_params: { items: retuned ? 7 : 14 } }),
-    result("cub", 90000, { role: "peer" }),
-  ]);
-});
-const regressed = "?benchmark=rle_encode&axis.T=I32";
-
-/** Any error in the browser's console fails the test. */
-async function visit(runs, walk, options = {}) {
-  const server = await serve(runs);
-  const page = await browser.newPage({ locale: "en-US", ...options });
-  const errors = [];
-  page.on("pageerror", (error) => errors.push(error.message));
-  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-  try {
-    await walk(page, server.url, errors);
-    assert.deepEqual(errors, []);
-  } finally {
-    await page.close();
-    await server.stop();
-  }
-}
-
-const region = (page, name) => page.getByRole("region", { name });
-const shows = (place, text) => place.getByText(text).first().waitFor();
-
-/** Waits until the canvas does, or does not, have pixels in the colour of the default policy. */
-function drawsDefault(page, expected = true) {
-  const probe = (wanted) => {
-    const canvas = document.querySelector("canvas");
-    const color = getComputedStyle(document.body).getPropertyValue("--line-0").trim();
-    if (!canvas) return false;
-    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    const pixels = new DataView(data.buffer);
-    const rgba = Number.parseInt(`${color.slice(1)}ff`, 16);
-    let found = false;
-    for (let at = 0; at < data.length && !found; at += 4) found = pixels.getUint32(at) === rgba;
-    return found === wanted;
-  };
-  return page.waitForFunction(probe, expected);
+async function signIn(page, value = token) {
+  await page.getByLabel("Token", { exact: true }).fill(value);
+  await button(page, "Sign in").click();
 }
 
 const claims = {
-  "an empty database says how to fill it": () =>
-    visit([], async (page, url) => {
-      await page.goto(url);
-      await shows(page, "warpwatch-bench --quick");
+  "one click leads from the overview to the commit and the policy field": () =>
+    visit(home, async (page) => {
+      const tile = page.getByRole("listitem").filter({ hasText: a100 }).first();
+      assert.match(
+        await tile.innerText(),
+        /2 hours ago.*6\s+regressions\s+1\s+failure\s+0\s+outpaced/s,
+      );
+      const card = cards(page).filter({ hasText: "Use one stage for 16-bit keys" });
+      assert.match(await card.innerText(), /12 slower.*cause: policy.*lookahead.stages: 3 → 1/s);
+      await hasCount(card.locator(".sparkline"), 3);
+      await shows(cards(page).first(), "wrong output");
+      await shows(page.locator("article.provisional"), "provisional");
+      await audit(page);
+
+      await link(card, /Elements=2\^28/).click();
+      await shows(page, "Use one stage for 16-bit keys");
+      assert.match(await row(region(page, "What differs"), "stages").innerText(), /stages\s+3\s+1/);
+      await hasCount(page.locator(".distributions .side"), 2);
+      assert.equal(
+        await link(page, "Commit range").getAttribute("href"),
+        `${forge}/compare/${sha(11)}...${sha(12)}`,
+      );
+      await shows(
+        region(page, "Reproduce"),
+        /warpwatch-bench -d gpu -b rle_encode -a T=I16 -a Elements=268435456 --policy \w+ --json after/,
+      );
+      await draws(page, defaultColor);
+      await audit(page);
     }),
 
-  "a newcomer's one dirty run is drawn and tabled": () => {
-    const results = [
-      result("default", 50000, { policy_params: { algorithm: "lookback", lookback: { n: 14 } } }),
-      result("cub", 75000, { role: "peer" }),
-      result("lookahead", 1, { status: "skipped", message: "needs sm_90", samples_ns: [] }),
-    ];
-    const commit = { sha: "unknown", dirty: true, branch: null, ancestors: [] };
-    return visit([run(1, results, commit)], async (page, url) => {
-      await page.goto(url);
-      await drawsDefault(page);
-      const figures = region(page, "Figures");
-      await shows(figures, "commit unknown");
-      await shows(figures, "skipped: needs sm_90");
-      const row = figures.getByRole("row", { name: "default" });
-      assert.match(await row.innerText(), /50\.00 µs\s+1\.600 TB\/s\s+1\.50×\s+0\.0%\s+5/);
-      await row.getByText("lookback", { exact: true }).click();
-      await shows(row, "lookback.n = 14");
-    });
-  },
-
-  "a listed change leads to its series, marked at its commit": () =>
-    visit(history, async (page, url) => {
-      await page.goto(url);
-      const change = region(page, "Changes").getByRole("row", { name: "20.0% slower" });
-      assert.match(await change.innerText(), /policy\s+open, confirmed/);
-      await change.getByText("policy").click();
-      await shows(change, "items: 14 → 7");
-      await change.getByRole("link", { name: "rle_encode Elements=2^24 T=I32" }).click();
-      await shows(region(page, "Figures"), "Night 8");
-
-      const mark = page.locator(".chart .placed .mark.slower.confirmed");
-      const box = await mark.boundingBox();
-      await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2);
-      const tooltip = await page.getByRole("tooltip").innerText();
-      assert.match(tooltip, new RegExp(`${sha(8).slice(0, 7)} Night 8`));
-      assert.match(tooltip, /default\s+60\.00 µs\s+cub\s+90\.00 µs/);
-    }),
-
-  "the URL holds the view, and Back undoes a choice": () =>
-    visit(
-      [...history, run(1, [result("default", 7000)], { device: "A100" })],
-      async (page, url) => {
-        await page.goto(url);
-        await page.getByLabel("T", { exact: true }).selectOption({ label: "I32" });
-        await shows(region(page, "Trend"), "Elements=2^24 T=I32");
-        await page.getByRole("button", { name: "Bandwidth" }).click();
-        await page.getByRole("button", { name: "Earlier" }).click();
-        await page.getByRole("button", { name: "default" }).click();
-        await page.reload();
-        await page.getByRole("img", { name: "Bandwidth of each policy" }).waitFor();
-        await shows(region(page, "Figures"), "Night 11");
-        await drawsDefault(page, false);
-        await page.goBack();
-        await drawsDefault(page);
-        await page.getByLabel("Device").selectOption({ label: "A100" });
-        await shows(region(page, "Figures"), "7.000 µs");
-      },
-    ),
-
-  "a link to a state without results says so": () =>
-    visit(history, async (page, url) => {
-      await page.goto(`${url}?benchmark=rle_encode&axis.T=F64`);
-      await shows(page.getByRole("status"), "There are no results for rle_encode T=F64");
-    }),
-
-  "odd names show literally and survive a link": () => {
-    const benchmark = "copy_β/T{ct}=pair<i8, i8> 50%+#1";
-    const subject = "<img src=x> & <b>bold</b>";
-    const odd = result("__proto__", 5000, { benchmark, axes: { constructor: "a&b=c" } });
-    return visit([run(1, [result("default", 1000), odd], { subject })], async (page, url) => {
-      await page.goto(url);
-      await page.getByLabel("Benchmark").selectOption({ label: benchmark });
+  "the overview is searched and filtered, and Back undoes that": () =>
+    visit(home, async (page) => {
+      await hasCount(cards(page), 4);
+      await choose(page, "Kind", "Outpaced default");
+      await shows(cards(page).first(), "behind lookahead");
+      await page.goBack();
+      await hasCount(cards(page), 4);
+      await page.keyboard.press("/");
+      await page.keyboard.type("rle 2^28 a100");
+      await hasCount(cards(page), 1);
+      await shows(cards(page), "2 slower");
+      await page.getByRole("searchbox").fill("T=I8 2^16");
+      await shows(page, "No change matches");
       await page.reload();
-      await shows(region(page, "Trend"), `${benchmark} constructor=a&b=c`);
-      await shows(region(page, "Figures"), subject);
-      await shows(region(page, "Figures"), "5.000 µs");
-    });
-  },
+      await link(region(page, "Matching trends"), "rle_encode").click();
+      await region(page, "rle_encode T=I8 Elements=2^16").waitFor();
+    }),
+
+  "a trend has its marks, tells on hover, zooms by dragging and opens a commit": () =>
+    visit(trend, async (page) => {
+      const step = page.locator(".marks .mark.slower").first();
+      await hasCount(page.locator(".marks .mark.policy"), 1);
+      await audit(page);
+      await page.mouse.move(
+        ...(await centreOf(page.locator(".marks .mark.environment"))).map((px, i) => px + 60 * i),
+      );
+      await shows(page.getByRole("tooltip"), "driver: 570.86 → 580.17");
+      const [x, y] = await centreOf(step);
+      await page.mouse.move(x, y);
+      await shows(page.getByRole("tooltip"), `${short(12)} Use one stage`);
+      assert.match(
+        await page.getByRole("tooltip").innerText(),
+        /default\s+0\.90\d+ ms.*stages: 3 → 1/s,
+      );
+
+      await page.mouse.move(x - 110, y);
+      await page.mouse.down();
+      await page.mouse.move(x + 110, y, { steps: 4 });
+      await page.mouse.up();
+      await link(page, "Reset zoom").waitFor();
+      assert.deepEqual([parameter(page, "from"), parameter(page, "to")], [sha(10), sha(14)]);
+      await hasCount(page.locator(".marks .mark.environment"), 0);
+      await settled(page);
+      await page.mouse.click(...(await centreOf(step)));
+      await page.getByRole("heading", { level: 1, name: "Use one stage" }).waitFor();
+      await row(region(page, "What differs"), "stages").waitFor();
+      await shows(region(page, "Every series"), "slower 12");
+      await audit(page);
+    }),
+
+  "the URL holds a trend's metric, layout, branch and hidden lines": () =>
+    visit(at({ page: "trends", device: h100 }), async (page) => {
+      await region(page, "rle_encode T=I16 Elements=2^28").waitFor(); // the worst change
+      const texts = (label) =>
+        page.getByLabel(label, { exact: true }).locator("option").allInnerTexts();
+      assert.deepEqual(await texts("T"), ["I8", "I16"]);
+      assert.deepEqual(await texts("Elements"), ["2^16", "2^20", "2^24", "2^28"]);
+      await button(page, "Share of ceiling").click();
+      await shows(page.locator(".unit"), "%");
+      await button(page, "Speed-up").click();
+      await choose(page, "Over", "lookback");
+      await choose(page, "Branch over main", "wide-tiles");
+      await choose(page, "Layout", "By device");
+      await button(page, "cub").click();
+      await page.reload();
+      await hasCount(page.getByRole("slider", { name: "Speed-up" }), 2);
+      await shows(page.locator(".branch-key"), "wide-tiles");
+      await draws(page, cubColor, false);
+      await page.goBack();
+      await draws(page, cubColor);
+      await choose(page, "Layout", "By Elements");
+      await hasCount(page.getByRole("slider"), 4);
+    }),
+
+  "a chart answers to the keyboard, and shows a branch beside main": () =>
+    visit(`${trend}&branch=wide-tiles`, async (page) => {
+      await draws(page, defaultColor);
+      await page.getByRole("slider").focus();
+      for (const key of ["End", "ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
+      await shows(page.getByRole("tooltip"), "Widen the tiles, step 2");
+      await shows(page.getByRole("tooltip"), "Night 22");
+      await page.keyboard.press("Enter");
+      await page.getByRole("heading", { level: 1, name: "Night 22" }).waitFor();
+    }),
+
+  "any two commits are compared": () =>
+    visit(at({ page: "compare" }), async (page) => {
+      await region(page, `Every series against ${short(23)}`).waitFor();
+      await page.getByLabel("Base").fill(short(5));
+      await page.getByLabel("New").fill(short("wide 2"));
+      await button(page, "Compare").click();
+      await shows(region(page, "The environment differs"), "580.17");
+      await page.getByRole("button", { name: /^faster/ }).click();
+      await link(row(region(page, "Every series"), "T=I8"), "rle_encode").click();
+      await shows(region(page, "The chosen series"), /−(19|20)\.\d% in time/);
+      await audit(page);
+    }),
+
+  "SQL runs its examples, reports mistakes and downloads safe CSV": () =>
+    visit(at({ page: "sql" }), async (page, errors) => {
+      const examples = page.getByLabel("Examples");
+      await examples.waitFor();
+      assert.ok((await examples.locator("option").count()) > 5);
+      await examples.selectOption({ index: 2 });
+      await shows(region(page, "rows in"), h100);
+      await audit(page);
+
+      const editor = page.getByRole("textbox", { name: "SQL" });
+      await editor.fill("SELECT DISTINCT '=1+1, \"β\" #%' AS sum, -2.5 AS x, ");
+      await page.locator(".schema summary").first().click();
+      await button(page, "benchmark").click();
+      await page.keyboard.type(" FROM results ORDER BY 3");
+      await page.keyboard.press("Control+Enter");
+      await region(page, "2 rows").waitFor();
+      await page.reload();
+      const [file] = await Promise.all([
+        page.waitForEvent("download"),
+        button(page, "Download CSV").click(),
+      ]);
+      const start = '"\'=1+1, ""β"" #%",-2.5';
+      assert.equal(
+        await readFile(await file.path(), "utf8"),
+        `\ufeffsum,x,benchmark\r\n${start},rle_encode\r\n${start},three_way_partition\r\n`,
+      );
+      await editor.fill("SELECT nothing_known FROM results");
+      await button(page, "Run").click();
+      await shows(page.getByRole("alert"), "no such column");
+      assert.match(errors.pop(), /status of 4/);
+    }),
+
+  "every page fits a phone, in the dark too": () =>
+    visit(
+      home,
+      async (page) => {
+        await audit(page);
+        await link(cards(page).first(), "wrong output").click();
+        await shows(page, "element 7 differs");
+        await audit(page);
+        await link(page, short(22)).click();
+        await region(page, "Results that failed").waitFor();
+        await audit(page);
+        for (const [tab, title] of [
+          ["Trends", "Figures"],
+          ["Policies", "of 1 state"],
+          ["Compare", "Every series"],
+          ["SQL", "Schema"],
+        ]) {
+          await link(page.getByRole("navigation"), tab).click();
+          await region(page, title).waitFor();
+          await audit(page);
+        }
+        await button(page, "Dark theme").click();
+        await page.goto(trend);
+        await draws(page, defaultColor);
+        assert.equal(await page.locator("html").getAttribute("data-theme"), "light");
+      },
+      { viewport: { width: 360, height: 740 }, colorScheme: "dark" },
+    ),
 
   "a failed request says so and can be tried again": () =>
-    visit(history, async (page, url, errors) => {
+    visit(home, async (page, errors) => {
       const failure = { status: 500, json: { error: "the disk is full" } };
       await page.route(/v1\/trend/, (route) => route.fulfill(failure), { times: 1 });
-      await page.goto(url);
+      await page.goto(trend);
       await shows(page.getByRole("alert"), "Cannot load the trend: the disk is full");
-      await page.getByRole("button", { name: "Try again" }).click();
-      await drawsDefault(page);
+      await button(page, "Try again").click();
+      await draws(page, defaultColor);
       assert.match(errors.pop(), /status of 500/);
+      await page.goto(`${trend}0`);
+      await shows(page.getByRole("status"), "There are no results for rle_encode T=I16");
     }),
 
-  "it fits a phone, and follows the colour scheme": () =>
+  "triage needs the token, and takes a change out of the open ones": () =>
+    visit(at({ kind: "failure" }), async (page) => {
+      await link(cards(page), "wrong output").click();
+      await signIn(page);
+      await page.getByLabel("Note").fill("<b>known</b>");
+      await button(page, "Acknowledge").click();
+      await shows(page.locator("blockquote"), "<b>known</b>");
+      await page.goBack();
+      await shows(page, "No change matches");
+      await choose(page, "Show", "Acknowledged");
+      await link(cards(page), short(22)).click();
+      await button(page, "Reopen").click();
+      await shows(page, "Marked 1 change as open");
+    }),
+
+  "an empty database says how to fill it, and a first run opens on the policies": () =>
+    visitNew([], {}, async (page, server) => {
+      await shows(page, "warpwatch-bench --quick");
+      await audit(page);
+      server.command(["import", "-"], firstRun());
+      await page.reload();
+      await shows(page, "lookahead overtakes lookback between 2^20 and 2^24");
+      await draws(page, defaultColor);
+      await audit(page);
+      await row(region(page, "8 states"), "I16").getByRole("cell").first().click();
+      await shows(page, "At T=I16");
+      assert.match(await row(page, "2^28").innerText(), /I8\s+2\^28.*lookahead\s+is default/s);
+      await link(row(page, "2^28"), "trend").click();
+      await region(page, "Figures").waitFor();
+      await draws(page, defaultColor); // of one point
+    }),
+
+  "the policies' winner comes with its margin over the default": () =>
     visit(
-      history,
-      async (page, url) => {
-        await page.goto(url + regressed);
-        await drawsDefault(page);
-        await shows(region(page, "Changes"), "rle_encode");
-        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-        await page.emulateMedia({ colorScheme: "dark" });
-        await drawsDefault(page);
+      at({ page: "policies", device: h100, benchmark: "three_way_partition" }),
+      async (page) => {
+        assert.match(await row(page, "I32").innerText(), /lookahead\s+\+14\.3%/);
+        await shows(page, "A candidate beats default in 1 of 1 state");
       },
-      { viewport: { width: 360, height: 740 } },
     ),
 
-  "it works behind a proxy's path prefix": () =>
-    visit(history, async (page, url) => {
-      const prefix = "/gpu/bench/";
-      const proxy = createServer((request, response) => {
-        if (!request.url.startsWith(prefix)) return response.writeHead(404).end();
-        return get(url + request.url.slice(prefix.length), (reply) =>
-          reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
+  "a private server asks for its token, and odd names stay literal through links": () =>
+    visitNew(oddHistory(), { token, flags: ["--private"] }, async (page) => {
+      await shows(page, "This server is private");
+      await audit(page);
+      await signIn(page, "a-wrong-guess");
+      await shows(page.getByRole("alert"), "refused");
+      await signIn(page);
+      await shows(cards(page), odd.subject);
+      await link(cards(page), odd.benchmark).click();
+      await shows(page, `-b '${odd.benchmark}' -a 'constructor=a&b=c' -a 'T{ct}=pair<i8, i8>'`);
+      await link(page, "Open in Trends").click();
+      await page.reload();
+      await region(page, `${odd.benchmark} constructor=a&b=c T{ct}=pair<i8, i8>`).waitFor();
+      await draws(page, firstSpareColor);
+      await link(region(page, "Figures"), odd.policy).click();
+      await page.reload();
+      await shows(region(page, "The chosen series"), "10.00 µs");
+      await shows(region(page, "Runs"), odd.device);
+      await button(page, "Sign out").click();
+      await shows(page, "This server is private");
+    }),
+
+  "imported series, without policies or bytes, offer only what they have": () =>
+    visitNew([], {}, async (page, server) => {
+      for (const night of [1, 2])
+        server.command(
+          ["import", "--commit", `v${night}`, "--branch", "main", "-"],
+          googleBenchmarkFile(night),
         );
-      });
-      await once(proxy.listen(0, "127.0.0.1").unref(), "listening");
-      await page.goto(`http://127.0.0.1:${proxy.address().port}${prefix}${regressed}`);
-      await page.locator(".chart .mark").waitFor();
+      await page.goto(`${server.url}?page=policies`);
+      await region(page, /^Time against/).waitFor();
+      await hasCount(page.getByText(/Winner|Bandwidth|NaN|undefined/), 0);
+      await link(row(page, "0 ns"), "trend").click();
+      await link(region(page, "Figures"), "default").click();
+      await shows(page, "./sort_bench '--benchmark_filter=^BM_sort/");
+      await settled(page);
+      await hasCount(page.getByText(/Bandwidth|NaN|undefined/), 0);
     }),
 };
 
 await test("the dashboard", async (suite) => {
-  for (const [claim, check] of Object.entries(claims)) await suite.test(claim, check);
+  for (const [claim, check] of Object.entries(claims))
+    if (claim.includes(process.argv[2] ?? "")) await suite.test(claim, check);
 });
 await browser.close();
+await shared.stop();

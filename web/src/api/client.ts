@@ -1,0 +1,122 @@
+// Requests, the token that goes with them, and hooks that keep their answers.
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Cell, useCell } from "../cell";
+import { recall, remember } from "../storage";
+import type { State } from "./types";
+
+export type Query = Record<string, string | number | undefined>;
+
+export interface Loaded<T> {
+  /** While `stale`, the answer to the request before. */
+  data?: T;
+  stale: boolean;
+  error?: string;
+  retry: () => void;
+}
+
+const mostKept = 100;
+
+/** Answers by URL, oldest first. Back shows them at once, while they are fetched again. */
+const kept = new Map<string, unknown>();
+const generation = new Cell(0);
+let token = recall("sessionStorage", "token") ?? recall("localStorage", "token");
+
+export const hasToken = () => token !== undefined;
+
+/** Fetches everything on the page again. */
+export function refresh() {
+  generation.set(generation.value + 1);
+}
+
+export function signIn(value: string, lasting: boolean) {
+  token = value;
+  remember(lasting ? "localStorage" : "sessionStorage", "token", value);
+  refresh();
+}
+
+/** Loading the page again also drops what was read with the token. */
+export function signOut() {
+  remember("sessionStorage", "token", undefined);
+  remember("localStorage", "token", undefined);
+  location.reload();
+}
+
+interface Options {
+  body?: object;
+  signal?: AbortSignal;
+  bearer?: string;
+}
+
+export async function request<T>(route: string, { body, signal, bearer = token }: Options = {}) {
+  const headers = new Headers(body && { "Content-Type": "application/json" });
+  if (bearer) headers.set("Authorization", `Bearer ${bearer}`);
+  // Relative, so that it works behind a proxy's path prefix.
+  const response = await fetch(`api/v1/${route}`, {
+    method: body ? "POST" : "GET",
+    body: body && JSON.stringify(body),
+    headers,
+    signal,
+  }).catch(() => {
+    throw new Error("the server did not answer");
+  });
+  const answer = await response.json().catch(() => undefined);
+  if (response.ok && answer) return answer as T;
+  throw new Error(answer?.error ?? `the reply was not warpwatch's (HTTP ${response.status})`);
+}
+
+function urlOf(route: string, query: Query): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  const text = new URLSearchParams(given.map(([name, value]) => [name, `${value}`])).toString();
+  return text ? `${route}?${text}` : route;
+}
+
+/** An unchanged answer keeps its identity, so that no chart is drawn again for it. */
+function keep(url: string, answer: unknown) {
+  const old = kept.get(url);
+  kept.delete(url);
+  kept.set(url, old && JSON.stringify(old) === JSON.stringify(answer) ? old : answer);
+  for (const oldest of kept.keys()) if (kept.size > mostKept) kept.delete(oldest);
+}
+
+/** Several requests, whose answers appear together. */
+export function useApis<T>(route: string, queries: Query[]): Loaded<T[]> {
+  const urls = queries.map((query) => urlOf(route, query));
+  const key = urls.join(" ");
+  const [attempt, setAttempt] = useState(0);
+  const [outcome, setOutcome] = useState<{ round: string; error?: string }>();
+  const shown = useRef<{ key: string; data: T[] } | undefined>(undefined);
+  const round = `${useCell(generation)} ${attempt} ${key}`;
+
+  useLayoutEffect(() => {
+    const controller = new AbortController();
+    const { signal } = controller;
+    Promise.all(urls.map(async (url) => keep(url, await request(url, { signal })))).then(
+      () => signal.aborted || setOutcome({ round }),
+      (error: Error) => signal.aborted || setOutcome({ round, error: error.message }),
+    );
+    return () => controller.abort();
+  }, [round]);
+
+  if (urls.every((url) => kept.has(url))) {
+    const data = urls.map((url) => kept.get(url) as T);
+    const old = shown.current;
+    if (old?.key !== key || data.some((answer, i) => answer !== old.data[i]))
+      shown.current = { key, data };
+  }
+  return {
+    data: shown.current?.data,
+    stale: shown.current?.key !== key,
+    error: outcome?.round === round ? outcome.error : undefined,
+    retry: () => setAttempt(attempt + 1),
+  };
+}
+
+/** A query of null asks for nothing. */
+export function useApi<T>(route: string, query: Query | null = {}): Loaded<T> {
+  const loaded = useApis<T>(route, query ? [query] : []);
+  return { ...loaded, data: loaded.data?.[0] };
+}
+
+export function stateQuery(state: State & { device: string }): Query {
+  return { device: state.device, benchmark: state.benchmark, axes: JSON.stringify(state.axes) };
+}

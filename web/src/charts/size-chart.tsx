@@ -1,0 +1,86 @@
+// Every policy against the size of the problem, on a logarithmic axis.
+import { useMemo } from "preact/hooks";
+import type { Result } from "../api/types";
+import { useSession } from "../session";
+import { axisText, numberOf } from "../text/axes";
+import { Chart } from "./chart";
+import { type MetricName, metricsOver, read } from "./metrics";
+import { type Line, type Picture, rangeOf } from "./plot";
+import { type Policy, penFor } from "./policies";
+import { Readings, readingText } from "./trend-chart";
+
+export interface Sized {
+  size: string;
+  results: Result[];
+}
+
+interface Props {
+  axis: string;
+  /** In order of size. */
+  points: Sized[];
+  policies: Policy[];
+  metric: MetricName;
+  over: string;
+  onPick: (index: number) => void;
+}
+
+export function SizeChart({ axis, points, policies, metric: name, over, onPick }: Props) {
+  const known = useSession().project.policies;
+  const metric = metricsOver(over)[name];
+  const picture = useMemo((): Picture => {
+    const lines = policies.map(
+      ({ policy, role }): Line => ({
+        policy,
+        pen: penFor(known, policy, role),
+        readings: points.map(({ results }) => {
+          const result = results.find((candidate) => candidate.policy === policy);
+          return result && read(metric, result, results);
+        }),
+      }),
+    );
+    // Times grow with the size, so only a logarithmic axis shows them all.
+    const values = lines.flatMap((line) => line.readings.flatMap((r) => r?.value ?? []));
+    const [least, most] = [Math.min(...values), Math.max(...values)];
+    const logarithmic = name === "time" && most > 20 * least;
+    return {
+      xs: points.map(({ size }) => Math.log2(numberOf(size))),
+      tick: (index) => axisText(points[index]?.size ?? ""),
+      lines,
+      unit: metric.unit(logarithmic ? least : most),
+      range: logarithmic ? [least / 1.5, most * 1.5] : rangeOf(lines, true),
+      logarithmic,
+      height: 300,
+    };
+  }, [JSON.stringify([points, policies]), name, over, known]);
+
+  const place = (index: number) => `${axis}=${picture.tick(index)}`;
+  const resultsAt = (index: number) => points[index]?.results ?? [];
+  const unitAt = (index: number) =>
+    picture.logarithmic ? metric.unit(resultsAt(index)[0]?.time_ns ?? 1) : picture.unit;
+  return (
+    <Chart
+      picture={picture}
+      label={`${metric.label} of each policy, by ${axis}`}
+      tooltip={(index) => (
+        <div>
+          <p class="subject">{place(index)}</p>
+          <Readings
+            results={resultsAt(index)}
+            policies={policies}
+            metric={metric}
+            unit={unitAt(index)}
+          />
+        </div>
+      )}
+      spoken={(index) =>
+        [
+          place(index),
+          ...resultsAt(index).map(
+            (r, _, all) => `${r.policy} ${readingText(r, all, metric, unitAt(index))}`,
+          ),
+        ].join("; ")
+      }
+      onPick={onPick}
+    />
+  );
+}

@@ -1,0 +1,149 @@
+// Trends laid along one axis of commits, with the lines and marks of each.
+import type { Point, Result, Trend } from "../api/types";
+import { differences, diffText, machineFacts } from "../text/fields";
+import { changeText, hasFailed, statusText } from "../text/format";
+import { glyphOf, type Mark } from "./marks";
+import { type Metric, read } from "./metrics";
+import type { Line } from "./plot";
+import { type Policy, penFor } from "./policies";
+
+export interface Measured {
+  point: Point;
+  results: Result[];
+}
+
+/** What stands at one x: a commit of main, one of the branch, or both. */
+export interface Slot<T> {
+  main?: T;
+  branch?: T;
+}
+
+export interface Track {
+  trend: Trend;
+  slots: Slot<Measured>[];
+}
+
+export interface Timeline {
+  slots: Slot<Point>[];
+  tracks: Track[];
+}
+
+const keyOf = (point: Point) => (point.dirty ? point.run : point.commit);
+
+function resultsAt(trend: Trend, index: number): Result[] {
+  return trend.series.flatMap(({ policy, role, ...columns }) => {
+    const values = Object.entries(columns).map(([key, column]) => [key, column[index]]);
+    return columns.status[index] ? [{ policy, role, ...Object.fromEntries(values) }] : [];
+  });
+}
+
+/** A branch's commits follow the one of main at which it left, beside main's later ones. */
+function slotsOf(trends: Trend[]): Slot<Point>[] {
+  const points = trends.flatMap((trend) => trend.points);
+  const distinct = (onMain: boolean) => [
+    ...new Map(points.filter((p) => p.on_main === onMain).map((p) => [keyOf(p), p])).values(),
+  ];
+  const main = distinct(true).sort((a, b) => (a.position ?? 0) - (b.position ?? 0));
+  const slots: Slot<Point>[] = main.map((point) => ({ main: point }));
+  const end = trends.some((trend) => trend.newer) ? (main.at(-1)?.position ?? 0) : Infinity;
+  let next = 0;
+  for (const point of distinct(false)) {
+    const fork = point.position ?? Infinity;
+    if (fork > end) continue;
+    next = Math.max(next, main.filter(({ position }) => (position ?? 0) <= fork).length);
+    slots[next] = { ...slots[next], branch: point };
+    next++;
+  }
+  return slots;
+}
+
+export function timelineOf(trends: Trend[]): Timeline {
+  const slots = slotsOf(trends);
+  const tracks = trends.map((trend) => {
+    const measured = new Map(
+      trend.points.map((point, index) => [
+        `${point.on_main} ${keyOf(point)}`,
+        { point, results: resultsAt(trend, index) },
+      ]),
+    );
+    const find = (point?: Point) => point && measured.get(`${point.on_main} ${keyOf(point)}`);
+    return {
+      trend,
+      slots: slots.map(({ main, branch }) => ({ main: find(main), branch: find(branch) })),
+    };
+  });
+  return { slots, tracks };
+}
+
+export function measurementsOf({ slots }: Track): Measured[] {
+  return slots.flatMap(({ main, branch }) => [main, branch].filter((m) => m !== undefined));
+}
+
+function readingOf(measured: Measured | undefined, policy: string, metric: Metric) {
+  const result = measured?.results.find((candidate) => candidate.policy === policy);
+  return measured && result && read(metric, result, measured.results);
+}
+
+export function linesOf({ slots }: Track, policies: Policy[], known: string[], metric: Metric) {
+  const start = slots.findIndex((slot) => slot.branch);
+  const main = policies.map(
+    ({ policy, role }): Line => ({
+      policy,
+      pen: penFor(known, policy, role),
+      readings: slots.map((slot) => readingOf(slot.main, policy, metric)),
+    }),
+  );
+  const overlays = main.map((line): Line => {
+    const readings = slots.map((slot) => readingOf(slot.branch, line.policy, metric));
+    // It sets out from main, so that the eye sees what it did.
+    if (start > 0 && readings.some(Boolean)) readings[start - 1] = line.readings[start - 1];
+    return { ...line, readings, overlay: true, fork: start - 1 };
+  });
+  return [...main, ...overlays].filter((line) => line.readings.some(Boolean));
+}
+
+/** What differs from the measurement before: parameters, the machine, and results that failed. */
+function markFacts({ trend, slots }: Track, shown: Set<string>): Mark[] {
+  const marks: Mark[] = [];
+  const params = new Map<string, string>();
+  const cards = new Set<string | null>();
+  let previous: Point | undefined;
+  for (const [index, { main, branch }] of slots.entries()) {
+    for (const measured of [main, branch])
+      for (const result of measured?.results ?? [])
+        if (hasFailed(result.status) && shown.has(result.policy)) {
+          const text = `${result.policy} ${statusText(result)}`;
+          marks.push({ shape: "failure", index, text, overlay: measured === branch });
+        }
+    if (!main) continue;
+    for (const { policy, params: id } of main.results) {
+      const old = params.get(policy);
+      if (id && old && id !== old && shown.has(policy)) {
+        const diff = differences(trend.policy_params[old], trend.policy_params[id]);
+        marks.push({ shape: "policy", index, text: `${policy}: ${diffText(diff, 2)}` });
+      }
+      if (id) params.set(policy, id);
+    }
+    // A pool's cards take turns, so only one that is new is worth a mark.
+    const card = cards.has(main.point.card) ? previous?.card : main.point.card;
+    const facts = machineFacts({ ...main.point, card: card ?? null });
+    const text = previous && diffText(differences(machineFacts(previous), facts), 3);
+    if (text) marks.push({ shape: "environment", index, text });
+    cards.add(main.point.card);
+    previous = main.point;
+  }
+  return marks;
+}
+
+export function marksOf(track: Track, policies: Policy[], metric: Metric): Mark[] {
+  const shown = new Set(policies.map(({ policy }) => policy));
+  const changes = track.trend.changes.flatMap((change): Mark[] => {
+    const index = track.slots.findIndex(({ main }) => main?.point.commit === change.commit);
+    if (index < 0 || change.kind === "failure" || !shown.has(change.policy)) return [];
+    const reading = readingOf(track.slots[index]?.main, change.policy, metric);
+    const value = change.kind === "step" ? reading?.value : undefined;
+    const text = `${change.policy} ${changeText(change)} (${change.confidence}, ${change.state})`;
+    return [{ ...glyphOf(change), index, value, text }];
+  });
+  return [...changes, ...markFacts(track, shown)];
+}

@@ -1,0 +1,129 @@
+// One change: its commit, what differs, its samples, and what to do about it.
+import { useMemo } from "preact/hooks";
+import { stateQuery, useApi, useApis } from "../api/client";
+import type { Change, Pair, Trend } from "../api/types";
+import { timelineOf } from "../charts/timeline";
+import { Await, Panel } from "../parts/basics";
+import { rangeText } from "../parts/card";
+import { ChangeSize, CommitLink, ForgeLink, PolicyName, Standing, StateName } from "../parts/names";
+import { PairPanels } from "../parts/pair";
+import { TrendPanels } from "../parts/trend-panels";
+import { Triage } from "../parts/triage";
+import { useTitle } from "../session";
+import { stateText } from "../text/axes";
+import { changeText, duration, percent } from "../text/format";
+import { go, linkTo, stateEdits, type View } from "../view";
+
+const causes = {
+  policy: "Its policy's parameters changed.",
+  code: "Its compiled code changed.",
+  environment: "The environment changed.",
+  unknown: "Nothing that was recorded explains it.",
+};
+
+function summaryOf(change: Change): string {
+  const [before, after] = [duration(change.before_ns), duration(change.after_ns)];
+  const noise = change.noise ? `, where runs differ by ${percent(change.noise)}` : "";
+  const sentences = {
+    step: `The time went from ${before} to ${after}${noise}.`,
+    failure: `It took ${before}, and now has no time${change.message ? `: ${change.message}` : ""}.`,
+    outpaced: `${change.policy} takes ${after}, and ${change.better_policy} only ${before}.`,
+  };
+  const provisional =
+    change.confidence === "provisional" && "A rerun or a later commit will confirm or clear it.";
+  const cause = (change.kind !== "outpaced" || change.cause !== "unknown") && causes[change.cause];
+  return [sentences[change.kind], cause, provisional].filter(Boolean).join(" ");
+}
+
+function Heading({ change }: { change: Change }) {
+  const { commit, previous_commit: base, device } = change;
+  return (
+    <>
+      <div class="heading">
+        <div>
+          <h1>
+            <ChangeSize change={change} /> <StateName {...change} />
+          </h1>
+          <p class="facts">
+            <PolicyName {...change} /> <span>{device}</span>
+            <span class="chip">cause: {change.cause}</span>
+            <Standing change={change} always />
+          </p>
+        </div>
+      </div>
+      <div class="panel heading">
+        <div>
+          <p class="subject">
+            <CommitLink commit={commit} device={device} /> <b>{change.commit_subject}</b>{" "}
+            <span class="muted">{rangeText(change)}</span>
+          </p>
+          <p>
+            {summaryOf(change)}{" "}
+            {change.fixed_commit && (
+              <>
+                Fixed at <CommitLink commit={change.fixed_commit} device={device} />.
+              </>
+            )}
+          </p>
+        </div>
+        <div class="controls">
+          <ForgeLink commit={commit} base={base} />
+          {base && base !== commit && (
+            <a class="button" href={linkTo("compare", { base, commit })}>
+              Compare every series
+            </a>
+          )}
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Around({ change, view }: { change: Change; view: View }) {
+  const trends = useApis<Trend>("trend", [{ ...stateQuery(change), around: change.commit }]);
+  const timeline = useMemo(() => timelineOf(trends.data ?? []), [trends.data]);
+  const state = stateEdits(change);
+  return (
+    <Panel
+      title="Trend"
+      aside={
+        <a class="button" href={linkTo("trends", { ...state, around: change.commit })}>
+          Open in Trends
+        </a>
+      }
+    >
+      <Await loaded={trends} what="the trend">
+        {() => (
+          <TrendPanels
+            view={view}
+            facets={[{ device: change.device, benchmark: change.benchmark, axes: change.axes }]}
+            timeline={timeline}
+            metric="time"
+            over=""
+            height={260}
+            onZoom={(from, to) => go(linkTo("trends", { ...state, from, to }))}
+          />
+        )}
+      </Await>
+    </Panel>
+  );
+}
+
+export function ChangePage({ view }: { view: View }) {
+  const answer = useApi<Pair & { change: Change }>("change", { id: view.get("id") });
+  const change = answer.data?.change;
+  useTitle(change ? `${changeText(change)}: ${stateText(change)}` : "Change");
+  return (
+    <Await loaded={answer} what="the change">
+      {(data) => (
+        <>
+          <Heading change={data.change} />
+          <PairPanels state={data.change} pair={data}>
+            <Triage key={data.change.id} change={data.change} />
+          </PairPanels>
+          <Around change={data.change} view={view} />
+        </>
+      )}
+    </Await>
+  );
+}

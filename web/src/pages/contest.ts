@@ -1,0 +1,77 @@
+// Which policy wins a state, and where along the sizes the lead passes.
+import type { Policies, Result } from "../api/types";
+import { noiseOf } from "../text/format";
+
+export type Row = Policies["states"][number];
+
+/** As the detector's floor: less is never called a win. */
+const leastMargin = 0.01;
+
+export const resultOf = (row: Row, policy: string) => row.results.find((r) => r.policy === policy);
+
+/** How many times as fast as `reference` the policy is. */
+export function speedUp(row: Row, policy: string, reference: string): number | undefined {
+  const [own, other] = [resultOf(row, policy)?.time_ns, resultOf(row, reference)?.time_ns];
+  return own && other ? other / own : undefined;
+}
+
+/** Only candidates compete: the others do other work, or are not ours to choose. */
+function candidates(row: Row): Result[] {
+  return row.results
+    .filter(({ role, time_ns }) => role === "candidate" && time_ns)
+    .sort((a, b) => (a.time_ns ?? 0) - (b.time_ns ?? 0));
+}
+
+/** Whether two results differ by more than the floor and the noise of either. */
+function differ(a: Result, b: Result): boolean {
+  const noise = Math.max(noiseOf(a) ?? 0, noiseOf(b) ?? 0) / 2;
+  return Math.abs((b.time_ns ?? 0) / (a.time_ns ?? 1) - 1) > Math.max(leastMargin, noise);
+}
+
+/** The one clearly ahead. The default stays out, as it is usually another under its own name. */
+function leaderOf(row: Row): string | undefined {
+  const [first, second] = candidates(row).filter(({ policy }) => policy !== "default");
+  return first && second && differ(first, second) ? first.policy : undefined;
+}
+
+export interface Win {
+  winner: Result;
+  /** How much more time the reference takes, as a fraction. */
+  margin?: number;
+  /** Whether that is more than the noise of either. */
+  clear: boolean;
+  /** The winner's parameters are the reference's. */
+  same: boolean;
+}
+
+export function winOf(row: Row, reference: string): Win | undefined {
+  const [best, other] = [candidates(row)[0], resultOf(row, reference)];
+  if (!best) return undefined;
+  const twin = candidates(row).find(
+    (result) => result.policy !== "default" && result.time_ns === best.time_ns,
+  );
+  const winner = twin ?? best;
+  const ratio = speedUp(row, winner.policy, reference);
+  const same = winner === other || (winner.params !== null && winner.params === other?.params);
+  const clear = !same && Boolean(other?.time_ns) && differ(winner, other ?? winner);
+  return { winner, margin: ratio && ratio - 1, same, clear };
+}
+
+export function geometricMean(values: number[]): number {
+  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+}
+
+/** In words. `sizes` names each of the rows, which are in order of size. */
+export function leadsText(rows: Row[], sizes: string[]): string | undefined {
+  const leads = rows
+    .map((row, index) => ({ policy: leaderOf(row), size: sizes[index] }))
+    .filter(({ policy }) => policy !== undefined);
+  if (leads.length < 2) return undefined;
+  const passes = leads.flatMap(({ policy, size }, index) => {
+    const before = leads[index - 1];
+    if (!before || before.policy === policy) return [];
+    return [`${policy} overtakes ${before.policy} between ${before.size} and ${size}`];
+  });
+  if (passes.length) return `${passes.join("; ")}.`;
+  return `${leads[0]?.policy} ${leads.length < rows.length ? "leads or ties" : "leads"} at every size.`;
+}

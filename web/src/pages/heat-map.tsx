@@ -1,0 +1,164 @@
+// States against policies, coloured by their speed over one of them.
+import type { Result } from "../api/types";
+import type { Metric } from "../charts/metrics";
+import { read } from "../charts/metrics";
+import type { Policy } from "../charts/policies";
+import { Table } from "../parts/basics";
+import { PolicyName } from "../parts/names";
+import { axisText, axisValue } from "../text/axes";
+import {
+  digits,
+  hasFailed,
+  inUnit,
+  noiseText,
+  none,
+  percent,
+  statusText,
+  times,
+  type Unit,
+} from "../text/format";
+import { go } from "../view";
+import { type Row, resultOf, speedUp, winOf } from "./contest";
+
+interface Props {
+  rows: Row[];
+  axes: string[];
+  policies: Policy[];
+  reference: string;
+  metric: Metric;
+  /** Of every cell, which then does not repeat it. Without it each row has its own. */
+  unit?: Unit;
+  /** Whether the chart beside it shows the row. */
+  isCharted: (row: Row) => boolean;
+  chartLink?: (row: Row) => string;
+  trendLink: (row: Row) => string;
+}
+
+/** Each shade begins at this factor. */
+const shades = [1.01, 1.1, 1.35, 2];
+
+function shadeOf(ratio: number | undefined): string {
+  const level = shades.filter((edge) => Math.max(ratio ?? 1, 1 / (ratio ?? 1)) >= edge).length;
+  return level ? `${(ratio ?? 1) > 1 ? "quicker" : "slower"}-${level}` : "";
+}
+
+export function HeatKey({ reference }: { reference: string }) {
+  const ratios = [...shades.map((edge) => 1 / edge / 1.001).reverse(), 1, ...shades];
+  return (
+    <span class="heat-key">
+      2× slower
+      <span>
+        {ratios.map((ratio) => (
+          <i key={ratio} class={shadeOf(ratio)} />
+        ))}
+      </span>
+      2× faster than {reference}
+    </span>
+  );
+}
+
+function Cell(props: Props & { row: Row; result?: Result }) {
+  const { row, result, reference, metric } = props;
+  if (!result) return <td class="number muted">{none}</td>;
+  if (result.status !== "ok")
+    return (
+      <td
+        class={`number ${hasFailed(result.status) ? "size failure" : "muted"}`}
+        title={statusText(result)}
+      >
+        {result.status}
+      </td>
+    );
+  const ratio = speedUp(row, result.policy, reference);
+  const value = (of: Result) => read(metric, of, row.results)?.value;
+  const unit = metric.unit(Math.max(...row.results.map((other) => value(other) ?? 0)));
+  const relative = ratio ? `${times(ratio)} the speed of ${reference}, ` : "";
+  return (
+    <td
+      class={`number ${result.role === "ceiling" ? "muted" : shadeOf(ratio)}`}
+      title={`${relative}noise ${noiseText(result)}`}
+    >
+      {props.unit ? digits(value(result), props.unit) : inUnit(value(result), unit)}
+    </td>
+  );
+}
+
+function Winner({ row, reference }: { row: Row; reference: string }) {
+  const win = winOf(row, reference);
+  const margin =
+    win?.margin === undefined ? none : `${win.margin < 0 ? "−" : "+"}${percent(win.margin)}`;
+  return (
+    <>
+      <td>{win ? <PolicyName {...win.winner} /> : none}</td>
+      <td class={`number ${win?.clear ? "size outpaced" : "muted"}`}>
+        {win?.same ? `is ${reference}` : win?.clear || win?.margin === undefined ? margin : "a tie"}
+      </td>
+    </>
+  );
+}
+
+export function HeatMap(props: Props) {
+  const { rows, axes, policies, reference, chartLink, trendLink } = props;
+  const contested = policies.filter(({ role }) => role === "candidate").length > 1;
+  const onClick = (row: Row) => (event: MouseEvent) => {
+    if (chartLink && !(event.target as Element).closest("a")) go(chartLink(row));
+  };
+  return (
+    <Table label="states and policies" tall>
+      <thead>
+        <tr>
+          {axes.map((name) => (
+            <th key={name} scope="col">
+              {name}
+            </th>
+          ))}
+          {policies.map((policy) => (
+            <th key={policy.policy} scope="col" class="number">
+              <PolicyName {...policy} />
+            </th>
+          ))}
+          {contested && <th scope="col">Winner</th>}
+          {contested && (
+            <th scope="col" class="number">
+              Margin
+            </th>
+          )}
+          <th scope="col">
+            <span class="unseen">Trend</span>
+          </th>
+        </tr>
+      </thead>
+      <tbody class={`heat ${chartLink ? "pickable" : ""}`}>
+        {rows.map((row) => (
+          <tr
+            key={JSON.stringify(row.axes)}
+            class={props.isCharted(row) ? "charted" : undefined}
+            onClick={onClick(row)}
+          >
+            {axes.map((name, index) => {
+              const text = axisText(axisValue(row.axes, name) ?? none);
+              return (
+                <th key={name} scope="row">
+                  {chartLink && !index ? (
+                    <a class="plain" href={chartLink(row)}>
+                      {text}
+                    </a>
+                  ) : (
+                    text
+                  )}
+                </th>
+              );
+            })}
+            {policies.map(({ policy }) => (
+              <Cell key={policy} {...props} row={row} result={resultOf(row, policy)} />
+            ))}
+            {contested && <Winner row={row} reference={reference} />}
+            <td class="number">
+              <a href={trendLink(row)}>trend</a>
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

@@ -1,0 +1,238 @@
+// Is anything slower? Each device's state, and the changes by commit and cause.
+import { useEffect } from "preact/hooks";
+import { refresh, useApi } from "../api/client";
+import type { Device, Groups, States } from "../api/types";
+import { Await, asOption, Notice, type Option, Panel, Search, Select } from "../parts/basics";
+import { Card } from "../parts/card";
+import { StateName, Where } from "../parts/names";
+import { useSession, useTitle } from "../session";
+import { age, counted, hoursSince, moment, whole } from "../text/format";
+import { type Edits, go, linkTo, stateEdits, type View } from "../view";
+
+const refreshMs = 60_000;
+const [usualCards, mostCards] = [10, 200];
+const mostMatches = 8;
+
+/** A nightly job that missed a night. */
+const staleHours = 36;
+
+const shows = {
+  open: { label: "Open regressions", state: "open", direction: "slower" },
+  faster: { label: "Improvements", direction: "faster" },
+  acknowledged: { label: "Acknowledged", state: "acknowledged" },
+  ignored: { label: "Ignored", state: "ignored" },
+  fixed: { label: "Fixed", state: "fixed" },
+  all: { label: "Everything" },
+};
+const showNames = Object.keys(shows) as ["open", ...(keyof typeof shows)[]];
+
+const any: Option = ["", "Any"];
+const filters: [name: string, label: string, options: Option[]][] = [
+  [
+    "kind",
+    "Kind",
+    [any, ["step", "Step"], ["failure", "Failure"], ["outpaced", "Outpaced default"]],
+  ],
+  [
+    "cause",
+    "Cause",
+    [
+      any,
+      ["policy", "Policy"],
+      ["code", "Code"],
+      ["environment", "Environment"],
+      ["unknown", "Unknown"],
+    ],
+  ],
+  ["confidence", "Confidence", [any, ["confirmed", "Confirmed"], ["provisional", "Provisional"]]],
+  [
+    "order",
+    "Order",
+    [
+      ["", "Worst first"],
+      ["newest", "Newest first"],
+    ],
+  ],
+];
+
+function DeviceTile({ device }: { device: Device }) {
+  const { name, last_run: run } = device;
+  const counts = [
+    ["step", "slower", device.regressions, "regression", "regressions"],
+    ["failure", "failure", device.failures, "failure", "failures"],
+    ["outpaced", "outpaced", device.outpaced, "outpaced", "outpaced"],
+  ] as const;
+  return (
+    <li class="tile">
+      <h2>
+        <a class="plain" href={linkTo("trends", { device: name })}>
+          {name}
+        </a>
+      </h2>
+      <p class="muted">
+        Last run{" "}
+        <time
+          class={hoursSince(run.started_at) > staleHours ? "late" : undefined}
+          dateTime={run.started_at}
+          title={moment(run.started_at)}
+        >
+          {age(run.started_at)}
+        </time>{" "}
+        <Where run={{ ...run, branch: run.on_main ? null : run.branch }} device={name} />
+      </p>
+      <div class="counts">
+        {counts.map(([kind, tone, count, one, many]) => (
+          <a
+            key={kind}
+            class={count ? tone : undefined}
+            href={linkTo("overview", { device: name, kind })}
+          >
+            <b>{whole(count)}</b> {count === 1 ? one : many}
+          </a>
+        ))}
+      </div>
+      <p class="muted">
+        {counted(run.result_count, "result")}
+        {run.failed_count > 0 && `, ${whole(run.failed_count)} of them failed`}
+        {device.provisional > 0 && ` · ${counted(device.provisional, "regression")} provisional`}
+      </p>
+    </li>
+  );
+}
+
+/** A search also finds the states to which nothing happened. */
+function MatchingTrends({ search, device }: { search: string; device?: string }) {
+  const found = useApi<States>("states", { search, device, limit: mostMatches });
+  if (!found.data?.states.length) return null;
+  return (
+    <Panel title="Matching trends">
+      <ul class="links">
+        {found.data.states.map((state) => {
+          const href = linkTo("trends", stateEdits({ ...state, device: state.devices[0] ?? "" }));
+          return (
+            <li key={href}>
+              <a class="plain" href={href}>
+                <StateName {...state} />
+              </a>
+            </li>
+          );
+        })}
+      </ul>
+      {found.data.more && <p class="muted">There are more; add a word to narrow them down.</p>}
+    </Panel>
+  );
+}
+
+function NoCards({ filtered }: { filtered: boolean }) {
+  if (!useSession().project.has_history)
+    return (
+      <Notice>
+        Changes need results from two commits of the main branch. Until then, see{" "}
+        <a href={linkTo("policies")}>which policy wins</a>.
+      </Notice>
+    );
+  return (
+    <Notice>
+      {filtered ? "No change matches." : "Nothing is slower: no regression is open."}{" "}
+      <a href={linkTo("overview", { show: "all", order: "newest" })}>Show every change</a>
+    </Notice>
+  );
+}
+
+function Changes({ view }: { view: View }) {
+  const { devices } = useSession().project;
+  const show = view.oneOf("show", showNames);
+  const { label: _, ...standing } = shows[show];
+  const names = ["device", "search", ...filters.map(([name]) => name)];
+  const chosen = Object.fromEntries(names.map((name) => [name, view.get(name)]));
+  const limit = view.count("cards", usualCards, mostCards);
+  const groups = useApi<Groups>("change-groups", { ...standing, ...chosen, limit });
+  const link = (edits: Edits) => view.with({ page: "overview", cards: undefined, ...edits });
+  const select = (name: string, label: string, options: Option[], value = view.get(name) ?? "") => (
+    <Select
+      key={name}
+      label={label}
+      value={value}
+      options={options}
+      onChange={(to) => go(link({ [name]: to }))}
+    />
+  );
+
+  return (
+    <section class="stack" aria-label="Changes">
+      <div class="controls">
+        <Search
+          value={chosen.search ?? ""}
+          hint="benchmark, T=I32, policy, commit…"
+          onChange={(search) => go(link({ search }), "replaceState")}
+        />
+        {select(
+          "show",
+          "Show",
+          showNames.map((name) => [name, shows[name].label]),
+          show,
+        )}
+        {(devices.length > 1 || chosen.device) &&
+          select("device", "Device", [any, ...devices.map(asOption)])}
+        {filters.map(([name, label, options]) => select(name, label, options))}
+      </div>
+      <h2 class="unseen">{shows[show].label}</h2>
+      <Await loaded={groups} what="the changes">
+        {(data) => (
+          <>
+            {data.groups.map((group) => (
+              <Card
+                key={`${group.commit} ${group.cause} ${group.outpaced}`}
+                group={group}
+                more={
+                  <a href={linkTo("commit", { commit: group.commit })}>
+                    and {whole(group.count - group.changes.length)} more
+                  </a>
+                }
+              />
+            ))}
+            {!data.groups.length && (
+              <NoCards filtered={show !== "open" || Object.values(chosen).some(Boolean)} />
+            )}
+            {data.more && limit < mostCards && (
+              <a class="button more" href={link({ cards: 2 * limit })}>
+                Show more
+              </a>
+            )}
+            {data.more && limit === mostCards && (
+              <Notice>There are more; search or filter to reach them.</Notice>
+            )}
+          </>
+        )}
+      </Await>
+      {chosen.search && <MatchingTrends search={chosen.search} device={chosen.device} />}
+    </section>
+  );
+}
+
+export function Overview({ view }: { view: View }) {
+  const devices = useApi<{ devices: Device[] }>("devices");
+  const order = useSession().project.devices;
+  useTitle("Overview");
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || refresh(), refreshMs);
+    return () => clearInterval(timer);
+  }, []);
+  return (
+    <>
+      <h1 class="unseen">Overview</h1>
+      <Await loaded={devices} what="the devices">
+        {(data) => (
+          <ul class="tiles" aria-label="Devices">
+            {[...data.devices]
+              .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name))
+              .map((device) => (
+                <DeviceTile key={device.name} device={device} />
+              ))}
+          </ul>
+        )}
+      </Await>
+      <Changes view={view} />
+    </>
+  );
+}

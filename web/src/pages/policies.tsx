@@ -1,0 +1,281 @@
+// Which policy wins where, from a single commit's results.
+import { stateQuery, useApi } from "../api/client";
+import type { Policies as Answer, Axes } from "../api/types";
+import { type MetricName, metricsOver, offeredMetrics, read } from "../charts/metrics";
+import { distinctPolicies, type Policy } from "../charts/policies";
+import { SizeChart } from "../charts/size-chart";
+import {
+  Await,
+  asOption,
+  Heads,
+  Notice,
+  type Option,
+  Panel,
+  Segments,
+  Select,
+  Table,
+} from "../parts/basics";
+import { PolicyName, Where } from "../parts/names";
+import { type Subject, WithSubject } from "../parts/subject";
+import { Legend } from "../parts/trend-panels";
+import { useTitle } from "../session";
+import {
+  axesText,
+  axisText,
+  axisValue,
+  axisValues,
+  sameAxes,
+  sizeAxes,
+  without,
+} from "../text/axes";
+import { age, counted, none, times, whole } from "../text/format";
+import { go, linkTo, type View } from "../view";
+import { geometricMean, leadsText, type Row, speedUp, winOf } from "./contest";
+import { HeatKey, HeatMap } from "./heat-map";
+
+const usualRows = 150;
+
+interface Contest {
+  view: View;
+  rows: Row[];
+  policies: Policy[];
+  reference: string;
+  trendLink: (row: Row) => string;
+}
+
+/** By each axis in turn. The size comes last, so that the rows of one chart lie together. */
+function arranged(rows: Row[], size: string | undefined): { rows: Row[]; axes: string[] } {
+  const axes = [...axisValues(rows)].sort(([a], [b]) => Number(a === size) - Number(b === size));
+  const places = (row: Row) =>
+    axes.map(([name, all]) => all.indexOf(axisValue(row.axes, name) ?? ""));
+  const keyed = rows.map((row) => ({ row, places: places(row) }));
+  keyed.sort((a, b) =>
+    a.places.reduce((order, place, i) => order || place - (b.places[i] ?? 0), 0),
+  );
+  return { rows: keyed.map(({ row }) => row), axes: axes.map(([name]) => name) };
+}
+
+function Summary({ rows, policies, reference }: Contest) {
+  const wins = rows.map((row) => winOf(row, reference));
+  const outpaced = wins.filter((win) => win?.clear && (win.margin ?? 0) > 0).length;
+  return (
+    <Panel title={`Speed over ${reference}`}>
+      <Table label="speeds">
+        <Heads names={["Policy", ">Geomean", ">Worst", ">Best", ">Wins"]} />
+        <tbody>
+          {policies.map(({ policy, role }) => {
+            const ratios = rows.flatMap((row) => speedUp(row, policy, reference) ?? []);
+            const figure = (of: (values: number[]) => number) => (
+              <td class="number">{ratios.length ? times(of(ratios)) : none}</td>
+            );
+            const won = wins.filter((win) => win?.winner.policy === policy).length;
+            return (
+              <tr key={policy}>
+                <th scope="row">
+                  <PolicyName policy={policy} role={role} />
+                </th>
+                {figure(geometricMean)}
+                {figure((values) => Math.min(...values))}
+                {figure((values) => Math.max(...values))}
+                <td class="number muted">
+                  {role !== "candidate" ? role : won ? whole(won) : none}
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </Table>
+      <p>
+        {outpaced
+          ? `A candidate beats ${reference} in ${whole(outpaced)} of ${counted(rows.length, "state")}.`
+          : `No candidate clearly beats ${reference}.`}
+      </p>
+    </Panel>
+  );
+}
+
+function BySize(props: Contest & { size: string; sizes: string[]; metric: MetricName }) {
+  const { view, rows, policies, size, sizes, metric, reference, trendLink } = props;
+  const points = rows.map(({ axes, results }) => ({ size: axisValue(axes, size) ?? "", results }));
+  const others = axesText(without(rows[0]?.axes ?? {}, size));
+  const hidden = view.all("hide");
+  const leads = leadsText(
+    rows,
+    points.map((point) => axisText(point.size)),
+  );
+  return (
+    <Panel
+      title={`${metricsOver(reference)[metric].label} against ${size}`}
+      aside={
+        sizes.length > 1 && (
+          <Select
+            label="Size axis"
+            value={size}
+            options={sizes.map(asOption)}
+            onChange={(value) => go(view.with({ size: value }))}
+          />
+        )
+      }
+    >
+      {others && <p class="muted">At {others}. Click a row of the table for another.</p>}
+      <SizeChart
+        axis={size}
+        points={points}
+        policies={policies.filter(({ policy }) => !hidden.includes(policy))}
+        metric={metric}
+        over={reference}
+        onPick={(index) => rows[index] && go(trendLink(rows[index]))}
+      />
+      <div class="legend">
+        <Legend view={view} policies={policies} />
+      </div>
+      {leads && <p>{leads}</p>}
+    </Panel>
+  );
+}
+
+/** The rows that differ only in size from the one that was picked, or else from the first. */
+function chartedRows(rows: Row[], size: string, picked: string | undefined): Row[] {
+  const sized = rows.filter((row) => axisValue(row.axes, size) !== undefined);
+  const model = sized.find((row) => axesText(row.axes) === picked) ?? sized[0];
+  return sized.filter(
+    (row) => model && sameAxes(without(row.axes, size), without(model.axes, size)),
+  );
+}
+
+function Results({ view, subject, answer }: { view: View; subject: Subject; answer: Answer }) {
+  const sizes = sizeAxes(answer.states).map(([name]) => name);
+  const size = sizes.find((name) => name === view.get("size")) ?? sizes[0];
+  const { rows, axes } = arranged(answer.states, size);
+  const policies = distinctPolicies(rows.flatMap((row) => row.results));
+  const reference =
+    (policies.find(({ policy }) => policy === view.get("over")) ?? policies[0])?.policy ?? "";
+  const offered = offeredMetrics(rows.map((row) => row.results));
+  const picked = offered.find((name) => name === view.get("metric"));
+  const metric = picked ?? (offered.includes("bandwidth") ? "bandwidth" : "time");
+  const metrics = metricsOver(reference);
+  const charted = size === undefined ? [] : chartedRows(rows, size, view.get("row"));
+  const most = view.count("rows", usualRows, Infinity);
+  const rates = rows.flatMap(({ results }) =>
+    results.map((r) => read(metrics.bandwidth, r, results)?.value ?? 0),
+  );
+  const unit =
+    metric === "bandwidth"
+      ? metrics.bandwidth.unit(rates.reduce((a, b) => Math.max(a, b)))
+      : undefined;
+  const { device, benchmark } = subject;
+  const trendLink = (row: Row) => linkTo("trends", { device, benchmark, axes: row.axes });
+  const contest = { view, rows, policies, reference, trendLink };
+  const set = (name: string) => (value: string) => go(view.with({ [name]: value }));
+
+  return (
+    <div class="with-side">
+      <div class="stack side-panels">
+        {size !== undefined && (
+          <BySize {...contest} rows={charted} size={size} sizes={sizes} metric={metric} />
+        )}
+        {policies.length > 1 && <Summary {...contest} />}
+      </div>
+      <Panel
+        title={`${metrics[metric].label} of ${counted(rows.length, "state")}${unit ? `, in ${unit.name}` : ""}`}
+        aside={policies.length > 1 && <HeatKey reference={reference} />}
+      >
+        <div class="controls">
+          {offered.length > 1 && (
+            <Segments
+              label="Show"
+              value={metric}
+              options={offered.map((name) => [name, metrics[name].label])}
+              onChange={set("metric")}
+            />
+          )}
+          {policies.length > 1 && (
+            <Select
+              label="Relative to"
+              value={reference}
+              options={policies.map(({ policy }) => asOption(policy))}
+              onChange={set("over")}
+            />
+          )}
+        </div>
+        <HeatMap
+          {...contest}
+          rows={rows.slice(0, most)}
+          axes={axes}
+          metric={metrics[metric]}
+          unit={unit}
+          isCharted={(row) => charted.length < rows.length && charted.includes(row)}
+          chartLink={
+            charted.length && charted.length < rows.length
+              ? (row) => view.with({ row: axesText(row.axes) })
+              : undefined
+          }
+        />
+        {rows.length > most && (
+          <a class="button more" href={view.with({ rows: rows.length })}>
+            Show all {whole(rows.length)}
+          </a>
+        )}
+        {answer.more && <Notice>There are more states; choose axis values to reach them.</Notice>}
+      </Panel>
+    </div>
+  );
+}
+
+function PoliciesOfSubject({ view, subject }: { view: View; subject: Subject }) {
+  const { axes } = view;
+  const commit = view.get("commit");
+  const answer = useApi<Answer>("policies", { ...stateQuery({ ...subject, axes }), commit });
+  const run = answer.data?.run;
+  const pick = (name: string, value: string): Axes =>
+    value ? { ...axes, [name]: value } : without(axes, name);
+  useTitle(`Policies of ${subject.benchmark}`);
+  return (
+    <>
+      <div class="controls">
+        {subject.pickers}
+        {[...axisValues(subject.states)].map(
+          ([name, values]) =>
+            values.length > 1 && (
+              <Select
+                key={name}
+                label={name}
+                value={axisValue(axes, name) ?? ""}
+                options={[["", "All"], ...values.map((value): Option => [value, axisText(value)])]}
+                onChange={(value) => go(view.with({ axes: pick(name, value) }))}
+              />
+            ),
+        )}
+        {run && (
+          <p class="muted provenance">
+            Measured {age(run.started_at)} <Where run={run} device={subject.device} />{" "}
+            {commit && <a href={view.with({ commit: undefined })}>Show the newest</a>}
+          </p>
+        )}
+      </div>
+      <Await loaded={answer} what="the policies">
+        {(data) =>
+          data.states.length ? (
+            <Results view={view} subject={subject} answer={data} />
+          ) : (
+            <Notice>
+              There are no results for {subject.benchmark} {axesText(axes)} on {subject.device}
+              {(commit || data.run) && " at this commit"}.
+            </Notice>
+          )
+        }
+      </Await>
+    </>
+  );
+}
+
+export function Policies({ view }: { view: View }) {
+  return (
+    <>
+      <h1 class="unseen">Policies</h1>
+      <WithSubject view={view}>
+        {(subject) => <PoliciesOfSubject view={view} subject={subject} />}
+      </WithSubject>
+    </>
+  );
+}

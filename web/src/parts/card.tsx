@@ -1,0 +1,103 @@
+// The changes of one commit and cause, as one card.
+import type { ComponentChildren } from "preact";
+import type { Change, Group } from "../api/types";
+import { Sparkline } from "../charts/sparkline";
+import { useSession } from "../session";
+import { diffText } from "../text/fields";
+import { age, counted, duration, moment, shortCommit, whole } from "../text/format";
+import { linkTo } from "../view";
+import { ChangeSize, CommitLink, PolicyName, Standing, StateName } from "./names";
+
+function tally(group: Group): string {
+  if (group.outpaced) return `${counted(group.count, "default")} outpaced`;
+  const parts = [
+    group.failures && `${whole(group.failures)} failing`,
+    group.slower && `${whole(group.slower)} slower`,
+    group.faster && `${whole(group.faster)} faster`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+function toneOf(group: Group): string {
+  if (!group.open) return "settled";
+  if (group.outpaced) return "outpaced";
+  return group.failures || group.slower ? "slower" : "faster";
+}
+
+/** Where the first measured commit is only a suspect, this says among how many. */
+export function rangeText({ commit_count, previous_commit, gradual }: Change): string | undefined {
+  if (!previous_commit || (commit_count === 1 && !gradual)) return undefined;
+  const commits = `the ${commit_count ? `${whole(commit_count)} ` : ""}commits since ${shortCommit(previous_commit)}`;
+  return gradual ? `built up over ${commits}` : `or another of ${commits}`;
+}
+
+/** The difference that got the blame, in the group's worst change. */
+function evidence({ cause, policy_diff, environment_diff }: Change): string {
+  if (cause === "policy") return diffText(policy_diff, 2);
+  return cause === "environment" ? diffText(environment_diff, 2) : "";
+}
+
+function Member({ change }: { change: Group["changes"][number] }) {
+  const { devices, policies } = useSession().project;
+  return (
+    <li>
+      <a href={linkTo("change", { id: change.id })}>
+        <span class="what">
+          <StateName {...change} />
+          <span class="details">
+            {policies.length > 1 && <PolicyName {...change} />}
+            {devices.length > 1 && <span>{change.device}</span>}
+            {(change.role === "peer" || change.role === "ceiling") && (
+              <span class="chip">{change.role}</span>
+            )}
+            <Standing change={change} />
+          </span>
+        </span>
+        <Sparkline spark={change.spark} change={change} />
+        <span class="how-much">
+          <ChangeSize change={change} />
+          <span class="muted">
+            {change.kind === "failure"
+              ? `was ${duration(change.before_ns)}`
+              : `${duration(change.before_ns)} ${change.kind === "step" ? "→" : "vs"} ${duration(change.after_ns)}`}
+          </span>
+        </span>
+      </a>
+    </li>
+  );
+}
+
+/** `more` leads to the changes that the card leaves out. */
+export function Card({ group, more }: { group: Group; more: ComponentChildren }) {
+  const worst = group.changes[0];
+  const why = worst && evidence(worst);
+  const range = worst && rangeText(worst);
+  return (
+    <article class={`card ${toneOf(group)} ${group.confirmed ? "" : "provisional"}`}>
+      <header>
+        <h3>
+          <CommitLink commit={group.commit} /> {group.subject}
+        </h3>
+        <time class="muted" dateTime={group.time} title={moment(group.time)}>
+          {age(group.time)}
+        </time>
+      </header>
+      <p class="facts">
+        <b class="tally">{tally(group)}</b>
+        {!group.confirmed && <span class="chip provisional">provisional</span>}
+        {!(group.outpaced && group.cause === "unknown") && (
+          <span class="chip">cause: {group.cause}</span>
+        )}
+        {why && <code>{why}</code>}
+        {group.devices.length > 1 && <span class="muted">on {group.devices.length} devices</span>}
+        {range && <span class="muted">{range}</span>}
+      </p>
+      <ul>
+        {group.changes.map((change) => (
+          <Member key={change.id} change={change} />
+        ))}
+      </ul>
+      {group.count > group.changes.length && <footer>{more}</footer>}
+    </article>
+  );
+}

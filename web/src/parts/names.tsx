@@ -1,0 +1,93 @@
+// Policies, states, commits and changes, named alike on every page.
+import type { Event, Role, RunOfCommit, State } from "../api/types";
+import { glyphOf, Icon } from "../charts/marks";
+import { penFor } from "../charts/policies";
+import { useSession } from "../session";
+import { axisEntries, axisText } from "../text/axes";
+import { forgeLink } from "../text/forge";
+import { changeText, shortCommit } from "../text/format";
+import { linkTo } from "../view";
+
+export function PolicyName({ policy, role }: { policy: string; role?: Role }) {
+  const { color, dash, broad } = penFor(useSession().project.policies, policy, role);
+  return (
+    <span class="policy">
+      <svg viewBox="0 0 18 8" aria-hidden="true">
+        <path
+          d="M0 4h18"
+          style={{ stroke: `var(${color})` }}
+          stroke-width={broad ? 5 : 3}
+          stroke-dasharray={dash.map((length) => length * 0.7).join(" ") || undefined}
+        />
+      </svg>
+      <span>{policy}</span>
+    </span>
+  );
+}
+
+export function StateName({ benchmark, axes }: State) {
+  return (
+    <span class="state">
+      <b>{benchmark}</b>
+      {axisEntries(axes).map(([name, value]) => [
+        " ",
+        <span key={name} class="axis-value">
+          <span>{name}=</span>
+          {axisText(value)}
+        </span>,
+      ])}
+    </span>
+  );
+}
+
+export function CommitLink({ commit, device }: { commit: string; device?: string }) {
+  return (
+    <a class="hash" href={linkTo("commit", { commit, device })}>
+      {shortCommit(commit)}
+    </a>
+  );
+}
+
+export function ForgeLink({ commit, base }: { commit: string; base?: string | null }) {
+  const href = forgeLink(useSession().project.forge, commit, base);
+  if (!href) return null;
+  return (
+    <a class="button" title="On the project's forge" href={href} target="_blank" rel="noreferrer">
+      {base ? "Commit range" : "Commit"} ↗
+    </a>
+  );
+}
+
+export function ChangeSize({ change }: { change: Event }) {
+  const glyph = glyphOf(change);
+  return (
+    <span class={`size ${glyph.settled ? "settled" : glyph.shape}`}>
+      <Icon {...glyph} /> <span>{changeText(change)}</span>
+    </span>
+  );
+}
+
+/** Says only what is out of the ordinary, unless `always`. */
+export function Standing({ change, always }: { change: Event; always?: boolean }) {
+  const { confidence, state } = change;
+  return (
+    <>
+      {(always || confidence === "provisional") && (
+        <span class={`chip ${confidence}`}>{confidence}</span>
+      )}{" "}
+      {(always || state !== "open") && <span class={`chip ${state}`}>{state}</span>}
+    </>
+  );
+}
+
+/** Completes "measured". */
+export function Where({ run, device }: { run: RunOfCommit; device: string }) {
+  if (run.commit === "unknown")
+    return <a href={linkTo("commit", { commit: run.commit, device })}>outside a checkout</a>;
+  return (
+    <>
+      at <CommitLink commit={run.commit} device={device} />
+      {run.branch && ` (${run.branch})`}
+    </>
+  );
+}

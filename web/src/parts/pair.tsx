@@ -1,0 +1,216 @@
+// Two results side by side: what differs, their samples, and how to measure them again.
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { stateQuery, useApi } from "../api/client";
+import type { Diff, FullResult, Pair, Series, State } from "../api/types";
+import { Distributions, type Side } from "../charts/distributions";
+import { diffEntries, flatten, machineFacts, valueText } from "../text/fields";
+import {
+  bandwidth,
+  duration,
+  moment,
+  noiseText,
+  none,
+  shortCommit,
+  signed,
+  statusText,
+  whole,
+} from "../text/format";
+import { commandsFor } from "../text/reproduce";
+import { linkTo, stateEdits } from "../view";
+import { Await, Commands, Heads, Panel, Table } from "./basics";
+import { PolicyName, StateName } from "./names";
+
+function sidesOf({ before, after }: Pair): Side[] {
+  if (!before) return [{ name: shortCommit(after.commit), result: after }];
+  const rivals = before.policy !== after.policy;
+  return [
+    { name: rivals ? before.policy : "Before", result: before },
+    { name: rivals ? after.policy : "After", result: after },
+  ];
+}
+
+export function DiffTable({ label, diff, names }: { label: string; diff: Diff; names: string[] }) {
+  return (
+    <Table label={label}>
+      <Heads names={[label, ...names]} />
+      <tbody class="fields">
+        {diffEntries(diff).map(([name, field]) => (
+          <tr key={name}>
+            <th scope="row">{name}</th>
+            <td>
+              <span class={field.old == null ? "muted" : "old"}>{valueText(field.old)}</span>
+            </td>
+            <td>
+              <span class={field.new == null ? "muted" : "new"}>{valueText(field.new)}</span>
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+export function Fields({ summary, value }: { summary: string; value: unknown }) {
+  const fields = flatten(value);
+  if (!fields.length) return null;
+  return (
+    <details>
+      <summary>{summary}</summary>
+      <dl class="fields">
+        {fields.map(([name, text]) => [
+          <dt key={name}>{name}</dt>,
+          <dd key={`${name}=`}>{text}</dd>,
+        ])}
+      </dl>
+    </details>
+  );
+}
+
+function sameness(what: string, before: unknown, after: unknown): string {
+  if (before == null || after == null)
+    return `${what} ${before == null && after == null ? "not recorded" : "recorded on one side only"}`;
+  return `${what} ${JSON.stringify(before) === JSON.stringify(after) ? "the same" : "different"}`;
+}
+
+function Differences({ pair }: { pair: Pair }) {
+  const { before, after, policy_diff, environment_diff } = pair;
+  const names = sidesOf(pair).map((side) => side.name);
+  const [policy, environment] = [policy_diff, environment_diff].map((d) => Object.keys(d).length);
+  const others = before && [
+    !policy && sameness("The policy's parameters are", before.policy_params, after.policy_params),
+    sameness("The compiled code is", before.code_hash, after.code_hash),
+    !environment && "The environment shows no difference",
+  ];
+  return (
+    <Panel title={before ? "What differs" : "How it ran"}>
+      {Boolean(policy) && <DiffTable label="Policy field" diff={policy_diff} names={names} />}
+      {Boolean(environment) && (
+        <DiffTable label="Environment" diff={environment_diff} names={names} />
+      )}
+      <p class="muted">
+        {others
+          ? `${others.filter(Boolean).join(". ")}.`
+          : "There is no earlier result to compare with."}
+      </p>
+      <Fields summary={`All parameters of ${after.policy}`} value={after.policy_params} />
+      <Fields summary="The whole environment" value={machineFacts(after)} />
+    </Panel>
+  );
+}
+
+const figures: [string, (result: FullResult) => string][] = [
+  [
+    "Commit",
+    ({ commit, dirty }) => `${shortCommit(commit)}${dirty ? " (uncommitted changes)" : ""}`,
+  ],
+  ["Measured", ({ started_at }) => moment(started_at)],
+  ["Status", (result) => (result.status === "ok" && !result.message ? none : statusText(result))],
+  ["Median", ({ median_ns }) => duration(median_ns)],
+  ["Mean", ({ median_ns, time_ns }) => duration(median_ns ? null : time_ns)],
+  ["Fastest", ({ min_ns }) => duration(min_ns)],
+  ["Noise", noiseText],
+  ["Bandwidth", bandwidth],
+  ["Samples", ({ sample_count }) => (sample_count ? whole(sample_count) : none)],
+  ["Throttled", ({ throttled_samples }) => (throttled_samples ? whole(throttled_samples) : none)],
+];
+
+function Samples({ pair }: { pair: Pair }) {
+  const sides = sidesOf(pair);
+  const rows = figures.filter(([, text]) => sides.some(({ result }) => text(result) !== none));
+  return (
+    <Panel title="Samples">
+      <Distributions sides={sides} />
+      <Table label="figures">
+        <Heads names={["Figure", ...sides.map(({ name }) => name)]} />
+        <tbody>
+          {rows.map(([label, text]) => (
+            <tr key={label}>
+              <th scope="row">{label}</th>
+              {sides.map(({ name, result }) => (
+                <td key={name}>{text(result)}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+    </Panel>
+  );
+}
+
+/** `children` go below the commands. */
+export function PairPanels(props: { state: State; pair: Pair; children?: ComponentChildren }) {
+  const { state, pair, children } = props;
+  return (
+    <div class="columns">
+      <div class="stack">
+        <Differences pair={pair} />
+        <Panel title="Reproduce">
+          <Commands text={commandsFor(state, pair)} />
+          <p class="hint">
+            Run it in a checkout, with your own build command and path to the program.
+          </p>
+        </Panel>
+        {children}
+      </div>
+      <Samples pair={pair} />
+    </div>
+  );
+}
+
+interface Props {
+  series: Series;
+  commit: string;
+  base?: string;
+  run?: string;
+  /** The link to the same page without the series. */
+  closed: string;
+}
+
+export const closeSeries = { benchmark: undefined, axes: {}, policy: undefined, run: undefined };
+
+/** The one series that a reader picked, above the rest of a commit or a comparison. */
+export function PickedSeries({ series, commit, base, run, closed }: Props) {
+  const pair = useApi<Pair>("pair", {
+    ...stateQuery(series),
+    policy: series.policy,
+    commit,
+    base,
+    run,
+  });
+  const { before, after } = pair.data ?? {};
+  // It may have been picked in a table far below.
+  const section = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (section.current && section.current.getBoundingClientRect().top < 0) scrollTo(0, 0);
+    section.current?.focus({ preventScroll: true });
+  }, [JSON.stringify(series)]);
+  return (
+    <section ref={section} tabIndex={-1} class="picked stack" aria-label="The chosen series">
+      <div class="heading">
+        <div>
+          <h2>
+            <StateName {...series} />
+          </h2>
+          <p class="facts">
+            <PolicyName policy={series.policy} role={after?.role} /> <span>{series.device}</span>
+            {!pair.stale && before?.time_ns && after?.time_ns && (
+              <b>{signed(after.time_ns / before.time_ns - 1)} in time</b>
+            )}
+          </p>
+        </div>
+        <div class="controls">
+          <a class="button" href={linkTo("trends", { ...stateEdits(series), around: commit })}>
+            Trend
+          </a>
+          <a class="button" href={closed}>
+            Close
+          </a>
+        </div>
+      </div>
+      <Await loaded={pair} what="the series">
+        {(data) => <PairPanels state={series} pair={data} />}
+      </Await>
+    </section>
+  );
+}

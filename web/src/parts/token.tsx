@@ -1,0 +1,52 @@
+// Asking for the token, and the button that signs in and out.
+import { useRef, useState } from "preact/hooks";
+import { hasToken, request, signIn, signOut } from "../api/client";
+import type { Server } from "../api/types";
+import { Problem } from "./basics";
+
+async function check(bearer: string, wanted: Server["access"]) {
+  if (!/^[\x21-\x7e]+$/.test(bearer)) throw new Error("a token has only visible ASCII characters");
+  const { access } = await request<Server>("server", { bearer });
+  if (access === "write" || access === wanted) return;
+  throw new Error(access === "read" ? "it does not allow writing" : "the server does not know it");
+}
+
+export function TokenForm({ wanted }: { wanted: Server["access"] }) {
+  const [error, setError] = useState<string>();
+  const token = useRef<HTMLInputElement>(null);
+  const lasting = useRef<HTMLInputElement>(null);
+  const submit = (event: Event) => {
+    event.preventDefault();
+    const value = token.current?.value.trim() ?? "";
+    check(value, wanted).then(
+      () => signIn(value, Boolean(lasting.current?.checked)),
+      (refusal: Error) => setError(refusal.message),
+    );
+  };
+  return (
+    <form class="stack" onSubmit={submit}>
+      <div class="controls">
+        <label class="field grow">
+          <span>Token</span>
+          <input ref={token} type="password" autocomplete="current-password" required />
+        </label>
+        <button type="submit" class="primary">
+          Sign in
+        </button>
+      </div>
+      <label class="check">
+        <input ref={lasting} type="checkbox" /> Remember it in this browser
+      </label>
+      {error && <Problem>That token was refused: {error}</Problem>}
+    </form>
+  );
+}
+
+export function SignOut() {
+  if (!hasToken()) return null;
+  return (
+    <button type="button" onClick={signOut}>
+      Sign out
+    </button>
+  );
+}

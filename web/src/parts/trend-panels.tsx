@@ -1,0 +1,120 @@
+// One or more trends over the same commits, with one legend.
+import { useMemo } from "preact/hooks";
+import type { Series, Trend } from "../api/types";
+import { MarkKey } from "../charts/marks";
+import { type MetricName, metricsOver } from "../charts/metrics";
+import { rangeOf } from "../charts/plot";
+import { distinctPolicies, type Policy } from "../charts/policies";
+import { linesOf, marksOf, type Timeline } from "../charts/timeline";
+import { TrendChart } from "../charts/trend-chart";
+import { useSession } from "../session";
+import { stateText } from "../text/axes";
+import { go, type View } from "../view";
+import { PolicyName } from "./names";
+
+export interface Facet extends Omit<Series, "policy"> {
+  /** Of a small multiple, with the link that shows it alone. */
+  title?: string;
+  link?: string;
+}
+
+interface Props {
+  view: View;
+  facets: Facet[];
+  timeline: Timeline;
+  metric: MetricName;
+  over: string;
+  height: number;
+  onZoom?: (from: string, to: string) => void;
+}
+
+export const scales = ["fit", "zero", "same"] as const;
+
+export const policiesOf = (trends: Trend[]) => distinctPolicies(trends.flatMap((t) => t.series));
+
+export function Legend({ view, policies }: { view: View; policies: Policy[] }) {
+  const hidden = view.all("hide");
+  const toggle = (policy: string) => {
+    const others = hidden.filter((name) => name !== policy);
+    go(view.with({ hide: others.length < hidden.length ? others : [...hidden, policy] }));
+  };
+  return (
+    <>
+      {policies.map(({ policy, role }) => (
+        <button
+          key={policy}
+          type="button"
+          aria-pressed={!hidden.includes(policy)}
+          onClick={() => toggle(policy)}
+        >
+          <PolicyName policy={policy} role={role} />
+        </button>
+      ))}
+    </>
+  );
+}
+
+export function TrendPanels({ view, facets, timeline, metric: name, over, height, onZoom }: Props) {
+  const known = useSession().project.policies;
+  const hidden = view.all("hide");
+  const scale = view.oneOf("scale", scales);
+  const { all, policies, metric, charts } = useMemo(() => {
+    const all = policiesOf(timeline.tracks.map((track) => track.trend));
+    const policies = all.filter(({ policy }) => !hidden.includes(policy));
+    const metric = metricsOver(over)[name];
+    const lines = timeline.tracks.map((track) => linesOf(track, policies, known, metric));
+    const charts = timeline.tracks.map((track, index) => ({
+      track,
+      lines: lines[index] ?? [],
+      marks: marksOf(track, policies, metric),
+      range: rangeOf(scale === "same" ? lines.flat() : (lines[index] ?? []), scale === "zero"),
+    }));
+    return { all, policies, metric, charts };
+  }, [timeline, JSON.stringify(hidden), name, over, scale, known]);
+  const branch =
+    timeline.slots.some((slot) => slot.branch) &&
+    charts.find((c) => c.track.trend.branch)?.track.trend.branch;
+
+  return (
+    <>
+      <div class="legend">
+        <Legend view={view} policies={all} />
+        {branch && (
+          <span class="branch-key">
+            <i /> {branch}
+          </span>
+        )}
+        <MarkKey marks={charts.flatMap((chart) => chart.marks)} />
+      </div>
+      <div class={charts.length > 1 ? "multiples" : undefined}>
+        {charts.map((chart, index) => {
+          const facet = facets[index];
+          return (
+            facet && (
+              <div key={facet.title}>
+                {facet.title && (
+                  <h3>
+                    <a class="plain" href={facet.link}>
+                      {facet.title}
+                    </a>
+                  </h3>
+                )}
+                <TrendChart
+                  {...chart}
+                  state={facet}
+                  label={`${metric.label} of ${stateText(facet)} on ${facet.device}, by commit`}
+                  slots={timeline.slots}
+                  policies={policies}
+                  metric={metric}
+                  height={height}
+                  onZoom={onZoom}
+                  syncKey={charts.length > 1 ? "multiples" : undefined}
+                />
+              </div>
+            )
+          );
+        })}
+      </div>
+    </>
+  );
+}

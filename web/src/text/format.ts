@@ -1,0 +1,100 @@
+// Numbers, times and changes as people read them.
+import type { Event, Timing } from "../api/types";
+
+export interface Unit {
+  name: string;
+  size: number;
+}
+
+function unitFor(value: number, names: string[]): Unit {
+  const thousands = Math.floor(Math.log10(value * 1.00005) / 3); // 999.96 is printed as 1.000
+  const index = Math.max(0, Math.min(names.length - 1, thousands || 0));
+  return { name: names[index] ?? "", size: 1000 ** index };
+}
+
+export const timeUnit = (ns: number) => unitFor(ns, ["ns", "µs", "ms", "s"]);
+
+/** GPU people count in GB/s, also past 1,000. */
+export const rateUnit = (rate: number) => unitFor(rate, ["B/s", "kB/s", "MB/s", "GB/s"]);
+
+export const none = "–";
+
+/** Four significant digits, and all of the whole part. */
+export function digits(value: number | null | undefined, unit: Unit): string {
+  if (value == null) return none;
+  const scaled = value / unit.size;
+  return scaled >= 999.95 ? whole(Math.round(scaled)) : scaled.toPrecision(4);
+}
+
+export function inUnit(value: number | null | undefined, unit: Unit): string {
+  if (value == null) return none;
+  if (unit.name === "%") return percent(value);
+  return unit.name === "×" ? times(value) : `${digits(value, unit)} ${unit.name}`;
+}
+
+export const whole = (count: number) => count.toLocaleString("en");
+export const duration = (ns: number | null) => inUnit(ns, timeUnit(ns ?? 1));
+export const times = (ratio: number) => `${ratio.toFixed(ratio < 10 ? 2 : 1)}×`;
+
+export function bandwidth({ bytes, time_ns }: Timing): string {
+  const rate = bytes && time_ns ? (bytes * 1e9) / time_ns : null;
+  return inUnit(rate, rateUnit(rate ?? 1));
+}
+
+export function percent(fraction: number): string {
+  const size = 100 * Math.abs(fraction);
+  return `${size >= 999.95 ? whole(Math.round(size)) : size.toFixed(1)}%`;
+}
+
+export function signed(fraction: number): string {
+  const text = percent(fraction);
+  return text === "0.0%" ? text : `${fraction < 0 ? "−" : "+"}${text}`;
+}
+
+/** The width of the noise band as a fraction of the time. */
+export function noiseOf({ time_ns, low_ns, high_ns }: Timing): number | undefined {
+  return time_ns && low_ns != null && high_ns ? (high_ns - low_ns) / time_ns : undefined;
+}
+
+export function noiseText(timing: Timing): string {
+  const noise = noiseOf(timing);
+  return noise === undefined ? none : percent(noise);
+}
+
+export const hasFailed = (status: Timing["status"]) => status !== "ok" && status !== "skipped";
+
+export function statusText({ status, message }: Pick<Timing, "status" | "message">): string {
+  return message ? `${status}: ${message}` : status;
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${whole(count)} ${count === 1 ? one : many}`;
+}
+
+/** Shortens hashes, but not the names that users give to commits. */
+export function shortCommit(commit: string): string {
+  return /^[0-9a-f]{12,}$/i.test(commit) ? commit.slice(0, 8) : commit;
+}
+
+export const day = (utc: string) => utc.slice(0, 10);
+export const moment = (utc: string) => `${day(utc)} ${utc.slice(11, 16)} UTC`;
+export const hoursSince = (utc: string) => (Date.now() - Date.parse(utc)) / 3_600_000;
+
+export function age(utc: string): string {
+  const hours = hoursSince(utc);
+  if (hours < -1) return moment(utc);
+  if (hours < 1 / 60) return "just now";
+  if (hours < 1) return `${counted(Math.floor(hours * 60), "minute")} ago`;
+  if (hours < 48) return `${counted(Math.floor(hours), "hour")} ago`;
+  if (hours < 24 * 730) return `${counted(Math.floor(hours / 24), "day")} ago`;
+  return `${counted(Math.floor(hours / 24 / 365), "year")} ago`;
+}
+
+const failures: Record<string, string> = { wrong: "wrong output", timeout: "timed out" };
+
+export function changeText(change: Event): string {
+  if (change.kind === "failure") return failures[change.status] ?? change.status;
+  const size = percent(change.change ?? 0);
+  if (change.kind === "outpaced") return `${size} behind ${change.better_policy}`;
+  return `${size} ${change.direction}`;
+}

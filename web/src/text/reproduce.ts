@@ -1,0 +1,89 @@
+// The shell commands that measure a pair of results again.
+import type { FullResult, Pair, Source, State } from "../api/types";
+import { axisEntries, axisText } from "./axes";
+import { shortCommit } from "./format";
+
+function quoted(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** A run may say anything under "source", so only what has the right type is taken. */
+function sourceOf(result: FullResult): Source {
+  const source = Object(result.run_extra?.source);
+  const text = (value: unknown) => (typeof value === "string" ? value : undefined);
+  return {
+    format: text(source.format),
+    program: text(source.program),
+    policy_axis: text(source.policy_axis),
+    labels: Array.isArray(source.labels) ? source.labels : [],
+  };
+}
+
+function harnessArguments(state: State, result: FullResult, policies: string[]): string[] {
+  const { labels, program } = sourceOf(result);
+  const axes = axisEntries(state.axes).flatMap(([name, value]) => {
+    if (labels?.includes(name)) return ["--label", `${name}=${value}`];
+    return name === "Cache" && value === "hot" ? ["--cache", "hot"] : ["-a", `${name}=${value}`];
+  });
+  // The harness adds the ceiling by itself, and knows no policy of that name.
+  const named = result.role === "ceiling" ? [] : policies.flatMap((name) => ["--policy", name]);
+  const device = result.device_kind === "cpu" ? "host" : "gpu";
+  return [
+    program ?? "build/bin/warpwatch-bench",
+    "-d",
+    device,
+    "-b",
+    state.benchmark,
+    ...axes,
+    ...named,
+  ];
+}
+
+function nvbenchArguments(state: State, result: FullResult, policies: string[]): string[] {
+  const { labels, program, policy_axis } = sourceOf(result);
+  const axes = axisEntries(state.axes)
+    .filter(([name, value]) => !labels?.includes(name) && !(name === "Cache" && value === "hot"))
+    .map(([name, value]) => `${name}=${value.includes(".") ? axisText(value) : value}`);
+  if (policy_axis) axes.push(`${policy_axis}=[${policies.join(",")}]`);
+  return [program ?? "./benchmark", "-b", state.benchmark, ...axes.flatMap((axis) => ["-a", axis])];
+}
+
+function googleArguments(state: State, result: FullResult): string[] {
+  const name = `${result.extra?.run_name ?? state.benchmark}`;
+  const pattern = name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const program = sourceOf(result).program ?? "./benchmark";
+  return [program, `--benchmark_filter=^${pattern}$`, "--benchmark_repetitions=10"];
+}
+
+function measure(state: State, result: FullResult, policies: string[], file?: string): string {
+  const { format } = sourceOf(result);
+  const words =
+    format === "google-benchmark"
+      ? [...googleArguments(state, result), ...(file ? [`--benchmark_out=${file}`] : [])]
+      : format === "nvbench"
+        ? [...nvbenchArguments(state, result, policies), ...(file ? ["--jsonbin", file] : [])]
+        : [...harnessArguments(state, result, policies), "--json", file ?? "result.json"];
+  return words.map(quoted).join(" ");
+}
+
+function checkOut({ commit, dirty }: FullResult): string[] {
+  if (commit === "unknown") return [];
+  // A result of uncommitted changes can only be had from the checkout as it stands.
+  return [
+    `${dirty ? "" : `git switch --detach ${quoted(shortCommit(commit))} && `}cmake --build build`,
+  ];
+}
+
+export function commandsFor(state: State, { before, after }: Pair): string {
+  if (!before || before.policy !== after.policy) {
+    const policies = before ? [after.policy, before.policy] : [after.policy];
+    return [...checkOut(after), measure(state, after, policies)].join("\n");
+  }
+  return [
+    ...checkOut(before),
+    measure(state, before, [before.policy], "before.json"),
+    ...checkOut(after),
+    measure(state, after, [after.policy], "after.json"),
+    "warpwatch compare before.json after.json",
+  ].join("\n");
+}
