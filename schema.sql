@@ -166,6 +166,18 @@ CREATE TABLE triage (
     triaged_at TEXT NOT NULL
 ) STRICT;
 
+-- A regression that the webhook has dealt with: it was in a message, joined a group that had been,
+-- or was too old to be news.
+CREATE TABLE announced_change (
+    change_id TEXT PRIMARY KEY REFERENCES change(id)
+) STRICT, WITHOUT ROWID;
+
+-- A message that waits until the webhook's receiver has taken it.
+CREATE TABLE notice (
+    id   INTEGER PRIMARY KEY,
+    body TEXT NOT NULL -- JSON
+) STRICT;
+
 -- What the analysis derives from all of the above. A harness only queues work for it; the warpwatch
 -- program works that off before it answers. These tables are current while analysis.pending is 0.
 

@@ -5,9 +5,11 @@
 #include <unistd.h>
 
 #include "core/file.h"
+#include "server/client/http.h"
 #include "server/commands/source.h"
 #include "server/http/server.h"
 #include "server/token.h"
+#include "server/webhook/webhook.h"
 
 enum {
     MAX_TOKEN_FILE = 4096 /* bytes */
@@ -17,6 +19,7 @@ typedef struct {
     const char *db, *listen;
     const char *token, *token_file, *read_token;
     ww_service service;
+    ww_webhook_settings webhook;
 } serve_args;
 
 static const ww_option options[] = {
@@ -32,6 +35,10 @@ static const ww_option options[] = {
      .help = "require a token for reading too"},
     {"read-token", WW_OPT_TEXT, offsetof(serve_args, read_token), "TOKEN",
      .env = "WARPWATCH_READ_TOKEN", .help = "with --private, a token that only reads"},
+    {"webhook", WW_OPT_TEXT, offsetof(serve_args, webhook.url), "URL", .env = "WARPWATCH_WEBHOOK",
+     .help = "post new regressions there, as Slack takes them"},
+    {"public-url", WW_OPT_TEXT, offsetof(serve_args, webhook.dashboard), "URL",
+     .help = "where people find the dashboard, for the webhook's links"},
     {0},
 };
 
@@ -68,21 +75,27 @@ static void greet(const ww_service *service, const ww_listener *listener)
            service->token ? "" : ", read-only since $WARPWATCH_TOKEN is not set");
 }
 
-static int serve_until_stopped(const serve_args *args, const ww_listener *listener, ww_err *err)
+static int serve_until_stopped(const serve_args *args, const ww_listener *listener, ww_db *db,
+                               ww_err *err)
 {
     sigset_t stop_signals = block_stop_signals();
-    ww_server *server = ww_server_start(&args->service, listener, err);
+    ww_webhook *webhook = NULL;
     int received;
 
-    if (!server)
+    if (args->webhook.url && !(webhook = ww_webhook_start(db, &args->webhook, err)))
         return -1;
-    greet(&args->service, listener);
-    sigwait(&stop_signals, &received);
-    /* From here on, Ctrl-C ends it at once. SIGTERM does not: supervisors may send that twice. */
-    sigdelset(&stop_signals, SIGTERM);
-    pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);
-    ww_server_stop(server);
-    return WW_EXIT_OK;
+    ww_server *server = ww_server_start(&args->service, listener, err);
+    if (server) {
+        greet(&args->service, listener);
+        sigwait(&stop_signals, &received);
+        /* From here on, Ctrl-C ends it at once. SIGTERM does not: supervisors may send that twice.
+         */
+        sigdelset(&stop_signals, SIGTERM);
+        pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);
+        ww_server_stop(server);
+    }
+    ww_webhook_stop(webhook);
+    return server ? WW_EXIT_OK : -1;
 }
 
 /* The database is opened here so that a bad one is refused at once, and kept open so that SQLite
@@ -99,7 +112,7 @@ static int serve(serve_args *args, ww_err *err)
     if (db) {
         args->service.db_path = args->db;
         args->service.own_host = listener.host;
-        code = serve_until_stopped(args, &listener, err);
+        code = serve_until_stopped(args, &listener, db, err);
     }
     ww_db_close(db);
     ww_listener_close(&listener);
@@ -136,6 +149,15 @@ static int check_access(const ww_service *service, ww_err *err)
     return 0;
 }
 
+static int check_webhook(const ww_webhook_settings *webhook, ww_err *err)
+{
+    if (webhook->url && ww_url_check(webhook->url, err))
+        return WW_FAIL_IN(err, "--webhook");
+    if (webhook->dashboard && ww_url_check(webhook->dashboard, err))
+        return WW_FAIL_IN(err, "--public-url");
+    return 0;
+}
+
 static int serve_with_tokens(serve_args *args, ww_err *err)
 {
     char *token = NULL, *read_token = NULL;
@@ -144,7 +166,9 @@ static int serve_with_tokens(serve_args *args, ww_err *err)
     if (!load_token(args, &token, err) && !ww_token_clean(args->read_token, &read_token, err)) {
         args->service.token = token;
         args->service.read_token = read_token;
-        code = check_access(&args->service, err) ? -1 : serve(args, err);
+        code = check_access(&args->service, err) || check_webhook(&args->webhook, err)
+                   ? -1
+                   : serve(args, err);
     }
     free(token);
     free(read_token);
@@ -153,7 +177,7 @@ static int serve_with_tokens(serve_args *args, ww_err *err)
 
 int ww_command_serve(int argc, char **argv, ww_err *err)
 {
-    serve_args args = {.service.report = ww_say};
+    serve_args args = {.service.report = ww_say, .webhook.report = ww_say};
     int parsed = ww_options_parse(&command_line, argc, argv, &args, NULL, err);
     int code = parsed ? ww_exit_after_options(parsed) : serve_with_tokens(&args, err);
 
