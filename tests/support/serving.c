@@ -59,12 +59,22 @@ int stop_and_leave(void **state)
     return sandbox_leave(state) || status;
 }
 
-int connect_to_server(void)
+int try_to_connect(void)
 {
     struct sockaddr_in address = {AF_INET, htons(server_port), {htonl(INADDR_LOOPBACK)}};
     int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
 
-    assert_int_equal(connect(fd, (struct sockaddr *)&address, sizeof address), 0);
+    if (!connect(fd, (struct sockaddr *)&address, sizeof address))
+        return fd;
+    close(fd);
+    return -1;
+}
+
+int connect_to_server(void)
+{
+    int fd = try_to_connect();
+
+    assert_true(fd >= 0);
     return fd;
 }
 

@@ -30,6 +30,7 @@ void serve_writable(void);
 int stop_server(int signal_number);
 
 int connect_to_server(void);
+int try_to_connect(void); /* -1 if it is refused */
 void send_text(int fd, const char *text);
 
 /* Each returns the status. Every line of `headers` ends with CRLF. */
