@@ -34,7 +34,7 @@ static int flush(ww_spool *spool, ww_err *err)
 
     if (spool->rationed) {
         spool->charged += size;
-        if ((rationed_bytes += size) > (size_t)WW_SPOOL_MEGABYTES << 20)
+        if (atomic_fetch_add(&rationed_bytes, size) + size > (size_t)WW_SPOOL_MEGABYTES << 20)
             return WW_FAIL_AS(err, WW_ERR_UNSUPPORTED,
                               "the server is busy: %d MiB are on their way to or from others",
                               WW_SPOOL_MEGABYTES);

@@ -2,9 +2,7 @@
 
 #include "core/store/sql_json.h"
 
-#define UNANNOUNCED                                                                                \
-    " FROM regressions WHERE confidence = 'confirmed' AND kind <> 'outpaced'"                      \
-    " AND role NOT IN ('peer', 'ceiling') AND id NOT IN (SELECT change_id FROM announced_change)"
+#define UNANNOUNCED " FROM regressions WHERE id NOT IN (SELECT change_id FROM announced_change)"
 
 /* When the main commits that pass a further condition were last made, or else measured. */
 #define LAST_DAY                                                                                   \

@@ -1,5 +1,6 @@
 /* Which regressions a webhook has been told of, and the messages that wait to be sent to it. A
- * regression here is one that fails `check`, and a group is those of one commit and cause. */
+ * regression here is a row of the view `regressions`, and a group is those of one commit and cause.
+ */
 #ifndef WW_CORE_STORE_NOTICES_H
 #define WW_CORE_STORE_NOTICES_H
 

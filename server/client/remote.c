@@ -84,6 +84,20 @@ static json_t *get_pages(const ww_remote *remote, const char *route, const char 
     return answer;
 }
 
+/* Without the spaces of a file, which would count against the server's limit. */
+static void print_compactly(const ww_runs *runs, ww_buf *out)
+{
+    ww_buf_puts(out, runs->count == 1 ? "" : "[");
+    for (size_t i = 0; i < runs->count; i++) {
+        json_t *document = ww_run_to_json(&runs->at[i]);
+
+        ww_buf_puts(out, i ? "," : "");
+        ww_json_print(document, JSON_COMPACT, out);
+        json_decref(document);
+    }
+    ww_buf_puts(out, runs->count == 1 ? "" : "]");
+}
+
 static int send_runs(const ww_remote *remote, const ww_buf *document, size_t *added, ww_err *err)
 {
     json_t *answer = ww_remote_call(remote, "runs", NULL, document, err);
@@ -102,13 +116,13 @@ int ww_remote_add_runs(const ww_remote *remote, const ww_runs *runs, size_t *add
 {
     ww_buf document = {0};
 
-    ww_runs_print(runs, &document);
+    print_compactly(runs, &document);
     bool together = runs->count == 1 || document.size <= (size_t)WW_RUNS_MEGABYTES << 20;
     *added = 0;
     int rc = together ? send_runs(remote, &document, added, err) : 0;
     for (size_t i = 0; !together && i < runs->count && !rc; i++) {
         ww_buf_free(&document);
-        ww_runs_print(&(ww_runs){&runs->at[i], 1}, &document);
+        print_compactly(&(ww_runs){&runs->at[i], 1}, &document);
         rc = send_runs(remote, &document, added, err);
     }
     ww_buf_free(&document);
@@ -121,7 +135,7 @@ json_t *ww_remote_check(const ww_remote *remote, const ww_check_request *request
     ww_buf document = {0};
 
     if (request->runs)
-        ww_runs_print(request->runs, &document);
+        print_compactly(request->runs, &document);
     json_t *report = ww_remote_call(remote, "check",
                                     PARAMETERS("commit", request->commit.name, "commit_sha",
                                                request->commit.sha, "base", request->base.name,

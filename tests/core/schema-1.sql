@@ -47,6 +47,9 @@ CREATE TABLE excluded_run (run_id INTEGER PRIMARY KEY REFERENCES run(id), note T
 CREATE TABLE triage (change_id TEXT PRIMARY KEY REFERENCES change(id), state TEXT NOT NULL CHECK
     (state IN ('open', 'acknowledged', 'ignored')), note TEXT, link TEXT, triaged_at TEXT NOT NULL)
     STRICT;
+CREATE TABLE announced_change (change_id TEXT PRIMARY KEY REFERENCES change(id)) STRICT, WITHOUT
+    ROWID;
+CREATE TABLE notice (id INTEGER PRIMARY KEY, body TEXT NOT NULL) STRICT;
 CREATE TABLE analysis (pending INTEGER NOT NULL CHECK (pending IN (0, 1)), series_bound INTEGER NOT
     NULL) STRICT;
 INSERT INTO analysis VALUES (0, 0);
@@ -74,4 +77,6 @@ CREATE TABLE change (id TEXT PRIMARY KEY, series_id INTEGER NOT NULL REFERENCES 
 CREATE INDEX change_by_series ON change(series_id);
 CREATE INDEX change_by_run ON change(run_id);
 CREATE INDEX change_by_severity ON change(severity, run_id, id) WHERE NOT withdrawn;
+CREATE INDEX change_unfixed ON change(run_id, kind, confirmed, id, slower, fixed_run_id, withdrawn)
+    WHERE slower AND fixed_run_id IS NULL AND NOT withdrawn;
 ANALYZE sqlite_schema;

@@ -61,17 +61,19 @@ TEST(a_group_that_a_bisection_moves_is_not_announced_again)
 
 TEST(only_what_would_fail_a_check_of_main_is_announced)
 {
-    for (int day = 1; day <= 12; day++)
-        STORE((day), {100 + day % 2 * 0.1}, {100, "sort"},
-              {100, .policy = "cub", .role = WW_ROLE_PEER});
-    STORE((13, .sha = "b", .ancestors = "c12", .branch = "retune"), {200});
-    STORE((13), {103}, {50, "sort"}, {200, .policy = "cub", .role = WW_ROLE_PEER});
+    for (int day = 0; day < 20; day++) {
+        STORE((day), {day % 2 ? 99.6 : 100.4});
+        STORE((day, .device = "A100"), {day < 10 ? 100 : 50},
+              {day < 10 ? 100 : 200, .policy = "cub", .role = WW_ROLE_PEER});
+    }
+    STORE((20, .sha = "b", .ancestors = "c19", .branch = "retune"), {200});
+    STORE((20), {104});
     assert_string_equal(notices(), "");
     assert_string_equal(
-        query(WW_DEFAULT_DB, "SELECT confidence FROM regressions WHERE policy = 'default'"),
+        query(WW_DEFAULT_DB, "SELECT confidence FROM changes WHERE device = 'H100'"),
         "provisional");
-    STORE((13, .hour = 1), {103});
-    assert_string_equal(notices(), "c13|unknown|1");
+    STORE((20, .hour = 1), {104});
+    assert_string_equal(notices(), "c20|unknown|1");
 }
 
 TEST(imported_history_makes_a_few_messages_at_most)
