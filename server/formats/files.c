@@ -133,9 +133,9 @@ static int attach_params(reading *job, entry *item, ww_err *err)
 
     if (!params)
         return own_path ? -1 : 0;
-    if (!ww_policy_params_attach(params, &item->file.runs))
-        ww_remark(&job->remarks, "warning: '%s': none of the policy parameters apply to it",
-                  item->file.path);
+    const char *doubt = ww_policy_params_attach(params, &item->file.runs);
+    if (doubt)
+        ww_strings_add(&item->file.warnings, doubt);
     json_decref(params);
     return 0;
 }

@@ -98,8 +98,7 @@ static json_t *entry_for(const json_t *params, const ww_result *result)
     return entry ? entry : json_object_get(params, result->benchmark);
 }
 
-/* As against one set of parameters for all. */
-static bool is_keyed_by_name(const json_t *params, const ww_runs *runs)
+static bool is_object_of_objects(const json_t *params)
 {
     const char *key;
     json_t *value;
@@ -107,6 +106,11 @@ static bool is_keyed_by_name(const json_t *params, const ww_runs *runs)
     json_object_foreach ((json_t *)params, key, value)
         if (!json_is_object(value))
             return false;
+    return json_object_size(params);
+}
+
+static bool names_any_result(const json_t *params, const ww_runs *runs)
+{
     for (size_t r = 0; r < runs->count; r++)
         for (size_t i = 0; i < runs->at[r].results.count; i++)
             if (entry_for(params, &runs->at[r].results.at[i]))
@@ -128,9 +132,9 @@ static const json_t *params_for(const json_t *params, bool keyed, const ww_run *
     return NULL;
 }
 
-size_t ww_policy_params_attach(const json_t *params, ww_runs *runs)
+const char *ww_policy_params_attach(const json_t *params, ww_runs *runs)
 {
-    bool keyed = is_keyed_by_name(params, runs);
+    bool nested = is_object_of_objects(params), keyed = nested && names_any_result(params, runs);
     size_t attached = 0;
 
     for (size_t r = 0; r < runs->count; r++) {
@@ -144,5 +148,10 @@ size_t ww_policy_params_attach(const json_t *params, ww_runs *runs)
             attached += result->policy_params != NULL;
         }
     }
-    return attached;
+    if (!attached)
+        return "none of the policy parameters apply to it";
+    if (nested && !keyed)
+        return "no key of the policy parameters names its policies or benchmarks, so its results "
+               "get them all";
+    return NULL;
 }

@@ -7,7 +7,8 @@
 /* NULL on failure. */
 json_t *ww_policy_params_read(const char *path, ww_err *err);
 
-/* Gives parameters to the results that have none, and returns how many got any. */
-size_t ww_policy_params_attach(const json_t *params, ww_runs *runs);
+/* Gives parameters to the results that have none. Returns a warning where they may have missed
+ * their mark, and else NULL. */
+const char *ww_policy_params_attach(const json_t *params, ww_runs *runs);
 
 #endif

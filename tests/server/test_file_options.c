@@ -68,6 +68,9 @@ TEST(parameters_that_miss_their_mark_do_not_pass_in_silence)
                     "'p.json': [0]: unknown key 'benchmrk'; did you mean 'benchmark'?");
     write_json("p.json", "[{'benchmark': 'sort', 'policy_params': {}}]");
     assert_contains(IMPORT_AT(0, "c1", "--policy-params", "p.json", ARRAYS), "none of the policy");
+    write_json("p.json", "{'sort': {'n': 1}}");
+    assert_contains(IMPORT_AT(0, "c2", "--policy-params", "p.json", ARRAYS),
+                    "its results get them all");
 }
 
 TEST(check_and_compare_judge_such_files_and_name_the_policy_as_the_cause)

@@ -55,6 +55,8 @@ TEST(a_file_that_is_no_run_document_makes_no_database)
         write_json("x.json", cases[i][0]);
         assert_contains(RUN(2, "warpwatch", "import", "x.json")->err.data, cases[i][1]);
     }
+    assert_int_equal(truncate("x.json", 100), 0);
+    assert_contains(RUN(2, "warpwatch", "import", "x.json")->err.data, "byte 20 is 0");
     assert_int_equal(truncate("x.json", (256 << 20) + 1), 0);
     assert_contains(RUN(2, "warpwatch", "import", "x.json")->err.data, "the limit of 256 MiB");
     assert_int_equal(access("warpwatch.db", F_OK), -1);

@@ -48,14 +48,16 @@ TEST(device_names_only_what_ran_without_a_gpu)
                         "plan|Grace|0.25");
 }
 
-TEST(sidecars_are_found_after_a_rename_of_the_file_or_of_both)
+TEST(sidecars_are_found_after_a_rename_and_through_a_link)
 {
     copy_fixtures();
     assert_int_equal(rename("nvbench/tags.json", "nvbench/night.json"), 0);
     IMPORT_AT(0, "c1", "nvbench/night.json");
     assert_int_equal(rename("nvbench/tags.json-bin", "nvbench/night.json-bin"), 0);
     IMPORT_AT(0, "c2", "nvbench/night.json");
-    assert_string_equal(ROWS(SAMPLES), ALL_SAMPLES " " ALL_SAMPLES);
+    assert_int_equal(symlink("nvbench/night.json", "latest.json"), 0);
+    IMPORT_AT(0, "c3", "latest.json");
+    assert_string_equal(ROWS(SAMPLES), ALL_SAMPLES " " ALL_SAMPLES " " ALL_SAMPLES);
 }
 
 TEST(a_missing_sidecar_is_named_and_its_summary_serves)
@@ -63,7 +65,7 @@ TEST(a_missing_sidecar_is_named_and_its_summary_serves)
     copy_fixtures();
     assert_int_equal(unlink("nvbench/tags.json-bin/0.bin"), 0);
     assert_contains(IMPORT_AT(0, "c1", "nvbench/tags.json"),
-                    "cannot open sidecar 'nvbench/tags.json-bin/0.bin': No such file");
+                    "missing sidecar 'nvbench/tags.json-bin/0.bin'\n");
     assert_string_equal(ROWS(SAMPLES), "60000.0 62000.0");
     assert_string_equal(ROWS("SELECT sample_count, mean_ns, median_ns, stddev_ns FROM results"
                              " WHERE bytes"),
@@ -92,7 +94,7 @@ TEST(a_recorded_path_cannot_lead_out_of_the_folder_or_into_a_pipe)
     assert_int_equal(unlink("nvbench/tags.json-bin/1.bin"), 0);
     assert_int_equal(mkfifo("nvbench/tags.json-bin/1.bin", 0600), 0);
     edit_file("nvbench/tags.json", "nvbench/tags.json", "/builds/out/tags.json-bin", "..");
-    assert_contains(IMPORT_AT(0, "c1", "nvbench/tags.json"), "2 of its states will have a summary");
+    assert_contains(IMPORT_AT(0, "c1", "nvbench/tags.json"), "1.bin' has 0 bytes");
     assert_string_equal(ROWS(SAMPLES), "");
 }
 
@@ -146,7 +148,7 @@ int main(void)
         SANDBOXED(the_old_layouts_continue_one_series_of_the_model_at_any_index),
         SANDBOXED(states_keep_their_times_or_their_reasons),
         SANDBOXED(device_names_only_what_ran_without_a_gpu),
-        SANDBOXED(sidecars_are_found_after_a_rename_of_the_file_or_of_both),
+        SANDBOXED(sidecars_are_found_after_a_rename_and_through_a_link),
         SANDBOXED(a_missing_sidecar_is_named_and_its_summary_serves),
         SANDBOXED(a_sidecar_of_another_run_is_not_used),
         SANDBOXED(a_recorded_path_cannot_lead_out_of_the_folder_or_into_a_pipe),

@@ -13,17 +13,16 @@
 #include "server/formats/nvbench/summaries.h"
 
 enum {
-    HOST = -1,           /* in place of an index into "devices" */
-    MAX_RUNS = 1024,     /* cards times repeats */
-    SIDECARS_NAMED = 10, /* of those that cannot be used, in one file */
+    HOST = -1,       /* in place of an index into "devices" */
+    MAX_RUNS = 1024, /* cards times repeats */
 };
 
 typedef struct {
     const json_t *document, *devices, *benchmark;
     ww_result_file *file;
-    json_t *repeats;  /* how often each card has had each series */
-    json_t *run_of;   /* the index of the run for each card and repeat */
-    size_t unsampled; /* states whose sidecar cannot be used */
+    json_t *repeats; /* how often each card has had each series */
+    json_t *run_of;  /* the index of the run for each card and repeat */
+    ww_sidecars sidecars;
 } conversion;
 
 static bool recognizes(const json_t *document)
@@ -148,15 +147,6 @@ static void take_skip(const json_t *state, ww_result *result)
     ww_result_untimed(result, failed ? WW_STATUS_CRASHED : WW_STATUS_SKIPPED, reason);
 }
 
-static void take_samples(conversion *job, const json_t *sidecar, ww_result *result)
-{
-    ww_err reason;
-
-    if (ww_nvbench_read_sidecar(job->file->path, sidecar, result, &reason) &&
-        job->unsampled++ < SIDECARS_NAMED)
-        ww_strings_add(&job->file->warnings, reason.message);
-}
-
 static int convert_state(conversion *job, const json_t *state, ww_result *result, ww_err *err)
 {
     ww_nvbench_timing timing = {0};
@@ -173,7 +163,7 @@ static int convert_state(conversion *job, const json_t *state, ww_result *result
     if (ww_result_check(result, err))
         return ww_field_error_here(err);
     if (timing.sidecar && result->status == WW_STATUS_OK)
-        take_samples(job, timing.sidecar, result);
+        ww_sidecars_read(&job->sidecars, timing.sidecar, result);
     add_result(job, card, result);
     if (job->file->runs.count > MAX_RUNS)
         return WW_FAIL(err, ": with its repeats the file is past the limit of %d runs", MAX_RUNS);
@@ -213,7 +203,8 @@ static int read_benchmark(const char *name, const json_t *benchmark, void *conte
 
 static int parse(const json_t *document, ww_result_file *file, ww_err *err)
 {
-    conversion job = {document, json_object_get(document, "devices"), .file = file};
+    conversion job = {document, json_object_get(document, "devices"), .file = file,
+                      .sidecars = {file->path}};
 
     if (json_array_size(job.devices) > MAX_RUNS)
         return WW_FAIL(err, "devices: there are more than the limit of %d", MAX_RUNS);
@@ -221,9 +212,7 @@ static int parse(const json_t *document, ww_result_file *file, ww_err *err)
     job.run_of = json_object();
     bool failed = ww_nvbench_each(document, "devices", require_name, NULL, err) ||
                   ww_nvbench_each(document, "benchmarks", read_benchmark, &job, err);
-    if (job.unsampled)
-        *WW_PUSH(&file->warnings) =
-            ww_format("%zu of its states will have a summary but no samples", job.unsampled);
+    ww_sidecars_finish(&job.sidecars, &file->warnings);
     json_decref(job.repeats);
     json_decref(job.run_of);
     return failed ? ww_field_error_at_root(err) : 0;

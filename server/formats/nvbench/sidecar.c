@@ -1,7 +1,6 @@
 #include "server/formats/nvbench/sidecar.h"
 
 #include <endian.h>
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +15,10 @@
 /* A rerun overwrites sidecars, and may leave one of the same length. Its mean gives it away, unless
  * that is too close to matter. */
 #define MEAN_TOLERANCE 0.01
+
+enum {
+    MOST_NAMED = 10 /* in one warning */
+};
 
 /* The shortest decimal that the float stands for: 54816 ns, not 54815.99873746745. */
 static double sample_ns(const char *bytes)
@@ -62,29 +65,22 @@ static int take_samples(const char *path, const ww_buf *bytes, ww_result *result
     return 0;
 }
 
-/* Fails as WW_ERR_CONFLICT where a file is there, but not the right one. */
-static int read_at(const char *path, int64_t count, ww_result *result, ww_err *err)
+static int read_at(const char *path, const struct stat *info, int64_t count, ww_result *result,
+                   ww_err *err)
 {
     ww_buf bytes = {0};
-    struct stat info;
-    int rc;
 
-    if (stat(path, &info))
-        return WW_FAIL(err, "cannot open sidecar '%s': %s", path, strerror(errno));
-    if (!S_ISREG(info.st_mode) || info.st_size % 4 || info.st_size / 4 != count)
-        rc = WW_FAIL(err, "sidecar '%s' has %lld bytes, not 4 for each of %lld samples", path,
-                     (long long)info.st_size, (long long)count);
-    else
-        rc = ww_file_read(path, WW_MAX_RESULT_FILE, &bytes, err) ||
-             take_samples(path, &bytes, result, err);
+    if (!S_ISREG(info->st_mode) || info->st_size % 4 || info->st_size / 4 != count)
+        return WW_FAIL(err, "sidecar '%s' has %lld bytes, not 4 for each of %lld samples", path,
+                       (long long)info->st_size, (long long)count);
+    bool failed = ww_file_read(path, WW_MAX_RESULT_FILE, &bytes, err) ||
+                  take_samples(path, &bytes, result, err);
     ww_buf_free(&bytes);
-    if (rc)
-        err->kind = WW_ERR_CONFLICT;
-    return rc ? -1 : 0;
+    return failed ? -1 : 0;
 }
 
 /* By the file's present name, in case both were renamed, and then by the recorded one. */
-static void list_places(const char *json_path, const char *recorded, ww_strings *places)
+static void add_places(const char *json_path, const char *recorded, ww_strings *places)
 {
     char *slashed = ww_strdup(recorded);
     const char *last_slash = strrchr(json_path, '/');
@@ -103,28 +99,79 @@ static void list_places(const char *json_path, const char *recorded, ww_strings 
     free(slashed);
 }
 
-int ww_nvbench_read_sidecar(const char *json_path, const json_t *reference, ww_result *result,
-                            ww_err *err)
+/* A link such as latest.json has its sidecars beside its target. The last place is the one to name
+ * if none has the file. */
+static void list_places(const char *json_path, const char *recorded, ww_strings *places)
+{
+    struct stat info;
+    char *target =
+        !lstat(json_path, &info) && S_ISLNK(info.st_mode) ? realpath(json_path, NULL) : NULL;
+
+    if (target)
+        add_places(target, recorded, places);
+    add_places(json_path, recorded, places);
+    free(target);
+}
+
+static void read_from_any(ww_sidecars *sidecars, const ww_strings *places, int64_t count,
+                          ww_result *result)
+{
+    bool found = false;
+    ww_err fault;
+
+    for (size_t i = 0; i < places->count; i++) {
+        struct stat info;
+
+        if (stat(places->at[i], &info))
+            continue;
+        if (!read_at(places->at[i], &info, count, result, &fault))
+            return;
+        found = true;
+    }
+    if (found)
+        ww_strings_add(&sidecars->faults, fault.message);
+    else if (places->count)
+        ww_strings_add(&sidecars->missing, places->at[places->count - 1]);
+}
+
+void ww_sidecars_read(ww_sidecars *sidecars, const json_t *reference, ww_result *result)
 {
     const char *recorded = json_string_value(ww_nvbench_datum(reference, "filename"));
     ww_strings places = {0};
-    bool found_wrong = false;
+    ww_err ignored;
     double count;
-    int rc = -1;
 
-    if (!recorded || ww_read_figure(ww_nvbench_datum(reference, "size"), &count, err) ||
-        !ww_count_near(count))
-        return WW_FAIL(err, "nvbench did not write a sidecar of '%.200s'", result->benchmark);
-    list_places(json_path, recorded, &places);
-    for (size_t i = 0; i < places.count && rc; i++) {
-        ww_err reason;
-
-        rc = read_at(places.at[i], ww_count_near(count), result, &reason);
-        if (rc && !found_wrong) {
-            *err = reason;
-            found_wrong = reason.kind == WW_ERR_CONFLICT;
-        }
+    if (!recorded || ww_read_figure(ww_nvbench_datum(reference, "size"), &count, &ignored) ||
+        !ww_count_near(count)) {
+        *WW_PUSH(&sidecars->faults) =
+            ww_format("nvbench did not write a sidecar of '%.200s'", result->benchmark);
+        return;
     }
+    list_places(sidecars->json_path, recorded, &places);
+    read_from_any(sidecars, &places, ww_count_near(count), result);
     ww_strings_free(&places);
-    return rc;
+}
+
+/* One line for them all, since archives often hold the JSON files alone. */
+static void warn_of(const char *what, const char *quote, const char *separator, ww_strings *notes,
+                    ww_strings *warnings)
+{
+    ww_buf line = {0};
+
+    if (!notes->count)
+        return;
+    ww_buf_printf(&line, "%zu of its states will have a summary but no samples: %s", notes->count,
+                  what);
+    for (size_t i = 0; i < WW_MIN(notes->count, MOST_NAMED); i++)
+        ww_buf_printf(&line, "%s%s%s%s", i ? separator : "", quote, notes->at[i], quote);
+    if (notes->count > MOST_NAMED)
+        ww_buf_printf(&line, "%sand %zu more", separator, notes->count - MOST_NAMED);
+    *WW_PUSH(warnings) = ww_buf_take(&line);
+    ww_strings_free(notes);
+}
+
+void ww_sidecars_finish(ww_sidecars *sidecars, ww_strings *warnings)
+{
+    warn_of("missing sidecar ", "'", ", ", &sidecars->missing, warnings);
+    warn_of("", "", "; ", &sidecars->faults, warnings);
 }

@@ -4,10 +4,18 @@
 
 #include "core/run.h"
 
-/* Replaces the result's summary by the samples that the summary `reference` of the file at
- * `json_path` points to. Only folders beside that file are searched, whatever path the reference
- * gives. A failure names the sidecar, and leaves the result as it was. */
-int ww_nvbench_read_sidecar(const char *json_path, const json_t *reference, ww_result *result,
-                            ww_err *err);
+/* The sidecars of one JSON file. Set its path, and zero the rest. */
+typedef struct {
+    const char *json_path;
+    ww_strings missing; /* their paths */
+    ww_strings faults;  /* of those that are there, but of no use */
+} ww_sidecars;
+
+/* Replaces the result's summary by the samples that nvbench's summary `reference` points to, or
+ * else notes why not. Only folders beside the JSON file are searched, whatever path is recorded. */
+void ww_sidecars_read(ww_sidecars *sidecars, const json_t *reference, ww_result *result);
+
+/* Appends a few lines that name the sidecars which were not used, and frees the notes. */
+void ww_sidecars_finish(ww_sidecars *sidecars, ww_strings *warnings);
 
 #endif
