@@ -7,7 +7,8 @@
 
 /* The results of the runs in `runs` that pass the filter in ?2 to ?4. */
 #define FILTERED(runs)                                                                             \
-    " JOIN series ON series.id = result.series_id JOIN state ON state.id = series.state_id"        \
+    " CROSS JOIN series ON series.id = result.series_id"                                           \
+    " CROSS JOIN state ON state.id = series.state_id"                                              \
     " WHERE result.run_id " runs " AND (?2 IS NULL OR ?2 = benchmark OR benchmark GLOB ?2)"        \
     " AND (?3 IS NULL OR policy = ?3)"                                                             \
     " AND (?4 IS NULL OR NOT EXISTS (SELECT key, value FROM json_each(?4)"                         \

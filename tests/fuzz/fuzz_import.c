@@ -6,8 +6,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "core/alloc.h"
 #include "core/file.h"
 #include "core/json.h"
+#include "core/random.h"
 #include "core/run_document.h"
 #include "core/run_hash.h"
 #include "server/formats/files.h"
@@ -98,4 +100,55 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     close(fd);
     free(path);
     return 0;
+}
+
+/* Puts an awkward value, or a copy of a neighbour, somewhere in the tree, or takes a value out. */
+static void change_a_value(json_t *tree, ww_random *random)
+{
+    static const char *const awkward[] = {"null",    "true",   "0",          "-1", "1e308",
+                                          "1e-320",  "1e17",   "[]",         "{}", "\"\"",
+                                          "\"inf\"", "\"-0\"", "\"a/1:2/_\""};
+    size_t count = json_array_size(tree) + json_object_size(tree);
+    size_t index = ww_random_below(random, count);
+    void *member = json_object_iter(tree);
+
+    for (size_t i = 0; member && i < index; i++)
+        member = json_object_iter_next(tree, member);
+    json_t *old = member ? json_object_iter_value(member) : json_array_get(tree, index);
+    if (!old)
+        return;
+    if (json_array_size(old) + json_object_size(old) && ww_random_below(random, 8)) {
+        change_a_value(old, random);
+        return;
+    }
+    size_t choice = ww_random_below(random, WW_COUNT(awkward) + 4);
+    if (choice < WW_COUNT(awkward) && member)
+        json_object_iter_set_new(tree, member, json_loads(awkward[choice], JSON_DECODE_ANY, NULL));
+    else if (choice < WW_COUNT(awkward))
+        json_array_set_new(tree, index, json_loads(awkward[choice], JSON_DECODE_ANY, NULL));
+    else if (member)
+        json_object_del(tree, json_object_iter_key(member));
+    else if (choice % 2)
+        json_array_append(tree, old);
+    else
+        json_array_remove(tree, index);
+}
+
+/* Most changes to the bytes end at the JSON parser, so half of them are made to the values. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
+{
+    json_t *tree = seed % 2 ? json_loadb((const char *)data, size, 0, NULL) : NULL;
+    ww_buf text = {0};
+
+    if (tree) {
+        change_a_value(tree, &(ww_random){seed});
+        ww_json_print(tree, JSON_COMPACT, &text);
+    }
+    bool fits = text.size && text.size <= room;
+    if (fits)
+        memcpy(data, text.data, text.size);
+    size = fits ? text.size : LLVMFuzzerMutate(data, size, room);
+    ww_buf_free(&text);
+    json_decref(tree);
+    return size;
 }

@@ -87,6 +87,24 @@ TEST(a_copy_made_by_export_is_the_same_and_the_original_knows_its_runs)
     free(rows);
 }
 
+TEST(a_pruned_run_exports_its_statistics_and_is_still_the_same_run)
+{
+    static const char *const figures =
+        "SELECT benchmark, sample_count, mean_ns, median_ns, min_ns, stddev_ns, q1_ns, level_ns"
+        " FROM results ORDER BY 1";
+
+    copy_fixtures();
+    IMPORT(0, "run-document.json");
+    char *rows = ww_strdup(ROWS(figures));
+    RUN(0, "warpwatch", "prune", "--before", "2026-03-02");
+    write_file("pruned.json", EXPORT(0, "--json")->out.data);
+    assert_contains(IMPORT(0, "pruned.json"), "it already had 1");
+    IMPORT(0, "--db", "copy.db", "pruned.json");
+    assert_string_equal(query("copy.db", "SELECT count(*) FROM samples"), "0");
+    assert_string_equal(query("copy.db", figures), rows);
+    free(rows);
+}
+
 static void add_random_result(ww_random *random, size_t index, ww_run *run)
 {
     ww_result *result = WW_PUSH(&run->results);
@@ -198,6 +216,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SANDBOXED(a_document_comes_back_with_every_key),
         SANDBOXED(a_copy_made_by_export_is_the_same_and_the_original_knows_its_runs),
+        SANDBOXED(a_pruned_run_exports_its_statistics_and_is_still_the_same_run),
         SANDBOXED(random_runs_come_back_to_the_byte),
         SANDBOXED(csv_has_exact_figures_a_column_for_each_axis_and_no_formula),
         SANDBOXED(options_choose_runs_and_results),

@@ -4,7 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define SAMPLES "SELECT group_concat(time_ns, ' ') FROM samples"
+#define SAMPLES                                                                                    \
+    "SELECT group_concat(time_ns, ' ') FROM (SELECT * FROM samples ORDER BY commit_sha, axes, "    \
+    "sample)"
 #define ALL_SAMPLES "54816.0 54848.0 54992.0 54800.0 60000.0 62000.0"
 
 TEST(the_old_layouts_continue_one_series_of_the_model_at_any_index)
