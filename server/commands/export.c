@@ -6,12 +6,12 @@
 #include "core/alloc.h"
 #include "core/file.h"
 #include "core/git.h"
+#include "core/hash.h"
 #include "core/json.h"
 #include "core/run_document.h"
 #include "core/store/export.h"
 #include "core/timestamp.h"
 #include "server/commands/run_filter.h"
-#include "server/formats/importer.h"
 #include "server/formats/results_csv.h"
 
 typedef struct {
@@ -54,7 +54,7 @@ typedef struct {
     const export_args *args;
     ww_results_csv csv;
     ww_buf text; /* yet to be written */
-    size_t runs, excluded, printed;
+    size_t runs, excluded;
 } export;
 
 static bool is_csv(const export_args *args)
@@ -67,7 +67,6 @@ static int flush(export *job, ww_err *err)
     size_t size = job->text.size;
 
     job->text.size = 0;
-    job->printed += size;
     if (size && fwrite(job->text.data, 1, size, stdout) != size)
         return WW_FAIL(err, "cannot write to standard output: %s", strerror(errno));
     return 0;
@@ -150,14 +149,10 @@ static void report(const export *job)
         ww_say("no run matches");
     else if (job->args->dir)
         ww_say("wrote %zu run%s to '%s'", job->runs, ww_plural(job->runs), job->args->dir);
-    if (is_csv(job->args))
-        return;
-    if (job->excluded)
+    if (job->excluded && !is_csv(job->args))
         ww_say(
             "the documents do not say that %zu of them %s excluded; 'warpwatch backup' keeps that",
             job->excluded, job->excluded == 1 ? "is" : "are");
-    if (job->printed > WW_MAX_RESULT_FILE)
-        ww_say("this is more than import takes in one file; --dir writes a file for each run");
 }
 
 /* From one snapshot, whatever arrives or is pruned meanwhile. */

@@ -175,12 +175,6 @@ static int load(reading *job, entry *item, ww_err *err)
     return rc;
 }
 
-static void unload(entry *item)
-{
-    ww_result_file_free(&item->file);
-    item->file = (ww_result_file){item->file.path};
-}
-
 static bool can_read_again(const char *path)
 {
     struct stat info;
@@ -188,31 +182,41 @@ static bool can_read_again(const char *path)
     return strcmp(path, "-") && !stat(path, &info) && S_ISREG(info.st_mode);
 }
 
-/* Keeps in memory only the last file, and those that came through a pipe. */
+/* Keeps in memory what came through a pipe, and the last file if it was read at once. */
 static int check_all(reading *job, ww_err *err)
 {
     for (size_t i = 0; i < job->entries.count; i++) {
-        entry *item = &job->entries.at[i];
+        ww_result_file *file = &job->entries.at[i].file;
+        size_t parts = 0;
 
-        if (load(job, item, err))
-            return -1;
-        if (i + 1 < job->entries.count && can_read_again(item->file.path))
-            unload(item);
+        file->in_parts = can_read_again(file->path);
+        for (; !parts || file->parts.more; parts++)
+            if (load(job, &job->entries.at[i], err))
+                return -1;
+        if (file->in_parts && (parts > 1 || i + 1 < job->entries.count))
+            ww_result_file_free(file);
     }
     return ww_reshape_finish(&job->reshape, err);
 }
 
 static int visit_all(reading *job, ww_file_visitor *visit, void *context, ww_err *err)
 {
-    for (size_t i = 0; i < job->entries.count; i++) {
-        entry *item = &job->entries.at[i];
-        bool last = i + 1 == job->entries.count;
+    ww_file_use use = job->files->use;
 
-        if ((!item->file.runs.count && load(job, item, err)) ||
-            (last && ww_reshape_finish(&job->reshape, err)) ||
-            visit(item->file.path, &item->file.runs, context, err))
-            return -1;
-        unload(item);
+    for (size_t i = 0; i < job->entries.count; i++) {
+        ww_result_file *file = &job->entries.at[i].file;
+
+        file->in_parts = use == WW_FILES_TO_STORE || use == WW_FILES_TO_SEND;
+        do {
+            if (!file->runs.count && load(job, &job->entries.at[i], err))
+                return -1;
+            bool last = i + 1 == job->entries.count && !file->parts.more;
+            if ((last && ww_reshape_finish(&job->reshape, err)) ||
+                visit(file->path, &file->runs, context, err))
+                return -1;
+            ww_runs_free(&file->runs);
+        } while (file->parts.more);
+        ww_result_file_free(file);
     }
     return 0;
 }
@@ -225,7 +229,7 @@ int ww_files_each(const ww_files *files, ww_file_visitor *visit, void *context, 
                   visit_all(&job, visit, context, err);
 
     for (size_t i = 0; i < job.entries.count; i++)
-        unload(&job.entries.at[i]);
+        ww_result_file_free(&job.entries.at[i].file);
     free(job.entries.at);
     ww_manifest_free(&job.manifest);
     json_decref(job.policy_params);

@@ -26,7 +26,8 @@ typedef struct {
     void (*say)(const char *format, ...) WW_PRINTF(1); /* gets remarks and warnings */
 } ww_files;
 
-/* Gets the runs of one file, and may move them out. Anything but 0 is an error. */
+/* Gets the runs of one file, and may move them out. A long array of run documents that is to be
+ * stored or sent takes several visits. Anything but 0 is an error. */
 typedef int ww_file_visitor(const char *path, ww_runs *runs, void *context, ww_err *err);
 
 /* Takes the files one at a time, so that years of them fit in memory. An error names the file, the

@@ -1,11 +1,10 @@
 #include "server/formats/importer.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/alloc.h"
-#include "core/file.h"
 #include "core/json.h"
 #include "core/utf8.h"
 #include "server/formats/convert.h"
@@ -123,28 +122,36 @@ static int parse(ww_buf *bytes, ww_result_file *file, ww_err *err)
     return rc;
 }
 
-static int read_bytes(const char *path, ww_buf *bytes, ww_err *err)
+/* The parser counts lines from the start of a part. */
+static int refuse(const ww_result_file *file, size_t lines_before, ww_err *err)
 {
-    if (strcmp(path, "-"))
-        return ww_file_read(path, WW_MAX_RESULT_FILE, bytes, err);
-    if (ww_read_all(STDIN_FILENO, WW_MAX_RESULT_FILE, bytes, err))
-        return WW_FAIL_IN(err, "cannot read standard input");
-    return 0;
+    if (ww_starts_with(err->message, "line ")) {
+        char *rest;
+        size_t line = strtoul(err->message + strlen("line "), &rest, 10);
+
+        ww_err_set(err, WW_ERR_FAILED, "line %zu%s", lines_before + line, rest);
+    }
+    return WW_FAIL_IN(err, "cannot read '%s'", file->path);
 }
 
 int ww_result_file_read(ww_result_file *file, ww_err *err)
 {
+    size_t lines_before = file->parts.lines;
     ww_buf bytes = {0};
-    int rc = read_bytes(file->path, &bytes, err);
 
+    ww_runs_free(&file->runs);
+    int rc = ww_parts_next(&file->parts, file->path, file->in_parts, &bytes, err);
     if (!rc && parse(&bytes, file, err))
-        rc = WW_FAIL_IN(err, "cannot read '%s'", file->path);
+        rc = refuse(file, lines_before, err);
+    file->runs_before += file->runs.count;
     ww_buf_free(&bytes);
     return rc;
 }
 
 void ww_result_file_free(ww_result_file *file)
 {
+    ww_parts_close(&file->parts);
     ww_runs_free(&file->runs);
     ww_strings_free(&file->warnings);
+    *file = (ww_result_file){file->path};
 }

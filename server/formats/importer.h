@@ -5,13 +5,13 @@
 
 #include "core/hash.h"
 #include "core/run.h"
-
-enum {
-    WW_MAX_RESULT_FILE = 256 << 20 /* bytes */
-};
+#include "server/formats/parts.h"
 
 typedef struct {
     const char *path; /* "-" is standard input */
+    bool in_parts;    /* a long array of runs may be read a few at a time */
+    ww_parts parts;
+    size_t runs_before; /* in the earlier parts */
     ww_runs runs;
     ww_strings warnings;
     /* Another program wrote it. Its runs then lack an id and a commit, and perhaps a start. */
@@ -31,8 +31,9 @@ typedef struct {
 
 extern const ww_importer ww_importer_run_document, ww_importer_nvbench, ww_importer_gbench;
 
-/* Fills a file of which only the path is set. An error names the file, the place and the cause.
- * The caller frees it either way. */
+/* Fills a file of which only `path` and `in_parts` are set, or replaces its runs by the next while
+ * `parts.more`. An error names the file, the place and the cause. The caller frees it either way,
+ * after which it can be read again. */
 int ww_result_file_read(ww_result_file *file, ww_err *err);
 void ww_result_file_free(ww_result_file *file);
 

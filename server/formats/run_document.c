@@ -1,6 +1,9 @@
 /* warpwatch's own format. */
 #include "core/run_document.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "server/formats/importer.h"
 
 /* Generous, so that a document with a mistake gets the reader's precise error. */
@@ -13,7 +16,14 @@ static bool recognizes(const json_t *document)
 
 static int parse(const json_t *document, ww_result_file *file, ww_err *err)
 {
-    return ww_runs_from_json(document, &file->runs, err);
+    char *rest;
+
+    if (!ww_runs_from_json(document, &file->runs, err))
+        return 0;
+    if (!json_is_array(document))
+        return -1;
+    size_t index = strtoul(err->message + strlen("["), &rest, 10); /* within this part */
+    return WW_FAIL(err, "[%zu%s", file->runs_before + index, rest);
 }
 
 const ww_importer ww_importer_run_document = {

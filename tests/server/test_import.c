@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "server/formats/parts.h"
+
 #define COMMITS "SELECT commit_sha FROM results ORDER BY 1"
 
 TEST(import_stores_each_run_once_and_says_so)
@@ -60,6 +62,37 @@ TEST(a_file_that_is_no_run_document_makes_no_database)
     assert_int_equal(truncate("x.json", (256 << 20) + 1), 0);
     assert_contains(RUN(2, "warpwatch", "import", "x.json")->err.data, "the limit of 256 MiB");
     assert_int_equal(access("warpwatch.db", F_OK), -1);
+}
+
+/* Its text would mislead a reader that looked for the end of a run without regard to strings. */
+static void write_long_array(const char *last_sample)
+{
+    ww_buf text = {0}, padding = {0};
+
+    while (padding.size < WW_PART_SIZE / 3)
+        ww_buf_puts(&padding, "\\'}]},\\\\");
+    for (int i = 0; i < 8; i++)
+        ww_buf_printf(
+            &text,
+            "%s" DOCUMENT("'sha': 'c%d', 'note': '%s'", "{'benchmark': 'b', 'samples_ns': [%s]}"),
+            i ? ",\n" : "[", i, padding.data, i < 7 ? "1" : last_sample);
+    ww_buf_puts(&text, "]\n");
+    write_json("long.json", text.data);
+    ww_buf_free(&padding);
+    ww_buf_free(&text);
+}
+
+TEST(a_long_array_is_read_in_parts_and_still_taken_whole_or_not_at_all)
+{
+    write_long_array("true");
+    assert_contains(RUN(2, "warpwatch", "import", "long.json")->err.data,
+                    "'long.json': [7].results[0].samples_ns[0]: expected a number");
+    write_long_array("?");
+    assert_contains(RUN(2, "warpwatch", "import", "long.json")->err.data, "'long.json': line 8, ");
+    assert_string_equal(query("warpwatch.db", COMMITS), "");
+    write_long_array("1");
+    assert_contains(RUN(0, "sh", "-c", "cat long.json | \"$WW_BIN/warpwatch\" import -")->err.data,
+                    "stored 8 runs");
 }
 
 TEST(an_error_cannot_steer_the_terminal)
@@ -132,6 +165,7 @@ int main(void)
         SANDBOXED(the_database_comes_from_the_flag_or_else_the_variable),
         SANDBOXED(one_bad_file_keeps_all_out_and_is_named_with_the_place),
         SANDBOXED(a_file_that_is_no_run_document_makes_no_database),
+        SANDBOXED(a_long_array_is_read_in_parts_and_still_taken_whole_or_not_at_all),
         SANDBOXED(an_error_cannot_steer_the_terminal),
         SANDBOXED(imports_that_create_one_database_together_all_arrive),
         SANDBOXED(a_write_that_fails_midway_leaves_the_database_as_it_was),

@@ -9,8 +9,8 @@
 #include "core/alloc.h"
 #include "core/file.h"
 #include "server/formats/convert.h"
-#include "server/formats/importer.h"
 #include "server/formats/nvbench/layout.h"
+#include "server/formats/parts.h"
 
 /* A rerun overwrites sidecars, and may leave one of the same length. Its mean gives it away, unless
  * that is too close to matter. */
