@@ -12,6 +12,10 @@ enum {
     APPLICATION_ID = 0x77617270 /* "warp" */
 };
 
+enum {
+    WAS_CURRENT = 1 /* an outcome that rolls the transaction back, and is no failure */
+};
+
 /* A change to schema.sql appends a script here. One that has been released is never edited. */
 static const char *const migrations[] = {NULL};
 
@@ -131,7 +135,7 @@ static int write_schema(ww_db *db, const ww_schema *schema, ww_err *err)
         ww_format("PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID, newest);
     int rc = ww_sql_script(db, marks, err);
     free(marks);
-    return rc;
+    return rc ? rc : version == newest ? WAS_CURRENT : 0;
 }
 
 /* A table is rebuilt by dropping it and renaming its successor. Foreign keys would forbid the
@@ -139,7 +143,7 @@ static int write_schema(ww_db *db, const ww_schema *schema, ww_err *err)
 int ww_db_install_schema(ww_db *db, const ww_schema *schema, ww_err *err)
 {
     if (ww_sql_script(db, "PRAGMA foreign_keys = OFF; PRAGMA legacy_alter_table = ON", err) ||
-        ww_db_begin_write(db, err) || ww_db_end(db, write_schema(db, schema, err), err))
+        ww_db_begin_write(db, err) || ww_db_end(db, write_schema(db, schema, err), err) < 0)
         return -1;
     return ww_sql_script(db, "PRAGMA foreign_keys = ON; PRAGMA legacy_alter_table = OFF", err);
 }

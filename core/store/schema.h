@@ -23,8 +23,8 @@ ww_db *ww_db_open_as(const ww_schema *schema, const char *path, ww_db_mode mode,
 /* 0 for a blank file. Refuses that of another program, and a version newer than the schema's. */
 int ww_db_read_version(ww_db *db, const ww_schema *schema, int *version, ww_err *err);
 
-/* Creates the schema or migrates to it, all or nothing. It writes even where there is nothing to
- * do, which proves that it can. */
+/* Creates the schema or migrates to it, all or nothing. Where there is nothing to do, it only
+ * proves that it could write. */
 int ww_db_install_schema(ww_db *db, const ww_schema *schema, ww_err *err);
 
 #endif

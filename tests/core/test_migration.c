@@ -202,13 +202,14 @@ TEST(a_program_that_is_open_during_a_migration_stops_writing)
     ww_runs_free(&runs);
 }
 
-TEST(opening_for_a_backup_does_not_migrate)
+TEST(opening_changes_no_byte_of_a_current_database_nor_of_one_to_back_up)
 {
     ww_schema future = future_schema(INDEX_VENDOR);
 
     STORE((0), {100});
     RUN(0, "cp", DB, "before.db");
     open_and_close(&future, DB, WW_DB_AS_IT_IS);
+    store_runs(&(ww_runs){0});
     RUN(0, "cmp", DB, "before.db");
 }
 
@@ -221,7 +222,7 @@ int main(void)
         SANDBOXED(a_migration_that_fails_changes_nothing),
         SANDBOXED(of_programs_that_open_an_old_database_together_one_migrates_it),
         SANDBOXED(a_program_that_is_open_during_a_migration_stops_writing),
-        SANDBOXED(opening_for_a_backup_does_not_migrate),
+        SANDBOXED(opening_changes_no_byte_of_a_current_database_nor_of_one_to_back_up),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
 
