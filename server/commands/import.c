@@ -1,4 +1,8 @@
 /* warpwatch import */
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "core/alloc.h"
 #include "server/commands/file_options.h"
 
 typedef struct {
@@ -17,11 +21,24 @@ static const ww_command_line command_line = {
     options,
 };
 
+/* Reading a file takes as long as storing it, so a thread stores each while the next is read. */
+typedef struct {
+    ww_db *db;
+    char *path;
+    ww_runs runs;
+    size_t added;
+    int rc;
+    ww_err err;
+    bool has_thread;
+    pthread_t thread;
+} storing;
+
 /* One transaction over all the files. */
 typedef struct {
     const char *db_path;
     ww_db *db; /* opened once there is something to store, and then within the transaction */
     size_t runs, added;
+    storing last;
 } import;
 
 static int begin(import *job, ww_err *err)
@@ -34,17 +51,44 @@ static int begin(import *job, ww_err *err)
     return job->db ? 0 : -1;
 }
 
+static void *store(void *context)
+{
+    storing *file = context;
+
+    if (ww_db_add_runs(file->db, &file->runs, &file->added, &file->err))
+        file->rc = WW_FAIL_IN(&file->err, "cannot import '%s'", file->path);
+    return NULL;
+}
+
+/* Its failure replaces that of a later file in `err`. */
+static int finish_last_file(import *job, ww_err *err)
+{
+    storing *file = &job->last;
+
+    if (file->has_thread)
+        pthread_join(file->thread, NULL);
+    int rc = file->rc;
+    if (rc)
+        *err = file->err;
+    job->runs += file->runs.count;
+    job->added += file->added;
+    ww_runs_free(&file->runs);
+    free(file->path);
+    *file = (storing){0};
+    return rc;
+}
+
 static int store_file(const char *path, ww_runs *runs, void *context, ww_err *err)
 {
     import *job = context;
-    size_t added = 0;
 
-    if (!job->db && begin(job, err))
+    if (finish_last_file(job, err) || (!job->db && begin(job, err)))
         return -1;
-    if (ww_db_add_runs(job->db, runs, &added, err))
-        return WW_FAIL_IN(err, "cannot import '%s'", path);
-    job->runs += runs->count;
-    job->added += added;
+    job->last = (storing){job->db, ww_strdup(path), *runs};
+    *runs = (ww_runs){0};
+    job->last.has_thread = !pthread_create(&job->last.thread, NULL, store, &job->last);
+    if (!job->last.has_thread)
+        store(&job->last);
     return 0;
 }
 
@@ -56,6 +100,8 @@ import job = {args->db };
     if (!paths->count && !args->files.manifest)
         return WW_FAIL(err, "no file to import; usage: %s", command_line.usage);
     int rc = ww_files_each(&files, store_file, &job, err);
+    if (finish_last_file(&job, err))
+        rc = -1;
     if (job.db)
         rc = ww_db_end(job.db, rc, err);
     ww_db_close(job.db);

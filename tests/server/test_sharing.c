@@ -77,8 +77,7 @@ TEST(a_file_that_its_creator_left_blank_is_completed)
     assert_changes(ASK(0, "changes", "--db", "half.db"), "id", "");
 }
 
-/* The import's last file is a pipe. Once it has opened that, the file before is in its transaction,
- * and is larger than its cache. */
+/* The import waits for its last file, a pipe, with more in its transaction than its cache holds. */
 TEST(a_killed_import_leaves_nothing_and_keeps_no_one_waiting)
 {
     ww_runs runs = large_run(1, 1200000);
@@ -93,7 +92,8 @@ TEST(a_killed_import_leaves_nothing_and_keeps_no_one_waiting)
     assert_int_equal(mkfifo("pipe", 0600), 0);
     start_program(ARGV("warpwatch", "import", "large.json", "pipe"), &import);
     int pipe_end = open("pipe", O_WRONLY | O_CLOEXEC);
-    assert_true(!stat(DB "-wal", &wal) && wal.st_size > 1000000);
+    while (stat(DB "-wal", &wal) || wal.st_size < 1000000)
+        usleep(10000);
     assert_string_equal(
         RUN(0, "warpwatch", "query", "--csv", "SELECT commit_sha FROM results")->out.data,
         "commit_sha\nc0\n");
