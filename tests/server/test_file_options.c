@@ -1,10 +1,9 @@
 /* --label, --policy-axis and --policy-params, and the commands that share them. */
-#include "tests/support/documents.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/serving.h"
 
+#include <stdlib.h>
 #include <unistd.h>
-
-#include "server/formats/files.h"
 
 #define TAGS "nvbench/tags.json"
 #define ARRAYS "nvbench/arrays.json"
@@ -90,31 +89,18 @@ TEST(check_and_compare_judge_such_files_and_name_the_policy_as_the_cause)
     RUN(0, "warpwatch", "compare", "--policy-axis", "T", ARRAYS, "nvbench/objects.json");
 }
 
-static void say_nothing(const char *format, ...)
+TEST(push_sends_such_files_once_and_none_before_all_are_checked)
 {
-    (void)format;
-}
-
-static int count_file(const char *path, ww_runs *runs, void *count, ww_err *err)
-{
-    (void)path, (void)err;
-    *(size_t *)count += runs->count;
-    return 0;
-}
-
-TEST(nothing_is_sent_until_every_file_has_been_checked)
-{
-    ww_strings paths = {(char *[]){ARRAYS, TAGS, "gone.json"}, 3};
-    ww_files files = {&(ww_file_options){"c1"}, &paths, WW_FILES_TO_SEND, say_nothing};
-    size_t runs = 0;
-    ww_err err;
-
     copy_fixtures();
-    assert_int_equal(ww_files_each(&files, count_file, &runs, &err), -1);
-    assert_int_equal(runs, 0);
-    paths.count = 2;
-    assert_ok(ww_files_each(&files, count_file, &runs, &err), &err);
-    assert_int_equal(runs, 3);
+    serve_writable();
+    setenv("WARPWATCH_URL", server_url, 1);
+    setenv("WARPWATCH_TOKEN", TOKEN, 1);
+    RUN(2, "warpwatch", "push", "--commit", "c1", ARRAYS, TAGS, "gone.json");
+    assert_string_equal(ROWS("SELECT count(*) FROM results"), "0");
+    RUN(0, "sh", "-c", "\"$WW_BIN/warpwatch\" push --commit c1 - " TAGS " < " ARRAYS);
+    assert_string_equal(ROWS("SELECT count(*) FROM samples"), "6");
+    assert_contains(RUN(0, "warpwatch", "push", "--commit", "c1", ARRAYS, TAGS)->err.data,
+                    "it already had 3");
 }
 
 int main(void)
@@ -125,7 +111,7 @@ int main(void)
         SANDBOXED(parameters_go_to_all_or_by_name_or_by_rule),
         SANDBOXED(parameters_that_miss_their_mark_do_not_pass_in_silence),
         SANDBOXED(check_and_compare_judge_such_files_and_name_the_policy_as_the_cause),
-        SANDBOXED(nothing_is_sent_until_every_file_has_been_checked),
+        SERVING(push_sends_such_files_once_and_none_before_all_are_checked),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
