@@ -52,5 +52,7 @@ int ww_take_runs(ww_request *request, ww_runs *runs, ww_err *err)
         return WW_REFUSE(err, MHD_HTTP_BAD_REQUEST,
                          "the body is no run document; 'warpwatch push' and 'warpwatch check' turn "
                          "nvbench's and Google Benchmark's files into one");
+    if (!rc && !runs->count)
+        return WW_REFUSE(err, MHD_HTTP_BAD_REQUEST, "the body holds no run");
     return rc ? MHD_HTTP_BAD_REQUEST : 0;
 }

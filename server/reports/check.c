@@ -176,13 +176,8 @@ static int choose_run(const ww_history *history, const ww_revision *revision, co
     int64_t commit = 0;
 
     for (size_t i = 0; i < given->count; i++) {
-        const ww_stored_run *first = &history->runs[given->at[0]];
         const ww_stored_run *other = &history->runs[given->at[i]];
 
-        if (other->commit != first->commit)
-            return WW_FAIL(err, "check judges one commit, but the runs are of '%.12s' and '%.12s'",
-                           history->commits[first->commit].sha,
-                           history->commits[other->commit].sha);
         if (other->excluded)
             return WW_FAIL(err, "run '%.80s' is stored, and excluded", other->uid);
     }
@@ -244,11 +239,20 @@ static int store_and_judge(ww_db *scratch, void *context, ww_err *err)
     return tried->report ? 0 : -1;
 }
 
+static int require_one_commit(const ww_runs *runs, ww_err *err)
+{
+    for (size_t i = 1; i < runs->count; i++)
+        if (!ww_same_text(runs->at[i].commit.sha, runs->at[0].commit.sha))
+            return WW_FAIL(err, "check judges one commit, but the runs are of '%.12s' and '%.12s'",
+                           runs->at[0].commit.sha, runs->at[i].commit.sha);
+    return 0;
+}
+
 static json_t *check_without_storing(ww_db *db, const ww_check_request *request, ww_err *err)
 {
     trial tried = {request};
 
-    if (!ww_analyse(db, err) &&
+    if (!require_one_commit(request->runs, err) && !ww_analyse(db, err) &&
         !ww_db_in_scratch(db, &request->limits, store_and_judge, &tried, err))
         return tried.report;
     json_decref(tried.report);

@@ -53,6 +53,7 @@ TEST(a_run_is_stored_once_and_a_document_whole_or_not_at_all)
                                "," WITH_ID("c", "{'benchmark': 'x', 'samples_ns': [0]}") "]"),
                      400);
     assert_contains(reply.data, "[1].results[0].samples_ns[0]");
+    assert_int_equal(post("/api/v1/runs", WITH_TOKEN, "[]"), 400);
     assert_int_equal(post("/api/v1/runs", WITH_TOKEN, "{\"format\":"), 400);
     assert_contains(reply.data, "the body is not JSON: line 1");
     assert_int_equal(post_json("/api/v1/runs", WITH_TOKEN, "{'context': {}, 'benchmarks': []}"),
