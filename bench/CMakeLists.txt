@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c output/*.c plan/*.c sweep/*.c worker/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c output/*.c plan/*.c sweep/*.c tune/*.c worker/*.c)
 add_library(ww_bench STATIC ${sources})
 target_link_libraries(ww_bench PUBLIC ww_kernels)
 

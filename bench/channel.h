@@ -2,15 +2,16 @@
  *
  * The harness sends {"tunings": [documents]} once, and then requests for one round of one state:
  *
- *   {"benchmark": its index, "axes": {...}, "hot": bool, "check": bool, "method": {...},
- *    "policies": [{"id": the harness's number, "row": in the table, "name", "overrides"}]}
+ *   {"benchmark": its index, "axes": {...}, "hot": bool, "check": bool, "keep": bool, "method":
+ * {...}, "policies": [{"id": the harness's number, "row": in the table, "name", and "overrides" or
+ * else a whole "policy"}]}
  *
  * The worker answers each with events, of which "done" is the last:
  *
  *   {"busy": [ids], "doing": text, "launches": count}   whom to blame if it dies or hangs now
- *   {"results": [ids], "status", "message", "params", "code_hash", "bytes", "items",
+ *   {"results": [ids], "status", "message", "params", "fields", "code_hash", "bytes", "items",
  *    "samples", "throttled", "sm_clock_mhz", "stop_reason"}
- *   {"done": true, "environment": {...}}
+ *   {"done": true, "environment": {...}, "type", "has_checks"}
  *
  * After a result that is neither ok nor skipped, nothing in the process can be trusted: it ends
  * without "done", and the harness asks a new one for the other policies. A worker that cannot start

@@ -10,6 +10,7 @@
 #include "bench/plan/declarations.h"
 #include "bench/sweep/interrupt.h"
 #include "bench/sweep/sweep.h"
+#include "bench/tune/tune.h"
 #include "bench/worker/worker.h"
 #include "core/alloc.h"
 #include "core/git.h"
@@ -104,6 +105,17 @@ static int profile(const ww_sweep_settings *settings, ww_err *err)
     return failed ? EXIT_FAILED_RESULT : EXIT_SUCCESS;
 }
 
+static int tune(const ww_sweep_settings *settings, ww_err *err)
+{
+    bool failed = false;
+
+    if (ww_tune(settings, &failed, err))
+        return -1;
+    if (ww_interrupted())
+        return EXIT_SIGNALLED + ww_interrupted();
+    return failed ? EXIT_FAILED_RESULT : EXIT_SUCCESS;
+}
+
 static int run_plan(const ww_arguments *args, const ww_plan *plan, char **argv, ww_err *err)
 {
     ww_targets targets = {0};
@@ -114,7 +126,9 @@ static int run_plan(const ww_arguments *args, const ww_plan *plan, char **argv, 
         ww_interrupts_hold();
     int code = ww_targets_choose(&args->devices, plan, &targets, err);
     if (!code)
-        code = args->profile ? profile(&settings, err) : measure_and_record(&settings, &runs, err);
+        code = args->profile ? profile(&settings, err)
+               : args->tune  ? tune(&settings, err)
+                             : measure_and_record(&settings, &runs, err);
     if (!args->profile)
         ww_interrupts_restore();
     ww_runs_free(&runs);
@@ -145,7 +159,7 @@ int ww_bench_main(const ww_benchmark *benchmarks, size_t count, int argc, char *
 
     setlocale(LC_NUMERIC, "C"); /* axis values name series, so 0.5 must never become 0,5 */
     if (ww_getenv(WW_WORKER_VARIABLE))
-        ww_worker_main(benchmarks, ww_getenv(WW_WORKER_VARIABLE));
+        ww_worker_main(benchmarks, count, ww_getenv(WW_WORKER_VARIABLE));
     int code = run_command(&args, &plan, argc, argv, &err);
     if (code < 0) {
         char *message = ww_utf8_printable(err.message);

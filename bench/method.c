@@ -36,6 +36,16 @@ ww_method ww_method_per_round(const ww_method *method, int rounds)
     return share;
 }
 
+ww_method ww_method_counted(const ww_method *method, int samples, double timeout_s)
+{
+    ww_method counted = *method;
+
+    counted.criterion = WW_STOP_SAMPLE_COUNT;
+    counted.min_samples = counted.target_samples = samples;
+    counted.timeout_s = timeout_s;
+    return counted;
+}
+
 json_t *ww_method_to_json(const ww_method *method)
 {
     return ww_fields_write(fields, method, NULL);

@@ -36,6 +36,9 @@ typedef struct {
 /* One round's share of the counts and times. */
 ww_method ww_method_per_round(const ww_method *method, int rounds);
 
+/* The same method, but stopping after that many samples or seconds. */
+ww_method ww_method_counted(const ww_method *method, int samples, double timeout_s);
+
 json_t *ww_method_to_json(const ww_method *method);
 int ww_method_from_json(const json_t *json, ww_method *method, ww_err *err);
 

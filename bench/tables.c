@@ -53,6 +53,22 @@ void ww_row_fields(const ww_benchmark *benchmark, const ww_bench_policy *row, ww
         ww_buf_printf(out, "%s,", row->fields);
 }
 
+const ww_bench_policy *ww_tuned_row(const ww_benchmark *benchmark)
+{
+    for (const ww_bench_policy *row = ww_policy_rows(benchmark); row->name; row++)
+        if (!strcmp(row->name, WW_DEFAULT_POLICY) && row->role == WW_ROLE_CANDIDATE &&
+            ww_row_has_fields(benchmark, row))
+            return row;
+    return NULL;
+}
+
+void ww_declare_policy_types(const ww_benchmark *benchmarks, size_t count, ww_tunings **tunings)
+{
+    for (size_t i = 0; i < count; i++)
+        if (benchmarks[i].policy_type)
+            ww_tunings_declare(tunings, benchmarks[i].policy_type);
+}
+
 bool ww_runs_here(ww_runs_on runs_on, bool is_gpu)
 {
     return runs_on != (is_gpu ? WW_ON_HOST : WW_ON_GPU);

@@ -21,6 +21,12 @@ bool ww_row_has_fields(const ww_benchmark *benchmark, const ww_bench_policy *row
 /* Appends the fields that a row declares or inherits, each list with a comma after it. */
 void ww_row_fields(const ww_benchmark *benchmark, const ww_bench_policy *row, ww_buf *out);
 
+/* The row named `default`, if it is a candidate with fields: the one that tunings are for. */
+const ww_bench_policy *ww_tuned_row(const ww_benchmark *benchmark);
+
+/* Lets files of tunings be for these benchmarks' policy types. */
+void ww_declare_policy_types(const ww_benchmark *benchmarks, size_t count, ww_tunings **tunings);
+
 bool ww_runs_here(ww_runs_on runs_on, bool is_gpu);
 
 /* Appends a value as people read it: 2^24 on an axis of powers of two. */

@@ -1,5 +1,5 @@
 /* A kernel compiled at run time, with the type axis as a typedef and the policy as constants.
- * Try: --policy default,unroll=2 --policy default,threads=1024 */
+ * Try: --policy default,unroll=2 --policy default,threads=1024, or --tune copy.json */
 #include <warpwatch/bench.h>
 
 static const char source[] =
@@ -44,6 +44,7 @@ static int set_up(ww_state *state, void *data, ww_err *err)
     if (!(p->from = ww_state_input(state, "from", items, p->count * size, err)) ||
         !(p->to = ww_state_output(state, "to", p->count * size, err)))
         return -1;
+    ww_state_set_items(state, p->count);
     ww_state_set_bytes(state, 2 * p->count * size);
     return ww_state_expect(state, p->to, items, p->count, size, err);
 }

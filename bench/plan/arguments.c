@@ -18,6 +18,7 @@
 #define MAX_NOISE_PERCENT 0.5
 #define MAX_ANGLE_DEGREES 0.048
 #define MIN_R2 0.36
+#define BUDGET_S 60
 
 #define TEXT(number) #number
 #define DEFAULT(number) " (default: " TEXT(number) ")"
@@ -58,6 +59,12 @@ static const ww_option options[] = {
      .help = "* a policy to run, as NAME or NAME,field=value,... (default: all)"},
     {"tunings", WW_OPT_LIST, GLOBAL(tunings), "FILE",
      .help = "tunings that go before the shipped ones"},
+    {"tune", WW_OPT_TEXT, GLOBAL(tune), "FILE",
+     .help = "search for better policies and write them as tunings, instead of recording"},
+    {"budget", WW_OPT_REAL, GLOBAL(budget_s), "SECONDS", .min = 0.1, .max = 1e6,
+     .help = "how long --tune may take" DEFAULT(BUDGET_S)},
+    {"seed", WW_OPT_INT, GLOBAL(seed), "N", .max = 1e9,
+     .help = "for the choices of --tune (default: 0)"},
     {"quick", WW_OPT_FLAG, GLOBAL(quick), .help = "fewer states, rounds and samples"},
     {"only", WW_OPT_TEXT, GLOBAL(only), "FILE",
      .help = "just the states that a report of `check --json` lists"},
@@ -166,6 +173,24 @@ static int complete_method(ww_scope *scope, const ww_method *outer, ww_err *err)
     return 0;
 }
 
+static int complete_tuning(ww_arguments *args, ww_err *err)
+{
+    const char *idle = args->json.count       ? "--json"
+                       : args->csv.count      ? "--csv"
+                       : args->markdown.count ? "--md"
+                       : args->profile        ? "--profile"
+                       : args->shard          ? "--shard"
+                                              : NULL;
+
+    if (!args->tune && (args->budget_s || args->seed))
+        return WW_FAIL(err, "%s needs --tune", args->budget_s ? "--budget" : "--seed");
+    if (args->tune && idle)
+        return WW_FAIL(err, "--tune cannot be combined with %s", idle);
+    if (!args->budget_s)
+        args->budget_s = BUDGET_S;
+    return 0;
+}
+
 static int complete(ww_arguments *args, ww_err *err)
 {
     const ww_method defaults = {
@@ -183,7 +208,7 @@ static int complete(ww_arguments *args, ww_err *err)
     for (size_t i = 0; i < args->scopes.count; i++)
         if (complete_method(&args->scopes.at[i], i ? &args->scopes.at[0].method : &defaults, err))
             return -1;
-    return 0;
+    return complete_tuning(args, err);
 }
 
 int ww_arguments_parse(int argc, char **argv, ww_arguments *args, ww_err *err)

@@ -23,9 +23,9 @@ typedef struct {
 
     bool list, quick, quiet, profile, no_batch, version;
     ww_strings devices, labels, tunings, json, csv, markdown;
-    const char *db, *commit, *branch, *only, *shard;
-    int rounds;
-    double kill_after_s;
+    const char *db, *commit, *branch, *only, *shard, *tune;
+    int rounds, seed;
+    double kill_after_s, budget_s;
 } ww_arguments;
 
 /* Returns as ww_options_parse does. The caller frees the zeroed `args` either way. */

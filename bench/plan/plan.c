@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "bench/plan/axis_values.h"
 #include "bench/plan/narrowing.h"
@@ -185,15 +186,29 @@ static int add_suitable(const ww_arguments *args, selection chosen, ww_plan *pla
     return 0;
 }
 
+/* The file that --tune is to update goes first, as it will afterwards. */
+static int load_tunings(const ww_arguments *args, ww_plan *plan, ww_err *err)
+{
+    struct stat file;
+
+    plan->updates_tunings = args->tune && !stat(args->tune, &file) && file.st_size;
+    if (plan->updates_tunings || args->tunings.count)
+        ww_declare_policy_types(plan->benchmarks, plan->benchmark_count, &plan->tunings);
+    if (plan->updates_tunings && ww_tunings_load(&plan->tunings, args->tune, err))
+        return WW_FAIL_IN(err, "--tune keeps the rows that its file has");
+    for (size_t i = 0; i < args->tunings.count; i++)
+        if (ww_tunings_load(&plan->tunings, args->tunings.at[i], err))
+            return -1;
+    return 0;
+}
+
 int ww_plan_make(const ww_arguments *args, ww_plan *plan, ww_err *err)
 {
     selection chosen = {.labels = json_object(), .planned = json_object()};
     int rc = ww_axes_parse("--label", &args->labels, chosen.labels, err) ||
              (args->scopes.count > 1 ? add_named : add_suitable)(args, chosen, plan, err) ||
-             ww_plan_filter(args, plan, err);
+             ww_plan_filter(args, plan, err) || load_tunings(args, plan, err);
 
-    for (size_t i = 0; i < args->tunings.count && !rc; i++)
-        rc = ww_tunings_load(&plan->tunings, args->tunings.at[i], err);
     json_decref(chosen.labels);
     json_decref(chosen.planned);
     return rc ? -1 : 0;

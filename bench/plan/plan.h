@@ -26,6 +26,7 @@ typedef struct {
         size_t count;
     } jobs;
     ww_tunings *tunings;
+    bool updates_tunings;         /* their first document is the file of --tune */
     int shard_index, shard_count; /* 0 without --shard */
 } ww_plan;
 

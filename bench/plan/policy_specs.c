@@ -78,8 +78,10 @@ const char *ww_policy_spec_overrides(const ww_policy_spec *spec)
 
 void ww_policy_specs_free(ww_policy_specs *specs)
 {
-    for (size_t i = 0; i < specs->count; i++)
+    for (size_t i = 0; i < specs->count; i++) {
         free(specs->at[i].name);
+        json_decref(specs->at[i].policy);
+    }
     free(specs->at);
     *specs = (ww_policy_specs){0};
 }

@@ -4,12 +4,13 @@
 
 #include <warpwatch/bench.h>
 
-#include "core/text.h"
+#include "core/json.h"
 
 typedef struct {
     const ww_bench_policy *row;
     char *name;     /* the row's, then any overrides after a comma, in their canonical spelling */
     bool asked_for; /* so it is recorded as skipped where it cannot run, not left out */
+    json_t *policy; /* unless NULL, all its fields, whatever the name says */
 } ww_policy_spec;
 
 typedef struct {

@@ -32,20 +32,18 @@ static void say_outcomes(const ww_tally *tally, bool finished)
 static bool profile_job(ww_device *device, const ww_plan *plan, const ww_job *job)
 {
     ww_tally tally;
-    ww_run unrecorded = {0};
     bool finished = true;
 
     ww_tally_start(job, &device->info, &tally);
     json_t *request = ww_tally_request(&tally, plan, 1);
     if (request) {
         json_object_set_new(request, "profile", json_true());
-        finished =
-            !ww_run_round(device, plan->benchmarks, request, (ww_listener){record_event, &tally});
+        finished = !ww_run_round(device, plan->benchmarks, request, &(ww_kept_states){0},
+                                 (ww_listener){record_event, &tally});
     }
     say_outcomes(&tally, finished);
     json_decref(request);
-    ww_tally_finish(&tally, &unrecorded);
-    ww_run_free(&unrecorded);
+    ww_tally_free(&tally);
     return finished;
 }
 

@@ -46,8 +46,6 @@ void ww_progress_show(ww_progress *progress, int round, size_t state, const ww_j
     int width = terminal_width();
     ww_buf line = {0};
 
-    if (progress->quiet)
-        return;
     ww_buf_printf(&line, "round %d/%d", round + 1, progress->rounds);
     if (width || round == 0)
         ww_buf_printf(&line, ", state %zu/%zu", state + 1, progress->states);
@@ -57,10 +55,25 @@ void ww_progress_show(ww_progress *progress, int round, size_t state, const ww_j
         ww_buf_puts(&line, ": ");
         ww_job_show(job, &line);
     }
+    ww_progress_status(progress, round == 0 || state == 0, "%s", line.data);
+    ww_buf_free(&line);
+}
+
+void ww_progress_status(ww_progress *progress, bool also_in_a_log, const char *format, ...)
+{
+    int width = terminal_width();
+    ww_buf line = {0};
+    va_list args;
+
+    if (progress->quiet)
+        return;
+    va_start(args, format);
+    ww_buf_vprintf(&line, format, args);
+    va_end(args);
     char *text = ww_utf8_printable(line.data);
     if (width)
         fprintf(stderr, CLEAR_LINE "%.*s", width - 1, text);
-    else if (round == 0 || state == 0)
+    else if (also_in_a_log)
         fprintf(stderr, "%s\n", text);
     progress->line_is_open = width;
     free(text);

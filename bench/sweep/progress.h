@@ -17,6 +17,10 @@ typedef struct {
 /* Both count from 0. */
 void ww_progress_show(ww_progress *progress, int round, size_t state, const ww_job *job);
 
+/* The line that is rewritten. */
+void ww_progress_status(ww_progress *progress, bool also_in_a_log, const char *format, ...)
+    WW_PRINTF(3);
+
 /* A line that stays, even when quiet. */
 void ww_progress_say(ww_progress *progress, const char *format, ...) WW_PRINTF(2);
 

@@ -2,15 +2,8 @@
 #ifndef WW_BENCH_SWEEP_SWEEP_H
 #define WW_BENCH_SWEEP_SWEEP_H
 
-#include "bench/plan/targets.h"
+#include "bench/sweep/session.h"
 #include "core/run.h"
-
-typedef struct {
-    const ww_arguments *args;
-    const ww_plan *plan;
-    const ww_targets *targets;
-    char **argv;
-} ww_sweep_settings;
 
 /* Takes every state through the first round, then through the second and so on, each round in a
  * fresh worker. Adds the results and the environment to `run`: all that were measured, also when it

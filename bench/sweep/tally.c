@@ -38,20 +38,22 @@ json_t *ww_tally_request(const ww_tally *tally, const ww_plan *plan, int rounds)
         const ww_policy_spec *spec = tally->at[i].spec;
 
         if (tally->at[i].result.status == WW_STATUS_OK)
-            json_array_append_new(
-                policies, json_pack("{si, si, ss, ss*}", "id", (int)i, "row",
-                                    (int)(spec->row - ww_policy_rows(job->benchmark)), "name",
-                                    spec->name, "overrides", ww_policy_spec_overrides(spec)));
+            json_array_append_new(policies,
+                                  json_pack("{si, si, ss, ss*, sO*}", "id", (int)i, "row",
+                                            (int)(spec->row - ww_policy_rows(job->benchmark)),
+                                            "name", spec->name, "overrides",
+                                            spec->policy ? NULL : ww_policy_spec_overrides(spec),
+                                            "policy", spec->policy));
     }
     if (!json_array_size(policies)) {
         json_decref(policies);
         return NULL;
     }
     ww_method share = ww_method_per_round(&job->method, rounds);
-    return json_pack("{si, sO, sb, sb, so, so}", "benchmark",
+    return json_pack("{si, sO, sb, sb, sb, so, so}", "benchmark",
                      (int)(job->benchmark - plan->benchmarks), "axes", job->axes, "hot", job->hot,
-                     "check", !tally->is_checked, "method", ww_method_to_json(&share), "policies",
-                     policies);
+                     "check", !tally->is_checked, "keep", tally->keeps_state, "method",
+                     ww_method_to_json(&share), "policies", policies);
 }
 
 static void replace_text(char **text, const char *with)
@@ -119,12 +121,24 @@ void ww_tally_record(ww_tally *tally, const json_t *event)
             json_decref(entry->result.policy_params);
             entry->result.policy_params = json_incref(params);
         }
+        if (!entry->fields)
+            entry->fields = json_incref(json_object_get(event, "fields"));
         replace_text(&entry->result.code_hash, ww_json_member(event, "code_hash"));
         if (status == WW_STATUS_OK)
             record_samples(entry, event);
     }
     if (status != WW_STATUS_OK)
         ww_tally_fail(tally, ids, status, ww_json_member(event, "message"));
+}
+
+void ww_tally_conclude(ww_tally *tally, const json_t *event)
+{
+    const json_t *type = json_object_get(event, "type");
+
+    tally->is_checked = true;
+    tally->has_checks |= json_is_true(json_object_get(event, "has_checks"));
+    tally->has_type = json_is_integer(type);
+    tally->type = (ww_type)json_integer_value(type);
 }
 
 static void swap_samples(ww_result *a, ww_result *b)
@@ -167,7 +181,16 @@ void ww_tally_finish(ww_tally *tally, ww_run *run)
             ww_result_free(&entry->result);
         ww_result_free(&dropped);
         ww_result_free(&entry->throttled);
+        json_decref(entry->fields);
     }
     free(tally->at);
     *tally = (ww_tally){0};
+}
+
+void ww_tally_free(ww_tally *tally)
+{
+    ww_run unrecorded = {0};
+
+    ww_tally_finish(tally, &unrecorded);
+    ww_run_free(&unrecorded);
 }

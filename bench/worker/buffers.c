@@ -191,14 +191,20 @@ int ww_buffers_verify(ww_state *state, const ww_trial *trial, const unsigned cha
     return rc;
 }
 
-void ww_buffers_free(ww_state *state)
+void ww_buffers_free(ww_state *state, bool only_owned)
 {
+    size_t kept = 0;
+
     for (size_t i = 0; i < state->buffers.count; i++) {
         ww_buffer *buffer = &state->buffers.at[i];
 
+        if (only_owned && !buffer->owner) {
+            state->buffers.at[kept++] = *buffer;
+            continue;
+        }
         ww_device_free(state->device, buffer->memory - GUARD_BYTES);
         ww_device_free(state->device, buffer->expected);
         free(buffer->name);
     }
-    free(state->buffers.at);
+    state->buffers.count = kept;
 }

@@ -15,6 +15,7 @@ int ww_buffers_poison(ww_state *state, const ww_trial *trial, unsigned char pois
 int ww_buffers_verify(ww_state *state, const ww_trial *trial, const unsigned char *poison,
                       bool *wrong, ww_err *err);
 
-void ww_buffers_free(ww_state *state);
+/* All of them, or only those that belong to a policy. */
+void ww_buffers_free(ww_state *state, bool only_owned);
 
 #endif

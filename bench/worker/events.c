@@ -1,5 +1,7 @@
 #include "bench/worker/events.h"
 
+#include "kernels/runtime/policy.h"
+
 void ww_tell_busy(ww_listener listener, json_t *ids, const char *doing, int launches)
 {
     listener.send(listener.context,
@@ -36,19 +38,25 @@ void ww_tell_samples(ww_listener listener, const ww_state *state, const ww_trial
 {
     json_t *event = result_event(trial->ids, trial, WW_STATUS_OK);
     double mhz = trial->clock_readings ? trial->clock_sum_mhz / trial->clock_readings : 0;
-    json_t *measured =
-        json_pack("{sI, sI, so, so, sf, ss*}", "bytes", (json_int_t)state->bytes, "items",
-                  (json_int_t)state->items, "samples", list_of(&trial->samples.ns, trial->repeats),
-                  "throttled", list_of(&trial->throttled, trial->repeats), "sm_clock_mhz", mhz,
-                  "stop_reason", trial->stop_reason);
+    json_t *measured = json_pack(
+        "{so*, sI, sI, so, so, sf, ss*}", "fields",
+        trial->policy ? ww_policy_to_json(state->benchmark->policy_type, trial->policy) : NULL,
+        "bytes", (json_int_t)state->bytes, "items", (json_int_t)state->items, "samples",
+        list_of(&trial->samples.ns, trial->repeats), "throttled",
+        list_of(&trial->throttled, trial->repeats), "sm_clock_mhz", mhz, "stop_reason",
+        trial->stop_reason);
 
     json_object_update(event, measured);
     json_decref(measured);
     listener.send(listener.context, event);
 }
 
-void ww_tell_done(ww_listener listener, json_t *environment)
+json_t *ww_done_event(const ww_state *state)
 {
-    listener.send(listener.context,
-                  json_pack("{sb, sO}", "done", true, "environment", environment));
+    bool has_checks = state->benchmark->check;
+
+    for (size_t i = 0; i < state->buffers.count; i++)
+        has_checks |= state->buffers.at[i].is_output && state->buffers.at[i].expected;
+    return json_pack("{sb, sO, so*, sb}", "done", true, "environment", state->environment, "type",
+                     state->has_type ? json_integer(state->type) : NULL, "has_checks", has_checks);
 }

@@ -19,6 +19,8 @@ void ww_tell_failure(ww_listener listener, json_t *ids, const ww_trial *trial, w
                      const ww_err *err);
 
 void ww_tell_samples(ww_listener listener, const ww_state *state, const ww_trial *trial);
-void ww_tell_done(ww_listener listener, json_t *environment);
+
+/* To send once the state is gone. */
+json_t *ww_done_event(const ww_state *state);
 
 #endif

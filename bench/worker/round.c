@@ -11,11 +11,11 @@ enum {
 };
 
 typedef struct {
-    ww_state state;
+    ww_state *state;
     ww_listener listener;
     const json_t *request;
     json_t *ids; /* of the policies that are not skipped */
-    bool checks;
+    bool checks, keeps;
     unsigned char poison;
     ww_err err;
 } round_run;
@@ -49,8 +49,8 @@ static int give_up(round_run *run, json_t *ids, const ww_trial *trial, bool wron
 static int for_all(round_run *run, ww_hook hook, const char *doing)
 {
     ww_tell_busy(run->listener, run->ids, doing, 0);
-    if (ww_state_call(&run->state, NULL, hook, &run->err) ||
-        ww_device_synchronize(run->state.device, &run->err))
+    if (ww_state_call(run->state, NULL, hook, &run->err) ||
+        ww_device_synchronize(run->state->device, &run->err))
         return give_up(run, run->ids, NULL, false);
     return 0;
 }
@@ -62,8 +62,8 @@ static bool is_active(const round_run *run, const ww_trial *trial)
 
 static int for_each(round_run *run, trial_step *step)
 {
-    for (size_t i = 0; i < run->state.trials.count; i++) {
-        ww_trial *trial = &run->state.trials.at[i];
+    for (size_t i = 0; i < run->state->trials.count; i++) {
+        ww_trial *trial = &run->state->trials.at[i];
         bool wrong = false;
 
         if (!is_active(run, trial) || !step(run, trial, &wrong))
@@ -82,7 +82,7 @@ static int add_trials(round_run *run)
     int rc = 0;
 
     json_array_foreach (json_object_get(run->request, "policies"), i, requested) {
-        if (!rc && ww_trials_add(&run->state, requested, &run->err)) {
+        if (!rc && ww_trials_add(run->state, requested, &run->err)) {
             json_t *ids = json_pack("[O]", json_object_get(requested, "id"));
 
             rc = give_up(run, ids, NULL, false);
@@ -95,19 +95,19 @@ static int add_trials(round_run *run)
 static int prepare(round_run *run, ww_trial *trial, bool *wrong)
 {
     const ww_bench_policy *row = trial->row;
-    ww_hook hook = row->launch ? row->prepare : run->state.benchmark->prepare;
+    ww_hook hook = row->launch ? row->prepare : run->state->benchmark->prepare;
 
     (void)wrong;
     ww_tell_busy(run->listener, trial->ids, "preparing", 0);
-    if (ww_state_call(&run->state, trial, hook, &run->err))
+    if (ww_state_call(run->state, trial, hook, &run->err))
         return -1;
     trial->is_prepared = true;
-    return ww_device_synchronize(run->state.device, &run->err);
+    return ww_device_synchronize(run->state->device, &run->err);
 }
 
 static int prepare_all(round_run *run)
 {
-    ww_device *device = run->state.device;
+    ww_device *device = run->state->device;
 
     device->defers_loading = true;
     int rc = for_each(run, prepare);
@@ -123,14 +123,14 @@ static int prepare_all(round_run *run)
  * policy launches, and so what its code is. */
 static int launch_once(round_run *run, ww_trial *trial, bool *wrong)
 {
-    ww_device *device = run->state.device;
+    ww_device *device = run->state->device;
     ww_hash launched = {0};
     char text[WW_HASH_TEXT_SIZE];
 
     (void)wrong;
     ww_tell_busy(run->listener, trial->ids, "launching", 1);
     device->launch_hash = &launched;
-    int rc = ww_state_launch(&run->state, trial, &run->err);
+    int rc = ww_state_launch(run->state, trial, &run->err);
     device->launch_hash = NULL;
     if (launched.state && !trial->code_hash) {
         ww_hash_text(&launched, text);
@@ -141,7 +141,7 @@ static int launch_once(round_run *run, ww_trial *trial, bool *wrong)
 
 static int check(round_run *run, ww_trial *trial, bool *wrong)
 {
-    ww_state *state = &run->state;
+    ww_state *state = run->state;
     ww_hook hook = trial->row->role == WW_ROLE_CEILING ? NULL : state->benchmark->check;
 
     if (ww_buffers_poison(state, trial, run->poison, &run->err) || launch_once(run, trial, wrong))
@@ -157,7 +157,7 @@ static int check(round_run *run, ww_trial *trial, bool *wrong)
 
 static int take_turn(round_run *run, ww_trial *trial, bool *wrong)
 {
-    ww_state *state = &run->state;
+    ww_state *state = run->state;
 
     if (trial->stop_reason)
         return 0;
@@ -174,8 +174,8 @@ static size_t unfinished_trials(const round_run *run)
 {
     size_t count = 0;
 
-    for (size_t i = 0; i < run->state.trials.count; i++)
-        count += is_active(run, &run->state.trials.at[i]) && !run->state.trials.at[i].stop_reason;
+    for (size_t i = 0; i < run->state->trials.count; i++)
+        count += is_active(run, &run->state->trials.at[i]) && !run->state->trials.at[i].stop_reason;
     return count;
 }
 
@@ -183,12 +183,12 @@ static int sample(round_run *run)
 {
     size_t on_stream = SAMPLES_PER_STREAM;
 
-    if (unfinished_trials(run) && ww_warm_up_timer(&run->state, &run->err))
+    if (unfinished_trials(run) && ww_warm_up_timer(run->state, &run->err))
         return give_up(run, run->ids, NULL, false);
     for (size_t active; (active = unfinished_trials(run));
          on_stream += active * WW_SAMPLES_PER_TURN) {
         if (on_stream >= SAMPLES_PER_STREAM) {
-            if (ww_device_renew_stream(run->state.device, &run->err))
+            if (ww_device_renew_stream(run->state->device, &run->err))
                 return give_up(run, run->ids, NULL, false);
             on_stream = 0;
         }
@@ -208,10 +208,12 @@ static int remember_inputs(ww_state *state, void *data, ww_err *err)
  * since the right value may equal one. */
 static int check_and_sample(round_run *run)
 {
-    if (unfinished_trials(run) &&
-        (for_all(run, run->state.benchmark->reference, "computing the reference") ||
-         for_all(run, remember_inputs, "copying the inputs")))
-        return -1;
+    if (unfinished_trials(run) && !run->state->has_reference) {
+        if (for_all(run, run->state->benchmark->reference, "computing the reference") ||
+            for_all(run, remember_inputs, "copying the inputs"))
+            return -1;
+        run->state->has_reference = json_array_size(run->ids);
+    }
     run->poison = 0xa5;
     if (for_each(run, check) || sample(run))
         return -1;
@@ -232,27 +234,27 @@ static int measure(round_run *run)
 
 static int tear_down(round_run *run)
 {
-    for (size_t i = 0; i < run->state.trials.count; i++) {
-        ww_trial *trial = &run->state.trials.at[i];
-        ww_hook hook = trial->row->launch ? trial->row->release : run->state.benchmark->release;
+    for (size_t i = 0; i < run->state->trials.count; i++) {
+        ww_trial *trial = &run->state->trials.at[i];
+        ww_hook hook = trial->row->launch ? trial->row->release : run->state->benchmark->release;
 
         if (!trial->is_prepared)
             continue;
         ww_tell_busy(run->listener, trial->ids, "releasing", 0);
-        if (ww_state_call(&run->state, trial, hook, &run->err) &&
+        if (ww_state_call(run->state, trial, hook, &run->err) &&
             give_up(run, trial->ids, trial, false))
             return -1;
     }
-    return for_all(run, run->state.benchmark->tear_down, "tearing down");
+    return run->keeps ? 0 : for_all(run, run->state->benchmark->tear_down, "tearing down");
 }
 
 static int set_up_and_measure(round_run *run)
 {
-    ww_state *state = &run->state;
+    ww_state *state = run->state;
 
     if (ww_method_from_json(json_object_get(run->request, "method"), &state->method, &run->err))
         return give_up(run, run->ids, NULL, false);
-    if (for_all(run, state->benchmark->set_up, "setting up"))
+    if (!state->is_set_up && for_all(run, state->benchmark->set_up, "setting up"))
         return -1;
     if (!json_array_size(run->ids)) /* it was skipped */
         return 0;
@@ -266,21 +268,15 @@ static int set_up_and_measure(round_run *run)
 }
 
 int ww_run_round(ww_device *device, const ww_benchmark *benchmarks, const json_t *request,
-                 ww_listener listener)
+                 ww_kept_states *kept, ww_listener listener)
 {
-    const ww_benchmark *benchmark =
-        &benchmarks[json_integer_value(json_object_get(request, "benchmark"))];
     round_run run = {
-        .state = {.benchmark = benchmark,
-                  .axes = json_object_get(request, "axes"),
-                  .hot = json_is_true(json_object_get(request, "hot")),
-                  .device = device,
-                  .data = ww_hook_data(benchmark->data_size),
-                  .environment = json_object()},
+        .state = ww_kept_take(kept, device, benchmarks, request),
         .listener = listener,
         .request = request,
         .ids = json_array(),
         .checks = json_is_true(json_object_get(request, "check")),
+        .keeps = json_is_true(json_object_get(request, "keep")),
     };
     size_t i;
     json_t *requested;
@@ -288,11 +284,14 @@ int ww_run_round(ww_device *device, const ww_benchmark *benchmarks, const json_t
     json_array_foreach (json_object_get(request, "policies"), i, requested)
         json_array_append(run.ids, json_object_get(requested, "id"));
     int rc = set_up_and_measure(&run);
-    json_t *environment = json_incref(run.state.environment);
-    ww_state_free(&run.state); /* before "done", while a crash in it can still be blamed */
+    json_t *done = ww_done_event(run.state);
+    if (!rc && run.keeps && run.state->is_set_up)
+        ww_kept_add(kept, run.state);
+    else
+        ww_state_free(run.state); /* before "done", while a crash in it can still be blamed */
     if (!rc)
-        ww_tell_done(listener, environment);
-    json_decref(environment);
+        listener.send(listener.context, json_incref(done));
+    json_decref(done);
     json_decref(run.ids);
     return rc;
 }

@@ -16,6 +16,22 @@ void *ww_hook_data(size_t size)
     return size ? ww_alloc(1, size) : NULL;
 }
 
+ww_state *ww_state_new(ww_device *device, const ww_benchmark *benchmark, json_t *axes, bool hot)
+{
+    ww_state *state = ww_alloc(1, sizeof *state);
+
+    *state = (ww_state){benchmark,
+                        json_incref(axes),
+                        hot,
+                        .device = device,
+                        .data = ww_hook_data(benchmark->data_size),
+                        .environment = json_object()};
+    for (const ww_axis *axis = benchmark->axes; axis && axis->name && !state->has_type; axis++)
+        if (axis->kind == WW_AXIS_TYPE)
+            ww_state_set_type(state, ww_state_type(state, axis->name));
+    return state;
+}
+
 int ww_state_call(ww_state *state, ww_trial *trial, ww_hook hook, ww_err *err)
 {
     if (!hook)
@@ -143,8 +159,11 @@ void ww_state_set_bytes(ww_state *state, uint64_t bytes)
 
 void ww_state_set_type(ww_state *state, ww_type type)
 {
-    if (in_set_up(state, __func__))
+    if (in_set_up(state, __func__) &&
+        require(state, (unsigned)type < WW_TYPE_COUNT, __func__, "needs a ww_type")) {
         state->type = type;
+        state->has_type = true;
+    }
 }
 
 void ww_state_set_environment(ww_state *state, const char *key, const char *value)
@@ -224,13 +243,23 @@ static void free_trial(ww_trial *trial)
     free(trial->throttled.at);
 }
 
+void ww_state_drop_trials(ww_state *state)
+{
+    ww_buffers_free(state, true);
+    while (state->trials.count)
+        free_trial(&state->trials.at[--state->trials.count]);
+    free(state->trials.at);
+    state->trials.at = NULL;
+}
+
 void ww_state_free(ww_state *state)
 {
-    ww_buffers_free(state);
-    for (size_t i = 0; i < state->trials.count; i++)
-        free_trial(&state->trials.at[i]);
-    free(state->trials.at);
+    ww_state_drop_trials(state);
+    ww_buffers_free(state, false);
+    free(state->buffers.at);
     free(state->temporaries.at);
     free(state->data);
+    json_decref(state->axes);
     json_decref(state->environment);
+    free(state);
 }

@@ -49,7 +49,7 @@ typedef enum {
 
 struct ww_state {
     const ww_benchmark *benchmark;
-    const json_t *axes;
+    json_t *axes;
     bool hot;
     ww_method method; /* this round's share */
     ww_device *device;
@@ -57,7 +57,9 @@ struct ww_state {
 
     uint64_t items, bytes;
     ww_type type;
-    bool is_set_up; /* which fixes those three */
+    bool has_type;
+    bool is_set_up; /* which fixes those */
+    bool has_reference;
     json_t *environment;
 
     struct {
@@ -78,6 +80,9 @@ struct ww_state {
     ww_err misuse; /* the first mistake of the running hook; an empty message if none */
 };
 
+/* Its type starts as the value on its first type axis. */
+ww_state *ww_state_new(ww_device *device, const ww_benchmark *benchmark, json_t *axes, bool hot);
+
 /* NULL for a size of 0, so that a forgotten size fails at once. */
 void *ww_hook_data(size_t size);
 
@@ -90,6 +95,8 @@ int ww_state_call(ww_state *state, ww_trial *trial, ww_hook hook, ww_err *err);
 /* Calls the trial's `launch`. */
 int ww_state_launch(ww_state *state, ww_trial *trial, ww_err *err);
 
+/* Frees the trials, and the buffers that they own. */
+void ww_state_drop_trials(ww_state *state);
 void ww_state_free(ww_state *state);
 
 #endif

@@ -17,7 +17,10 @@ static int resolve(ww_state *state, const ww_bench_policy *row, const char *over
 
     if (type->blocks && ww_device_select(state->device, &problem, policy, err))
         return -1;
-    ww_row_fields(state->benchmark, row, &fields);
+    /* Without algorithms, the table has the default unless a file of tunings replaces it. */
+    if (type->blocks || row != ww_tuned_row(state->benchmark) ||
+        ww_device_select(state->device, &problem, policy, err))
+        ww_row_fields(state->benchmark, row, &fields);
     ww_buf_puts(&fields, overrides ? overrides : "");
     int rc = ww_policy_override(type, fields.data, policy, err);
     if (rc) {
@@ -49,10 +52,12 @@ int ww_trials_add(ww_state *state, const json_t *requested, ww_err *err)
     const ww_bench_policy *row =
         &ww_policy_rows(benchmark)[json_integer_value(json_object_get(requested, "row"))];
     const char *overrides = json_string_value(json_object_get(requested, "overrides"));
+    const json_t *whole = json_object_get(requested, "policy");
     void *policy =
         ww_row_has_fields(benchmark, row) ? ww_alloc(1, benchmark->policy_type->size) : NULL;
 
-    if (policy && resolve(state, row, overrides, policy, err)) {
+    if (policy && (whole ? ww_policy_from_json(benchmark->policy_type, whole, policy, err)
+                         : resolve(state, row, overrides, policy, err))) {
         free(policy);
         return -1;
     }

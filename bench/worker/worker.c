@@ -8,6 +8,7 @@
 
 #include "bench/channel.h"
 #include "bench/plan/targets.h"
+#include "bench/tables.h"
 #include "bench/worker/round.h"
 #include "kernels/runtime/tunings.h"
 
@@ -61,12 +62,15 @@ static int receive_tunings(ww_channel *channel, ww_tunings **tunings, ww_err *er
 
 static void serve(ww_device *device, const ww_benchmark *benchmarks, ww_channel *channel)
 {
+    ww_kept_states kept = {0};
+
     for (json_t *request; (request = receive(channel)); json_decref(request))
-        if (ww_run_round(device, benchmarks, request, (ww_listener){send_event, channel}))
+        if (ww_run_round(device, benchmarks, request, &kept, (ww_listener){send_event, channel}))
             _exit(EXIT_FAILURE); /* even the exit handlers may hang or crash now */
+    ww_kept_free(&kept);
 }
 
-void ww_worker_main(const ww_benchmark *benchmarks, const char *variable)
+void ww_worker_main(const ww_benchmark *benchmarks, size_t count, const char *variable)
 {
     char *rest;
     ww_channel channel = {(int)strtol(variable, &rest, 10)};
@@ -75,6 +79,7 @@ void ww_worker_main(const ww_benchmark *benchmarks, const char *variable)
     ww_err err;
 
     detach(channel.fd);
+    ww_declare_policy_types(benchmarks, count, &tunings);
     ww_device *device = ww_target_open(index, &err);
     if (!device || receive_tunings(&channel, &tunings, &err) ||
         ww_device_renew_stream(device, &err)) {

@@ -6,6 +6,6 @@
 
 /* Serves requests until the harness closes the channel, and then ends the process, so that what
  * follows ww_bench_main happens only once. `variable` is the value of WW_WORKER_VARIABLE. */
-_Noreturn void ww_worker_main(const ww_benchmark *benchmarks, const char *variable);
+_Noreturn void ww_worker_main(const ww_benchmark *benchmarks, size_t count, const char *variable);
 
 #endif

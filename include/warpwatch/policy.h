@@ -53,6 +53,8 @@ typedef struct {
 
     /* Optional. A policy for which it is false lacks the field, as it does an inactive block. */
     bool (*applies)(const void *policy);
+
+    bool gpu_only; /* it means nothing on the host, so the tuner leaves it alone there */
 } ww_policy_field;
 
 /* The first two values of a row whose key is its member's name. */
@@ -64,6 +66,8 @@ typedef struct {
     int min_compute_capability;
 } ww_policy_block;
 
+typedef struct ww_problem ww_problem;
+
 /* One table drives parsing, printing, comparison, validation and a kernel's constants. */
 typedef struct {
     const char *name;
@@ -74,6 +78,9 @@ typedef struct {
     /* Instead of `fields`, for a policy that starts with a ww_algorithm: a block for each. Only the
      * active one is validated, compared and printed. */
     const ww_policy_block *blocks;
+
+    /* Optional. False if a valid policy cannot run there, which spares the tuner compiling it. */
+    bool (*may_fit)(const void *policy, const ww_problem *problem);
 } ww_policy_type;
 
 /* The message names the field and its range. */
@@ -90,14 +97,14 @@ int ww_policy_parse(const ww_policy_type *type, const char *text, void *policy, 
  * and validates the outcome. */
 int ww_policy_override(const ww_policy_type *type, const char *fields, void *policy, ww_err *err);
 
-/* What a selector is asked. Selectors serve policy types with algorithms. */
-typedef struct {
+/* What a selector is asked. */
+struct ww_problem {
     const ww_policy_type *policy_type;
     const ww_device_info *device;
     ww_type type;
     uint64_t items;
     ww_algorithm algorithm; /* the one wanted, or WW_ALGORITHM_ANY for the best */
-} ww_problem;
+};
 
 /* Fills `policy`, or fails as WW_ERR_UNSUPPORTED when it has none for the problem. */
 typedef int (*ww_selector)(void *context, const ww_problem *problem, void *policy, ww_err *err);
@@ -110,6 +117,9 @@ int ww_device_select(ww_device *device, const ww_problem *problem, void *policy,
 
 /* Tunings from a user's files. */
 typedef struct ww_tunings ww_tunings;
+
+/* Lets the files that follow be for a policy type of your own. *tunings starts as NULL. */
+void ww_tunings_declare(ww_tunings **tunings, const ww_policy_type *type);
 
 /* Adds the file to *tunings, which starts as NULL. Earlier files win. */
 int ww_tunings_load(ww_tunings **tunings, const char *path, ww_err *err);

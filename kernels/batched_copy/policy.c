@@ -12,34 +12,36 @@ enum {
 #define BLOCK_SIZES WW_WARP, 1024, WW_WARP
 #define TILE_SIZES MIN_TILE_BYTES, MAX_TILE_BYTES, 1024
 #define LARGE_BUFFER_FIELDS(type)                                                                  \
-    {WW_FIELD(type, large_buffer.threads_per_block), BLOCK_SIZES},                                 \
+    {WW_FIELD(type, large_buffer.threads_per_block), BLOCK_SIZES, .gpu_only = true},               \
     {                                                                                              \
-        WW_FIELD(type, large_buffer.bytes_per_thread), WW_VECTOR_BYTES, 256, WW_VECTOR_BYTES       \
+        WW_FIELD(type, large_buffer.bytes_per_thread), WW_VECTOR_BYTES, 256, WW_VECTOR_BYTES,      \
+            .gpu_only = true                                                                       \
     }
 
 static const ww_policy_field lookback_fields[] = {
     {WW_FIELD(ww_copy_lookback_policy, small_buffer.threads_per_block), BLOCK_SIZES},
     {WW_FIELD(ww_copy_lookback_policy, small_buffer.buffers_per_thread), 1, 16},
-    {WW_FIELD(ww_copy_lookback_policy, small_buffer.bytes_per_thread), 1, 16},
-    {WW_FIELD(ww_copy_lookback_policy, small_buffer.prefer_pow2_bits), 0, 1},
+    {WW_FIELD(ww_copy_lookback_policy, small_buffer.bytes_per_thread), 1, 16, .gpu_only = true},
+    {WW_FIELD(ww_copy_lookback_policy, small_buffer.prefer_pow2_bits), 0, 1, .gpu_only = true},
     {WW_FIELD(ww_copy_lookback_policy, small_buffer.block_level_tile_size), TILE_SIZES},
-    {WW_FIELD(ww_copy_lookback_policy, small_buffer.warp_level_threshold), 0, MAX_THRESHOLD},
+    {WW_FIELD(ww_copy_lookback_policy, small_buffer.warp_level_threshold), 0, MAX_THRESHOLD,
+     .gpu_only = true},
     {WW_FIELD(ww_copy_lookback_policy, small_buffer.block_level_threshold), 0, MAX_THRESHOLD},
-    WW_DELAY_FIELDS(ww_copy_lookback_policy, small_buffer.buffer_lookback_delay),
-    WW_DELAY_FIELDS(ww_copy_lookback_policy, small_buffer.block_lookback_delay),
+    WW_DELAY_FIELDS(ww_copy_lookback_policy, small_buffer.buffer_lookback_delay, false),
+    WW_DELAY_FIELDS(ww_copy_lookback_policy, small_buffer.block_lookback_delay, true),
     LARGE_BUFFER_FIELDS(ww_copy_lookback_policy),
     {0},
 };
 
 static const ww_policy_field lookahead_fields[] = {
-    {WW_FIELD(ww_copy_lookahead_policy, threads_per_block), BLOCK_SIZES},
-    {WW_FIELD(ww_copy_lookahead_policy, blocks_per_sm), 1, 16},
+    {WW_FIELD(ww_copy_lookahead_policy, threads_per_block), BLOCK_SIZES, .gpu_only = true},
+    {WW_FIELD(ww_copy_lookahead_policy, blocks_per_sm), 1, 16, .gpu_only = true},
     {WW_FIELD(ww_copy_lookahead_policy, buffers_per_warp), 1, WW_WARP},
-    {WW_FIELD(ww_copy_lookahead_policy, bytes_per_thread), 1, 16},
-    {WW_FIELD(ww_copy_lookahead_policy, vectors_per_thread), 1, 8},
+    {WW_FIELD(ww_copy_lookahead_policy, bytes_per_thread), 1, 16, .gpu_only = true},
+    {WW_FIELD(ww_copy_lookahead_policy, vectors_per_thread), 1, 8, .gpu_only = true},
     {WW_FIELD(ww_copy_lookahead_policy, prefetch_bytes), 0, 1024, 64},
-    {WW_FIELD(ww_copy_lookahead_policy, group_bytes), 256, MAX_THRESHOLD},
-    {WW_FIELD(ww_copy_lookahead_policy, vector_threshold), 0, MAX_THRESHOLD},
+    {WW_FIELD(ww_copy_lookahead_policy, group_bytes), 256, MAX_THRESHOLD, .gpu_only = true},
+    {WW_FIELD(ww_copy_lookahead_policy, vector_threshold), 0, MAX_THRESHOLD, .gpu_only = true},
     {WW_FIELD(ww_copy_lookahead_policy, block_level_threshold), 0, MAX_THRESHOLD},
     {WW_FIELD(ww_copy_lookahead_policy, block_level_tile_size), TILE_SIZES},
     LARGE_BUFFER_FIELDS(ww_copy_lookahead_policy),

@@ -9,12 +9,12 @@
 extern const char *const ww_delay_algorithm_names[];
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `member` is a path */
-#define WW_DELAY_FIELDS(type, member)                                                              \
-    {WW_FIELD(type, member.algorithm), .choices = ww_delay_algorithm_names},                       \
-        {WW_FIELD(type, member.ns), 0, WW_MAX_DELAY_NS},                                           \
-    {                                                                                              \
-        WW_FIELD(type, member.l2_write_latency), 0, WW_MAX_DELAY_NS                                \
-    }
+/* clang-format off */
+#define WW_DELAY_FIELDS(type, member, only_on_gpu) \
+    {WW_FIELD(type, member.algorithm), .choices = ww_delay_algorithm_names, .gpu_only = only_on_gpu}, \
+    {WW_FIELD(type, member.ns), 0, WW_MAX_DELAY_NS, .gpu_only = only_on_gpu}, \
+    {WW_FIELD(type, member.l2_write_latency), 0, WW_MAX_DELAY_NS, .gpu_only = only_on_gpu}
+/* clang-format on */
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -10,19 +10,19 @@ static const char *const scan_algorithms[] = {"warp_scans", "raking", NULL};
 static const ww_policy_field lookback_fields[] = {
     {WW_FIELD(ww_lookback_policy, threads_per_block), WW_WARP, 1024, WW_WARP},
     {WW_FIELD(ww_lookback_policy, items_per_thread), 1, 128},
-    {WW_FIELD(ww_lookback_policy, load_algorithm), .choices = load_algorithms},
-    {WW_FIELD(ww_lookback_policy, load_modifier), .choices = load_modifiers},
-    {WW_FIELD(ww_lookback_policy, scan_algorithm), .choices = scan_algorithms},
-    WW_DELAY_FIELDS(ww_lookback_policy, lookback_delay),
+    {WW_FIELD(ww_lookback_policy, load_algorithm), .choices = load_algorithms, .gpu_only = true},
+    {WW_FIELD(ww_lookback_policy, load_modifier), .choices = load_modifiers, .gpu_only = true},
+    {WW_FIELD(ww_lookback_policy, scan_algorithm), .choices = scan_algorithms, .gpu_only = true},
+    WW_DELAY_FIELDS(ww_lookback_policy, lookback_delay, false),
     {0},
 };
 
 static const ww_policy_field lookahead_fields[] = {
     {WW_FIELD(ww_lookahead_policy, threads_per_block), 2 * WW_WARP, 1024, WW_WARP},
     {WW_FIELD(ww_lookahead_policy, items_per_thread), 1, 128},
-    {WW_FIELD(ww_lookahead_policy, stages), 2, 8},
+    {WW_FIELD(ww_lookahead_policy, stages), 2, 8, .gpu_only = true},
     {WW_FIELD(ww_lookahead_policy, tiles_ahead), 1, 4},
-    {WW_FIELD(ww_lookahead_policy, blocks_per_sm), 1, 4},
+    {WW_FIELD(ww_lookahead_policy, blocks_per_sm), 1, 4, .gpu_only = true},
     {WW_FIELD(ww_lookahead_policy, poll_ns), 0, WW_MAX_DELAY_NS},
     {0},
 };
@@ -63,4 +63,14 @@ int ww_tile_policy_check_with(const ww_tile_policy *policy, int most_items, ww_e
 int ww_tile_policy_check(const void *policy, ww_err *err)
 {
     return ww_tile_policy_check_with(policy, WW_MAX_TILE_ITEMS, err);
+}
+
+bool ww_tile_policy_may_fit(const ww_tile_policy *policy, const ww_problem *problem,
+                            size_t work_bytes)
+{
+    size_t stages = policy->algorithm == WW_LOOKAHEAD ? (size_t)policy->lookahead.stages : 1;
+    size_t per_item = stages * ww_type_size(problem->type) + work_bytes;
+
+    return !problem->device->is_gpu ||
+           per_item * (size_t)ww_tile_policy_items(policy) < problem->device->shared_bytes;
 }

@@ -7,9 +7,14 @@
 #include "kernels/runtime/cub_module.h"
 #include "kernels/runtime/types.h"
 
-const ww_policy_type ww_rle_encode_policy_type = {"rle_encode", sizeof(ww_rle_policy),
-                                                  .check = ww_tile_policy_check,
-                                                  .blocks = ww_tile_policy_blocks};
+static bool may_fit(const void *policy, const ww_problem *problem)
+{
+    return ww_tile_policy_may_fit(policy, problem, sizeof(ww_u16)); /* a tail's place */
+}
+
+const ww_policy_type ww_rle_encode_policy_type = {
+    "rle_encode", sizeof(ww_rle_policy), .check = ww_tile_policy_check,
+    .blocks = ww_tile_policy_blocks, .may_fit = may_fit};
 
 static int make_plan(ww_device *device, const ww_rle_args *args, const ww_rle_policy *policy,
                      ww_tile_plan *plan, ww_err *err)

@@ -111,11 +111,8 @@ static int spell_in(const ww_policy_type *type, ww_policy_block block, const cha
         const ww_policy_field *field = ww_policy_field_find(block, keys.at[i], err);
         int value = ww_policy_field_get(block, field, policy);
 
-        ww_buf_printf(out, "%s%s=", i ? "," : "", field->key);
-        if (field->choices)
-            ww_buf_puts(out, field->choices[value]);
-        else
-            ww_buf_printf(out, "%d", value);
+        ww_buf_puts(out, i ? "," : "");
+        ww_policy_field_show(field, value, out);
     }
     ww_strings_free(&keys);
     free(policy);

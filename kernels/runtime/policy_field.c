@@ -32,6 +32,14 @@ int ww_policy_field_get(ww_policy_block block, const ww_policy_field *field, con
     return *(const int *)((const char *)policy + block.offset + field->offset);
 }
 
+void ww_policy_field_show(const ww_policy_field *field, int value, ww_buf *out)
+{
+    if (field->choices)
+        ww_buf_printf(out, "%s=%s", field->key, field->choices[value]);
+    else
+        ww_buf_printf(out, "%s=%d", field->key, value);
+}
+
 void ww_policy_field_range(const ww_policy_field *field, ww_buf *out)
 {
     if (field->choices) {

@@ -11,6 +11,9 @@ const ww_policy_field *ww_policy_field_find(ww_policy_block block, const char *k
 bool ww_policy_has_field(const ww_policy_field *field, const void *policy);
 int ww_policy_field_get(ww_policy_block block, const ww_policy_field *field, const void *policy);
 
+/* Appends "key=value". */
+void ww_policy_field_show(const ww_policy_field *field, int value, ww_buf *out);
+
 /* Each names the field and its range when it fails. */
 int ww_policy_field_check(const ww_policy_field *field, int64_t value, ww_err *err);
 int ww_policy_field_set(ww_policy_block block, const char *key, const char *text, void *policy,

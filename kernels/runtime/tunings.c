@@ -11,8 +11,6 @@
 #include "core/file.h"
 #include "core/text.h"
 
-#define FORMAT "warpwatch-tunings/1"
-
 enum {
     MAX_FILE_BYTES = 4 << 20
 };
@@ -26,6 +24,7 @@ static int check_keys(const json_t *row, ww_err *err)
                                        "min_compute_capability",
                                        "max_compute_capability",
                                        "types",
+                                       "min_items",
                                        "max_items",
                                        "policy",
                                        "note"};
@@ -72,39 +71,54 @@ static int read_types(const json_t *names, unsigned *types, ww_err *err)
     return 0;
 }
 
+static int read_items(const json_t *row, const char *key, uint64_t *items, ww_err *err)
+{
+    const json_t *value = json_object_get(row, key);
+
+    if (!value)
+        return 0;
+    if (!(json_number_value(value) >= 1 && json_number_value(value) < 0x1p63))
+        return WW_FAIL(err, "'%s' must be a positive number, without quotes", key);
+    *items = json_is_integer(value) ? (uint64_t)json_integer_value(value)
+                                    : (uint64_t)json_number_value(value);
+    return 0;
+}
+
 static int read_row(const json_t *row, ww_tuning *tuning, ww_err *err)
 {
     const json_t *device = json_object_get(row, "device");
-    const json_t *max_items = json_object_get(row, "max_items");
 
     if (check_keys(row, err))
         return -1;
     if (device && !json_is_string(device))
         return WW_FAIL(err, "'device' must be \"gpu\", \"host\" or the name of a model");
-    if (max_items && !(json_number_value(max_items) >= 1 && json_number_value(max_items) < 0x1p63))
-        return WW_FAIL(err, "'max_items' must be a positive number, without quotes");
     tuning->device = device ? ww_trimmed(json_string_value(device), json_string_length(device))
                             : ww_strdup("gpu");
-    tuning->max_items = max_items ? (uint64_t)json_number_value(max_items) : UINT64_MAX;
+    tuning->max_items = UINT64_MAX;
     tuning->max_compute_capability = INT_MAX;
     tuning->policy = ww_alloc(1, tuning->policy_type->size);
     if (read_capability(row, "min_compute_capability", &tuning->min_compute_capability, err) ||
         read_capability(row, "max_compute_capability", &tuning->max_compute_capability, err) ||
+        read_items(row, "min_items", &tuning->min_items, err) ||
+        read_items(row, "max_items", &tuning->max_items, err) ||
         read_types(json_object_get(row, "types"), &tuning->types, err))
         return -1;
+    if (tuning->min_items > tuning->max_items)
+        return WW_FAIL(err, "'min_items' must not be above 'max_items'");
     return ww_policy_from_json(tuning->policy_type, json_object_get(row, "policy"), tuning->policy,
                                err);
 }
 
-static const ww_policy_type *find_policy_type(const char *name, ww_err *err)
+static const ww_policy_type *find_policy_type(const ww_tunings *tunings, const char *name,
+                                              ww_err *err)
 {
     ww_strings known = {0};
 
-    for (size_t i = 0; ww_policy_types[i]; i++)
-        if (ww_same_text(name, ww_policy_types[i]->name))
-            return ww_policy_types[i];
-    for (size_t i = 0; ww_policy_types[i]; i++)
-        ww_strings_add(&known, ww_policy_types[i]->name);
+    for (size_t i = tunings->types.count; i--;) /* the user's own come last, and win */
+        if (ww_same_text(name, tunings->types.at[i]->name))
+            return tunings->types.at[i];
+    for (size_t i = 0; i < tunings->types.count; i++)
+        ww_strings_add(&known, tunings->types.at[i]->name);
     ww_err_unknown(err, "value of 'for'", name ? name : "", &known);
     ww_strings_free(&known);
     return NULL;
@@ -114,10 +128,9 @@ static int read_document(const json_t *document, ww_tunings *tunings, ww_err *er
 {
     const json_t *rows = json_object_get(document, "tunings");
 
-    if (!ww_same_text(json_string_value(json_object_get(document, "format")), FORMAT))
-        return WW_FAIL(err, "'format' must be \"" FORMAT "\"");
-    const ww_policy_type *type =
-        find_policy_type(json_string_value(json_object_get(document, "for")), err);
+    if (!ww_same_text(json_string_value(json_object_get(document, "format")), WW_TUNINGS_FORMAT))
+        return WW_FAIL(err, "'format' must be \"" WW_TUNINGS_FORMAT "\"");
+    const ww_policy_type *type = find_policy_type(tunings, ww_json_member(document, "for"), err);
     if (!type)
         return -1;
     if (!json_is_array(rows))
@@ -140,12 +153,28 @@ static void truncate_rows(ww_tunings *tunings, size_t count)
     }
 }
 
+static void begin(ww_tunings **tunings)
+{
+    if (*tunings)
+        return;
+    *tunings = ww_alloc(1, sizeof **tunings);
+    (*tunings)->documents = json_array();
+    for (size_t i = 0; ww_policy_types[i]; i++)
+        *WW_PUSH(&(*tunings)->types) = ww_policy_types[i];
+}
+
+void ww_tunings_declare(ww_tunings **tunings, const ww_policy_type *type)
+{
+    begin(tunings);
+    for (size_t i = 0; i < (*tunings)->types.count; i++)
+        if ((*tunings)->types.at[i] == type)
+            return;
+    *WW_PUSH(&(*tunings)->types) = type;
+}
+
 int ww_tunings_add(ww_tunings **tunings, json_t *document, ww_err *err)
 {
-    if (!*tunings) {
-        *tunings = ww_alloc(1, sizeof **tunings);
-        (*tunings)->documents = json_array();
-    }
+    begin(tunings);
     size_t count_before = (*tunings)->count;
 
     if (read_document(document, *tunings, err)) {
@@ -181,6 +210,7 @@ void ww_tunings_free(ww_tunings *tunings)
         return;
     truncate_rows(tunings, 0);
     json_decref(tunings->documents);
+    free(tunings->types.at);
     free(tunings->at);
     free(tunings);
 }

@@ -13,9 +13,14 @@ static int check_policy(const void *policy, ww_err *err)
     return ww_tile_policy_check_with(policy, UINT16_MAX, err);
 }
 
+static bool may_fit(const void *policy, const ww_problem *problem)
+{
+    return ww_tile_policy_may_fit(policy, problem, 0);
+}
+
 const ww_policy_type ww_three_way_partition_policy_type = {
     "three_way_partition", sizeof(ww_partition_policy), .check = check_policy,
-    .blocks = ww_tile_policy_blocks};
+    .blocks = ww_tile_policy_blocks, .may_fit = may_fit};
 
 /* The #line makes a compiler's message point into the caller's expression. */
 static void declare_predicate(int index, const ww_predicate *predicate, ww_buf *out)

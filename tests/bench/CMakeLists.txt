@@ -1,4 +1,4 @@
-add_executable(warpwatch-fixtures fixtures.c gpu_fixtures.c)
+add_executable(warpwatch-fixtures fixtures.c gpu_fixtures.c tunable.c)
 target_link_libraries(warpwatch-fixtures PRIVATE warpwatch)
 target_compile_options(warpwatch-fixtures PRIVATE -Wno-unused-parameter)
 set_target_properties(warpwatch-fixtures PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

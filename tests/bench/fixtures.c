@@ -211,7 +211,8 @@ static const ww_benchmark by_hand = {"by_hand", .runs_on = WW_ON_HOST,
 int main(int argc, char **argv)
 {
     const ww_benchmark benchmarks[] = {
-        faults, stalls, echo, traced, by_hand, gpu_faults, gpu_spin, gpu_waits, gpu_waits_unmarked};
+        faults, stalls, echo, traced, by_hand, gpu_faults, gpu_spin, gpu_waits, gpu_waits_unmarked,
+        tunable};
 
     return ww_bench_main(benchmarks, sizeof benchmarks / sizeof *benchmarks, argc, argv);
 }

@@ -3,6 +3,6 @@
 
 #include <warpwatch/bench.h>
 
-extern const ww_benchmark gpu_faults, gpu_spin, gpu_waits, gpu_waits_unmarked;
+extern const ww_benchmark gpu_faults, gpu_spin, gpu_waits, gpu_waits_unmarked, tunable;
 
 #endif

@@ -104,7 +104,8 @@ static ww_run measure_launch(ww_hook launch, const ww_clock_reading *readings, d
     script = readings;
     ww_tally_start(&job, &device->info, &tally);
     json_t *request = ww_tally_request(&tally, &(ww_plan){&benchmark, 1}, 1);
-    assert_int_equal(ww_run_round(device, &benchmark, request, (ww_listener){record_event, &tally}),
+    assert_int_equal(ww_run_round(device, &benchmark, request, &(ww_kept_states){0},
+                                  (ww_listener){record_event, &tally}),
                      0);
     ww_tally_finish(&tally, &run);
     json_decref(request);

@@ -1,0 +1,157 @@
+#include "bench/sweep/session.h"
+
+#include "bench/sweep/interrupt.h"
+#include "kernels/runtime/tunings.h"
+
+enum {
+    PATIENCE_OUTSIDE_LAUNCHES = 10, /* times --kill-after */
+    GRACE_S = 1,                    /* for the flushes and the quick launches of a turn */
+};
+
+/* One request, as far as the worker has got with it. */
+typedef struct {
+    ww_tally *tally;
+    json_t *busy; /* its latest such event */
+    bool is_done, has_faulted;
+} exchange;
+
+static json_int_t launches_of(const exchange *x)
+{
+    return json_integer_value(json_object_get(x->busy, "launches"));
+}
+
+static bool is_impatient(const ww_session *s, const exchange *x)
+{
+    return launches_of(x) && s->hung_after_s && s->hung_after_s < s->settings->args->kill_after_s;
+}
+
+static double patience_s(const ww_session *s, const exchange *x)
+{
+    double steps = launches_of(x) ? (double)launches_of(x) : PATIENCE_OUTSIDE_LAUNCHES;
+    double step_s = is_impatient(s, x) ? s->hung_after_s : s->settings->args->kill_after_s;
+
+    return steps * step_s + x->tally->job->method.throttle_delay_s + GRACE_S;
+}
+
+static void announce_failure(ww_session *s, const ww_tally *tally, const json_t *ids)
+{
+    const ww_result *first = &tally->at[json_integer_value(json_array_get(ids, 0))].result;
+    ww_buf subject = {0};
+
+    if (!json_array_size(ids))
+        return;
+    ww_job_show(tally->job, &subject);
+    for (size_t i = 0; i < json_array_size(ids); i++)
+        ww_buf_printf(&subject, "%s%s", i ? " and " : " under ",
+                      tally->at[json_integer_value(json_array_get(ids, i))].result.policy);
+    ww_progress_say(s->progress, "%s: %s: %s", ww_status_names[first->status], subject.data,
+                    first->message);
+    ww_buf_free(&subject);
+}
+
+static int take_event(ww_session *s, exchange *x, json_t *event, ww_err *err)
+{
+    if (json_object_get(event, "error"))
+        return WW_FAIL(err, "%s", json_string_value(json_object_get(event, "error")));
+    if (json_object_get(event, "busy")) {
+        json_decref(x->busy);
+        x->busy = json_incref(event);
+    } else if (json_object_get(event, "done")) {
+        json_object_update(s->environment, json_object_get(event, "environment"));
+        ww_tally_conclude(x->tally, event);
+        x->is_done = true;
+    } else {
+        ww_tally_record(x->tally, event);
+        x->has_faulted = json_integer_value(json_object_get(event, "status")) > WW_STATUS_SKIPPED;
+        if (x->has_faulted)
+            announce_failure(s, x->tally, json_object_get(event, "results"));
+    }
+    return 0;
+}
+
+/* The worker has died or hung. */
+static int blame(ww_session *s, const exchange *x, bool hung, bool was_fresh, ww_err *err)
+{
+    const json_t *ids = json_object_get(x->busy, "busy");
+    ww_buf what = {0};
+    int rc = 0;
+
+    ww_buf_puts(&what, "the worker ");
+    ww_worker_end(&s->worker, 0, hung ? NULL : &what);
+    if (hung && is_impatient(s, x))
+        ww_buf_printf(&what, "took more than %.3g s", s->hung_after_s);
+    else if (hung)
+        ww_buf_printf(&what, "outlasted %s--kill-after (%g s)", launches_of(x) ? "" : "ten times ",
+                      s->settings->args->kill_after_s);
+    if (x->busy) {
+        ww_buf_printf(&what, " while %s", json_string_value(json_object_get(x->busy, "doing")));
+        ww_tally_fail(x->tally, ids, hung ? WW_STATUS_TIMEOUT : WW_STATUS_CRASHED, what.data);
+        announce_failure(s, x->tally, ids);
+    } else if (was_fresh) {
+        rc = WW_FAIL(err, "%s before it began to measure", what.data);
+    }
+    ww_buf_free(&what);
+    return rc;
+}
+
+static int start_worker(ww_session *s, ww_err *err)
+{
+    const ww_tunings *tunings = s->settings->plan->tunings;
+
+    if (ww_worker_start(s->settings->argv, s->target->index, &s->worker, err))
+        return -1;
+    ww_channel_send(&s->worker.channel,
+                    json_pack("{sO*}", "tunings", tunings ? tunings->documents : NULL));
+    return 0;
+}
+
+/* Takes the request's reference. Unless it ends as done, the worker is gone afterwards. */
+static int converse(ww_session *s, json_t *request, exchange *x, ww_err *err)
+{
+    bool is_fresh = !s->worker.pid;
+    int rc = is_fresh ? start_worker(s, err) : 0;
+
+    if (rc) {
+        json_decref(request);
+        return -1;
+    }
+    ww_channel_send(&s->worker.channel, request);
+    while (!rc && !x->is_done && !x->has_faulted) {
+        json_t *event = NULL;
+        ww_reception reception = ww_worker_receive(&s->worker, patience_s(s, x), &event);
+
+        if (ww_interrupted())
+            x->has_faulted = true;
+        else if (reception != WW_RECEIVED)
+            return blame(s, x, reception == WW_TIMED_OUT, is_fresh, err);
+        else
+            rc = take_event(s, x, event, err);
+        json_decref(event);
+    }
+    if (!x->is_done)
+        ww_worker_end(&s->worker, 0, NULL);
+    return rc;
+}
+
+/* Each attempt that fails takes at least one policy out, so this ends. */
+int ww_session_measure(ww_session *session, ww_tally *tally, int rounds, ww_err *err)
+{
+    for (bool is_done = false; !is_done && !ww_interrupted();) {
+        json_t *request = ww_tally_request(tally, session->settings->plan, rounds);
+        exchange x = {tally};
+
+        if (!request)
+            break;
+        int rc = converse(session, request, &x, err);
+        json_decref(x.busy);
+        if (rc)
+            return -1;
+        is_done = x.is_done;
+    }
+    return 0;
+}
+
+void ww_session_rest(ww_session *session)
+{
+    ww_worker_end(&session->worker, session->settings->args->kill_after_s + GRACE_S, NULL);
+}

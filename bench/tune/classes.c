@@ -1,0 +1,292 @@
+#include "bench/tune/classes.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/sweep/interrupt.h"
+#include "bench/tables.h"
+#include "core/alloc.h"
+#include "kernels/runtime/host_device.h"
+#include "kernels/runtime/policy_field.h"
+#include "kernels/runtime/tunings.h"
+
+/* Ranges end at 2^10, 2^14 and so on, which puts the usual 2^16, 2^20 and 2^24 in their middles. */
+enum {
+    FIRST_RANGE_END = 1 << 10,
+    RANGE_FACTOR = 16,
+};
+
+const ww_policy_type *ww_tuned_type(const ww_plan *plan, ww_err *err)
+{
+    const ww_benchmark *first = NULL;
+
+    for (const ww_job *job = plan->jobs.at; job < plan->jobs.at + plan->jobs.count; job++) {
+        if (!ww_tuned_row(job->benchmark))
+            continue;
+        first = first ? first : job->benchmark;
+        if (job->benchmark->policy_type != first->policy_type) {
+            ww_err_set(err, WW_ERR_FAILED,
+                       "a file of tunings is for one policy type, and '%s' and '%s' have different "
+                       "ones; choose with -b",
+                       first->name, job->benchmark->name);
+            return NULL;
+        }
+    }
+    if (!first)
+        ww_err_set(err, WW_ERR_FAILED,
+                   "nothing to tune: that needs a benchmark with a 'policy_type' and a policy "
+                   "'default' that has its fields");
+    return first ? first->policy_type : NULL;
+}
+
+static bool selects_alike(const ww_plan *plan, ww_problem problem, uint64_t other_items)
+{
+    void *policies[] = {ww_alloc(1, problem.policy_type->size),
+                        ww_alloc(1, problem.policy_type->size)};
+    ww_err ignored;
+    int rc = ww_select_tuned(plan->tunings, &problem, policies[0], &ignored);
+
+    problem.items = other_items;
+    bool alike = ww_select_tuned(plan->tunings, &problem, policies[1], &ignored) == rc &&
+                 (rc || ww_policy_equal(problem.policy_type, policies[0], policies[1]));
+    free(policies[0]);
+    free(policies[1]);
+    return alike;
+}
+
+/* Stops the range where these rows begin to give another policy, so that writing the present one
+ * for all of it changes nothing. */
+static void narrow_range(const ww_plan *plan, const ww_tunings *rows, ww_tune_class *class)
+{
+    const ww_problem *problem = &class->search.problem;
+
+    for (size_t i = 0; rows && i < 2 * rows->count; i++) {
+        /* The sizes up to it are on one side of the row's edge. */
+        uint64_t cut = i % 2 ? rows->at[i / 2].max_items : rows->at[i / 2].min_items - 1;
+
+        if (cut < class->min_items || cut >= class->max_items)
+            continue;
+        if (cut < problem->items && !selects_alike(plan, *problem, cut))
+            class->min_items = cut + 1;
+        if (cut >= problem->items && !selects_alike(plan, *problem, cut + 1))
+            class->max_items = cut;
+    }
+}
+
+static void find_range(const ww_plan *plan, ww_tune_class *class)
+{
+    ww_err ignored;
+
+    class->max_items = FIRST_RANGE_END;
+    while (class->max_items < class->search.problem.items) {
+        class->min_items = class->max_items + 1;
+        class->max_items = class->max_items < INT64_MAX / RANGE_FACTOR
+                               ? class->max_items * RANGE_FACTOR
+                               : UINT64_MAX;
+    }
+    narrow_range(plan, plan->tunings, class);
+    narrow_range(plan, ww_shipped_tunings(&ignored), class);
+}
+
+static ww_tune_class *class_for(const ww_session *session, const ww_tally *tally,
+                                const void *present, ww_tune_classes *classes)
+{
+    const ww_policy_type *type = tally->job->benchmark->policy_type;
+    ww_tune_class made = {session->target, tally->has_type,
+                          .search = {{type, &session->target->info, tally->type,
+                                      (uint64_t)tally->at->result.items, WW_ALGORITHM_ANY},
+                                     .seed = (uint64_t)session->settings->args->seed}};
+
+    find_range(session->settings->plan, &made);
+    for (ww_tune_class *class = classes->at; class != classes->at + classes->count; class ++)
+        if (class->target == made.target && class->has_type == made.has_type &&
+            class->search.problem.type == tally->type && class->max_items == made.max_items)
+            return class;
+    ww_search_add(&made.search, present, -1);
+    ww_hash_add_text(&made.identity, session->target->info.name);
+    *WW_PUSH(classes) = made;
+    return &classes->at[classes->count - 1];
+}
+
+static void add_to_identity(ww_tune_class *class, const ww_tally *tally, const ww_entry *entry)
+{
+    json_t *facts = json_pack("[sOsO*s*]", tally->job->benchmark->name, tally->job->axes,
+                              entry->spec->name, entry->fields, entry->result.code_hash);
+    char *text = ww_json_canonical(facts);
+
+    ww_hash_add_text(&class->identity, text);
+    free(text);
+    json_decref(facts);
+}
+
+/* The first entry is `default`. The search starts from each; --policy limits it to their
+ * algorithms. */
+static void join_class(const ww_session *session, const ww_tally *tally, double took_s,
+                       ww_tune_classes *classes)
+{
+    const ww_policy_type *type = tally->job->benchmark->policy_type;
+    void *policy = ww_alloc(1, type->size);
+    ww_tune_class *class = NULL;
+    ww_err ignored;
+
+    for (const ww_entry *entry = tally->at; entry < tally->at + tally->count; entry++) {
+        if (entry->result.status != WW_STATUS_OK ||
+            ww_policy_from_json(type, entry->fields, policy, &ignored))
+            continue;
+        class = class ? class : class_for(session, tally, policy, classes);
+        ww_search_add(&class->search, policy, -1);
+        add_to_identity(class, tally, entry);
+        if (entry->spec->asked_for)
+            class->search.algorithms |= 1U << (type->blocks ? ww_policy_algorithm(policy) : 0);
+    }
+    if (class) {
+        *WW_PUSH(&class->jobs) = tally->job;
+        class->search.problem.items =
+            WW_MAX(class->search.problem.items, (uint64_t)tally->at->result.items);
+        class->set_up_s += took_s;
+        class->launch_s +=
+            tally->at->result.samples_ns.count ? tally->at->result.samples_ns.at[0] / 1e9 : 0;
+    }
+    free(policy);
+}
+
+/* `default`, and then the candidates with fields, which all count as asked for if none was. */
+static ww_policy_specs starts_of(const ww_job *job)
+{
+    const ww_bench_policy *tuned = ww_tuned_row(job->benchmark);
+    ww_policy_specs starts = {0};
+
+    *WW_PUSH(&starts) = (ww_policy_spec){tuned, ww_strdup(tuned->name)};
+    for (const ww_policy_spec *spec = job->policies.at;
+         spec < job->policies.at + job->policies.count; spec++)
+        if (spec->row->role == WW_ROLE_CANDIDATE && ww_row_has_fields(job->benchmark, spec->row))
+            *WW_PUSH(&starts) = (ww_policy_spec){spec->row, ww_strdup(spec->name), true};
+    return starts;
+}
+
+static int survey_job(ww_session *session, const ww_job *job, ww_tune_classes *classes, ww_err *err)
+{
+    ww_job probe = *job;
+    uint64_t start_ns = ww_host_clock_ns();
+    ww_buf state = {0};
+    ww_tally tally;
+
+    probe.policies = starts_of(job);
+    probe.method = ww_method_counted(&job->method, 1, job->method.timeout_s);
+    ww_tally_start(&probe, &session->target->info, &tally);
+    tally.is_checked = true; /* the search does that, where the reference is kept */
+    int rc = ww_session_measure(session, &tally, 1, err);
+    const ww_result *present = tally.count ? &tally.at->result : NULL;
+
+    tally.job = job;
+    ww_job_show(job, &state);
+    if (!rc && !ww_interrupted() && present && tally.at->spec == probe.policies.at) {
+        if (present->status == WW_STATUS_OK)
+            join_class(session, &tally, (double)(ww_host_clock_ns() - start_ns) / 1e9, classes);
+        else if (present->status == WW_STATUS_SKIPPED)
+            ww_progress_say(session->progress, "skipped: %s: %s", state.data, present->message);
+        else
+            classes->failed_states++;
+    }
+    ww_tally_free(&tally);
+    ww_policy_specs_free(&probe.policies);
+    ww_buf_free(&state);
+    return rc;
+}
+
+/* The number of states is known only now, and so is whether any of them declares its items. */
+static void complete(ww_tune_class *first, ww_tune_class *end)
+{
+    bool has_items = false;
+
+    for (const ww_tune_class *class = first; class != end; class ++)
+        has_items |= class->search.problem.items != 0;
+    for (ww_tune_class *class = first; class != end; class ++) {
+        class->max_items = has_items ? class->max_items : UINT64_MAX;
+        class->search.states = class->jobs.count;
+        for (size_t i = 0; i < class->search.count; i++) {
+            free(class->search.at[i].timings);
+            class->search.at[i].timings = ww_alloc(class->jobs.count, sizeof(ww_timing));
+        }
+    }
+}
+
+int ww_classes_survey(ww_session *session, ww_tune_classes *classes, ww_err *err)
+{
+    const ww_plan *plan = session->settings->plan;
+    size_t first = classes->count;
+    int rc = 0;
+
+    for (size_t i = 0; i < plan->jobs.count && !rc && !ww_interrupted(); i++) {
+        const ww_job *job = &plan->jobs.at[i];
+
+        if (!ww_tuned_row(job->benchmark) ||
+            !ww_target_takes(session->settings->targets, session->target, job))
+            continue;
+        ww_progress_status(session->progress, i == 0, "surveying state %zu/%zu on %s", i + 1,
+                           plan->jobs.count, session->target->info.name);
+        rc = survey_job(session, job, classes, err);
+    }
+    if (classes->count > first)
+        complete(classes->at + first, classes->at + classes->count);
+    return rc;
+}
+
+static void show_items(uint64_t items, ww_buf *out)
+{
+    if (items & (items - 1))
+        ww_buf_printf(out, "%" PRIu64, items);
+    else
+        ww_buf_printf(out, "2^%d", __builtin_ctzll(items));
+}
+
+void ww_class_show(const ww_tune_class *class, ww_buf *out)
+{
+    if (class->has_type)
+        ww_buf_printf(out, "%s, ", ww_type_name(class->search.problem.type));
+    if (!class->min_items && class->max_items == UINT64_MAX) {
+        ww_buf_puts(out, "any size");
+        return;
+    }
+    if (class->min_items > 1)
+        show_items(class->min_items - 1, out);
+    ww_buf_puts(out, class->min_items > 1 ? " < items" : "items");
+    if (class->max_items != UINT64_MAX) {
+        ww_buf_puts(out, " <= ");
+        show_items(class->max_items, out);
+    }
+}
+
+void ww_policy_show(const ww_policy_type *type, const void *policy, const void *from, ww_buf *out)
+{
+    ww_policy_block block = ww_active_block(type, policy);
+    const char *separator = "";
+
+    if (from && type->blocks && ww_policy_algorithm(from) != ww_policy_algorithm(policy))
+        from = NULL;
+    if (!from) {
+        ww_buf_puts(out, type->blocks ? ww_algorithm_names[ww_policy_algorithm(policy)]
+                                      : WW_DEFAULT_POLICY);
+        separator = ",";
+    }
+    for (const ww_policy_field *field = block.fields; field->key; field++) {
+        int value = ww_policy_field_get(block, field, policy);
+
+        if (!ww_policy_has_field(field, policy) ||
+            (from && value == ww_policy_field_get(block, field, from)))
+            continue;
+        ww_buf_puts(out, separator);
+        ww_policy_field_show(field, value, out);
+        separator = ",";
+    }
+}
+
+void ww_classes_free(ww_tune_classes *classes)
+{
+    for (size_t i = 0; i < classes->count; i++) {
+        ww_search_free(&classes->at[i].search);
+        free(classes->at[i].jobs.at);
+    }
+    free(classes->at);
+}

@@ -1,0 +1,56 @@
+/* A class is the selected states that one row of tunings would serve: those of one type and one
+ * range of sizes on one device, which get the same policy today. */
+#ifndef WW_BENCH_TUNE_CLASSES_H
+#define WW_BENCH_TUNE_CLASSES_H
+
+#include "bench/sweep/session.h"
+#include "bench/tune/search.h"
+#include "core/hash.h"
+
+enum {
+    WW_PRESENT = 0, /* the candidate that `default` is today */
+    WW_MAX_FINALISTS = 4,
+};
+
+typedef struct {
+    const ww_target *target;
+    bool has_type; /* the search's problem has it */
+    uint64_t min_items, max_items;
+    struct {
+        const ww_job **at;
+        size_t count;
+    } jobs;
+    ww_hash identity; /* of the states and the code, which a resumed search must find unchanged */
+    double set_up_s, launch_s; /* about what all its states take, once each */
+
+    ww_search search;
+    double searched_s;
+    bool is_searched;
+    size_t finalists[WW_MAX_FINALISTS], finalist_count;
+
+    size_t winner;
+    double present_ns, winner_ns; /* geometric means from the finals; 0 without finals */
+} ww_tune_class;
+
+typedef struct {
+    ww_tune_class *at;
+    size_t count;
+    size_t failed_states; /* in which `default` itself fails */
+} ww_tune_classes;
+
+/* The one policy type that the plan's benchmarks have tunings for. */
+const ww_policy_type *ww_tuned_type(const ww_plan *plan, ww_err *err);
+
+/* Launches each state on the session's device to learn its class, and adds it there. */
+int ww_classes_survey(ww_session *session, ww_tune_classes *classes, ww_err *err);
+
+/* Appends "I32, 2^22 to 2^26 items". */
+void ww_class_show(const ww_tune_class *class, ww_buf *out);
+
+/* Appends what turns the present policy into this one: "stages=5", or its whole name for --policy
+ * if the algorithms differ. With `from` NULL it is always whole. */
+void ww_policy_show(const ww_policy_type *type, const void *policy, const void *from, ww_buf *out);
+
+void ww_classes_free(ww_tune_classes *classes);
+
+#endif

@@ -1,0 +1,194 @@
+#include "bench/tune/finals.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "bench/sweep/interrupt.h"
+#include "bench/tune/finalists.h"
+#include "bench/tune/heat.h"
+#include "core/alloc.h"
+
+enum {
+    LEAST_ROUNDS = 4,
+    SAMPLES_PER_ROUND = 12,
+};
+
+#define SECONDS_PER_ROUND 0.05 /* for one policy in one state, at most */
+#define SAMPLE_OVERHEAD_S 1e-4
+#define WORKER_START_S 0.4
+
+/* In the logarithm of the time. A smaller gain is one that `check` would not report either. */
+#define LEAST_GAIN 0.01
+#define MOST_LOSS 0.02 /* in any one state */
+#define WORTH_MORE_CHANGES 0.005
+
+/* One class's heats: one for each state, with the present policy first. */
+typedef struct {
+    ww_tune_class *class;
+    ww_heat *heats;
+} final;
+
+typedef struct {
+    bool is_better;
+    double mean, present_log_ns;
+} verdict;
+
+static int rounds_of(const ww_arguments *args)
+{
+    return WW_MAX(args->rounds, LEAST_ROUNDS);
+}
+
+double ww_finals_seconds(const ww_arguments *args, const ww_tune_classes *classes)
+{
+    double round_s = WORKER_START_S;
+
+    for (const ww_tune_class *class = classes->at; class != classes->at + classes->count;
+         class ++) {
+        double states = (double)class->jobs.count;
+        double sampling_s = SAMPLES_PER_ROUND * (class->launch_s + states * SAMPLE_OVERHEAD_S);
+
+        /* Much of what the survey took was compiling. */
+        round_s += class->set_up_s / 4 +
+                   (1 + WW_MAX_FINALISTS) *
+                       fmin(sampling_s, states * SECONDS_PER_ROUND + 2 * class->launch_s);
+    }
+    return rounds_of(args) * round_s;
+}
+
+static double round_log_ns(const ww_result *result, size_t round)
+{
+    size_t first = 0;
+
+    for (size_t i = 0; i < round; i++)
+        first += result->round_sizes.at[i];
+    return log(ww_median(result->samples_ns.at + first, result->round_sizes.at[round]));
+}
+
+/* The rounds that both have in every state. */
+static size_t common_rounds(const final *f, size_t entry)
+{
+    size_t rounds = SIZE_MAX;
+
+    for (size_t state = 0; state < f->class->jobs.count; state++) {
+        const ww_result *present = &f->heats[state].tally.at[0].result,
+                        *other = &f->heats[state].tally.at[entry].result;
+
+        if (present->status != WW_STATUS_OK || other->status != WW_STATUS_OK)
+            return 0;
+        rounds = WW_MIN(rounds, WW_MIN(present->round_sizes.count, other->round_sizes.count));
+    }
+    return rounds;
+}
+
+/* Student's t that is exceeded by chance in 1% of cases, to within 3% from four rounds on. */
+static double critical_t(size_t rounds)
+{
+    double freedom = (double)rounds - 1;
+
+    return 2.326 + 3.7 / freedom + 9 / (freedom * freedom);
+}
+
+/* A paired test: each round gives one difference, the mean over the states. */
+static verdict judge(const final *f, size_t entry)
+{
+    size_t rounds = common_rounds(f, entry), states = f->class->jobs.count;
+    verdict found = {0};
+    double worst = -INFINITY, squares = 0;
+
+    if (rounds < LEAST_ROUNDS)
+        return found;
+    double *by_round = ww_alloc(rounds, sizeof *by_round);
+    for (size_t state = 0; state < states; state++) {
+        double in_state = 0;
+
+        for (size_t round = 0; round < rounds; round++) {
+            double present = round_log_ns(&f->heats[state].tally.at[0].result, round);
+            double difference =
+                round_log_ns(&f->heats[state].tally.at[entry].result, round) - present;
+
+            by_round[round] += difference / (double)states;
+            in_state += difference / (double)rounds;
+            found.present_log_ns += present / (double)(states * rounds);
+        }
+        found.mean += in_state / (double)states;
+        worst = fmax(worst, in_state);
+    }
+    for (size_t round = 0; round < rounds; round++)
+        squares += (by_round[round] - found.mean) * (by_round[round] - found.mean);
+    double error = sqrt(squares / (double)(rounds - 1) / (double)rounds);
+    found.is_better = found.mean < -LEAST_GAIN && found.mean + critical_t(rounds) * error < 0 &&
+                      worst < MOST_LOSS;
+    free(by_round);
+    return found;
+}
+
+static void name_winner(const final *f)
+{
+    ww_tune_class *class = f->class;
+    verdict best = judge(f, 0);
+
+    for (size_t i = 0; i < class->finalist_count; i++) {
+        verdict found = judge(f, i + 1);
+        size_t changes = ww_changed_fields(&class->search, class->finalists[i]);
+        size_t winners_changes = ww_changed_fields(&class->search, class->winner);
+        double margin = changes > winners_changes   ? WORTH_MORE_CHANGES
+                        : changes < winners_changes ? -WORTH_MORE_CHANGES
+                                                    : 0;
+
+        if (found.is_better && found.mean + margin < best.mean) {
+            best = found;
+            class->winner = class->finalists[i];
+        }
+    }
+    if (best.present_log_ns) {
+        class->present_ns = exp(best.present_log_ns);
+        class->winner_ns = exp(best.present_log_ns + best.mean);
+    }
+}
+
+static final start_final(ww_tune_class *class, int rounds)
+{
+    final f = {class, ww_alloc(class->jobs.count, sizeof *f.heats)};
+    size_t indexes[1 + WW_MAX_FINALISTS] = {WW_PRESENT};
+
+    for (size_t i = 0; i < class->finalist_count; i++)
+        indexes[1 + i] = class->finalists[i];
+    for (size_t state = 0; state < class->jobs.count; state++) {
+        ww_method method = ww_method_counted(
+            &class->jobs.at[state]->method, rounds * SAMPLES_PER_ROUND, rounds * SECONDS_PER_ROUND);
+
+        ww_heat_start(class, state, &(ww_indexes){indexes, 1 + class->finalist_count}, method,
+                      &f.heats[state]);
+        f.heats[state].tally.is_checked = true; /* in the search */
+    }
+    return f;
+}
+
+int ww_finals_run(ww_session *session, ww_tune_classes *classes, ww_err *err)
+{
+    int rounds = rounds_of(session->settings->args), rc = 0;
+    struct {
+        final *at;
+        size_t count;
+    } finals = {0};
+
+    session->hung_after_s = 0;
+    for (size_t i = 0; i < classes->count; i++)
+        if (classes->at[i].target == session->target && classes->at[i].finalist_count)
+            *WW_PUSH(&finals) = start_final(&classes->at[i], rounds);
+    for (int round = 0; round < rounds && finals.count && !rc && !ww_interrupted(); round++) {
+        ww_progress_status(session->progress, round == 0, "finals: round %d/%d", round + 1, rounds);
+        for (size_t i = 0; i < finals.count; i++)
+            for (size_t state = 0; state < finals.at[i].class->jobs.count && !rc; state++)
+                rc = ww_session_measure(session, &finals.at[i].heats[state].tally, rounds, err);
+        ww_session_rest(session);
+    }
+    for (size_t i = 0; i < finals.count; i++) {
+        name_winner(&finals.at[i]);
+        for (size_t state = 0; state < finals.at[i].class->jobs.count; state++)
+            ww_heat_free(&finals.at[i].heats[state]);
+        free(finals.at[i].heats);
+    }
+    free(finals.at);
+    return rc;
+}

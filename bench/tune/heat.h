@@ -1,0 +1,22 @@
+/* Some of a class's candidates, measured side by side in one state. */
+#ifndef WW_BENCH_TUNE_HEAT_H
+#define WW_BENCH_TUNE_HEAT_H
+
+#include "bench/tune/classes.h"
+
+typedef struct {
+    size_t *at;
+    size_t count;
+} ww_indexes;
+
+/* It must stay where it is, since the tally points at the job. */
+typedef struct {
+    ww_job job;
+    ww_tally tally; /* its entries are the candidates, in the order given */
+} ww_heat;
+
+void ww_heat_start(const ww_tune_class *class, size_t state, const ww_indexes *candidates,
+                   ww_method method, ww_heat *heat);
+void ww_heat_free(ww_heat *heat);
+
+#endif

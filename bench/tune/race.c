@@ -1,0 +1,181 @@
+#include "bench/tune/race.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "bench/sweep/interrupt.h"
+#include "bench/tune/heat.h"
+#include "core/alloc.h"
+
+enum {
+    CONTENDERS = 4,
+    ENOUGH_SAMPLES = 64, /* the finals decide among those that are this close */
+};
+
+/* How long a candidate is sampled in one state. */
+typedef struct {
+    int samples;
+    double seconds;
+} effort;
+
+static const effort screening = {4, 0.02}, closer_look = {16, 0.1};
+
+/* In the logarithm of the time, so each is about a fraction of it. */
+#define CLEARLY_BEHIND 0.2
+#define IN_CONTENTION 0.04
+#define HARMLESS_LOSS 0.01
+
+#define LOSS_PENALTY 3
+#define LEAST_PATIENCE_S 5
+#define PATIENCE_IN_LAUNCHES 100
+
+static void record(ww_candidate *candidate, size_t state, const ww_entry *entry)
+{
+    const ww_result *result = entry->result.samples_ns.count ? &entry->result : &entry->throttled;
+    ww_timing *timing = &candidate->timings[state];
+    int samples = (int)result->samples_ns.count;
+
+    candidate->is_unsaved = true;
+    candidate->status = entry->result.status;
+    if (samples && candidate->status == WW_STATUS_OK) {
+        double log_ns = log(ww_median(result->samples_ns.at, result->samples_ns.count));
+
+        timing->samples += samples;
+        timing->log_ns += (log_ns - timing->log_ns) * samples / timing->samples;
+    }
+}
+
+/* Takes those that fail out of the list. */
+static int measure(ww_race *race, size_t state, ww_indexes *field, effort spent, bool checks,
+                   ww_err *err)
+{
+    ww_method method =
+        ww_method_counted(&race->class->jobs.at[state]->method, spent.samples, spent.seconds);
+    size_t kept = 0;
+    ww_heat heat;
+
+    ww_heat_start(race->class, state, field, method, &heat);
+    heat.tally.is_checked = !checks;
+    heat.tally.keeps_state = race->keeps_states;
+    int rc = ww_session_measure(race->session, &heat.tally, 1, err);
+
+    race->has_checks |= heat.tally.has_checks;
+    for (size_t i = 0; i < field->count && !rc && !ww_interrupted(); i++) {
+        record(&race->class->search.at[field->at[i]], state, &heat.tally.at[i]);
+        if (heat.tally.at[i].result.status == WW_STATUS_OK)
+            field->at[kept++] = field->at[i];
+    }
+    field->count = kept;
+    ww_heat_free(&heat);
+    return rc;
+}
+
+/* The mean over the first states. */
+static double gap(const ww_candidate *candidate, const ww_candidate *other, size_t states)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < states; i++)
+        sum += candidate->timings[i].log_ns - other->timings[i].log_ns;
+    return sum / (double)states;
+}
+
+/* A loss in any one state weighs more than a gain in the others, so that none is sacrificed. */
+static void score(const ww_search *search, ww_candidate *candidate)
+{
+    const ww_candidate *present = &search->at[WW_PRESENT];
+    double mean = gap(candidate, present, search->states), excess = 0;
+
+    for (size_t i = 0; i < search->states; i++)
+        excess = fmax(excess, candidate->timings[i].log_ns - present->timings[i].log_ns -
+                                  fmax(mean, 0) - HARMLESS_LOSS);
+    candidate->score = mean + LOSS_PENALTY * excess;
+}
+
+static int measure_everywhere(ww_race *race, ww_indexes *field, bool checks, ww_err *err)
+{
+    ww_search *search = &race->class->search;
+
+    for (size_t state = 0; state < search->states && field->count; state++)
+        if (measure(race, state, field, closer_look, checks, err))
+            return -1;
+    for (size_t i = 0; i < field->count; i++)
+        score(search, &search->at[field->at[i]]);
+    return 0;
+}
+
+int ww_race_begin(ww_session *session, ww_tune_class *class, ww_race *race, ww_err *err)
+{
+    ww_candidate *present = &class->search.at[WW_PRESENT];
+    size_t index = WW_PRESENT;
+
+    *race = (ww_race){session, class, .keeps_states = true};
+    session->hung_after_s = 0;
+    int rc = measure_everywhere(race, &(ww_indexes){&index, 1}, true, err);
+    if (!rc && present->status == WW_STATUS_SKIPPED) { /* each fitted by itself in the survey */
+        ww_session_rest(session);
+        race->keeps_states = false;
+        rc = measure_everywhere(race, &(ww_indexes){&index, 1}, true, err);
+    }
+    session->hung_after_s = fmax(PATIENCE_IN_LAUNCHES * class->launch_s, LEAST_PATIENCE_S);
+    return rc;
+}
+
+/* Those that are clearly behind get their score from the states so far, and no more. */
+static void drop_losers(ww_search *search, ww_indexes *field, size_t best, size_t states_so_far)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < field->count; i++) {
+        ww_candidate *candidate = &search->at[field->at[i]];
+        double behind = gap(candidate, &search->at[best], states_so_far);
+
+        if (states_so_far == search->states)
+            score(search, candidate);
+        else if (behind > CLEARLY_BEHIND)
+            candidate->score = search->at[best].score + behind;
+        else
+            field->at[kept++] = field->at[i];
+    }
+    field->count = kept;
+}
+
+static int screen(ww_race *race, ww_err *err)
+{
+    ww_search *search = &race->class->search;
+    ww_indexes field = {0};
+    size_t best = WW_PRESENT;
+    int rc = 0;
+
+    ww_search_rank(search, &best, 1);
+    for (size_t i = 0; i < search->count; i++)
+        if (search->at[i].status == WW_STATUS_OK && isnan(search->at[i].score))
+            *WW_PUSH(&field) = i;
+    for (size_t state = 0; field.count && !rc; state++) {
+        rc = measure(race, state, &field, screening, true, err);
+        drop_losers(search, &field, best, state + 1);
+    }
+    free(field.at);
+    return rc;
+}
+
+/* The best of many is partly the luckiest, so the leaders are measured again. */
+int ww_race_run(ww_race *race, ww_err *err)
+{
+    const ww_search *search = &race->class->search;
+    size_t leaders[CONTENDERS], indexes[CONTENDERS];
+    ww_indexes field = {indexes};
+
+    if (screen(race, err))
+        return -1;
+    size_t count = ww_search_rank(search, leaders, CONTENDERS);
+    for (size_t i = 0; i < count; i++) {
+        const ww_candidate *leader = &search->at[leaders[i]];
+        int samples = leader->timings[search->states - 1].samples;
+
+        if (leaders[i] != WW_PRESENT && samples && samples < ENOUGH_SAMPLES &&
+            leader->score < search->at[leaders[0]].score + IN_CONTENTION)
+            indexes[field.count++] = leaders[i];
+    }
+    return measure_everywhere(race, &field, false, err);
+}

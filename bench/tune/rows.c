@@ -1,0 +1,228 @@
+#include "bench/tune/rows.h"
+
+#include <string.h>
+
+#include "kernels/runtime/tunings.h"
+
+enum {
+    FIELDS_PER_LINE = 3
+};
+
+static json_t *row_for(const ww_tune_class *class)
+{
+    const ww_problem *problem = &class->search.problem;
+
+    return json_pack(
+        "{so, so*, so*, so*, so}", "device", ww_json_text(problem->device->name), "types",
+        class->has_type ? json_pack("[s]", ww_type_name(problem->type)) : NULL, "min_items",
+        class->min_items ? json_integer((json_int_t) class->min_items) : NULL, "max_items",
+        class->max_items < UINT64_MAX ? json_integer((json_int_t) class->max_items) : NULL,
+        "policy", ww_policy_to_json(problem->policy_type, class->search.at[class->winner].policy));
+}
+
+static bool same_member(const json_t *a, const json_t *b, const char *key)
+{
+    const json_t *of_a = json_object_get(a, key), *of_b = json_object_get(b, key);
+
+    return of_a == of_b || json_equal(of_a, of_b);
+}
+
+/* But for which types they list. */
+static bool same_conditions(const json_t *a, const json_t *b)
+{
+    return same_member(a, b, "device") && same_member(a, b, "min_items") &&
+           same_member(a, b, "max_items") && same_member(a, b, "min_compute_capability") &&
+           same_member(a, b, "max_compute_capability") &&
+           !json_object_get(a, "types") == !json_object_get(b, "types");
+}
+
+/* Takes the new row's type out of the rows that it replaces. One that is left with none goes, and
+ * passes on its note. */
+static void make_way(json_t *rows, json_t *made)
+{
+    const json_t *type = json_array_get(json_object_get(made, "types"), 0);
+
+    for (size_t i = json_array_size(rows); i--;) {
+        json_t *row = json_array_get(rows, i), *types = json_object_get(row, "types");
+
+        if (!same_conditions(row, made))
+            continue;
+        for (size_t j = json_array_size(types); j--;)
+            if (json_equal(json_array_get(types, j), type))
+                json_array_remove(types, j);
+        if (json_array_size(types))
+            continue;
+        if (json_object_get(row, "note"))
+            json_object_set(made, "note", json_object_get(row, "note"));
+        json_array_remove(rows, i);
+    }
+}
+
+static bool overlaps(const ww_tuning *row, const ww_tune_class *class)
+{
+    const ww_problem *problem = &class->search.problem;
+
+    return ww_tuning_suits_device(row, problem->device) &&
+           (!class->has_type || row->types >> problem->type & 1) &&
+           row->min_items <= class->max_items && row->max_items >= class->min_items;
+}
+
+/* Rows for one model are in the order of its name, the sizes and the types, before all others. */
+static bool belongs_before(const ww_tuning *row, const ww_tune_class *class)
+{
+    const ww_problem *problem = &class->search.problem;
+    int order = strcmp(row->device, problem->device->name);
+
+    if (!strcmp(row->device, "gpu") || !strcmp(row->device, "host"))
+        return false;
+    if (order || row->max_items != class->max_items)
+        return order ? order < 0 : row->max_items < class->max_items;
+    return __builtin_ctz(row->types) < (int)problem->type;
+}
+
+static json_t *names_of(unsigned types)
+{
+    json_t *names = json_array();
+
+    for (int type = 0; type < WW_TYPE_COUNT; type++)
+        if (types >> type & 1)
+            json_array_append_new(names, json_string(ww_type_name(type)));
+    return names;
+}
+
+/* `parsed` has the same rows. The first that matches wins, so it goes before any that would. */
+static void insert(json_t *rows, const ww_tunings *parsed, json_t *made, const ww_tune_class *class)
+{
+    size_t place = 0;
+
+    for (size_t i = 0; i < parsed->count && !overlaps(&parsed->at[i], class); i++) {
+        json_t *row = json_array_get(rows, i);
+
+        if (class->has_type && same_conditions(row, made) && same_member(row, made, "policy")) {
+            json_object_set_new(row, "types",
+                                names_of(parsed->at[i].types | 1U << class->search.problem.type));
+            return;
+        }
+        place += place == i && belongs_before(&parsed->at[i], class);
+    }
+    json_array_insert(rows, place, made);
+}
+
+static ww_tunings *parse(json_t *document, const ww_tune_class *class, ww_err *err)
+{
+    ww_tunings *parsed = NULL;
+
+    ww_tunings_declare(&parsed, class->search.problem.policy_type);
+    if (!ww_tunings_add(&parsed, document, err))
+        return parsed;
+    ww_tunings_free(parsed);
+    return NULL;
+}
+
+int ww_rows_update(json_t *document, const ww_tune_class *class, ww_err *err)
+{
+    json_t *rows = json_object_get(document, "tunings");
+    ww_tunings *parsed = parse(document, class, err);
+
+    if (!parsed)
+        return -1;
+    bool is_there = class->winner == WW_PRESENT && ww_tunings_find(parsed, &class->search.problem);
+    ww_tunings_free(parsed);
+    if (is_there)
+        return 0;
+    json_t *made = row_for(class);
+    make_way(rows, made);
+    parsed = parse(document, class, err);
+    int rc = parsed ? 0 : -1;
+    if (parsed)
+        insert(rows, parsed, made, class);
+    ww_tunings_free(parsed);
+    json_decref(made);
+    return rc;
+}
+
+static void print_key(const char *key, ww_buf *out)
+{
+    json_t *text = json_string(key);
+
+    ww_json_print(text, JSON_ENCODE_ANY, out);
+    ww_buf_puts(out, ": ");
+    json_decref(text);
+}
+
+static void print_member(const char *key, const json_t *value, ww_buf *out)
+{
+    print_key(key, out);
+    ww_json_print_readable(value, out);
+}
+
+/* A nested object has lines of its own. */
+static void print_fields(const json_t *fields, int indent, ww_buf *out)
+{
+    const char *key;
+    json_t *value;
+    int on_line = 0;
+    bool is_first = true;
+
+    ww_buf_puts(out, "{");
+    json_object_foreach ((json_t *)fields, key, value) {
+        if (!is_first && (on_line == FIELDS_PER_LINE || json_is_object(value))) {
+            ww_buf_printf(out, ",\n%*s", indent, "");
+            on_line = 0;
+        } else if (!is_first) {
+            ww_buf_puts(out, ", ");
+        }
+        is_first = false;
+        on_line = json_is_object(value) ? FIELDS_PER_LINE : on_line + 1;
+        print_key(key, out);
+        if (json_is_object(value))
+            print_fields(value, indent + 1, out);
+        else
+            ww_json_print_readable(value, out);
+    }
+    ww_buf_puts(out, "}");
+}
+
+static void print_row(const json_t *row, ww_buf *out)
+{
+    const char *key, *separator = "";
+    json_t *value;
+
+    ww_buf_puts(out, "  {");
+    if (json_object_get(row, "note")) {
+        print_member("note", json_object_get(row, "note"), out);
+        ww_buf_puts(out, ",\n   ");
+    }
+    json_object_foreach ((json_t *)row, key, value) {
+        if (!strcmp(key, "note") || !strcmp(key, "policy"))
+            continue;
+        ww_buf_puts(out, separator);
+        print_member(key, value, out);
+        separator = ", ";
+    }
+    ww_buf_puts(out, *separator ? ",\n   " : "");
+    print_key("policy", out);
+    print_fields(json_object_get(row, "policy"), 4, out);
+    ww_buf_puts(out, "}");
+}
+
+void ww_rows_print(const json_t *document, ww_buf *out)
+{
+    const json_t *rows = json_object_get(document, "tunings");
+    const char *key;
+    json_t *value;
+
+    ww_buf_puts(out, "{");
+    json_object_foreach ((json_t *)document, key, value) {
+        if (value != rows) {
+            print_member(key, value, out);
+            ww_buf_puts(out, ",\n ");
+        }
+    }
+    ww_buf_puts(out, "\"tunings\": [\n");
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        print_row(json_array_get(rows, i), out);
+        ww_buf_puts(out, i + 1 < json_array_size(rows) ? ",\n" : "\n");
+    }
+    ww_buf_puts(out, " ]}\n");
+}

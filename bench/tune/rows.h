@@ -1,0 +1,16 @@
+/* Puts the outcome of a search into a document of tunings, and leaves its other rows as they are.
+ */
+#ifndef WW_BENCH_TUNE_ROWS_H
+#define WW_BENCH_TUNE_ROWS_H
+
+#include "bench/tune/classes.h"
+
+/* Afterwards the document gives the class's winner for the whole class. It gains no row for a
+ * present policy that it gave already. */
+int ww_rows_update(json_t *document, const ww_tune_class *class, ww_err *err);
+
+/* Appends the document in the layout of the shipped files, where lines break by the structure and
+ * never by their length, so that a changed number changes one line. */
+void ww_rows_print(const json_t *document, ww_buf *out);
+
+#endif
