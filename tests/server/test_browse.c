@@ -110,6 +110,7 @@ TEST(a_branch_lies_over_main_from_where_it_left)
     STORE((.day = 5, .sha = "b1", .ancestors = "c2", .branch = "retune"), {90});
     STORE((.day = 6, .sha = "p1", .ancestors = "c3", .pull_request = "7"), {70});
     STORE((.day = 7, .sha = "c3", .ancestors = "c2", .dirty = true), {60});
+    STORE((.day = 8, .sha = "c1", .ancestors = "c0"), {100});
     serve();
     const json_t *trend = get_json(TREND);
     assert_json(at(trend, "series.0.status"), "['ok', 'ok', 'ok']");

@@ -31,7 +31,8 @@ const pages = new Map<string, { Page: FunctionComponent<{ view: View }>; tab?: s
 
 /** Without a history there is nothing to give an overview of, but one run shows which policy wins. */
 function pageName(view: View, project?: Project): string | undefined {
-  return view.get("page") ?? (project && (project.has_history ? "overview" : "policies"));
+  const single = project?.devices.length && !project.has_history;
+  return view.get("page") ?? (project && (single ? "policies" : "overview"));
 }
 
 /** Trends and Policies hand each other the device and the benchmark. */

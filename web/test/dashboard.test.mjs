@@ -172,15 +172,39 @@ const claims = {
       for (const key of ["End", "ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
       await shows(page.getByRole("tooltip"), "Widen the tiles, step 2");
       await shows(page.getByRole("tooltip"), "Night 22");
+      await page.keyboard.press("+");
+      await link(page, "Reset zoom").waitFor();
+      assert.deepEqual([parameter(page, "from"), parameter(page, "to")], [sha(16), sha(24)]);
+      await hasCount(page.locator(".marks .mark.policy"), 0);
+      for (const key of ["End", "ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
+      await shows(page.getByRole("tooltip"), "Night 22");
       await page.keyboard.press("Enter");
       await page.getByRole("heading", { level: 1, name: "Night 22" }).waitFor();
     }),
+
+  "a finger's first tap tells and its second opens, and Back returns to the same place": () =>
+    visit(
+      trend,
+      async (page) => {
+        const step = page.locator(".marks .mark.slower").first();
+        await step.evaluate((mark) => mark.scrollIntoView({ block: "center" }));
+        const [place, scrolled] = [await centreOf(step), await page.evaluate("scrollY")];
+        await page.touchscreen.tap(...place);
+        await shows(page.getByRole("tooltip"), "Use one stage");
+        await page.touchscreen.tap(...place);
+        await region(page, "Runs").waitFor();
+        await page.goBack();
+        assert.ok(scrolled > 0);
+        await page.waitForFunction((y) => Math.abs(scrollY - y) < 2, scrolled);
+      },
+      { viewport: { width: 360, height: 740 }, hasTouch: true },
+    ),
 
   "any two commits are compared": () =>
     visit(at({ page: "compare" }), async (page) => {
       await region(page, `Every series against ${short(23)}`).waitFor();
       await page.getByLabel("Base").fill(short(5));
-      await page.getByLabel("New").fill(short("wide 2"));
+      await page.getByLabel("New").fill("wide-tiles");
       await button(page, "Compare").click();
       await shows(region(page, "The environment differs"), "580.17");
       await page.getByRole("button", { name: /^faster/ }).click();
@@ -289,7 +313,7 @@ const claims = {
       await audit(page);
       await row(region(page, "8 states"), "I16").getByRole("cell").first().click();
       await shows(page, "At T=I16");
-      assert.match(await row(page, "2^28").innerText(), /I8\s+2\^28.*lookahead\s+is default/s);
+      assert.match(await row(page, "2^28").innerText(), /I8\s+2\^28\s+lookahead\s+is default/);
       await link(row(page, "2^28"), "trend").click();
       await region(page, "Figures").waitFor();
       await draws(page, defaultColor); // of one point

@@ -27,15 +27,17 @@ json_t *ww_db_describe_project(ww_db *db, ww_err *err)
         WW_ARGS(ww_arg_int(MOST_NAMES)), err);
 }
 
-/* Main's last run, if there is one: pull requests must not hide that the nightly job has stopped.
- * Its shards count with it, and a rerun replaces what it measured again. */
+/* That of main's newest commit, if there is one: neither pull requests nor runs of old commits
+ * must hide that the nightly job has stopped. Its shards count with it, and a rerun replaces what
+ * it measured again. */
 static json_t *describe_last_run(ww_db *db, int64_t device, ww_err *err)
 {
     return ww_sql_object(
         db,
         "WITH last AS (SELECT *, id IN (SELECT run_id FROM main_run) AS on_main FROM run"
-        "  WHERE id = coalesce((SELECT id FROM run WHERE device_id = ?1"
-        "   AND EXISTS (SELECT 1 FROM main_run WHERE run_id = id) ORDER BY started_at DESC),"
+        "  WHERE id = coalesce((SELECT id FROM main_commit CROSS JOIN run USING (commit_id)"
+        "   CROSS JOIN main_run ON run_id = id WHERE +device_id = ?1"
+        "   ORDER BY position DESC, started_at DESC),"
         "   (SELECT id FROM run WHERE device_id = ?1 ORDER BY started_at DESC))),"
         " newest AS (SELECT " WW_SQL_FAILED " AS failed, max(run.started_at) FROM last"
         "  CROSS JOIN run ON run.commit_id = last.commit_id AND +run.device_id = ?1"

@@ -109,11 +109,17 @@ export function Chart(props: Props) {
     plot?.setCursor({ left: pixelOf(at), top: 0 });
   };
 
+  const zoomAround = (at: number) => {
+    const reach = Math.ceil(count / 4);
+    props.onZoom?.(Math.max(0, at - reach), Math.min(count - 1, at + reach));
+  };
+
   const onKeyDown = (event: KeyboardEvent) => {
     const next = steppedIndex(event.key, index ?? count - 1, count);
-    if (event.altKey || event.metaKey) return;
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
     if (next !== undefined) moveTo(next);
     else if (event.key === "Enter") props.onPick(index ?? count - 1);
+    else if (event.key === "+") zoomAround(index ?? count - 1);
     else if (event.key === "Escape") setActive(false);
     else return;
     event.preventDefault();
@@ -167,9 +173,9 @@ function Tooltip({ at, children }: { at: number; children: ComponentChildren }) 
     const chart = tip?.parentElement?.getBoundingClientRect();
     if (!tip || !chart) return;
     const gap = 14;
-    const wanted = at > chart.width / 2 ? at - gap - tip.offsetWidth : at + gap;
     const most = document.documentElement.clientWidth - chart.left - tip.offsetWidth - 4;
-    tip.style.left = `${Math.max(4 - chart.left, Math.min(most, wanted))}px`;
+    const wanted = at + gap <= most ? at + gap : at - gap - tip.offsetWidth;
+    tip.style.left = `${Math.max(4 - chart.left, wanted)}px`;
   });
   return (
     <div ref={box} class="tooltip" role="tooltip">

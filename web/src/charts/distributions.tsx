@@ -83,9 +83,9 @@ export function Distributions({ sides: all }: { sides: Side[] }) {
   const outside = samples.filter((ns) => !spans.some(([low, high]) => ns >= low && ns <= high));
   const notes = [
     `Time in ${unit.name}.`,
-    samples.length
-      ? "The line is the median and the shade the quartiles."
-      : "No samples were kept.",
+    sides.every(({ result }) => result.median_ns)
+      ? "The line is the median and the shade the noise."
+      : "The line is the mean or the median, and the shade the noise.",
     spans.length > 1 && "The axis is broken between the two.",
     outside.length > 0 && `Not shown: ${counted(outside.length, "outlier")}.`,
   ];
@@ -96,6 +96,7 @@ export function Distributions({ sides: all }: { sides: Side[] }) {
         <div key={side.name} class={side === all.at(-1) ? "side after" : "side before"}>
           <p>
             <b>{side.name}</b> {inUnit(side.result.time_ns, unit)}
+            {!side.result.samples_ns.length && <span class="muted"> (no samples were kept)</span>}
           </p>
           <div class="stretches">
             {spans.map((span) => (

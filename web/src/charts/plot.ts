@@ -28,7 +28,7 @@ export interface Picture {
 
 export const laneHeight = 26;
 const font = `11px ${getComputedStyle(document.body).fontFamily}`;
-const pixelsPerPoint = 9;
+const pixelsPerPoint = 14;
 const tickCharWidth = 6.6;
 
 /** Noise is not blown up to fill the chart, and one wild band does not flatten the lines. */

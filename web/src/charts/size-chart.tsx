@@ -24,6 +24,16 @@ interface Props {
   onPick: (index: number) => void;
 }
 
+const valuesOf = (lines: Line[]) =>
+  lines.flatMap((line) => line.readings.flatMap((r) => r?.value ?? []));
+
+/** A ceiling far above everything else, as on a CPU, may leave the chart rather than flatten it. */
+function framed(lines: Line[], policies: Policy[]): Line[] {
+  const others = lines.filter((_, index) => policies[index]?.role !== "ceiling");
+  const [all, rest] = [Math.max(...valuesOf(lines)), Math.max(0, ...valuesOf(others))];
+  return rest && all > 4 * rest ? others : lines;
+}
+
 export function SizeChart({ axis, points, policies, metric: name, over, onPick }: Props) {
   const known = useSession().project.policies;
   const metric = metricsOver(over)[name];
@@ -39,7 +49,7 @@ export function SizeChart({ axis, points, policies, metric: name, over, onPick }
       }),
     );
     // Times grow with the size, so only a logarithmic axis shows them all.
-    const values = lines.flatMap((line) => line.readings.flatMap((r) => r?.value ?? []));
+    const values = valuesOf(lines);
     const [least, most] = [Math.min(...values), Math.max(...values)];
     const logarithmic = name === "time" && most > 20 * least;
     return {
@@ -47,7 +57,7 @@ export function SizeChart({ axis, points, policies, metric: name, over, onPick }
       tick: (index) => axisText(points[index]?.size ?? ""),
       lines,
       unit: metric.unit(logarithmic ? least : most),
-      range: logarithmic ? [least / 1.5, most * 1.5] : rangeOf(lines, true),
+      range: logarithmic ? [least / 1.5, most * 1.5] : rangeOf(framed(lines, policies), true),
       logarithmic,
       height: 300,
     };

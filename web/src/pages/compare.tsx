@@ -1,6 +1,6 @@
 // Any two commits.
 import { useId, useLayoutEffect, useState } from "preact/hooks";
-import { useApi } from "../api/client";
+import { request, useApi } from "../api/client";
 import type { Commit, Commits } from "../api/types";
 import { Await, Notice } from "../parts/basics";
 import { Comparison } from "../parts/comparison";
@@ -12,7 +12,16 @@ import { go, type View } from "../view";
 
 const mostSuggestions = 50;
 
-/** Takes a hash, and suggests commits for any other words. */
+/** The newest commit that the words find. A hash, or what finds none, is for the server to judge. */
+async function lookUp(search: string): Promise<string> {
+  const answer = await request<Commits>(`commits?${new URLSearchParams({ search })}`).catch(
+    () => undefined,
+  );
+  const found = answer?.commits.map(({ commit }) => commit) ?? [];
+  return found.some((commit) => commit.startsWith(search)) ? search : (found[0] ?? search);
+}
+
+/** Takes a hash, a branch, or words of a subject. */
 function CommitField(props: { label: string; value: string; onInput: (value: string) => void }) {
   const { label, value, onInput } = props;
   const list = useId();
@@ -29,7 +38,7 @@ function CommitField(props: { label: string; value: string; onInput: (value: str
         required
         spellcheck={false}
         autocomplete="off"
-        placeholder="hash, or words of its subject"
+        placeholder="hash, branch or words of the subject"
         onInput={(event) => onInput(event.currentTarget.value)}
       />
       <datalist id={list}>
@@ -48,11 +57,11 @@ function Form({ view, base, commit }: { view: View; base: string; commit: string
   const [from, setFrom] = useState(shortCommit(base));
   const [to, setTo] = useState(shortCommit(commit));
   // What was not edited keeps its whole hash.
-  const whole = (typed: string) =>
-    [base, commit].find((sha) => shortCommit(sha) === typed) ?? typed.trim();
-  const submit = (event: Event) => {
+  const meant = async (typed: string) =>
+    [base, commit].find((sha) => shortCommit(sha) === typed) ?? (await lookUp(typed.trim()));
+  const submit = async (event: Event) => {
     event.preventDefault();
-    go(view.with({ base: whole(from), commit: whole(to) }));
+    go(view.with({ base: await meant(from), commit: await meant(to) }));
   };
   return (
     <form class="controls two-commits" onSubmit={submit}>

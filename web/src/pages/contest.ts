@@ -47,10 +47,10 @@ export interface Win {
 export function winOf(row: Row, reference: string): Win | undefined {
   const [best, other] = [candidates(row)[0], resultOf(row, reference)];
   if (!best) return undefined;
-  const twin = candidates(row).find(
-    (result) => result.policy !== "default" && result.time_ns === best.time_ns,
-  );
-  const winner = twin ?? best;
+  // The default's other name says more.
+  const isTwin = ({ policy, params, time_ns }: Result) =>
+    policy !== "default" && (params ? params === best.params : time_ns === best.time_ns);
+  const winner = (best.policy === "default" && candidates(row).find(isTwin)) || best;
   const ratio = speedUp(row, winner.policy, reference);
   const same = winner === other || (winner.params !== null && winner.params === other?.params);
   const clear = !same && Boolean(other?.time_ns) && differ(winner, other ?? winner);

@@ -6,19 +6,20 @@ import type { Policy } from "../charts/policies";
 import { Table } from "../parts/basics";
 import { PolicyName } from "../parts/names";
 import { axisText, axisValue } from "../text/axes";
+import { flatten } from "../text/fields";
 import {
   digits,
   hasFailed,
   inUnit,
   noiseText,
   none,
-  percent,
+  signed,
   statusText,
   times,
   type Unit,
 } from "../text/format";
 import { go } from "../view";
-import { type Row, resultOf, speedUp, winOf } from "./contest";
+import { type Row, resultOf, speedUp, type Win, winOf } from "./contest";
 
 interface Props {
   rows: Row[];
@@ -26,6 +27,7 @@ interface Props {
   policies: Policy[];
   reference: string;
   metric: Metric;
+  parameters: Record<string, object>;
   /** Of every cell, which then does not repeat it. Without it each row has its own. */
   unit?: Unit;
   /** Whether the chart beside it shows the row. */
@@ -33,6 +35,8 @@ interface Props {
   chartLink?: (row: Row) => string;
   trendLink: (row: Row) => string;
 }
+
+const mostOfATie = 0.05;
 
 /** Each shade begins at this factor. */
 const shades = [1.01, 1.1, 1.35, 2];
@@ -72,26 +76,32 @@ function Cell(props: Props & { row: Row; result?: Result }) {
   const ratio = speedUp(row, result.policy, reference);
   const value = (of: Result) => read(metric, of, row.results)?.value;
   const unit = metric.unit(Math.max(...row.results.map((other) => value(other) ?? 0)));
+  const fields = flatten(props.parameters[result.params ?? ""]).map((field) => field.join(" = "));
   const relative = ratio ? `${times(ratio)} the speed of ${reference}, ` : "";
   return (
     <td
       class={`number ${result.role === "ceiling" ? "muted" : shadeOf(ratio)}`}
-      title={`${relative}noise ${noiseText(result)}`}
+      title={[`${relative}noise ${noiseText(result)}`, ...fields].join("\n")}
     >
       {props.unit ? digits(value(result), props.unit) : inUnit(value(result), unit)}
     </td>
   );
 }
 
+function marginText({ winner, margin, same, clear }: Win, reference: string): string {
+  if (winner.policy === reference || margin === undefined) return none;
+  if (same) return `is ${reference}`;
+  if (clear) return signed(margin);
+  return Math.abs(margin) < mostOfATie ? "a tie" : "too noisy";
+}
+
 function Winner({ row, reference }: { row: Row; reference: string }) {
   const win = winOf(row, reference);
-  const margin =
-    win?.margin === undefined ? none : `${win.margin < 0 ? "−" : "+"}${percent(win.margin)}`;
   return (
     <>
       <td>{win ? <PolicyName {...win.winner} /> : none}</td>
       <td class={`number ${win?.clear ? "size outpaced" : "muted"}`}>
-        {win?.same ? `is ${reference}` : win?.clear || win?.margin === undefined ? margin : "a tie"}
+        {win ? marginText(win, reference) : none}
       </td>
     </>
   );
@@ -107,14 +117,10 @@ export function HeatMap(props: Props) {
     <Table label="states and policies" tall>
       <thead>
         <tr>
+          {!axes.length && <th scope="col">State</th>}
           {axes.map((name) => (
             <th key={name} scope="col">
               {name}
-            </th>
-          ))}
-          {policies.map((policy) => (
-            <th key={policy.policy} scope="col" class="number">
-              <PolicyName {...policy} />
             </th>
           ))}
           {contested && <th scope="col">Winner</th>}
@@ -123,6 +129,11 @@ export function HeatMap(props: Props) {
               Margin
             </th>
           )}
+          {policies.map((policy) => (
+            <th key={policy.policy} scope="col" class="number">
+              <PolicyName {...policy} />
+            </th>
+          ))}
           <th scope="col">
             <span class="unseen">Trend</span>
           </th>
@@ -135,6 +146,7 @@ export function HeatMap(props: Props) {
             class={props.isCharted(row) ? "charted" : undefined}
             onClick={onClick(row)}
           >
+            {!axes.length && <th scope="row">the only one</th>}
             {axes.map((name, index) => {
               const text = axisText(axisValue(row.axes, name) ?? none);
               return (
@@ -149,10 +161,10 @@ export function HeatMap(props: Props) {
                 </th>
               );
             })}
+            {contested && <Winner row={row} reference={reference} />}
             {policies.map(({ policy }) => (
               <Cell key={policy} {...props} row={row} result={resultOf(row, policy)} />
             ))}
-            {contested && <Winner row={row} reference={reference} />}
             <td class="number">
               <a href={trendLink(row)}>trend</a>
             </td>

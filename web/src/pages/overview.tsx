@@ -1,5 +1,5 @@
 // Is anything slower? Each device's state, and the changes by commit and cause.
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { refresh, useApi } from "../api/client";
 import type { Device, Groups, States } from "../api/types";
 import { Await, asOption, Notice, type Option, Panel, Search, Select } from "../parts/basics";
@@ -145,6 +145,8 @@ function Changes({ view }: { view: View }) {
   const { label: _, ...standing } = shows[show];
   const names = ["device", "search", ...filters.map(([name]) => name)];
   const chosen = Object.fromEntries(names.map((name) => [name, view.get(name)]));
+  const filtered = show !== "open" || Object.values(chosen).some(Boolean);
+  const [unfolded, setUnfolded] = useState(filtered); // on a phone
   const limit = view.count("cards", usualCards, mostCards);
   const groups = useApi<Groups>("change-groups", { ...standing, ...chosen, limit });
   const link = (edits: Edits) => view.with({ page: "overview", cards: undefined, ...edits });
@@ -160,12 +162,20 @@ function Changes({ view }: { view: View }) {
 
   return (
     <section class="stack" aria-label="Changes">
-      <div class="controls">
+      <div class={unfolded ? "controls" : "controls folded"}>
         <Search
           value={chosen.search ?? ""}
           hint="benchmark, T=I32, policy, commit…"
           onChange={(search) => go(link({ search }), "replaceState")}
         />
+        <button
+          type="button"
+          class="unfold"
+          aria-expanded={unfolded}
+          onClick={() => setUnfolded(!unfolded)}
+        >
+          Filters
+        </button>
         {select(
           "show",
           "Show",
@@ -191,9 +201,7 @@ function Changes({ view }: { view: View }) {
                 }
               />
             ))}
-            {!data.groups.length && (
-              <NoCards filtered={show !== "open" || Object.values(chosen).some(Boolean)} />
-            )}
+            {!data.groups.length && <NoCards filtered={filtered} />}
             {data.more && limit < mostCards && (
               <a class="button more" href={link({ cards: 2 * limit })}>
                 Show more

@@ -94,7 +94,9 @@ function Summary({ rows, policies, reference }: Contest) {
   );
 }
 
-function BySize(props: Contest & { size: string; sizes: string[]; metric: MetricName }) {
+function BySize(
+  props: Contest & { size: string; sizes: string[]; metric: MetricName; choice: boolean },
+) {
   const { view, rows, policies, size, sizes, metric, reference, trendLink } = props;
   const points = rows.map(({ axes, results }) => ({ size: axisValue(axes, size) ?? "", results }));
   const others = axesText(without(rows[0]?.axes ?? {}, size));
@@ -117,7 +119,11 @@ function BySize(props: Contest & { size: string; sizes: string[]; metric: Metric
         )
       }
     >
-      {others && <p class="muted">At {others}. Click a row of the table for another.</p>}
+      {others && (
+        <p class="muted">
+          At {others}.{props.choice && " Click a row of the table for another."}
+        </p>
+      )}
       <SizeChart
         axis={size}
         points={points}
@@ -155,6 +161,7 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
   const metric = picked ?? (offered.includes("bandwidth") ? "bandwidth" : "time");
   const metrics = metricsOver(reference);
   const charted = size === undefined ? [] : chartedRows(rows, size, view.get("row"));
+  const choice = charted.length > 0 && charted.length < rows.length;
   const most = view.count("rows", usualRows, Infinity);
   const rates = rows.flatMap(({ results }) =>
     results.map((r) => read(metrics.bandwidth, r, results)?.value ?? 0),
@@ -172,7 +179,14 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
     <div class="with-side">
       <div class="stack side-panels">
         {size !== undefined && (
-          <BySize {...contest} rows={charted} size={size} sizes={sizes} metric={metric} />
+          <BySize
+            {...contest}
+            rows={charted}
+            size={size}
+            sizes={sizes}
+            metric={metric}
+            choice={choice}
+          />
         )}
         {policies.length > 1 && <Summary {...contest} />}
       </div>
@@ -204,17 +218,20 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
           axes={axes}
           metric={metrics[metric]}
           unit={unit}
-          isCharted={(row) => charted.length < rows.length && charted.includes(row)}
-          chartLink={
-            charted.length && charted.length < rows.length
-              ? (row) => view.with({ row: axesText(row.axes) })
-              : undefined
-          }
+          parameters={answer.policy_params}
+          isCharted={(row) => choice && charted.includes(row)}
+          chartLink={choice ? (row) => view.with({ row: axesText(row.axes) }) : undefined}
         />
         {rows.length > most && (
           <a class="button more" href={view.with({ rows: rows.length })}>
             Show all {whole(rows.length)}
           </a>
+        )}
+        {policies.length === 1 && (
+          <p class="hint">
+            There is only one policy. If an axis of imported results names variants, import them
+            with <code>--policy-axis NAME</code> to see which wins.
+          </p>
         )}
         {answer.more && <Notice>There are more states; choose axis values to reach them.</Notice>}
       </Panel>
@@ -233,7 +250,8 @@ function PoliciesOfSubject({ view, subject }: { view: View; subject: Subject }) 
   return (
     <>
       <div class="controls">
-        {subject.pickers}
+        {subject.devicePicker}
+        {subject.benchmarkPicker}
         {[...axisValues(subject.states)].map(
           ([name, values]) =>
             values.length > 1 && (

@@ -101,6 +101,7 @@ function Results({ rows: answer, ms }: { rows: Rows; ms: number }) {
 /** A click on a column types its name. */
 function SchemaList({ type }: { type: (name: string) => void }) {
   const schema = useApi<Schema>("schema");
+  const plain = (comment: string) => comment.replaceAll("`", "");
   return (
     <Panel title="Schema">
       <Await loaded={schema} what="the schema">
@@ -110,7 +111,7 @@ function SchemaList({ type }: { type: (name: string) => void }) {
               <details key={name} name="view">
                 <summary>
                   <code>{name}</code>
-                  <span>{description}</span>
+                  <span>{plain(description)}</span>
                 </summary>
                 {columns.map((column) => (
                   <p key={column.name}>
@@ -120,7 +121,7 @@ function SchemaList({ type }: { type: (name: string) => void }) {
                     >
                       {column.name}
                     </button>{" "}
-                    {column.description}
+                    {plain(column.description)}
                   </p>
                 ))}
               </details>

@@ -20,7 +20,7 @@ import {
   stateText,
   without,
 } from "../text/axes";
-import { type Edits, go, linkTo, stateEdits, type View } from "../view";
+import { type Edits, go, stateEdits, type View } from "../view";
 import { TrendTables } from "./trend-tables";
 
 const [usualCommits, mostCommits] = [60, 1000];
@@ -70,7 +70,8 @@ function StatePickers({ view, subject, axes }: { view: View; subject: Subject; a
   ];
   return (
     <div class="controls">
-      {subject.pickers}
+      {by !== "device" && subject.devicePicker}
+      {subject.benchmarkPicker}
       {all.map(([name, values]) => {
         const optional = subject.states.some((state) => axisValue(state.axes, name) === undefined);
         const options = values.map((value): Option => [value, axisText(value)]);
@@ -193,9 +194,8 @@ function Charts({ view, facets, trends }: { view: View; facets: Facet[]; trends:
           <Notice>There are no results in this range of commits.</Notice>
         )}
         <p class="hint">
-          Bands span the middle half of the samples.{" "}
-          {timeline.slots.length > 1 ? "Drag to zoom, and click" : "Click"} to open a commit; ← →
-          and Enter work too.
+          Bands show the noise. {timeline.slots.length > 1 ? "Drag to zoom, and click" : "Click"} to
+          open a commit; ←, →, + and Enter work too.
         </p>
       </Panel>
       {!several && <TrendTables state={first} track={track} policies={policies} over={over} />}
@@ -245,7 +245,12 @@ function TrendsOfSubject({ view, subject }: { view: View; subject: Subject }) {
   useTitle(state ? stateText(state) : "Trends");
   return (
     <>
-      {!state && <div class="controls">{subject.pickers}</div>}
+      {!state && (
+        <div class="controls">
+          {subject.devicePicker}
+          {subject.benchmarkPicker}
+        </div>
+      )}
       {!matching.length && (
         <Notice>
           There are no results for {asked} on {subject.device}.
@@ -270,7 +275,7 @@ export function Trends({ view }: { view: View }) {
   const groups = useApi<Groups>("change-groups", chosen ? null : query);
   const worst = chosen || groups.stale ? undefined : groups.data?.groups[0]?.changes[0];
   useLayoutEffect(() => {
-    if (worst) go(linkTo("trends", { ...stateEdits(worst), around: worst.commit }), "replaceState");
+    if (worst) go(view.with({ ...stateEdits(worst), around: worst.commit }), "replaceState");
   }, [worst]);
   const waits = !chosen && !groups.error && (groups.stale || worst);
   return (

@@ -158,18 +158,15 @@ export function Table({
 }
 
 /** A name that begins with ">" heads a column of numbers. */
-export function Heads({ names }: { names: (string | false)[] }) {
+export function Heads({ names }: { names: string[] }) {
   return (
     <thead>
       <tr>
-        {names.map(
-          (name) =>
-            name && (
-              <th key={name} scope="col" class={name.startsWith(">") ? "number" : undefined}>
-                {name.replace(/^>/, "")}
-              </th>
-            ),
-        )}
+        {names.map((name) => (
+          <th key={name} scope="col" class={name.startsWith(">") ? "number" : undefined}>
+            {name.replace(/^>/, "")}
+          </th>
+        ))}
       </tr>
     </thead>
   );
@@ -191,7 +188,9 @@ export function Commands({ text }: { text: string }) {
     <div class="commands">
       <pre ref={block}>
         {text.split("\n").map((line) => (
-          <span>{line}</span>
+          <span>
+            {line.split(" ").map((word, index) => [index > 0 && " ", <span>{word}</span>])}
+          </span>
         ))}
       </pre>
       <button type="button" onClick={copy}>

@@ -2,11 +2,10 @@
 import type { ComponentChildren } from "preact";
 import type { Change, Group } from "../api/types";
 import { Sparkline } from "../charts/sparkline";
-import { useSession } from "../session";
 import { diffText } from "../text/fields";
 import { age, counted, duration, moment, shortCommit, whole } from "../text/format";
 import { linkTo } from "../view";
-import { ChangeSize, CommitLink, PolicyName, Standing, StateName } from "./names";
+import { ChangeSize, CommitLink, SeriesDetails, Standing, StateName } from "./names";
 
 function tally(group: Group): string {
   if (group.outpaced) return `${counted(group.count, "default")} outpaced`;
@@ -38,20 +37,17 @@ function evidence({ cause, policy_diff, environment_diff }: Change): string {
 }
 
 function Member({ change }: { change: Group["changes"][number] }) {
-  const { devices, policies } = useSession().project;
   return (
     <li>
       <a href={linkTo("change", { id: change.id })}>
         <span class="what">
           <StateName {...change} />
-          <span class="details">
-            {policies.length > 1 && <PolicyName {...change} />}
-            {devices.length > 1 && <span>{change.device}</span>}
+          <SeriesDetails series={change}>
             {(change.role === "peer" || change.role === "ceiling") && (
               <span class="chip">{change.role}</span>
             )}
             <Standing change={change} />
-          </span>
+          </SeriesDetails>
         </span>
         <Sparkline spark={change.spark} change={change} />
         <span class="how-much">

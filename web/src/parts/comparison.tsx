@@ -3,13 +3,12 @@ import { useMemo } from "preact/hooks";
 import { useApi } from "../api/client";
 import type { Commit, Judged, Report, Run, Series } from "../api/types";
 import { Icon } from "../charts/marks";
-import { useSession } from "../session";
 import { axesText } from "../text/axes";
 import { differences, diffText, machineFacts } from "../text/fields";
 import { duration, shortCommit, signed, whole } from "../text/format";
 import { go, seriesEdits, type View } from "../view";
 import { Await, Heads, Panel, Search, Segments, Table } from "./basics";
-import { PolicyName, StateName } from "./names";
+import { SeriesDetails, StateName } from "./names";
 import { DiffTable } from "./pair";
 
 const verdicts = ["failed", "slower", "faster", "same", "not judged", "missing"] as const;
@@ -67,29 +66,25 @@ function Verdict({ row }: { row: Row }) {
 }
 
 function SeriesRow({ row, view }: { row: Row; view: View }) {
-  const { devices, policies } = useSession().project;
   return (
     <tr>
       <td class="wide">
-        {row.verdict === "missing" ? (
-          <StateName {...row} />
-        ) : (
-          <a class="plain" href={view.with({ ...seriesEdits(row), run: undefined })}>
+        <span class="what">
+          {row.verdict === "missing" ? (
             <StateName {...row} />
-          </a>
-        )}
+          ) : (
+            <a class="plain" href={view.with({ ...seriesEdits(row), run: undefined })}>
+              <StateName {...row} />
+            </a>
+          )}
+          <SeriesDetails series={row} />
+        </span>
       </td>
       <td class="number">
         <Verdict row={row} />
       </td>
       <td class="number">{duration(row.before_ns ?? null)}</td>
       <td class="number">{duration(row.after_ns ?? null)}</td>
-      {policies.length > 1 && (
-        <td>
-          <PolicyName policy={row.policy} />
-        </td>
-      )}
-      {devices.length > 1 && <td class="unbroken">{row.device}</td>}
       <td class="wide muted">
         {row.provisional && <span class="chip provisional">provisional</span>} {row.remark}
       </td>
@@ -98,7 +93,6 @@ function SeriesRow({ row, view }: { row: Row; view: View }) {
 }
 
 function SeriesTable({ report, view }: { report: Report; view: View }) {
-  const { devices, policies } = useSession().project;
   const all = useMemo(() => rowsOf(report), [report]);
   const [search, verdict] = [view.get("search") ?? "", view.oneOf("verdict", ["", ...verdicts])];
   const found = useMemo(() => all.filter((row) => matches(row, search)), [all, search]);
@@ -124,17 +118,7 @@ function SeriesTable({ report, view }: { report: Report; view: View }) {
         />
       </div>
       <Table label="series">
-        <Heads
-          names={[
-            "State",
-            ">Change",
-            ">Before",
-            ">After",
-            policies.length > 1 && "Policy",
-            devices.length > 1 && "Device",
-            "Why",
-          ]}
-        />
+        <Heads names={["Series", ">Change", ">Before", ">After", "Why"]} />
         <tbody>
           {rows.slice(0, most).map((row) => (
             <SeriesRow key={keyOf(row)} row={row} view={view} />

@@ -1,5 +1,6 @@
 // Policies, states, commits and changes, named alike on every page.
-import type { Event, Role, RunOfCommit, State } from "../api/types";
+import type { ComponentChildren } from "preact";
+import type { Event, Role, RunOfCommit, Series, State } from "../api/types";
 import { glyphOf, Icon } from "../charts/marks";
 import { penFor } from "../charts/policies";
 import { useSession } from "../session";
@@ -89,5 +90,20 @@ export function Where({ run, device }: { run: RunOfCommit; device: string }) {
       at <CommitLink commit={run.commit} device={device} />
       {run.branch && ` (${run.branch})`}
     </>
+  );
+}
+
+/** The policy and the device, where the project has more than one. */
+export function SeriesDetails(props: {
+  series: Series & { role?: Role };
+  children?: ComponentChildren;
+}) {
+  const { devices, policies } = useSession().project;
+  return (
+    <span class="details">
+      {policies.length > 1 && <PolicyName {...props.series} />}
+      {devices.length > 1 && <span>{props.series.device}</span>}
+      {props.children}
+    </span>
   );
 }

@@ -142,9 +142,10 @@ function Samples({ pair }: { pair: Pair }) {
 export function PairPanels(props: { state: State; pair: Pair; children?: ComponentChildren }) {
   const { state, pair, children } = props;
   return (
-    <div class="columns">
+    <div class="columns pair">
+      <Differences pair={pair} />
+      <Samples pair={pair} />
       <div class="stack">
-        <Differences pair={pair} />
         <Panel title="Reproduce">
           <Commands text={commandsFor(state, pair)} />
           <p class="hint">
@@ -153,7 +154,6 @@ export function PairPanels(props: { state: State; pair: Pair; children?: Compone
         </Panel>
         {children}
       </div>
-      <Samples pair={pair} />
     </div>
   );
 }

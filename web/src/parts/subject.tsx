@@ -10,8 +10,8 @@ export interface Subject {
   device: string;
   benchmark: string;
   states: States["states"];
-  /** Their two selects. */
-  pickers: ComponentChildren;
+  devicePicker: ComponentChildren;
+  benchmarkPicker: ComponentChildren;
 }
 
 /** Where the URL names no device or no benchmark, it takes the first. */
@@ -35,21 +35,21 @@ export function WithSubject(props: {
     size: undefined,
     row: undefined,
   };
-  const pickers = (
-    <>
-      <Select
-        label="Device"
-        value={device}
-        options={devices.map(asOption)}
-        onChange={(value) => go(view.with({ device: value }))}
-      />
-      <Select
-        label="Benchmark"
-        value={benchmark ?? ""}
-        options={names.map(asOption)}
-        onChange={(value) => go(view.with({ device, benchmark: value, ...fresh }))}
-      />
-    </>
+  const devicePicker = (
+    <Select
+      label="Device"
+      value={device}
+      options={devices.map(asOption)}
+      onChange={(value) => go(view.with({ device: value }))}
+    />
+  );
+  const benchmarkPicker = (
+    <Select
+      label="Benchmark"
+      value={benchmark ?? ""}
+      options={names.map(asOption)}
+      onChange={(value) => go(view.with({ device, benchmark: value, ...fresh }))}
+    />
   );
   return (
     <Await
@@ -64,7 +64,8 @@ export function WithSubject(props: {
           // Until the new states are in, the page stays with the benchmark of the old ones.
           benchmark: data.states[0]?.benchmark ?? benchmark ?? "",
           states: data.states,
-          pickers,
+          devicePicker,
+          benchmarkPicker,
         })
       }
     </Await>

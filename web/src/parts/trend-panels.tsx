@@ -86,7 +86,7 @@ export function TrendPanels({ view, facets, timeline, metric: name, over, height
         )}
         <MarkKey marks={charts.flatMap((chart) => chart.marks)} />
       </div>
-      <div class={charts.length > 1 ? "multiples" : undefined}>
+      <div class={charts.length === 4 ? "columns multiples" : "multiples"}>
         {charts.map((chart, index) => {
           const facet = facets[index];
           return (

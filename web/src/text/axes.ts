@@ -21,10 +21,10 @@ export function axisValue(axes: Axes, name: string): string | undefined {
   return Object.hasOwn(axes, name) ? axes[name] : undefined;
 }
 
-/** Large powers of two as 2^24, and 0.00030000000000000003 as 0.0003; the rest as it was written. */
+/** Powers of two past 1024 as 2^24, and 0.00030000000000000003 as 0.0003; the rest as it was written. */
 export function axisText(value: string): string {
   if (/^-?\d*\.\d{15,}(e-?\d+)?$/.test(value)) return `${Number(Number(value).toPrecision(12))}`;
-  const bits = /^[1-9]\d{3,19}$/.test(value) ? BigInt(value).toString(2) : "";
+  const bits = /^\d{1,20}$/.test(value) && Number(value) > 1024 ? BigInt(value).toString(2) : "";
   return /^10+$/.test(bits) ? `2^${bits.length - 1}` : value;
 }
 
