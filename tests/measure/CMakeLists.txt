@@ -4,3 +4,7 @@ foreach(name check_scaling false_alarms)
     add_executable(measure.${name} ${name}.c suite.c)
     target_link_libraries(measure.${name} PRIVATE ww_server ww_test_support)
 endforeach()
+
+# Its figures are in docs/performance.md.
+add_executable(measure.scale scale.c fleet.c probe.c)
+target_link_libraries(measure.scale PRIVATE ww_server ww_test_support)

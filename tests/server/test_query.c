@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define COUNTING "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
-#define ENDLESS COUNTING "SELECT count(*) FROM n"
-#define GREEDY COUNTING "SELECT printf('%.*c', 100000, 'x') || i FROM n ORDER BY 1"
+#define COUNTING(select) ("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) " select)
+#define ENDLESS COUNTING("SELECT count(*) FROM n")
+#define GREEDY COUNTING("SELECT printf('%.*c', 100000, 'x') || i FROM n ORDER BY 1")
 /* One call of a function that takes hours, within which SQLite cannot be interrupted. */
 #define ONE_SLOW_CALL                                                                              \
     "SELECT instr(printf('%.*c', 20000000, 'a'), printf('%.*c', 10000000, 'a') || 'b')"
@@ -87,8 +87,8 @@ TEST(regressions_are_the_changes_that_fail_a_check)
     }
     assert_string_equal(
         QUERY(0, "--csv",
-              "SELECT benchmark, policy, kind, confidence,"
-              " id IN (SELECT id FROM regressions) AS listed FROM changes ORDER BY 1, 2")
+              ("SELECT benchmark, policy, kind, confidence,"
+               " id IN (SELECT id FROM regressions) AS listed FROM changes ORDER BY 1, 2"))
             ->out.data,
         "benchmark,policy,kind,confidence,listed\nfaster,default,step,confirmed,0\n"
         "led,default,outpaced,confirmed,0\nown,cub,step,confirmed,0\n"
@@ -104,8 +104,8 @@ TEST(latest_is_the_newest_of_main_whenever_it_arrived)
     STORE((4, .branch = "topic"), {71, "unmerged"});
     RUN(0, "warpwatch", "runs", "exclude", "--commit", "c4");
     assert_string_equal(QUERY(0, "--csv",
-                              "SELECT benchmark, commit_sha, round(median_ns / 1e3) AS us"
-                              " FROM latest ORDER BY 1")
+                              ("SELECT benchmark, commit_sha, round(median_ns / 1e3) AS us"
+                               " FROM latest ORDER BY 1"))
                             ->out.data,
                         "benchmark,commit_sha,us\nretired,c1,50\nscan,c2,103\nunmerged,c3,70\n");
 }
@@ -171,12 +171,12 @@ TEST(mistakes_are_explained)
 TEST(an_answer_past_its_limit_is_cut_and_is_an_error)
 {
     STORE((0), {100});
-    QUERY(0, "--max-rows", "2", COUNTING "SELECT i FROM n LIMIT 2");
-    const ww_process *cut = QUERY(2, "--csv", "--max-rows", "2", COUNTING "SELECT i FROM n");
+    QUERY(0, "--max-rows", "2", COUNTING("SELECT i FROM n LIMIT 2"));
+    const ww_process *cut = QUERY(2, "--csv", "--max-rows", "2", COUNTING("SELECT i FROM n"));
     assert_string_equal(cut->out.data, "i\n1\n2\n");
     assert_contains(cut->err.data, "cut after 2 rows");
     const json_t *answer =
-        ASK(2, "query", "--max-memory", "8", COUNTING "SELECT zeroblob(100000) FROM n");
+        ASK(2, "query", "--max-memory", "8", COUNTING("SELECT zeroblob(100000) FROM n"));
     assert_true(json_is_true(json_object_get(answer, "truncated")));
     assert_int_equal(json_array_size(json_object_get(answer, "rows")), 10);
 }
