@@ -15,8 +15,7 @@ typedef struct {
 static const ww_option options[] = {
     {"url", WW_OPT_TEXT, offsetof(push_job, url), "URL", .env = "WARPWATCH_URL",
      .help = "the server"},
-    WW_TOKEN_OPTION(push_job, token,
-                    "its token; other users can see an option, but not a variable"),
+    WW_TOKEN_OPTION(push_job, token, "its token"),
     {"retries", WW_OPT_INT, offsetof(push_job, remote.retries), "N", .initial = "6", .max = 1000,
      .help = "after pauses that double from 0.5 s up to 60 s"},
     WW_FILE_OPTIONS(push_job),

@@ -17,7 +17,17 @@ void ww_turns_init(ww_turns *turns)
 {
     for (size_t i = 0; i < WW_WORK_COUNT; i++)
         sem_init(&turns->of_work[i], 0, at_once[i]);
-    sem_init(&turns->of_strangers, 0, 1);
+    sem_init(&turns->of_token_reports, 0, 1);
+    sem_init(&turns->of_strangers_runs, 0, 1);
+}
+
+static sem_t *queue_for(ww_turns *turns, const ww_route *route, ww_access access)
+{
+    if (route->work == WW_WORK_REPORTING && access == WW_ACCESS_WRITE)
+        return &turns->of_token_reports;
+    if (route->work == WW_WORK_REPORTING && route->takes_runs)
+        return &turns->of_strangers_runs;
+    return &turns->of_work[route->work];
 }
 
 int ww_turn_begin(ww_turns *turns, const ww_route *route, ww_access access, sem_t **turn,
@@ -28,8 +38,7 @@ int ww_turn_begin(ww_turns *turns, const ww_route *route, ww_access access, sem_
     *turn = NULL;
     if (route->access == WW_ACCESS_PUBLIC) /* a busy server is still a healthy one */
         return 0;
-    *turn = route->takes_runs && access < WW_ACCESS_WRITE ? &turns->of_strangers
-                                                          : &turns->of_work[route->work];
+    *turn = queue_for(turns, route, access);
     clock_gettime(CLOCK_MONOTONIC, &deadline);
     deadline.tv_sec += WW_TURN_SECONDS;
     if (TEMP_FAILURE_RETRY(route->work == WW_WORK_WRITING

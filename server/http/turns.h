@@ -9,7 +9,9 @@
 
 typedef struct {
     sem_t of_work[WW_WORK_COUNT];
-    sem_t of_strangers; /* who bring runs to be judged, and must not hold up anybody else */
+    /* Reports can take seconds, so a job with the token does not queue behind other people's, and
+     * neither does anybody behind the files that strangers bring. */
+    sem_t of_token_reports, of_strangers_runs;
 } ww_turns;
 
 void ww_turns_init(ww_turns *turns);
