@@ -47,7 +47,8 @@ static int parse_age(const char *text, char **bound, ww_err *err)
     if (!valid)
         return WW_FAIL(err, "--older-than: '%.80s' is not a number of days from 0 to %d", text,
                        MOST_DAYS);
-    *bound = ww_timestamp_format(time(NULL) - days * SECONDS_A_DAY);
+    /* Starts are cut to the second, so one of this very second lies in the past too. */
+    *bound = ww_timestamp_format(time(NULL) + 1 - days * SECONDS_A_DAY);
     return 0;
 }
 

@@ -72,6 +72,10 @@ TEST(spelling_does_not_split_a_series_or_repeat_its_parameters)
     assert_string_equal(query(DB, "SELECT count(*), count(DISTINCT series_id),"
                                   " count(DISTINCT policy_params_id) FROM result"),
                         "2|1|1");
+    store(DOCUMENT("'sha': 'c3'",
+                   "{'benchmark': 'c', 'axes': {'T': 'I8', 'N': 1}, 'samples_ns': [1]}"));
+    assert_string_equal(query(DB, "SELECT axis_order FROM state ORDER BY id"),
+                        "[\"N\",\"T\"]\n[\"T\",\"N\"]");
 }
 
 TEST(a_run_is_stored_once_however_it_is_spelt)
@@ -105,6 +109,26 @@ TEST(one_bad_run_keeps_all_out)
     assert_string_equal(query(DB, "SELECT count(*) FROM run UNION ALL"
                                   " SELECT count(*) FROM git_commit"),
                         "0\n0");
+}
+
+TEST(a_read_that_follows_a_write_sees_no_later_one)
+{
+    ww_runs own = runs_from(AT("c1", "")), later = runs_from(AT("c2", ""));
+    ww_db *db = ww_db_open(DB, WW_DB_CREATE, &err);
+    ww_ids ids = {0};
+
+    assert_ok(ww_db_begin_write(db, &err) ||
+                  ww_db_end_and_begin_read(db, ww_db_add_runs(db, &own, NULL, &err), &err),
+              &err);
+    assert_int_equal(store(AT("c2", "")), 1);
+    assert_ok(ww_db_find_runs(db, &own, &ids, &err) || ww_db_find_runs(db, &later, &ids, &err),
+              &err);
+    assert_true(ids.at[0] && !ids.at[1]);
+    assert_ok(ww_db_end(db, 0, &err), &err);
+    ww_db_close(db);
+    ww_runs_free(&own);
+    ww_runs_free(&later);
+    free(ids.at);
 }
 
 TEST(pieces_of_ancestry_join_in_any_order_and_call_for_analysis)
@@ -225,6 +249,7 @@ int main(void)
         SANDBOXED(a_run_is_stored_once_however_it_is_spelt),
         SANDBOXED(a_known_id_with_other_content_is_a_conflict),
         SANDBOXED(one_bad_run_keeps_all_out),
+        SANDBOXED(a_read_that_follows_a_write_sees_no_later_one),
         SANDBOXED(pieces_of_ancestry_join_in_any_order_and_call_for_analysis),
         SANDBOXED(ancestors_that_contradict_the_history_are_a_conflict),
         SANDBOXED(a_pull_requests_base_is_not_taken_for_its_commits_parent),

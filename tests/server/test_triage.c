@@ -152,6 +152,17 @@ TEST(a_setting_can_be_made_before_the_first_run)
     assert_changes(ASK(0, "changes"), "commit", "c1");
 }
 
+TEST(the_forge_is_a_web_address_without_a_password)
+{
+    for (const char *const *bad = ARGV("javascript:alert(1)", "example.org/a", "https://",
+                                       "https://me:pw@example.org", "https://example.org/a b");
+         *bad; bad++)
+        assert_contains(RUN(2, "warpwatch", "settings", "forge", *bad)->err.data, "web address");
+    assert_contains(RUN(0, "warpwatch", "settings", "forge", "https://example.org/@a/b")->out.data,
+                    "https://example.org/@a/b");
+    assert_true(json_is_null(json_object_get(ASK(0, "settings", "forge", "--unset"), "forge")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -166,6 +177,7 @@ int main(void)
         SANDBOXED(an_ignored_spike_does_not_excuse_a_regression_soon_after),
         SANDBOXED(a_commits_triage_does_not_excuse_uncommitted_edits_on_top_of_it),
         SANDBOXED(a_setting_can_be_made_before_the_first_run),
+        SANDBOXED(the_forge_is_a_web_address_without_a_password),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
