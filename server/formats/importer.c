@@ -36,7 +36,7 @@ static bool replace_non_finite(const char *text, ww_buf *out)
 }
 
 /* Where nothing helps, the error is the first that is no matter of NaN. */
-static json_t *parse_leniently(const ww_buf *text, ww_result_file *file, ww_err *err)
+json_t *ww_parse_result_json(const ww_buf *text, ww_err *err)
 {
     json_t *document = ww_json_parse(text->data, text->size, err);
     ww_buf finite = {0};
@@ -52,6 +52,15 @@ static json_t *parse_leniently(const ww_buf *text, ww_result_file *file, ww_err 
     if (replace_non_finite(text->data, &finite))
         document = ww_json_parse(finite.data, finite.size, err);
     ww_buf_free(&finite);
+    return document;
+}
+
+static json_t *parse_leniently(const ww_buf *text, ww_result_file *file, ww_err *err)
+{
+    json_t *document = ww_parse_result_json(text, err);
+
+    if (!document && strlen(text->data) != text->size)
+        return NULL;
     for (size_t i = 0; i < WW_COUNT(importers) && !document; i++)
         if (importers[i]->salvage && importers[i]->salvage(text->data, &document, file, err))
             return NULL;

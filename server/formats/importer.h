@@ -37,4 +37,7 @@ extern const ww_importer ww_importer_run_document, ww_importer_nvbench, ww_impor
 int ww_result_file_read(ww_result_file *file, ww_err *err);
 void ww_result_file_free(ww_result_file *file);
 
+/* As ww_json_parse, but a bare NaN or Infinity reads as null. */
+json_t *ww_parse_result_json(const ww_buf *text, ww_err *err);
+
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/json.h"
+#include "server/formats/importer.h"
 #include "server/http/limits.h"
 
 size_t ww_body_limit(const ww_route *route, ww_access access)
@@ -50,7 +50,7 @@ static int parse_within(const ww_buf *text, size_t memory, json_t **body, ww_err
         return WW_REFUSE(err, MHD_HTTP_CONTENT_TOO_LARGE,
                          "the body has too many values: they pass the limit of %zu MiB in memory",
                          memory >> 20);
-    *body = ww_json_parse(text->data, text->size, err);
+    *body = ww_parse_result_json(text, err);
     if (!*body)
         return WW_REFUSE(err, MHD_HTTP_BAD_REQUEST, "the body is not JSON: %s", err->message);
     if (is_deeper_than(*body, WW_MAX_NESTING))

@@ -62,6 +62,19 @@ TEST(a_run_is_stored_once_and_a_document_whole_or_not_at_all)
     assert_string_equal(run_count(), "1");
 }
 
+TEST(a_body_reads_as_the_same_file_would)
+{
+    serve_writable();
+    assert_int_equal(
+        post("/api/v1/runs", WITH_TOKEN,
+             "\xef\xbb\xbf{\"format\": \"warpwatch-run/1\", \"commit\": {\"sha\": \"c1\"},\r\n"
+             " \"started_at\": \"2026-03-01T02:00:00Z\", \"device\": {\"name\": \"H100\"},\r\n"
+             " \"results\": [{\"benchmark\": \"copy\",\r\n"
+             " \"summary\": {\"mean_ns\": 5, \"stddev_ns\": NaN}}]}"),
+        201);
+    assert_string_equal(query(WW_DEFAULT_DB, "SELECT mean_ns, stddev_ns FROM results"), "5.0|");
+}
+
 TEST(push_stores_what_import_would)
 {
     static const char hashes[] = "SELECT uid, content_hash FROM run ORDER BY uid";
@@ -194,6 +207,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         WITH_MOCK(a_run_is_stored_once_and_a_document_whole_or_not_at_all),
+        WITH_MOCK(a_body_reads_as_the_same_file_would),
         WITH_MOCK(push_stores_what_import_would),
         WITH_MOCK(one_bad_file_keeps_all_from_being_sent),
         WITH_MOCK(a_retry_after_a_lost_acknowledgement_stores_nothing_twice),
