@@ -36,7 +36,7 @@ static int announce_group(ww_db *db, const json_t *group, const char *dashboard,
     return rc;
 }
 
-static int announce_all(ww_db *db, const char *dashboard, ww_err *err)
+static int announce_all(ww_db *db, const char *dashboard, int *count, ww_err *err)
 {
     json_t *groups = ww_analyse(db, err) ? NULL : ww_db_list_unannounced(db, err), *group;
     int rc = groups ? 0 : -1;
@@ -48,6 +48,7 @@ static int announce_all(ww_db *db, const char *dashboard, ww_err *err)
     if (!rc && news > WW_GROUPS_AT_ONCE)
         rc = add_notice(db, ww_message_of_others(news - WW_GROUPS_AT_ONCE, dashboard), err);
     json_decref(groups);
+    *count = (int)news;
     return rc ? -1 : ww_db_mark_all_announced(db, err);
 }
 
@@ -58,10 +59,12 @@ int ww_announce(ww_db *db, const char *dashboard, ww_err *err)
         return -1;
     json_t *groups = ww_end_read(db, ww_db_list_unannounced(db, err), err);
     size_t count = json_array_size(groups);
-    int rc = groups ? 0 : -1;
+    int rc = groups ? 0 : -1, news = 0;
 
     json_decref(groups);
     if (!count)
         return rc;
-    return ww_db_begin_write(db, err) ? -1 : ww_db_end(db, announce_all(db, dashboard, err), err);
+    if (ww_db_begin_write(db, err) || ww_db_end(db, announce_all(db, dashboard, &news, err), err))
+        return -1;
+    return news;
 }

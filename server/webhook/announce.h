@@ -10,7 +10,8 @@ enum {
 };
 
 /* Brings the analysis up to date, and stores a notice for each new group of confirmed regressions,
- * together with the fact that it is announced. `dashboard` is as in message.h. */
+ * together with the fact that it is announced. `dashboard` is as in message.h. Returns the number
+ * of those groups, or -1. */
 int ww_announce(ww_db *db, const char *dashboard, ww_err *err);
 
 #endif

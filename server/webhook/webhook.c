@@ -10,12 +10,10 @@
 #include "core/store/notices.h"
 #include "server/client/http.h"
 #include "server/webhook/announce.h"
+#include "server/webhook/pacing.h"
 
 /* The thread wakes once a second, and counts time in those ticks. */
 enum {
-    /* Shards, and the files of an import, come one after another and should be told of together. So
-     * it waits for a tick without a write, but no longer than this. */
-    MOST_BUSY_TICKS = 120,
     LONGEST_PAUSE_TICKS = 600,
     SILENT_SECONDS = 30,
     STOP_SECONDS = 3,
@@ -33,7 +31,7 @@ struct ww_webhook {
     atomic_bool stopping, give_up;
 
     int64_t version;
-    int busy_ticks; /* since the first write that has not been looked at; 0 for none */
+    ww_pacing pacing;
     pause_state looking, sending;
     int64_t refused; /* the notice to resume after, so that one bad message holds up no other */
     int64_t taken;   /* one that the receiver has, but that could not be removed yet */
@@ -58,11 +56,13 @@ static int look_for_news(ww_webhook *webhook, ww_err *err)
 
     if (ww_db_data_version(webhook->db, &webhook->version, err))
         return -1;
-    if (webhook->version != before && ++webhook->busy_ticks < MOST_BUSY_TICKS)
+    if (!ww_pacing_tick(&webhook->pacing, webhook->version != before))
         return 0;
-    if (webhook->busy_ticks && ww_announce(webhook->db, webhook->settings.dashboard, err))
+    int news = ww_announce(webhook->db, webhook->settings.dashboard, err);
+    if (news < 0)
         return -1;
-    webhook->busy_ticks = webhook->looking.length = 0;
+    ww_pacing_looked(&webhook->pacing, news > 0);
+    webhook->looking.length = 0;
     return 0;
 }
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "server/webhook/announce.h"
+#include "server/webhook/pacing.h"
 #include "tests/support/mock.h"
 #include "tests/support/nights.h"
 
@@ -12,7 +13,7 @@ static void announce(void)
     ww_err err;
     ww_db *db = ww_db_open(WW_DEFAULT_DB, WW_DB_EXISTING, &err);
 
-    assert_ok(!db || ww_announce(db, "https://ci.test/bench", &err), &err);
+    assert_ok(!db || ww_announce(db, "https://ci.test/bench", &err) < 0, &err);
     ww_db_close(db);
 }
 
@@ -93,6 +94,30 @@ TEST(imported_history_makes_a_few_messages_at_most)
     store_days(1, 4, (made_result){100, "backfilled"});
     store_days(5, 8, (made_result){200, "backfilled"});
     assert_contains(last_text(), "3 more groups");
+}
+
+/* Over 1,000 seconds with a write every `interval`, the last at 899, where every look finds news.
+ */
+static void assert_looks(int interval, const char *expected)
+{
+    ww_pacing pacing = {0};
+    ww_buf seconds = {0};
+
+    for (int second = 0; second < 1000; second++) {
+        if (ww_pacing_tick(&pacing, second < 900 && second % interval == interval - 1)) {
+            ww_buf_printf(&seconds, "%s%d", seconds.size ? " " : "", second);
+            ww_pacing_looked(&pacing, true);
+        }
+    }
+    assert_string_equal(ww_buf_text(&seconds), expected);
+    ww_buf_free(&seconds);
+}
+
+TEST(history_that_is_pushed_file_by_file_is_looked_at_once_it_is_in)
+{
+    assert_looks(180, "180 360 540 720 900");
+    assert_looks(5, "5 10 15 959");
+    assert_looks(1, "119 239 359 959");
 }
 
 TEST(users_text_stays_text_in_a_message)
@@ -182,6 +207,7 @@ int main(void)
         WITH_MOCK(a_group_that_a_bisection_moves_is_not_announced_again),
         WITH_MOCK(only_what_would_fail_a_check_of_main_is_announced),
         WITH_MOCK(imported_history_makes_a_few_messages_at_most),
+        WITH_MOCK(history_that_is_pushed_file_by_file_is_looked_at_once_it_is_in),
         WITH_MOCK(users_text_stays_text_in_a_message),
         WITH_MOCK(a_message_outlasts_a_dead_receiver_and_a_crash_and_is_not_repeated),
         WITH_MOCK(a_message_that_is_refused_holds_up_no_other),
