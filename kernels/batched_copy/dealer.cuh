@@ -82,8 +82,8 @@ class copy_dealer
 
 #pragma unroll
             for (ww_u32 i = 0; i < ROUNDS; i++) {
-                /* Looking at every second round lets the two overlap. */
-                if (i && i % 2 == 0 && first + i * WW_WARP >= total)
+                /* Rounds of bytes are cheap, and two of them overlap if no branch parts them. */
+                if (i && (Unit::BYTES > 1 || i % 2 == 0) && first + i * WW_WARP >= total)
                     break;
                 ww_u32 marks = marks_from(first + i * WW_WARP, starts);
 

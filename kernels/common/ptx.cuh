@@ -39,12 +39,12 @@ WW_INLINE void ww_take_if(ww_u32 mask, ww_u32 bit, ww_u32 &next, ww_u32 step, ww
         : "r"(mask), "r"(bit), "r"(step));
 }
 
-/* A barrier for some of the block's warps, which may reach it from different code. ID 0 is taken
- * by __syncthreads. */
+/* A barrier for some of the block's warps, which may reach it from different code; bar.sync would
+ * promise that they do not. ID 0 is taken by __syncthreads. */
 template <int ID, int THREADS>
 WW_INLINE void ww_barrier()
 {
-    asm volatile("bar.sync %0, %1;" ::"n"(ID), "n"(THREADS) : "memory");
+    asm volatile("barrier.sync %0, %1;" ::"n"(ID), "n"(THREADS) : "memory");
 }
 
 /* Relaxed at device scope. Each 64-bit word is atomic; a pair as a whole is not. */

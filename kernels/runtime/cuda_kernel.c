@@ -1,15 +1,21 @@
 /* Kernels on a GPU, through the driver API. */
+#include <string.h>
+
 #include "core/alloc.h"
 #include "kernels/runtime/cubin.h"
 #include "kernels/runtime/cuda_device.h"
 #include "kernels/runtime/kernel_cache.h"
 
-static int read_shared_bytes(ww_device *device, ww_kernel *kernel, ww_err *err)
+static int read_shared_bytes(ww_device *device, ww_kernel *kernel, const ww_buf *cubin, ww_err *err)
 {
+    static const char name[] = "ww_shared_bytes";
     void *global = NULL;
     ww_u32 bytes = 0;
-    int result = ww_cu.cuModuleGetGlobal(&global, NULL, kernel->module, "ww_shared_bytes");
 
+    /* compute-sanitizer counts asking for one that is not there as an error. */
+    if (!memmem(cubin->data, cubin->size, name, sizeof name))
+        return 0;
+    int result = ww_cu.cuModuleGetGlobal(&global, NULL, kernel->module, name);
     if (result == WW_CU_NOT_FOUND)
         return 0;
     if (ww_cuda_check(result, "cuModuleGetGlobal", err) ||
@@ -56,7 +62,7 @@ int ww_cuda_load(ww_device *device, ww_kernel *kernel, ww_err *err)
              ww_cubin_hash(&cubin, kernel->entry, &kernel->code_hash, err) ||
              ww_cuda_enter(device, err) ||
              WW_CU(err, cuModuleLoadData, &kernel->module, cubin.data) ||
-             find_function(kernel, err) || read_shared_bytes(device, kernel, err) ||
+             find_function(kernel, err) || read_shared_bytes(device, kernel, &cubin, err) ||
              read_limits(device, kernel, err);
 
     ww_buf_free(&cubin);
