@@ -1,6 +1,6 @@
 // Usage: node test/measure.mjs SMALL.db LARGE.db [ROUNDS]
 // Times the overview and a trend in Chromium on both databases, from the navigation to the frame
-// that has the cards or the lines. `measure.scale` makes such databases.
+// that has the cards or the lines. measure.scale makes such databases.
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { launchBrowser, serveFile } from "./servers.mjs";

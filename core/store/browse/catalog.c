@@ -54,16 +54,17 @@ json_t *ww_db_list_devices(ww_db *db, ww_err *err)
 {
     json_t *devices = ww_sql_objects(
         db,
-        "SELECT device.id, name, coalesce(regressions, 0) AS regressions,"
-        " coalesce(provisional, 0) AS provisional, coalesce(failures, 0) AS failures,"
-        " coalesce(outpaced, 0) AS outpaced FROM device LEFT JOIN ("
-        "  SELECT device_id, sum(kind = 'step') AS regressions,"
-        "  sum(kind = 'step' AND NOT confirmed) AS provisional,"
-        "  sum(kind = 'failure') AS failures, sum(kind = 'outpaced') AS outpaced"
-        "  FROM change CROSS JOIN run ON run.id = run_id"
+        "SELECT device.id, name, coalesce(sum(steps), 0) AS regressions,"
+        " coalesce(sum(unconfirmed), 0) AS provisional, coalesce(sum(failed), 0) AS failures,"
+        " coalesce(sum(behind), 0) AS outpaced FROM device LEFT JOIN ("
+        "  SELECT (SELECT device_id FROM run WHERE id = run_id) AS device_id,"
+        "  sum(kind = 'step') AS steps, sum(kind = 'step' AND NOT confirmed) AS unconfirmed,"
+        "  sum(kind = 'failure') AS failed, sum(kind = 'outpaced') AS behind"
+        "  FROM change INDEXED BY change_unfixed"
         "  WHERE slower AND fixed_run_id IS NULL AND NOT withdrawn"
         "  AND NOT EXISTS (SELECT 1 FROM triage WHERE change_id = change.id AND state <> 'open')"
-        "  GROUP BY device_id) ON device_id = device.id WHERE " HAS_RESULTS " ORDER BY name",
+        "  GROUP BY run_id) AS open ON open.device_id = device.id"
+        " WHERE " HAS_RESULTS " GROUP BY name ORDER BY name",
         NULL, err);
     int rc = 0;
 

@@ -256,7 +256,7 @@ static json_t *list_changes(const chart_parts *chart, ww_err *err)
         "SELECT changes.id, changes.policy, kind, \"commit\", direction, change, status, cause,"
         " better_policy, confidence, state FROM series CROSS JOIN changes ON series_id = series.id"
         " WHERE device_id = ?1 AND state_id = ?2 AND main_position BETWEEN ?3 AND ?4"
-        " ORDER BY main_position DESC, changes.policy <> 'default', changes.policy, kind",
+        " ORDER BY main_position DESC, changes.policy <> 'default', changes.policy, kind DESC",
         WW_ARGS(STATE_ARGS(chart), ww_arg_int(chart->first), ww_arg_int(chart->last)), err);
 }
 

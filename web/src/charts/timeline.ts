@@ -102,37 +102,58 @@ export function linesOf({ slots }: Track, policies: Policy[], known: string[], m
   return [...main, ...overlays].filter((line) => line.readings.some(Boolean));
 }
 
-/** What differs from the measurement before: parameters, the machine, and results that failed. */
-function markFacts({ trend, slots }: Track, shown: Set<string>): Mark[] {
-  const marks: Mark[] = [];
-  const params = new Map<string, string>();
+function markFailures({ slots }: Track, shown: Set<string>): Mark[] {
+  const marks = (measured: Measured | undefined, index: number) =>
+    (measured?.results ?? [])
+      .filter(({ status, policy }) => hasFailed(status) && shown.has(policy))
+      .map(
+        (result): Mark => ({
+          shape: "failure",
+          index,
+          text: `${result.policy} ${statusText(result)}`,
+          overlay: !measured?.point.on_main,
+        }),
+      );
+  return slots.flatMap(({ main, branch }, index) => [
+    ...marks(main, index),
+    ...marks(branch, index),
+  ]);
+}
+
+/** Policies that changed alike, as the default does with the one it resolves to, share a mark. */
+function markRetunings({ trend, slots }: Track, shown: Set<string>): Mark[] {
+  const last = new Map<string, string>();
+  return slots.flatMap(({ main }, index) => {
+    const byDiff = new Map<string, string[]>();
+    for (const { policy, params } of main?.results ?? []) {
+      const old = last.get(policy);
+      if (params) last.set(policy, params);
+      if (!params || !old || params === old || !shown.has(policy)) continue;
+      const diff = diffText(differences(trend.policy_params[old], trend.policy_params[params]), 2);
+      byDiff.set(diff, [...(byDiff.get(diff) ?? []), policy]);
+    }
+    return [...byDiff].map(
+      ([diff, names]): Mark => ({ shape: "policy", index, text: `${diff} (${names.join(", ")})` }),
+    );
+  });
+}
+
+/** A pool's cards take turns, so only one that is new is worth a mark. */
+function markMachines({ slots }: Track): Mark[] {
   const cards = new Set<string | null>();
   let previous: Point | undefined;
-  for (const [index, { main, branch }] of slots.entries()) {
-    for (const measured of [main, branch])
-      for (const result of measured?.results ?? [])
-        if (hasFailed(result.status) && shown.has(result.policy)) {
-          const text = `${result.policy} ${statusText(result)}`;
-          marks.push({ shape: "failure", index, text, overlay: measured === branch });
-        }
-    if (!main) continue;
-    for (const { policy, params: id } of main.results) {
-      const old = params.get(policy);
-      if (id && old && id !== old && shown.has(policy)) {
-        const diff = differences(trend.policy_params[old], trend.policy_params[id]);
-        marks.push({ shape: "policy", index, text: `${policy}: ${diffText(diff, 2)}` });
-      }
-      if (id) params.set(policy, id);
-    }
-    // A pool's cards take turns, so only one that is new is worth a mark.
-    const card = cards.has(main.point.card) ? previous?.card : main.point.card;
-    const facts = machineFacts({ ...main.point, card: card ?? null });
-    const text = previous && diffText(differences(machineFacts(previous), facts), 3);
-    if (text) marks.push({ shape: "environment", index, text });
+  return slots.flatMap(({ main }, index): Mark[] => {
+    if (!main) return [];
+    const before = previous ?? main.point;
+    const card = cards.has(main.point.card) ? before.card : main.point.card;
+    const text = diffText(
+      differences(machineFacts(before), machineFacts({ ...main.point, card })),
+      3,
+    );
     cards.add(main.point.card);
     previous = main.point;
-  }
-  return marks;
+    return text ? [{ shape: "environment", index, text }] : [];
+  });
 }
 
 export function marksOf(track: Track, policies: Policy[], metric: Metric): Mark[] {
@@ -145,5 +166,10 @@ export function marksOf(track: Track, policies: Policy[], metric: Metric): Mark[
     const text = `${change.policy} ${changeText(change)} (${change.confidence}, ${change.state})`;
     return [{ ...glyphOf(change), index, value, text }];
   });
-  return [...changes, ...markFacts(track, shown)];
+  return [
+    ...changes,
+    ...markFailures(track, shown),
+    ...markRetunings(track, shown),
+    ...markMachines(track),
+  ];
 }

@@ -1,5 +1,6 @@
 // Which policy wins a state, and where along the sizes the lead passes.
 import type { Policies, Result } from "../api/types";
+import type { Policy } from "../charts/policies";
 import { noiseOf } from "../text/format";
 
 export type Row = Policies["states"][number];
@@ -14,6 +15,9 @@ export function speedUp(row: Row, policy: string, reference: string): number | u
   const [own, other] = [resultOf(row, policy)?.time_ns, resultOf(row, reference)?.time_ns];
   return own && other ? other / own : undefined;
 }
+
+export const isContested = (policies: Policy[]) =>
+  policies.filter(({ role }) => role === "candidate").length > 1;
 
 /** Only candidates compete: the others do other work, or are not ours to choose. */
 function candidates(row: Row): Result[] {

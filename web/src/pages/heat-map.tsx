@@ -19,7 +19,7 @@ import {
   type Unit,
 } from "../text/format";
 import { go } from "../view";
-import { type Row, resultOf, speedUp, type Win, winOf } from "./contest";
+import { isContested, type Row, resultOf, speedUp, type Win, winOf } from "./contest";
 
 interface Props {
   rows: Row[];
@@ -109,7 +109,7 @@ function Winner({ row, reference }: { row: Row; reference: string }) {
 
 export function HeatMap(props: Props) {
   const { rows, axes, policies, reference, chartLink, trendLink } = props;
-  const contested = policies.filter(({ role }) => role === "candidate").length > 1;
+  const contested = isContested(policies);
   const onClick = (row: Row) => (event: MouseEvent) => {
     if (chartLink && !(event.target as Element).closest("a")) go(chartLink(row));
   };

@@ -4,17 +4,8 @@ import type { Policies as Answer, Axes } from "../api/types";
 import { type MetricName, metricsOver, offeredMetrics, read } from "../charts/metrics";
 import { distinctPolicies, type Policy } from "../charts/policies";
 import { SizeChart } from "../charts/size-chart";
-import {
-  Await,
-  asOption,
-  Heads,
-  Notice,
-  type Option,
-  Panel,
-  Segments,
-  Select,
-  Table,
-} from "../parts/basics";
+import { Await, asOption, Heads, Notice, type Option, Panel, Select, Table } from "../parts/basics";
+import { MetricPicker } from "../parts/metric-picker";
 import { PolicyName, Where } from "../parts/names";
 import { type Subject, WithSubject } from "../parts/subject";
 import { Legend } from "../parts/trend-panels";
@@ -30,7 +21,7 @@ import {
 } from "../text/axes";
 import { age, counted, none, times, whole } from "../text/format";
 import { go, linkTo, type View } from "../view";
-import { geometricMean, leadsText, type Row, speedUp, winOf } from "./contest";
+import { geometricMean, isContested, leadsText, type Row, speedUp, winOf } from "./contest";
 import { HeatKey, HeatMap } from "./heat-map";
 
 const usualRows = 150;
@@ -55,13 +46,30 @@ function arranged(rows: Row[], size: string | undefined): { rows: Row[]; axes: s
   return { rows: keyed.map(({ row }) => row), axes: axes.map(([name]) => name) };
 }
 
-function Summary({ rows, policies, reference }: Contest) {
+function conclusion({ rows, policies, reference }: Contest): string {
   const wins = rows.map((row) => winOf(row, reference));
   const outpaced = wins.filter((win) => win?.clear && (win.margin ?? 0) > 0).length;
+  if (!isContested(policies))
+    return "There is no winner: only candidates compete, since they do the same work.";
+  if (!outpaced) return `No candidate clearly beats ${reference}.`;
+  return `A candidate beats ${reference} in ${whole(outpaced)} of ${counted(rows.length, "state")}.`;
+}
+
+function Summary(contest: Contest) {
+  const { rows, policies, reference } = contest;
+  const wins = rows.map((row) => winOf(row, reference));
   return (
     <Panel title={`Speed over ${reference}`}>
       <Table label="speeds">
-        <Heads names={["Policy", ">Geomean", ">Worst", ">Best", ">Wins"]} />
+        <Heads
+          names={[
+            "Policy",
+            ">Geomean",
+            ">Worst",
+            ">Best",
+            isContested(policies) ? ">Wins" : ">Role",
+          ]}
+        />
         <tbody>
           {policies.map(({ policy, role }) => {
             const ratios = rows.flatMap((row) => speedUp(row, policy, reference) ?? []);
@@ -78,18 +86,14 @@ function Summary({ rows, policies, reference }: Contest) {
                 {figure((values) => Math.min(...values))}
                 {figure((values) => Math.max(...values))}
                 <td class="number muted">
-                  {role !== "candidate" ? role : won ? whole(won) : none}
+                  {role !== "candidate" || !isContested(policies) ? role : won ? whole(won) : none}
                 </td>
               </tr>
             );
           })}
         </tbody>
       </Table>
-      <p>
-        {outpaced
-          ? `A candidate beats ${reference} in ${whole(outpaced)} of ${counted(rows.length, "state")}.`
-          : `No candidate clearly beats ${reference}.`}
-      </p>
+      <p>{conclusion(contest)}</p>
     </Panel>
   );
 }
@@ -195,14 +199,7 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
         aside={policies.length > 1 && <HeatKey reference={reference} />}
       >
         <div class="controls">
-          {offered.length > 1 && (
-            <Segments
-              label="Show"
-              value={metric}
-              options={offered.map((name) => [name, metrics[name].label])}
-              onChange={set("metric")}
-            />
-          )}
+          <MetricPicker view={view} value={metric} offered={offered} />
           {policies.length > 1 && (
             <Select
               label="Relative to"

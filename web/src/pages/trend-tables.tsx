@@ -99,8 +99,12 @@ function Changes({ track }: Props) {
                   <CommitLink commit={change.commit} />
                 </td>
                 <td>{change.cause}</td>
-                <td class="unbroken">
-                  <Standing change={change} always />
+                <td>
+                  {change.state === "open" && change.confidence === "confirmed" ? (
+                    "open"
+                  ) : (
+                    <Standing change={change} />
+                  )}
                 </td>
               </tr>
             ))}

@@ -2,9 +2,10 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { stateQuery, useApi, useApis } from "../api/client";
 import type { Axes, Groups, Trend } from "../api/types";
-import { metricNames, metricsOver, offeredMetrics, usualReference } from "../charts/metrics";
+import { metricNames, offeredMetrics, usualReference } from "../charts/metrics";
 import { measurementsOf, timelineOf } from "../charts/timeline";
-import { Await, asOption, Notice, type Option, Panel, Segments, Select } from "../parts/basics";
+import { Await, asOption, Notice, type Option, Panel, Select } from "../parts/basics";
+import { MetricPicker } from "../parts/metric-picker";
 import { type Subject, WithSubject } from "../parts/subject";
 import { type Facet, policiesOf, scales, TrendPanels } from "../parts/trend-panels";
 import { useSession, useTitle } from "../session";
@@ -128,7 +129,7 @@ function Charts({ view, facets, trends }: { view: View; facets: Facet[]; trends:
   const metric = offered.find((name) => name === view.oneOf("metric", metricNames)) ?? "time";
   const over =
     policies.find(({ policy }) => policy === view.get("over"))?.policy ?? usualReference(policies);
-  const metrics = metricsOver(over);
+
   const branches = [...new Set(trends.flatMap((trend) => trend.branches))];
   const several = facets.length > 1;
   const set = (name: string) => (value: string) => go(view.with({ [name]: value }));
@@ -140,14 +141,7 @@ function Charts({ view, facets, trends }: { view: View; facets: Facet[]; trends:
     <>
       <Panel title={title} aside={<Paging view={view} trends={trends} />}>
         <div class="controls">
-          {offered.length > 1 && (
-            <Segments
-              label="Show"
-              value={metric}
-              options={offered.map((name) => [name, metrics[name].label])}
-              onChange={set("metric")}
-            />
-          )}
+          <MetricPicker view={view} value={metric} offered={offered} />
           {metric === "speedup" && (
             <Select
               label="Over"
