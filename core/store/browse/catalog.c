@@ -39,14 +39,16 @@ static json_t *describe_last_run(ww_db *db, int64_t device, ww_err *err)
         "   CROSS JOIN main_run ON run_id = id WHERE +device_id = ?1"
         "   ORDER BY position DESC, started_at DESC),"
         "   (SELECT id FROM run WHERE device_id = ?1 ORDER BY started_at DESC))),"
-        " newest AS (SELECT " WW_SQL_FAILED " AS failed, max(run.started_at) FROM last"
-        "  CROSS JOIN run ON run.commit_id = last.commit_id AND +run.device_id = ?1"
-        "  CROSS JOIN result ON result.run_id = run.id WHERE run.id = last.id"
-        "  OR last.on_main AND run.id IN (SELECT run_id FROM main_run) GROUP BY series_id)"
+        " counted AS (SELECT run.* FROM run WHERE commit_id = (SELECT commit_id FROM last)"
+        "  AND +device_id = ?1 AND (id = (SELECT id FROM last) OR id IN (SELECT run_id FROM "
+        "main_run)))"
         " SELECT started_at, sha AS 'commit', subject, on_main AS 'on_main:bool',"
-        " iif(on_main, branch, " WW_SQL_BRANCH_LABEL ") AS branch, result_count, failed_count"
-        " FROM last JOIN git_commit ON git_commit.id = commit_id,"
-        " (SELECT count(*) AS result_count, coalesce(sum(failed), 0) AS failed_count FROM newest)",
+        " iif(on_main, branch, " WW_SQL_BRANCH_LABEL ") AS branch,"
+        " (SELECT count(DISTINCT series_id) FROM result"
+        "  WHERE run_id IN (SELECT id FROM counted)) AS result_count,"
+        " (SELECT sum((SELECT count(*) FROM" WW_SQL_FAILURES_OF_RUN ")) FROM counted AS run)"
+        "  AS failed_count"
+        " FROM last JOIN git_commit ON git_commit.id = commit_id",
         WW_ARGS(ww_arg_int(device)), err);
 }
 

@@ -85,18 +85,15 @@ static json_t *list_runs(ww_db *db, int64_t commit, ww_err *err)
         WW_ARGS(ww_arg_int(commit), ww_arg_int(MOST_RUNS)), err);
 }
 
-/* Those that no rerun has put right. */
 static json_t *list_failures(ww_db *db, int64_t commit, ww_err *err)
 {
     return ww_sql_objects(
         db,
         "SELECT name AS device, benchmark, axes AS 'axes:json', policy, uid AS run, status, message"
-        " FROM (SELECT series_id, uid, status, message, max(started_at) FROM run"
-        "  CROSS JOIN result ON run_id = id WHERE commit_id = ?"
-        "  AND id NOT IN (SELECT run_id FROM excluded_run) GROUP BY series_id, dirty) AS result"
+        " FROM (SELECT series_id, uid, status, message FROM run CROSS JOIN" WW_SQL_FAILURES_OF_RUN
+        "  AND commit_id = ? AND run.id NOT IN (SELECT run_id FROM excluded_run) LIMIT ?)"
         " CROSS JOIN series ON series.id = series_id CROSS JOIN state ON state.id = state_id"
-        " CROSS JOIN device ON device.id = device_id WHERE " WW_SQL_FAILED
-        " ORDER BY series_id LIMIT ?",
+        " CROSS JOIN device ON device.id = device_id ORDER BY series_id",
         WW_ARGS(ww_arg_int(commit), ww_arg_int(MOST_FAILURES)), err);
 }
 

@@ -68,24 +68,47 @@ static int take_key(sqlite3_stmt *row, void *context, ww_err *err)
     return job->keys.count > wanted ? PAGE_IS_FULL : 0;
 }
 
+static int find_keys_at(grouping *job, int64_t commit, ww_err *err)
+{
+    return ww_sql_each(job->db,
+                       GROUP_KEY CHANGES_OF_RUNS PASSING_THE_FILTER
+                       " AND run.commit_id = ?8 ORDER BY severity DESC, change.id DESC",
+                       WW_ARGS(FILTER_ARGS(job), ww_arg_int(commit)), take_key, job, err);
+}
+
+static int take_commit(sqlite3_stmt *row, void *job, ww_err *err)
+{
+    return find_keys_at(job, sqlite3_column_int64(row, 0), err);
+}
+
+/* As one join, SQLite would first build a Bloom filter of every change. */
+static int find_newest_keys(grouping *job, ww_err *err)
+{
+    return ww_sql_each(
+        job->db,
+        "SELECT commit_id FROM main_commit AS place WHERE EXISTS (SELECT 1 FROM" CHANGES_OF_RUNS
+        " WHERE commit_id = place.commit_id) ORDER BY position DESC",
+        NULL, take_commit, job, err);
+}
+
+static int find_worst_keys(grouping *job, ww_err *err)
+{
+    return ww_sql_each(job->db,
+                       GROUP_KEY
+                       " change CROSS JOIN run ON run.id = change.run_id" PASSING_THE_FILTER
+                       " AND severity >= iif(?3 = 'open' AND ?4 = 'slower', 16, 0)"
+                       " ORDER BY severity DESC, change.run_id DESC, change.id DESC",
+                       WW_ARGS(FILTER_ARGS(job)), take_key, job, err);
+}
+
 static int find_keys(grouping *job, ww_err *err)
 {
-    static const char of_a_commit[] =
-        GROUP_KEY CHANGES_OF_RUNS PASSING_THE_FILTER " AND run.commit_id = ?8"
-                                                     " ORDER BY severity DESC, change.id DESC";
-    static const char newest_first[] =
-        GROUP_KEY " main_commit AS place CROSS JOIN" CHANGES_OF_RUNS PASSING_THE_FILTER
-                  " AND run.commit_id = place.commit_id AND NOT ?8"
-                  " ORDER BY place.position DESC, severity DESC, change.id DESC";
-    static const char worst_first[] =
-        GROUP_KEY " change CROSS JOIN run ON run.id = change.run_id" PASSING_THE_FILTER
-                  " AND NOT ?8 AND severity >= iif(?3 = 'open' AND ?4 = 'slower', 16, 0)"
-                  " ORDER BY severity DESC, change.run_id DESC, change.id DESC";
-    const char *sql = job->query->newest_first ? newest_first : worst_first;
-    int rc =
-        ww_sql_each(job->db, job->query->commit ? of_a_commit : sql,
-                    WW_ARGS(FILTER_ARGS(job), ww_arg_int(job->query->commit)), take_key, job, err);
+    int rc;
 
+    if (job->query->commit)
+        rc = find_keys_at(job, job->query->commit, err);
+    else
+        rc = job->query->newest_first ? find_newest_keys(job, err) : find_worst_keys(job, err);
     return rc == PAGE_IS_FULL ? 0 : rc;
 }
 

@@ -12,7 +12,15 @@
     " coalesce(q1_ns, max(" WW_SQL_TIME " - stddev_ns, coalesce(min_ns, 0))) AS low_ns,"           \
     " coalesce(q3_ns, " WW_SQL_TIME " + stddev_ns) AS high_ns"
 
-#define WW_SQL_FAILED "result.status IN ('wrong', 'crashed', 'timeout')"
+/* After FROM or CROSS JOIN: the failed results of the row of `run` that no rerun has replaced. */
+#define WW_SQL_FAILURES_OF_RUN                                                                     \
+    " result INDEXED BY result_not_ok WHERE result.run_id = run.id"                                \
+    " AND result.status <> 'ok' AND result.status <> 'skipped'"                                    \
+    " AND NOT EXISTS (SELECT 1 FROM run AS rerun CROSS JOIN result AS newer"                       \
+    "  ON newer.series_id = result.series_id AND newer.run_id = rerun.id"                          \
+    "  WHERE rerun.commit_id = run.commit_id AND rerun.dirty = run.dirty"                          \
+    "  AND (rerun.started_at, rerun.uid) > (run.started_at, run.uid)"                              \
+    "  AND rerun.id NOT IN (SELECT run_id FROM excluded_run))"
 
 /* What a run outside the main trend is filed under. */
 #define WW_SQL_BRANCH_LABEL                                                                        \

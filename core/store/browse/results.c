@@ -51,13 +51,11 @@ int ww_db_find_sides(ww_db *db, const char *change_id, ww_result_key *before, ww
     int rc = ww_sql_each(
         db,
         "SELECT coalesce(rival_id, series_id), iif(rival_id IS NULL, previous_run_id, shown),"
-        " series_id, shown FROM (SELECT *, coalesce((SELECT own.run_id FROM result AS own"
-        "  CROSS JOIN result AS other ON other.series_id = rival_id AND other.run_id = own.run_id"
-        "  CROSS JOIN main_run ON main_run.run_id = own.run_id CROSS JOIN run ON run.id = "
-        "own.run_id"
-        "  CROSS JOIN main_commit USING (commit_id) WHERE own.series_id = change.series_id"
-        "  AND own.status = 'ok' AND other.status = 'ok' AND fixed_run_id IS NULL"
-        "  ORDER BY main_commit.position DESC, started_at DESC), run_id) AS shown"
+        " series_id, shown FROM (SELECT *, coalesce((SELECT run.id FROM main_commit"
+        "  CROSS JOIN run USING (commit_id) CROSS JOIN main_run ON main_run.run_id = run.id"
+        "  WHERE rival_id IS NOT NULL AND fixed_run_id IS NULL AND 2 = (SELECT count(*) FROM result"
+        "   WHERE series_id IN (change.series_id, rival_id) AND run_id = run.id AND status = 'ok')"
+        "  ORDER BY position DESC, started_at DESC), run_id) AS shown"
         " FROM change WHERE id = ?)",
         WW_ARGS(ww_arg_text(change_id)), take_keys, sides, err);
 

@@ -10,7 +10,7 @@ enum {
     MOST_POLICIES = 64,
     MOST_BRANCH_POINTS = 30,
     MOST_BRANCHES = 50,
-    RUNS_SEARCHED_FOR_BRANCHES = 1000,
+    RUNS_SEARCHED_FOR_BRANCHES = 250,
 };
 
 /* In these statements ?1 is the device's id and ?2 the state's. */
