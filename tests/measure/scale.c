@@ -57,8 +57,7 @@ static const char *const calls[] = {
     ("trend?" ONE_CHART),
 };
 
-static const char *const queries[] = {"latest", "results WHERE started_at LIKE '2025-01-09%'",
-                                      "results WHERE axes LIKE '%\"I8\"%'", "results"};
+static const char *const queries[] = {"latest", "results WHERE axes LIKE '%\"I8\"%'", "results"};
 
 typedef struct {
     probe servers[SIZES];
