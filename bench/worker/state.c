@@ -4,12 +4,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "bench/tables.h"
 #include "bench/worker/buffers.h"
 #include "core/alloc.h"
 #include "core/run.h"
 #include "kernels/runtime/host_device.h"
+
+enum {
+    HUGE_PAGE_BYTES = 2 << 20
+};
 
 void *ww_hook_data(size_t size)
 {
@@ -174,8 +179,12 @@ void ww_state_set_environment(ww_state *state, const char *key, const char *valu
 
 void *ww_state_temporary(ww_state *state, size_t bytes, ww_err *err)
 {
-    void *memory = ww_host_alloc(bytes, err);
+    char *memory = ww_host_alloc(bytes, err);
+    size_t skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
 
+    /* A reference can take gigabytes, and spend most of its time in page faults. */
+    if (memory && bytes > skipped + HUGE_PAGE_BYTES)
+        madvise(memory + skipped, bytes - skipped, MADV_HUGEPAGE);
     return *WW_PUSH(&state->temporaries) = memory;
 }
 

@@ -25,7 +25,7 @@ const ww_policy_type ww_three_way_partition_policy_type = {
 /* The #line makes a compiler's message point into the caller's expression. */
 static void declare_predicate(int index, const ww_predicate *predicate, ww_buf *out)
 {
-#define ROW(relation, operator, unused) [relation] = "x " #operator" bound",
+#define ROW(relation, OP, unused) [relation] = "x " #OP " bound",
     static const char *const comparisons[] = {WW_EACH_RELATION(ROW, )};
     bool compares = predicate->relation != WW_CUSTOM;
 

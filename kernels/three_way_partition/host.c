@@ -16,10 +16,10 @@ typedef void test_function(const ww_predicate *predicate, const void *input, siz
 typedef void deal_function(const void *input, const uint8_t *numbers, size_t count, void **parts);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): Item is a type */
-#define TEST_ALL(relation, operator, Item)                                                         \
+#define TEST_ALL(relation, OP, Item)                                                               \
     case relation:                                                                                 \
         for (size_t i = 0; i < count; i++)                                                         \
-            flags[i] = items[i] operator bound;                                                    \
+            flags[i] = items[i] OP bound;                                                          \
         break;
 
 #define DEFINE_STEPS(type, Item)                                                                   \

@@ -2,18 +2,23 @@
 #include "kernels/runtime/types.h"
 #include "kernels/three_way_partition/partition.h"
 
+/* By whether an item passes the first predicate, and the second. */
+static const int part_if[2][2] = {{2, 1}, {0, 0}};
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): Item is a type */
-#define COMPARE(relation, operator, Item)                                                          \
+#define COMPARE(relation, OP, Item)                                                                \
     case relation:                                                                                 \
-        return *item operator*(const Item *) & predicate->bound;
+        return item OP bound;
 
 #define DEFINE_PARTITION(type, Item)                                                               \
-    static bool passes_##type(const ww_predicate *predicate, const Item *item)                     \
+    static bool passes_##type(const ww_predicate *predicate, Item item)                            \
     {                                                                                              \
+        Item bound = *(const Item *)&predicate->bound;                                             \
+                                                                                                   \
         switch (predicate->relation) {                                                             \
             WW_EACH_RELATION(COMPARE, Item)                                                        \
         default:                                                                                   \
-            return predicate->function(item, &predicate->bound);                                   \
+            return predicate->function(&item, &predicate->bound);                                  \
         }                                                                                          \
     }                                                                                              \
                                                                                                    \
@@ -22,9 +27,9 @@
         const Item *items = args->input;                                                           \
                                                                                                    \
         for (uint64_t i = 0; i < args->items; i++) {                                               \
-            bool first = passes_##type(&args->predicates[0], &items[i]);                           \
-            bool second = passes_##type(&args->predicates[1], &items[i]);                          \
-            int part = !first * (second ? 1 : 2);                                                  \
+            bool first = passes_##type(&args->predicates[0], items[i]);                            \
+            bool second = passes_##type(&args->predicates[1], items[i]);                           \
+            int part = part_if[first][second];                                                     \
                                                                                                    \
             ((Item *)args->parts[part])[counts[part]++] = items[i];                                \
         }                                                                                          \
