@@ -13,6 +13,6 @@ set_target_properties(warpwatch PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 
 
 file(GLOB suites CONFIGURE_DEPENDS suites/*.c)
 add_executable(warpwatch-bench ${suites})
-target_link_libraries(warpwatch-bench PRIVATE warpwatch)
+target_link_libraries(warpwatch-bench PRIVATE warpwatch Threads::Threads)
 file(GLOB inputs CONFIGURE_DEPENDS suites/*_input.h)
 warpwatch_embed_text(warpwatch-bench ${inputs})

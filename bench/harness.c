@@ -28,6 +28,18 @@ static char *text_or_null(const char *text)
     return *text ? ww_utf8_repair(text) : NULL;
 }
 
+/* What the dashboard needs to print a command that measures a result again. */
+static json_t *describe_source(const ww_sweep_settings *settings)
+{
+    json_t *labels = json_array(), *value;
+    const char *name;
+
+    json_object_foreach (settings->plan->labels, name, value)
+        json_array_append_new(labels, json_string(name));
+    return json_pack("{s{so, so}}", "source", "program", ww_json_text(settings->argv[0]), "labels",
+                     labels);
+}
+
 static int begin_run(const ww_sweep_settings *settings, const ww_target *target, ww_run *run,
                      ww_err *err)
 {
@@ -39,6 +51,7 @@ static int begin_run(const ww_sweep_settings *settings, const ww_target *target,
     run->device.uuid = text_or_null(info->uuid);
     run->device.driver = text_or_null(info->driver);
     run->environment = json_pack("{ss*}", "toolkit", *info->toolkit ? info->toolkit : NULL);
+    run->extra = describe_source(settings);
     run->shard.index = settings->plan->shard_index;
     run->shard.count = settings->plan->shard_count;
     if (ww_git_describe(settings->args->commit, settings->args->branch, &run->commit, err))

@@ -204,12 +204,12 @@ static int load_tunings(const ww_arguments *args, ww_plan *plan, ww_err *err)
 
 int ww_plan_make(const ww_arguments *args, ww_plan *plan, ww_err *err)
 {
-    selection chosen = {.labels = json_object(), .planned = json_object()};
+    plan->labels = json_object();
+    selection chosen = {.labels = plan->labels, .planned = json_object()};
     int rc = ww_axes_parse("--label", &args->labels, chosen.labels, err) ||
              (args->scopes.count > 1 ? add_named : add_suitable)(args, chosen, plan, err) ||
              ww_plan_filter(args, plan, err) || load_tunings(args, plan, err);
 
-    json_decref(chosen.labels);
     json_decref(chosen.planned);
     return rc ? -1 : 0;
 }
@@ -219,6 +219,7 @@ void ww_plan_free(ww_plan *plan)
     for (size_t i = 0; i < plan->jobs.count; i++)
         ww_job_free(&plan->jobs.at[i]);
     free(plan->jobs.at);
+    json_decref(plan->labels);
     ww_tunings_free(plan->tunings);
 }
 

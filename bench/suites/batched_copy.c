@@ -1,5 +1,7 @@
 /* The batched_copy suites. Their axes, input and byte count follow CCCL's benchmark, so figures
  * compare. */
+#include <pthread.h>
+
 #include <warpwatch/batched_copy.h>
 
 #include "copy_input.h"
@@ -8,6 +10,10 @@
 
 static const char input_source[] = {
 #include "copy_input.h.inc"
+};
+
+enum {
+    SLICES = 16
 };
 
 typedef struct {
@@ -105,34 +111,73 @@ static int set_up_large(ww_state *state, void *data, ww_err *err)
     return make_problem(state, data, bytes ? bytes : 1, 99, false, err);
 }
 
-/* The device's pointers into `from`, as pointers into the host's copy `to`. */
-static void *moved_pointers(ww_state *state, const void *pointers, uint64_t count, const char *from,
-                            char *to, ww_err *err)
-{
-    char **moved = downloaded(state, pointers, count * sizeof *moved, err);
+/* Some of the buffers, whose pointers still lead to the device's payloads. */
+typedef struct {
+    const problem *whole;
+    ww_batched_copy_args args;
+    char *source, *destination; /* the host's copies of those */
+    pthread_t thread;
+    bool has_thread;
+    int status;
+    ww_err err;
+} slice;
 
-    for (uint64_t i = 0; moved && i < count; i++)
-        moved[i] = to + (moved[i] - from);
-    return moved;
+static void *copy_slice(void *untyped)
+{
+    slice *own = untyped;
+    char **sources = (char **)own->args.sources, **destinations = (char **)own->args.destinations;
+
+    for (uint64_t i = 0; i < own->args.buffers; i++) {
+        sources[i] = own->source + (sources[i] - own->whole->source);
+        destinations[i] = own->destination + (destinations[i] - own->whole->destination);
+    }
+    own->status = ww_batched_copy_reference(&own->args, &own->err);
+    return NULL;
+}
+
+/* A hundred million shuffled buffers are as many cache misses, so threads share the reference. */
+static int copy_in_slices(const slice *all, ww_err *err)
+{
+    slice slices[SLICES];
+    int status = 0;
+
+    for (uint64_t i = 0; i < SLICES; i++) {
+        uint64_t first = all->args.buffers * i / SLICES;
+        slice *one = &slices[i];
+
+        *one = *all;
+        one->args.buffers = all->args.buffers * (i + 1) / SLICES - first;
+        one->args.sources += first;
+        one->args.destinations += first;
+        one->args.sizes = (const char *)all->args.sizes + first * ww_type_size(all->args.size_type);
+        one->has_thread = !pthread_create(&one->thread, NULL, copy_slice, one);
+    }
+    for (slice *one = slices; one < slices + SLICES; one++) {
+        if (one->has_thread)
+            pthread_join(one->thread, NULL);
+        else
+            copy_slice(one);
+        if (one->status && !status++)
+            *err = one->err;
+    }
+    return status ? -1 : 0;
 }
 
 static int reference(ww_state *state, void *data, ww_err *err)
 {
     const problem *p = data;
-    ww_batched_copy_args right = p->args;
-    char *source, *destination;
+    size_t pointer_bytes = p->args.buffers * sizeof(void *);
+    slice all = {p, p->args};
 
-    if (!(source = downloaded(state, p->source, p->bytes, err)) ||
-        !(destination = ww_state_temporary(state, p->bytes, err)) ||
-        !(right.sizes =
-              downloaded(state, right.sizes, right.buffers * ww_type_size(right.size_type), err)) ||
-        !(right.sources =
-              moved_pointers(state, right.sources, right.buffers, p->source, source, err)) ||
-        !(right.destinations = moved_pointers(state, right.destinations, right.buffers,
-                                              p->destination, destination, err)) ||
-        ww_batched_copy_reference(&right, err))
+    if (!(all.source = downloaded(state, p->source, p->bytes, err)) ||
+        !(all.destination = ww_state_temporary(state, p->bytes, err)) ||
+        !(all.args.sizes = downloaded(state, p->args.sizes,
+                                      p->args.buffers * ww_type_size(p->args.size_type), err)) ||
+        !(all.args.sources = downloaded(state, p->args.sources, pointer_bytes, err)) ||
+        !(all.args.destinations = downloaded(state, p->args.destinations, pointer_bytes, err)) ||
+        copy_in_slices(&all, err))
         return -1;
-    return ww_state_expect(state, p->destination, destination, p->bytes, 1, err);
+    return ww_state_expect(state, p->destination, all.destination, p->bytes, 1, err);
 }
 
 /* Each policy's data is its own copy of the arguments, with its own scratch memory. */

@@ -139,7 +139,7 @@ static int launch_cub(ww_state *state, void *data, ww_err *err)
 
 static const ww_axis axes[] = {
     {"T", WW_AXIS_TYPE, "[I8,I16,I32,I64,F32,F64]", "[I8,I32]"},
-    {"Elements", WW_AXIS_POW2, "[16:28:4]", "[16:24:4]"},
+    {"Elements", WW_AXIS_POW2, "[16:28:4]", "[16,20]"},
     {"Entropy", WW_AXIS_STRING, "[1.000,0.544,0.000]", "1.000"},
     {0},
 };

@@ -149,7 +149,8 @@ TEST(shards_split_the_states_and_only_picks_those_of_a_report)
 
 TEST(json_on_standard_output_is_only_a_run_document_and_replaces_the_database)
 {
-    const ww_process *run = RUN(0, FIXTURES, BRIEFLY, "--commit", "abc123", "--json", "-b", "echo");
+    const ww_process *run = RUN(0, FIXTURES, BRIEFLY, "--commit", "abc123", "--label", "Cuda=12",
+                                "--json", "-b", "echo");
     ww_runs runs = {0};
     ww_err err;
     json_t *document = ww_json_parse(run->out.data, run->out.size, &err);
@@ -157,6 +158,10 @@ TEST(json_on_standard_output_is_only_a_run_document_and_replaces_the_database)
     assert_ok(!document || ww_runs_from_json(document, &runs, &err), &err);
     assert_string_equal(runs.at->commit.sha, "abc123");
     assert_int_equal(runs.at->results.count, 2);
+    const json_t *source = json_object_get(document, "source");
+    assert_contains(ww_json_member(source, "program"), FIXTURES);
+    assert_string_equal(json_string_value(json_array_get(json_object_get(source, "labels"), 0)),
+                        "Cuda");
     assert_contains(run->err.data, "noise from the benchmark");
     assert_int_equal(access("warpwatch.db", F_OK), -1);
     json_decref(document);
@@ -182,6 +187,22 @@ TEST(the_suite_runs_every_policy_and_the_ceiling_on_the_host)
             "SELECT policy, role, status, policy_params ->> 'algorithm' FROM results ORDER BY 1"),
         "copy|ceiling|ok|\ndefault|candidate|ok|lookahead\n"
         "lookahead|candidate|ok|lookahead\nlookback|candidate|ok|lookback");
+}
+
+TEST(the_copy_and_partition_suites_take_any_size)
+{
+    RUN(0, "warpwatch-bench", BRIEFLY, "-d", "host", "--policy", "default", "-a",
+        "Elements=[1,4099]", "-b", "three_way_partition", "-a", "T=[I8,F32]", "-b",
+        "batched_copy_large", "-b", "batched_copy", "-a", "MaxBufferSize=[1,65,9000]", "-a",
+        "MinBufferSizeRatio=[0,100]");
+    assert_string_equal(recorded("SELECT benchmark, count(*) FROM results WHERE policy = 'default' "
+                                 "AND status = 'ok' GROUP BY 1"),
+                        "batched_copy|24\nbatched_copy_large|2\nthree_way_partition|12");
+    /* 63 buffers of 65 bytes, and the last cut to 4. */
+    assert_string_equal(
+        recorded("SELECT DISTINCT items, bytes FROM results WHERE axes ->> 'MaxBufferSize' = '65' "
+                 "AND axes ->> 'MinBufferSizeRatio' = '100' AND axes ->> 'Elements' = '4099'"),
+        "64|9478");
 }
 
 TEST(a_file_of_tunings_changes_what_default_means)
@@ -263,6 +284,7 @@ int main(void)
         SANDBOXED(json_on_standard_output_is_only_a_run_document_and_replaces_the_database),
         SANDBOXED(users_text_stays_text_in_csv_and_markdown),
         SANDBOXED(the_suite_runs_every_policy_and_the_ceiling_on_the_host),
+        SANDBOXED(the_copy_and_partition_suites_take_any_size),
         SANDBOXED(a_file_of_tunings_changes_what_default_means),
         SANDBOXED(tunings_that_suit_no_device_get_a_warning),
         SANDBOXED(the_list_is_text_or_json),
