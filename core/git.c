@@ -142,6 +142,68 @@ static char *branch_holding(const char *sha)
     return branch;
 }
 
+/* The remote's default branch, or else main or master; NULL if the clone has none of them. */
+static char *find_trunk(void)
+{
+    static const char remote[] = "refs/remotes/origin/";
+    char *ref = ask(GIT("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"));
+    char *name = NULL;
+
+    if (ref && ww_starts_with(ref, remote))
+        name = ww_strdup(ref + strlen(remote));
+    free(ref);
+    if (name)
+        return name;
+    char *refs =
+        ask(GIT("for-each-ref", "--format=%(refname)", "refs/heads/main", "refs/heads/master",
+                "refs/remotes/origin/main", "refs/remotes/origin/master"));
+    if (refs && *refs)
+        name = ww_strdup(strstr(refs, "/main") ? "main" : "master");
+    free(refs);
+    return name;
+}
+
+/* Either of the local branch and the remote's may be behind the other, or missing. */
+static ww_git_trunk read_trunk(void)
+{
+    ww_git_trunk trunk = {find_trunk(), json_object()};
+
+    if (!trunk.name)
+        return trunk;
+    char *local = ww_format("refs/heads/%s", trunk.name);
+    char *remote = ww_format("refs/remotes/origin/%s", trunk.name);
+    char *text = ask(GIT("rev-list", "--first-parent", "--ignore-missing", local, remote, "--"));
+    ww_strings lines = {0};
+
+    ww_split(text ? text : "", '\n', &lines);
+    for (size_t i = 0; i < lines.count; i++)
+        json_object_set_new(trunk.commits, lines.at[i], json_true());
+    ww_strings_free(&lines);
+    free(text);
+    free(remote);
+    free(local);
+    return trunk;
+}
+
+static void free_trunk(ww_git_trunk *trunk)
+{
+    free(trunk->name);
+    json_decref(trunk->commits);
+}
+
+/* An old commit of the trunk is part of every later branch too, but was not measured as theirs. */
+static char *branch_of_revision(const char *sha)
+{
+    char *head = ww_git_resolve("HEAD");
+    ww_git_trunk trunk = ww_same_text(head, sha) ? (ww_git_trunk){0} : read_trunk();
+    char *branch =
+        json_object_get(trunk.commits, sha) ? ww_strdup(trunk.name) : branch_holding(sha);
+
+    free_trunk(&trunk);
+    free(head);
+    return branch;
+}
+
 int ww_git_describe(const char *revision, const char *branch, ww_commit *commit, ww_err *err)
 {
     if (!revision && read_dirty(&commit->dirty, err))
@@ -153,7 +215,7 @@ int ww_git_describe(const char *revision, const char *branch, ww_commit *commit,
     commit->sha = ww_git_resolve(revision ? revision : "HEAD");
     if (commit->sha) {
         if (!commit->branch)
-            commit->branch = branch_holding(commit->sha);
+            commit->branch = (revision ? branch_of_revision : branch_holding)(commit->sha);
         read_ancestors(commit->sha, &commit->ancestors);
         if (job.head_sha)
             see_through_merge(job.head_sha, commit);
@@ -195,6 +257,7 @@ int ww_git_log_read(ww_git_log *log, ww_err *err)
     if (beyond.count)
         WW_PUSH(log)->sha = ww_strdup(beyond.at[0]);
     log->branch = branch_holding("HEAD");
+    log->trunk = read_trunk();
     ww_strings_free(&beyond);
     ww_strings_free(&lines);
     free(text);
@@ -207,5 +270,6 @@ void ww_git_log_free(ww_git_log *log)
         ww_commit_free(&log->at[i]);
     free(log->at);
     free(log->branch);
+    free_trunk(&log->trunk);
     *log = (ww_git_log){0};
 }

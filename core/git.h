@@ -20,11 +20,18 @@ void ww_git_describe_commit(const char *sha, ww_commit *commit);
 /* The full hash of a commit, for the caller to free; NULL where git does not know the revision. */
 char *ww_git_resolve(const char *revision);
 
+/* The branch that the clone takes for the project's main one. */
+typedef struct {
+    char *name;      /* NULL if there is none */
+    json_t *commits; /* the set of the hashes on its first-parent line */
+} ww_git_trunk;
+
 /* The first-parent history of HEAD, newest first: many commits for the price of one. */
 typedef struct {
     ww_commit *at; /* with their sha, time and subject; beyond a shallow clone, only the sha */
     size_t count;
     char *branch; /* the one checked out, if any */
+    ww_git_trunk trunk;
 } ww_git_log;
 
 /* Empty outside a checkout. Fails as ww_git_describe does. */

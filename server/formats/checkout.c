@@ -62,7 +62,6 @@ static void describe_logged(const ww_checkout *checkout, const ww_commit *found,
     const ww_git_log *log = &checkout->log;
 
     *commit = ww_commit_copy(found);
-    commit->branch = ww_strdup(log->branch);
     for (size_t i = (size_t)(found - log->at) + 1; i < log->count; i++) {
         ww_strings_add(&commit->ancestors, log->at[i].sha);
         if (checkout->listed[i] || commit->ancestors.count == WW_MAX_ANCESTORS)
@@ -83,6 +82,10 @@ bool ww_checkout_describe(const ww_checkout *checkout, const char *revision, ww_
         ww_git_describe_commit(sha, commit);
     else
         commit->sha = ww_strdup(revision);
+    if (json_object_get(checkout->log.trunk.commits, commit->sha))
+        commit->branch = ww_strdup(checkout->log.trunk.name);
+    else if (found)
+        commit->branch = ww_strdup(checkout->log.branch);
     bool known = found || sha;
     free(sha);
     return known;

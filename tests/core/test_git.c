@@ -209,6 +209,20 @@ TEST(a_gitlab_merge_request_is_its_authors_commit_merged_or_not)
     assert_string_equal(found.pull_request, "5");
 }
 
+TEST(an_old_commit_belongs_to_the_remotes_default_branch)
+{
+    git_init();
+    git_commit("one");
+    GIT("switch", "-c", "develop");
+    git_commit("two");
+    git_clone_shallow("5");
+    GIT("switch", "-c", "topic");
+    describe("HEAD", NULL);
+    assert_string_equal(found.branch, "topic");
+    describe("HEAD~", NULL);
+    assert_string_equal(found.branch, "develop");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -222,6 +236,7 @@ int main(void)
         SANDBOXED(a_checkout_that_git_refuses_is_an_error_unless_the_commit_is_given),
         SANDBOXED(a_github_pull_request_is_its_authors_commit_on_the_merges_base),
         SANDBOXED(a_gitlab_merge_request_is_its_authors_commit_merged_or_not),
+        SANDBOXED(an_old_commit_belongs_to_the_remotes_default_branch),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -212,6 +212,22 @@ TEST(a_bad_row_keeps_the_whole_manifest_out)
                     "line 1: expected the columns file and commit");
 }
 
+TEST(mains_history_is_mains_whichever_branch_is_checked_out)
+{
+    start();
+    git_commit("1 old");
+    git_commit("2 fork");
+    GIT("branch", "topic");
+    git_commit("3 newer");
+    GIT("switch", "topic");
+    git_commit("4 own");
+    write_manifest("arrays.json,main~\narrays.json,main\narrays.json,topic\n");
+    IMPORT(0, "--manifest", "nvbench/m.csv");
+    IMPORT(0, "--commit", "main~2", A);
+    assert_string_equal(ROWS(SUBJECTS),
+                        "1 old|main|0\n2 fork|main|0\n3 newer|main|0\n4 own|topic|0");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -227,6 +243,7 @@ int main(void)
         SANDBOXED(a_manifest_reads_the_same_however_it_was_saved),
         SANDBOXED(a_row_may_give_the_date_branch_device_and_parameters),
         SANDBOXED(a_bad_row_keeps_the_whole_manifest_out),
+        SANDBOXED(mains_history_is_mains_whichever_branch_is_checked_out),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
