@@ -73,7 +73,9 @@ static int admit(ww_exchange *exchange, ww_err *err)
                        exchange->path, method);
     if (!rc && declared_size(exchange->connection) > exchange->limit)
         rc = refuse_size(exchange, err);
-    return rc || !exchange->limit ? rc : ww_guard_media_type(exchange->connection, err);
+    return rc || !exchange->limit
+               ? rc
+               : ww_guard_media_type(exchange->connection, exchange->access, err);
 }
 
 static enum MHD_Result send_failure(const ww_exchange *exchange)

@@ -121,13 +121,22 @@ int ww_guard_access(const ww_service *service, struct MHD_Connection *connection
         needed == WW_ACCESS_WRITE ? "writing" : "this server is private, so reading");
 }
 
-int ww_guard_media_type(struct MHD_Connection *connection, ww_err *err)
+static bool is_media_type(const char *header, const char *type)
+{
+    return header && strcspn(header, "; ") == strlen(type) &&
+           !strncasecmp(header, type, strlen(type));
+}
+
+/* Unless told otherwise, curl and urllib call any body a form. So does a page of another site, but
+ * that cannot add the token. */
+int ww_guard_media_type(struct MHD_Connection *connection, ww_access access, ww_err *err)
 {
     static const char json[] = "application/json";
     const char *type = ww_header(connection, "Content-Type");
     const char *encoding = ww_header(connection, "Content-Encoding");
+    bool undeclared = !type || is_media_type(type, "application/x-www-form-urlencoded");
 
-    if (!type || strcspn(type, "; ") != strlen(json) || strncasecmp(type, json, strlen(json)) != 0)
+    if (!is_media_type(type, json) && !(undeclared && access == WW_ACCESS_WRITE))
         return WW_REFUSE(err, MHD_HTTP_UNSUPPORTED_MEDIA_TYPE,
                          "the body must be JSON, sent with 'Content-Type: %s'", json);
     if (encoding && strcasecmp(encoding, "identity") != 0)

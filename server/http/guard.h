@@ -17,6 +17,6 @@ int ww_guard_access(const ww_service *service, struct MHD_Connection *connection
                     ww_access *granted, ww_err *err);
 
 /* A body must be plain JSON, and say so: no page can send that across sites unasked. */
-int ww_guard_media_type(struct MHD_Connection *connection, ww_err *err);
+int ww_guard_media_type(struct MHD_Connection *connection, ww_access access, ww_err *err);
 
 #endif

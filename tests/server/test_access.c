@@ -237,6 +237,20 @@ TEST(a_connection_past_the_limit_is_told_so)
         usleep(10000);
 }
 
+TEST(with_the_token_a_body_needs_no_declared_type)
+{
+#define AS_FORM "Host: localhost\r\nContent-Type: application/x-www-form-urlencoded\r\n"
+#define ONLY_TOKEN "Authorization: Bearer " TOKEN "\r\n"
+    static const char sql[] = "{'sql': 'SELECT 1'}";
+
+    serve_writable();
+    assert_int_equal(post_json("/api/v1/query", AS_FORM ONLY_TOKEN, sql), 200);
+    assert_int_equal(post_json("/api/v1/query", "Host: localhost\r\n" ONLY_TOKEN, sql), 200);
+    assert_int_equal(post_json("/api/v1/query", AS_FORM, sql), 415);
+    assert_int_equal(post_json("/api/v1/query", "Host: localhost\r\n", sql), 415);
+    assert_int_equal(post_json("/api/v1/query", AS_FORM "Authorization: Bearer no\r\n", sql), 415);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -251,6 +265,7 @@ int main(void)
         SERVING(a_client_that_is_still_sending_hears_the_reason),
         SERVING(bodies_that_would_be_costly_are_refused),
         SERVING(a_connection_past_the_limit_is_told_so),
+        SERVING(with_the_token_a_body_needs_no_declared_type),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
