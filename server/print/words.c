@@ -205,6 +205,7 @@ void ww_word_outcome(const json_t *report, ww_buf *out)
 {
     tally counts = count_changes(json_object_get(report, "changes"));
     size_t not_judged = json_array_size(json_object_get(report, "not_judged"));
+    size_t skipped = json_array_size(json_object_get(report, "skipped"));
     size_t missing = json_array_size(json_object_get(report, "missing"));
 
     if (counts.failing)
@@ -220,6 +221,8 @@ void ww_word_outcome(const json_t *report, ww_buf *out)
               out);
     if (not_judged)
         ww_buf_printf(out, ", %zu not judged", not_judged);
+    if (skipped)
+        ww_buf_printf(out, ", %zu skipped", skipped);
     if (missing)
         ww_buf_printf(out, ", %zu missing", missing);
     ww_buf_puts(out, counts.suspected ? ". A rerun confirms or clears what is provisional." : ".");

@@ -91,7 +91,7 @@ static int judge_trend(comparison *job, const ww_trend *trend, json_t *names, ww
     int rc = 0;
 
     if (!measured || (!has_base && !ww_trend_is_ok(trend, count - 1)))
-        return ww_report_untimed(job->builder, trend->series, names, &job->sides->runs, err);
+        return ww_report_untimed(job->builder, trend, names, job->sides, err);
     if (has_base)
         find_changes(job, trend, split, names, &found);
     else

@@ -86,7 +86,7 @@ static void report_no_news(ww_builder *builder, const ww_trend *trend, ww_window
 }
 
 static int report_verdict(ww_builder *builder, const ww_trend *trend, ww_window window,
-                          json_t *names, const ww_changes *news, const ww_ids *runs, ww_err *err)
+                          json_t *names, const ww_changes *news, const ww_sides *sides, ww_err *err)
 {
     size_t newest = trend->commits.count - 1, previous = newest;
 
@@ -100,7 +100,7 @@ static int report_verdict(ww_builder *builder, const ww_trend *trend, ww_window 
         }
     }
     if (!ww_trend_is_ok(trend, newest))
-        return ww_report_untimed(builder, trend->series, names, runs, err);
+        return ww_report_untimed(builder, trend, names, sides, err);
     while (previous && !ww_trend_is_ok(trend, previous - 1))
         previous--;
     if (previous)
@@ -111,7 +111,7 @@ static int report_verdict(ww_builder *builder, const ww_trend *trend, ww_window 
 }
 
 static int report_news(ww_builder *builder, const ww_trend *trend, ww_window window, json_t *names,
-                       const ww_ids *runs, ww_err *err)
+                       const ww_sides *sides, ww_err *err)
 {
     ww_changes news = find_news(trend, window), stored = {0};
     int rc = news.count ? ww_db_load_changes(builder->db, trend->series, &stored, err) : 0;
@@ -120,16 +120,16 @@ static int report_news(ww_builder *builder, const ww_trend *trend, ww_window win
     for (size_t i = 0; i < news.count && !rc; i++)
         rc = ww_report_change(builder, trend, names, &news.at[i], err);
     if (!rc)
-        rc = report_verdict(builder, trend, window, names, &news, runs, err);
+        rc = report_verdict(builder, trend, window, names, &news, sides, err);
     free(news.at);
     free(stored.at);
     return rc;
 }
 
 static int judge_series(ww_builder *builder, ww_selection *selection, int64_t series,
-                        const ww_ids *runs, ww_err *err)
+                        const ww_sides *sides, ww_err *err)
 {
-    int64_t position = ww_run_position(&builder->history, runs->at[0]);
+    int64_t position = ww_run_position(&builder->history, sides->runs.at[0]);
     json_t *names = ww_db_describe_series(builder->db, series, err);
     ww_changes settled = {0};
     ww_checkpoint checkpoint;
@@ -141,11 +141,11 @@ static int judge_series(ww_builder *builder, ww_selection *selection, int64_t se
                                   &window, err))
         goto done;
     if (ww_trend_find(&trend, position) == trend.commits.count) {
-        rc = ww_report_untimed(builder, series, names, runs, err);
+        rc = ww_report_untimed(builder, &trend, names, sides, err);
         goto done;
     }
     ww_settle_windows(&trend, &window, &checkpoint, &settled);
-    rc = report_news(builder, &trend, window, names, runs, err);
+    rc = report_news(builder, &trend, window, names, sides, err);
 done:
     free(settled.at);
     ww_trend_free(&trend);
@@ -153,16 +153,16 @@ done:
     return rc;
 }
 
-int ww_judge_along_main(ww_builder *builder, const ww_ids *runs, const ww_ids *base_runs,
-                        ww_err *err)
+int ww_judge_along_main(ww_builder *builder, const ww_sides *sides, ww_err *err)
 {
-    ww_selection selection = ww_select_main(
-        &builder->history, ww_run_position(&builder->history, runs->at[0]), builder->series_bound);
+    ww_selection selection =
+        ww_select_main(&builder->history, ww_run_position(&builder->history, sides->runs.at[0]),
+                       builder->series_bound);
     ww_ids series = {0};
-    int rc = ww_choose_series(builder->db, runs, base_runs, &series, err);
+    int rc = ww_choose_series(builder->db, &sides->runs, &sides->base_runs, &series, err);
 
     for (size_t i = 0; i < series.count && !rc; i++)
-        rc = judge_series(builder, &selection, series.at[i], runs, err);
+        rc = judge_series(builder, &selection, series.at[i], sides, err);
     free(series.at);
     free(selection.places);
     return rc;

@@ -13,8 +13,8 @@ int ww_builder_start(ww_builder *builder, ww_db *db, const ww_fail_on *fail_on, 
     ww_analysis_state state = {0};
 
     *builder = (ww_builder){db, .fail_on = *fail_on};
-    builder->report = json_pack("{snsnsns[]s[]s[]s[]}", "outcome", "commit", "base", "changes",
-                                "series", "not_judged", "missing");
+    builder->report = json_pack("{snsnsns[]s[]s[]s[]s[]}", "outcome", "commit", "base", "changes",
+                                "series", "not_judged", "skipped", "missing");
     if (ww_db_load_analysis_state(db, &state, err))
         return -1;
     builder->series_bound = (size_t)ww_series_bound(state.series_count);
@@ -173,27 +173,51 @@ void ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first,
     free(reason);
 }
 
-int ww_report_untimed(ww_builder *builder, int64_t series, json_t *names, const ww_ids *runs,
-                      ww_err *err)
+/* Describes the series' newest result in `runs`, as null if they have none. */
+static json_t *describe_newest(ww_db *db, int64_t series, const ww_ids *runs, ww_err *err)
 {
     int64_t run;
 
-    if (ww_db_find_newest_result(builder->db, series, runs, &run, err))
-        return -1;
-    if (!run) {
-        add_entry(builder, "missing", names);
-        return 0;
-    }
-    json_t *result = ww_db_describe_result(builder->db, series, run, err);
-    if (!result)
-        return -1;
+    if (ww_db_find_newest_result(db, series, runs, &run, err))
+        return NULL;
+    return run ? ww_db_describe_result(db, series, run, err) : json_null();
+}
+
+static bool is_skip(const json_t *result)
+{
+    return ww_json_is(result, "status", ww_status_names[WW_STATUS_SKIPPED]);
+}
+
+/* Suites skip the states that make no sense, night after night. Only a new skip is news. */
+static void report_result(ww_builder *builder, const ww_trend *trend, json_t *names,
+                          const json_t *result, const json_t *at_base)
+{
     const char *message = ww_json_member(result, "message");
     char *reason = ww_format("%s%s%s", ww_json_member(result, "status"), message ? ": " : "",
                              message ? message : "");
-    ww_report_not_judged(builder, names, reason);
+    bool as_before =
+        is_skip(result) && (json_is_null(at_base) ? !trend->commits.count : is_skip(at_base));
+
+    json_object_set_new(add_entry(builder, as_before ? "skipped" : "not_judged", names), "reason",
+                        ww_json_text(reason));
     free(reason);
+}
+
+int ww_report_untimed(ww_builder *builder, const ww_trend *trend, json_t *names,
+                      const ww_sides *sides, ww_err *err)
+{
+    json_t *result = describe_newest(builder->db, trend->series, &sides->runs, err);
+    json_t *at_base =
+        result ? describe_newest(builder->db, trend->series, &sides->base_runs, err) : NULL;
+    int rc = at_base ? 0 : -1;
+
+    if (!rc && !json_is_null(result))
+        report_result(builder, trend, names, result, at_base);
+    else if (!rc && !is_skip(at_base))
+        add_entry(builder, "missing", names);
     json_decref(result);
-    return 0;
+    json_decref(at_base);
+    return rc;
 }
 
 /* The set of the hashes of main's commits up to position `last`. */

@@ -15,6 +15,17 @@ typedef struct {
     json_t *report;
 } ww_builder;
 
+/* What is judged, and against what. Along main only the first two count. */
+typedef struct {
+    ww_ids runs, base_runs;
+    int64_t
+        main_until; /* main's history up to this position shows the noise and the base's level */
+    ww_ids branch_runs;  /* of the commits between the base and `runs`, oldest first */
+    bool base_runs_only; /* a series that they lack is unpaired, whatever main has before them */
+    bool at_merge_base;  /* the runs hold main's code up to `main_until`, measured or not */
+    double floor;        /* NAN keeps the project's */
+} ww_sides;
+
 /* builder.c */
 
 /* Call it within a transaction. End it with ww_builder_finish either way. */
@@ -38,10 +49,10 @@ void ww_report_not_judged(ww_builder *builder, json_t *names, const char *reason
 void ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first, json_t *names,
                        const ww_change *step);
 
-/* For a series whose trend has no ok result in `runs`: says whether it failed, was skipped or was
- * left out. */
-int ww_report_untimed(ww_builder *builder, int64_t series, json_t *names, const ww_ids *runs,
-                      ww_err *err);
+/* For a series whose trend has no ok result in the judged runs: says whether it failed, was skipped
+ * or was left out. */
+int ww_report_untimed(ww_builder *builder, const ww_trend *trend, json_t *names,
+                      const ww_sides *sides, ww_err *err);
 
 /* Adds the stored regressions that are open and not listed yet, up to position `last` on main. */
 int ww_report_open_regressions(ww_builder *builder, int64_t last, ww_err *err);
@@ -71,9 +82,8 @@ int ww_choose_series(ww_db *db, const ww_ids *runs, const ww_ids *more_runs, ww_
 
 /* along_main.c */
 
-/* Lists what the commit of `runs`, which is main's, raises or confirms in their series. */
-int ww_judge_along_main(ww_builder *builder, const ww_ids *runs, const ww_ids *base_runs,
-                        ww_err *err);
+/* Lists what the commit of the runs, which is main's, raises or confirms in their series. */
+int ww_judge_along_main(ww_builder *builder, const ww_sides *sides, ww_err *err);
 
 /* hindsight.c: `base` is the merge base's position, and `on_main` the series' stored changes. */
 
@@ -87,16 +97,6 @@ bool ww_may_be_inherited(const ww_trend *trend, int64_t base, const ww_changes *
                          const ww_change *change);
 
 /* against_base.c */
-
-typedef struct {
-    ww_ids runs, base_runs;
-    int64_t
-        main_until; /* main's history up to this position shows the noise and the base's level */
-    ww_ids branch_runs;  /* of the commits between the base and `runs`, oldest first */
-    bool base_runs_only; /* a series that they lack is unpaired, whatever main has before them */
-    bool at_merge_base;  /* the runs hold main's code up to `main_until`, measured or not */
-    double floor;        /* NAN keeps the project's */
-} ww_sides;
 
 int ww_judge_against_base(ww_builder *builder, const ww_sides *sides, ww_err *err);
 void ww_sides_free(ww_sides *sides);

@@ -142,7 +142,7 @@ static int judge_runs(ww_builder *builder, const ww_revision *base, const ww_sto
         ww_choose_main_runs(history, &sides->runs, history->commits[run->commit].main.position - 1,
                             &sides->base_runs);
         report_base(builder, "previous", run->commit, &sides->base_runs);
-        return ww_judge_along_main(builder, &sides->runs, &sides->base_runs, err);
+        return ww_judge_along_main(builder, sides, err);
     }
     int64_t merge_base =
         ww_find_merge_base(history, run->pull_request ? run->parent : run->commit).commit;

@@ -190,6 +190,26 @@ TEST(a_subset_of_the_suite_reports_the_rest_as_missing_in_one_line)
                     "it.\nMissing, 25 series of scan — measured at the base, but not now\nNo new");
 }
 
+TEST(only_a_new_skip_is_listed)
+{
+#define SKIP(name) {.benchmark = (name), .status = WW_STATUS_SKIPPED, .message = "too large"}
+    STORE((0), {100}, {100, "since"}, SKIP("always"), SKIP("dropped"));
+    STORE((1), {100}, SKIP("since"), SKIP("always"), SKIP("added"));
+    for (int by_compare = 0; by_compare < 2; by_compare++) {
+        json_t *report = by_compare ? ASK(0, "compare", "c0", "c1") : ASK(0, "check");
+
+        assert_string_equal(columns(report, "not_judged", "benchmark"), "since");
+        assert_string_equal(columns(report, "skipped", "benchmark,reason"),
+                            "added|skipped: too large\nalways|skipped: too large");
+        assert_string_equal(columns(report, "missing", "benchmark"), "");
+    }
+    STORE((2), {100}, SKIP("since"), SKIP("always"));
+    assert_string_equal(RUN(0, "warpwatch", "check", "--junit", "j.xml")->out.data,
+                        "Commit c2 on main against c1, 1 commit before it.\n"
+                        "No new change: 1 series judged, 2 skipped.\n");
+    assert_contains(RUN(0, "cat", "j.xml")->out.data, "skipped=\"2\"");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +225,7 @@ int main(void)
         SANDBOXED(the_times_of_an_outpaced_default_are_headed_by_whose_they_are),
         SANDBOXED(changes_says_when_it_has_nothing_to_go_by),
         SANDBOXED(a_subset_of_the_suite_reports_the_rest_as_missing_in_one_line),
+        SANDBOXED(only_a_new_skip_is_listed),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
