@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "core/git.h"
+#include "core/json.h"
 #include "server/commands/file_options.h"
 #include "server/commands/output.h"
 #include "server/commands/source.h"
@@ -78,6 +79,8 @@ static json_t *compare_files(const compare_args *args, char *const *paths, ww_er
 
     if (!ww_files_each(&files, take_side, sides, err))
         report = ww_compare_runs(&sides[0], &sides[1], &args->options, err);
+    json_object_set_new(json_object_get(report, "base"), "file", ww_json_text(paths[0]));
+    json_object_set_new(json_object_get(report, "commit"), "file", ww_json_text(paths[1]));
     ww_runs_free(&sides[0]);
     ww_runs_free(&sides[1]);
     return report;

@@ -177,15 +177,22 @@ static char *group_title(const json_t *change)
     return finish_line(&title);
 }
 
-static void add_changes(ww_layout *layout, const json_t *changes)
+static char *title_between_files(const json_t *change)
 {
-    ww_groups groups = ww_group_changes(changes);
+    return ww_format("%s, cause: %s",
+                     ww_json_is(change, "kind", "outpaced") ? "Default outpaced" : "Changed",
+                     ww_json_member(change, "cause"));
+}
+
+static void add_changes(ww_layout *layout, const json_t *report)
+{
+    ww_groups groups = ww_group_changes(json_object_get(report, "changes"));
 
     for (size_t i = 0; i < groups.count; i++) {
         ww_section *section = WW_PUSH(&layout->sections);
         const json_t *worst = groups.at[i].at[0];
 
-        section->title = group_title(worst);
+        section->title = (ww_compares_files(report) ? title_between_files : group_title)(worst);
         fill_section(section,
                      ww_json_is(worst, "kind", "outpaced") ? outpaced_columns : change_columns,
                      &groups.at[i]);
@@ -290,7 +297,7 @@ ww_layout ww_lay_out(const json_t *report, bool complete)
     ww_layout layout = {0};
     ww_buf text = {0};
 
-    add_changes(&layout, json_object_get(report, "changes"));
+    add_changes(&layout, report);
     if (!json_object_get(report, "outcome")) {
         layout.outcome = ww_format("%zu change%s.", changes, changes == 1 ? "" : "s");
         return layout;

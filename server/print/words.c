@@ -144,6 +144,24 @@ static void word_base(const json_t *base, ww_buf *out)
     }
 }
 
+bool ww_compares_files(const json_t *report)
+{
+    return ww_json_member(json_object_get(report, "base"), "file");
+}
+
+/* A file that names no commit stands in for one. */
+static void word_file(const json_t *side, ww_buf *out)
+{
+    const char *file = ww_json_member(side, "file");
+
+    ww_buf_printf(out, "'%s'", file);
+    if (ww_json_is(side, "sha", file) || ww_json_is(side, "sha", WW_UNKNOWN_COMMIT))
+        return;
+    ww_buf_puts(out, " (commit ");
+    ww_word_hash(ww_json_member(side, "sha"), out);
+    ww_buf_puts(out, ")");
+}
+
 void ww_word_subject(const json_t *report, ww_buf *out)
 {
     const json_t *commit = json_object_get(report, "commit"),
@@ -153,6 +171,14 @@ void ww_word_subject(const json_t *report, ww_buf *out)
 
     if (!json_is_object(commit)) {
         ww_buf_puts(out, "There is no run to judge.");
+        return;
+    }
+    if (ww_compares_files(report)) {
+        ww_buf_puts(out, "File ");
+        word_file(commit, out);
+        ww_buf_puts(out, " against ");
+        word_file(base, out);
+        ww_buf_puts(out, ".");
         return;
     }
     ww_buf_puts(out, "Commit ");
@@ -225,5 +251,10 @@ void ww_word_outcome(const json_t *report, ww_buf *out)
         ww_buf_printf(out, ", %zu skipped", skipped);
     if (missing)
         ww_buf_printf(out, ", %zu missing", missing);
-    ww_buf_puts(out, counts.suspected ? ". A rerun confirms or clears what is provisional." : ".");
+    ww_buf_puts(out, ".");
+    if (counts.suspected)
+        ww_buf_puts(out, ww_compares_files(report)
+                             ? " Two files cannot settle what is provisional; see whether a second "
+                               "pair shows it too."
+                             : " A rerun confirms or clears what is provisional.");
 }

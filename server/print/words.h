@@ -25,4 +25,7 @@ void ww_word_subject(const json_t *report, ww_buf *out);
 /* The outcome, and how many series met which fate. */
 void ww_word_outcome(const json_t *report, ww_buf *out);
 
+/* Whether the report is of two files, between which lies no known range of commits. */
+bool ww_compares_files(const json_t *report);
+
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tests/support/fixtures.h"
 #include "tests/support/reports.h"
 
 #define HOSTILE "a|b <img> *x* `y` @all \033[31m"
@@ -210,6 +211,20 @@ TEST(only_a_new_skip_is_listed)
     assert_contains(RUN(0, "cat", "j.xml")->out.data, "skipped=\"2\"");
 }
 
+TEST(two_files_are_named_as_files_and_not_as_a_range_of_commits)
+{
+    write_run("a.json", RUN_OF((0), {100}, {100, "sort"}));
+    write_run("b.json", RUN_OF((1), {150}, {107, "sort"}));
+    const char *text = RUN(1, "warpwatch", "compare", "a.json", "b.json")->out.data;
+    assert_contains(text, "File 'b.json' (commit c1) against 'a.json' (commit c0).\n\n"
+                          "Changed, cause: unknown\n");
+    assert_contains(text, "1 provisional slowdown. Two files cannot settle");
+    copy_fixtures();
+    assert_contains(
+        RUN(0, "warpwatch", "compare", "gbench/rows.json", "./gbench/rows.json")->out.data,
+        "File './gbench/rows.json' against 'gbench/rows.json'.\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -226,6 +241,7 @@ int main(void)
         SANDBOXED(changes_says_when_it_has_nothing_to_go_by),
         SANDBOXED(a_subset_of_the_suite_reports_the_rest_as_missing_in_one_line),
         SANDBOXED(only_a_new_skip_is_listed),
+        SANDBOXED(two_files_are_named_as_files_and_not_as_a_range_of_commits),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -154,7 +154,7 @@ TEST(named_files_choose_their_rows_of_the_manifest)
     assert_contains(IMPORT(2, "--manifest", "nvbench/m.csv", "gbench/rows.json"),
                     "does not list it");
     assert_contains(RUN(0, "warpwatch", "compare", "--manifest", "nvbench/m.csv", A, B)->out.data,
-                    "Commit c2 against c1");
+                    "File '" B "' (commit c2) against '" A "' (commit c1).\n");
 }
 
 TEST(a_manifest_reads_the_same_however_it_was_saved)
