@@ -1,5 +1,6 @@
 /* The warpwatch program: finds the command, runs it, and turns its outcome into an exit code. */
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 
 #include "core/alloc.h"
@@ -67,6 +68,8 @@ static int dispatch(int argc, char **argv, ww_err *err)
 int main(int argc, char **argv)
 {
     ww_err err = {0};
+
+    signal(SIGXFSZ, SIG_IGN); /* a write past `ulimit -f` then fails as on a full disk */
     int code = dispatch(argc, argv, &err);
 
     /* A report that did not reach its file must not pass for a good one. */

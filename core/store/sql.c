@@ -4,10 +4,24 @@
 
 #include "core/alloc.h"
 
+/* SQLite does not pass on why a commit failed, such as for a quota, but the log remembers. */
+static int system_error_of(sqlite3 *sqlite)
+{
+    int error = sqlite3_system_errno(sqlite);
+    sqlite3_file *log = NULL;
+
+    if (error || sqlite3_extended_errcode(sqlite) != SQLITE_IOERR_WRITE)
+        return error;
+    sqlite3_file_control(sqlite, "main", SQLITE_FCNTL_JOURNAL_POINTER, &log);
+    if (log && log->pMethods)
+        log->pMethods->xFileControl(log, SQLITE_FCNTL_LAST_ERRNO, &error);
+    return error;
+}
+
 int ww_sql_fail(ww_db *db, ww_err *err)
 {
     int code = sqlite3_errcode(db->sqlite) & 0xff;
-    int system_error = sqlite3_system_errno(db->sqlite);
+    int system_error = system_error_of(db->sqlite);
     const char *cause = sqlite3_errmsg(db->sqlite);
 
     if (code == SQLITE_NOTADB)

@@ -227,14 +227,13 @@ TEST(a_push_that_cannot_be_written_is_not_acknowledged)
 {
     struct rlimit roomy;
 
-    signal(SIGXFSZ, SIG_IGN);
     serve_writable();
     assert_int_equal(read_reply(begin_push(1, 0)), 201);
     assert_int_equal(prlimit(server.pid, RLIMIT_FSIZE, NULL, &roomy), 0);
     assert_int_equal(prlimit(server.pid, RLIMIT_FSIZE, &(struct rlimit){1, roomy.rlim_max}, NULL),
                      0);
     assert_int_equal(read_reply(begin_push(2, 0)), 500);
-    assert_contains(reply.data, "database 'warpwatch.db'");
+    assert_contains(reply.data, "database 'warpwatch.db': disk I/O error: File too large");
     assert_false(is_stored(2));
     assert_int_equal(prlimit(server.pid, RLIMIT_FSIZE, &roomy, NULL), 0);
     assert_int_equal(read_reply(begin_push(2, 0)), 201);

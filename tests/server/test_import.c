@@ -141,8 +141,8 @@ TEST(a_write_that_fails_midway_leaves_the_database_as_it_was)
         ww_format(DOCUMENT("'sha': 'c2'", "{'benchmark': 'b', 'samples_ns': [%s1]}"), samples.data);
     write_json("large.json", large);
     const ww_process *import =
-        RUN(2, "sh", "-c", "trap '' XFSZ; ulimit -f 600; \"$WW_BIN/warpwatch\" import large.json");
-    assert_contains(import->err.data, "database 'warpwatch.db': disk I/O error");
+        RUN(2, "sh", "-c", "ulimit -f 600; \"$WW_BIN/warpwatch\" import large.json");
+    assert_contains(import->err.data, "database 'warpwatch.db': disk I/O error: File too large");
     assert_string_equal(query("warpwatch.db", COMMITS), "c1");
     free(large);
     ww_buf_free(&samples);

@@ -105,7 +105,7 @@ TEST(a_backup_destroys_nothing)
                         cases[i][1]);
     write_file("old", "precious");
     assert_contains(RUN(2, "warpwatch", "backup", "old")->err.data, "it exists; --force");
-    RUN(2, "sh", "-c", "trap '' XFSZ; ulimit -f 100; \"$WW_BIN/warpwatch\" backup --force old");
+    RUN(2, "sh", "-c", "ulimit -f 100; \"$WW_BIN/warpwatch\" backup --force old");
     assert_string_equal(RUN(0, "sh", "-c", "cat old*")->out.data, "precious");
     RUN(0, "warpwatch", "backup", "--force", "old");
     assert_same_rows(DB, "old", EVERY_RESULT);
