@@ -1,8 +1,10 @@
 #include "server/http/exchange.h"
 
 #include <malloc.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <time.h>
 
 #include "server/http/body.h"
@@ -12,7 +14,7 @@
 #include "server/http/routes.h"
 
 /* A client that is still sending when it is refused may see a broken pipe instead of the reason. So
- * this much of a refused body is heard out. */
+ * this much of a refused body is heard out before the reply, and a larger one after it. */
 #define MOST_PASSED_OVER ((size_t)WW_STRANGER_RUNS_MEGABYTES << 20)
 
 static time_t seconds_now(void)
@@ -99,6 +101,24 @@ enum MHD_Result ww_exchange_begin(ww_exchange *exchange)
                               declared_size(exchange->connection) > MOST_PASSED_OVER))
         return send_failure(exchange);
     return MHD_YES;
+}
+
+void ww_exchange_linger(const ww_exchange *exchange)
+{
+    if (!exchange->failure || exchange->received ||
+        declared_size(exchange->connection) <= MOST_PASSED_OVER)
+        return;
+    struct pollfd client = {
+        MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
+            ->connect_fd,
+        POLLIN};
+    time_t deadline = seconds_now() + WW_LINGER_SECONDS;
+    char ignored[1 << 14];
+
+    shutdown(client.fd, SHUT_WR);
+    while (seconds_now() < deadline && poll(&client, 1, 1000) > 0 &&
+           recv(client.fd, ignored, sizeof ignored, 0) > 0)
+        continue;
 }
 
 static int keep_piece(ww_exchange *exchange, const char *piece, size_t size, ww_err *err)

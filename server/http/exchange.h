@@ -29,6 +29,10 @@ enum MHD_Result ww_exchange_begin(ww_exchange *exchange);
 enum MHD_Result ww_exchange_receive(ww_exchange *exchange, const char *piece, size_t size);
 enum MHD_Result ww_exchange_answer(ww_exchange *exchange);
 
+/* After the reply, for a client that reads it only once it has sent all of a refused body, as
+ * urllib does. It blocks the connection's own thread for a bounded time. */
+void ww_exchange_linger(const ww_exchange *exchange);
+
 /* At any point. */
 void ww_exchange_free(ww_exchange *exchange);
 

@@ -7,6 +7,7 @@ enum {
     WW_IDLE_SECONDS = 60,
     WW_UPLOAD_SECONDS = 300, /* for a body without the token */
     WW_TURN_SECONDS = 30,    /* of waiting behind others, except to write */
+    WW_LINGER_SECONDS = 10,  /* for the rest of a large body that has been refused */
     WW_DRAIN_SECONDS = 60,   /* for the requests in flight when the server is stopped */
 
     /* Of a body. */

@@ -53,9 +53,11 @@ static void close_exchange(void *context, struct MHD_Connection *connection, voi
 {
     ww_server *server = context;
 
-    (void)connection, (void)why;
+    (void)connection;
     if (!*exchange)
         return;
+    if (why == MHD_REQUEST_TERMINATED_COMPLETED_OK)
+        ww_exchange_linger(*exchange);
     ww_exchange_free(*exchange);
     free(*exchange);
     *exchange = NULL;

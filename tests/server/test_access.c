@@ -194,6 +194,8 @@ TEST(a_client_that_is_still_sending_hears_the_reason)
     serve_writable();
     assert_body_refused("/api/v1/runs", repeated("", "        ", 1 << 20, ""), 401,
                         "needs a token");
+    assert_body_refused("/api/v1/check", repeated("", "        ", 3 << 20, ""), 413,
+                        "limit of 16 MiB");
     int fd = connect_to_server();
     send_text(fd, "POST /api/v1/query HTTP/1.1\r\n" AS_JSON
                   "Transfer-Encoding: chunked\r\nConnection: close\r\n\r\n");
