@@ -180,51 +180,8 @@ static int reference(ww_state *state, void *data, ww_err *err)
     return ww_state_expect(state, p->destination, all.destination, p->bytes, 1, err);
 }
 
-/* Each policy's data is its own copy of the arguments, with its own scratch memory. */
-static int take_scratch(ww_state *state, const problem *p, size_t bytes, ww_err *err)
-{
-    ww_batched_copy_args *args = ww_state_policy_data(state);
-
-    *args = p->args;
-    args->scratch_bytes = bytes;
-    args->scratch = ww_state_output(state, "scratch", bytes, err);
-    return args->scratch ? 0 : -1;
-}
-
-static int prepare(ww_state *state, void *data, ww_err *err)
-{
-    const problem *p = data;
-    size_t bytes;
-
-    if (ww_batched_copy_prepare(ww_state_device(state), &p->args, ww_state_policy(state), &bytes,
-                                err))
-        return -1;
-    return take_scratch(state, p, bytes, err);
-}
-
-static int launch(ww_state *state, void *data, ww_err *err)
-{
-    (void)data;
-    return ww_batched_copy(ww_state_device(state), ww_state_policy_data(state),
-                           ww_state_policy(state), err);
-}
-
-static int prepare_cub(ww_state *state, void *data, ww_err *err)
-{
-    const problem *p = data;
-    size_t bytes;
-
-    if (ww_batched_copy_cub_prepare(ww_state_device(state), &p->args, &bytes, err))
-        return -1;
-    ww_state_set_environment(state, "cccl", ww_cub_version());
-    return take_scratch(state, p, bytes, err);
-}
-
-static int launch_cub(ww_state *state, void *data, ww_err *err)
-{
-    (void)data;
-    return ww_batched_copy_cub(ww_state_device(state), ww_state_policy_data(state), err);
-}
+ALGORITHM_HOOKS(ww_batched_copy_args, ww_batched_copy_prepare, ww_batched_copy,
+                ww_batched_copy_cub_prepare, ww_batched_copy_cub);
 
 static const ww_axis uniform_axes[] = {
     {"Elements", WW_AXIS_POW2, "[25:29:2]", "22"},
@@ -235,12 +192,6 @@ static const ww_axis uniform_axes[] = {
 };
 
 static const ww_axis large_axes[] = {{"Elements", WW_AXIS_POW2, "[28,29]", "24"}, {0}};
-
-static const ww_bench_policy policies[] = {
-    {"default"},     {"lookback"},
-    {"lookahead"},   {"cub", NULL, WW_ROLE_PEER, WW_ON_GPU, prepare_cub, launch_cub},
-    WW_COPY_CEILING, {0},
-};
 
 #define COMMON_MEMBERS                                                                             \
     .policies = policies, .policy_type = &ww_batched_copy_policy_type,                             \

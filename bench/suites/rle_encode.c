@@ -84,62 +84,13 @@ static int reference(ww_state *state, void *data, ww_err *err)
     return ww_state_expect(state, args->run_count, &runs, 1, sizeof runs, err);
 }
 
-/* Each policy's data is its own copy of the arguments, with its own scratch memory. */
-static int take_scratch(ww_state *state, const problem *p, size_t bytes, ww_err *err)
-{
-    ww_rle_args *args = ww_state_policy_data(state);
-
-    *args = p->args;
-    args->scratch_bytes = bytes;
-    args->scratch = ww_state_output(state, "scratch", bytes, err);
-    return args->scratch ? 0 : -1;
-}
-
-static int prepare(ww_state *state, void *data, ww_err *err)
-{
-    const problem *p = data;
-    size_t bytes;
-
-    if (ww_rle_prepare(ww_state_device(state), &p->args, ww_state_policy(state), &bytes, err))
-        return -1;
-    return take_scratch(state, p, bytes, err);
-}
-
-static int launch(ww_state *state, void *data, ww_err *err)
-{
-    (void)data;
-    return ww_rle_encode(ww_state_device(state), ww_state_policy_data(state),
-                         ww_state_policy(state), err);
-}
-
-static int prepare_cub(ww_state *state, void *data, ww_err *err)
-{
-    const problem *p = data;
-    size_t bytes;
-
-    if (ww_rle_cub_prepare(ww_state_device(state), &p->args, &bytes, err))
-        return -1;
-    ww_state_set_environment(state, "cccl", ww_cub_version());
-    return take_scratch(state, p, bytes, err);
-}
-
-static int launch_cub(ww_state *state, void *data, ww_err *err)
-{
-    (void)data;
-    return ww_rle_cub_encode(ww_state_device(state), ww_state_policy_data(state), err);
-}
+ALGORITHM_HOOKS(ww_rle_args, ww_rle_prepare, ww_rle_encode, ww_rle_cub_prepare, ww_rle_cub_encode);
 
 static const ww_axis axes[] = {
     {"T", WW_AXIS_TYPE, "[I8,I16,I32,I64,F32,F64]", "[I8,I32]"},
     {"Elements", WW_AXIS_POW2, "[16:28:4]", "[16:24:4]"},
     {"MaxSegSize", WW_AXIS_INT, "[2,16,256]", "[2,256]"},
     {0},
-};
-
-static const ww_bench_policy policies[] = {
-    {"default"},     {"lookback"},
-    {"lookahead"},   {"cub", NULL, WW_ROLE_PEER, WW_ON_GPU, prepare_cub, launch_cub},
-    WW_COPY_CEILING, {0},
 };
 
 const ww_benchmark rle_encode_benchmark = {

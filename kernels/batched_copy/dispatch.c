@@ -18,11 +18,6 @@ typedef struct {
     size_t scratch_bytes;
 } copy_plan;
 
-static uint32_t rounded_up(uint64_t count, uint64_t unit)
-{
-    return (uint32_t)((count + unit - 1) / unit);
-}
-
 static int load_kernels(ww_device *device, ww_type size_type, copy_plan *plan, ww_err *err)
 {
     char typedefs[64];
@@ -53,7 +48,7 @@ static int make_plan(ww_device *device, const ww_batched_copy_args *args,
             device->info.is_gpu ? 2 * WW_LOOKBACK_STATUS_BYTES : WW_HOST_STATUS_BYTES;
 
         plan->batch_buffers = (uint32_t)(small->threads_per_block * small->buffers_per_thread);
-        plan->state_bytes += rounded_up(args->buffers, plan->batch_buffers) * per_batch;
+        plan->state_bytes += ww_pieces(args->buffers, plan->batch_buffers) * per_batch;
     } else {
         plan->batch_buffers = (uint32_t)plan->policy.lookahead.buffers_per_warp;
     }
@@ -90,9 +85,9 @@ static int launch_lookahead(ww_device *device, const copy_plan *plan,
     if (ww_resident_blocks(device, plan->first, &launch, policy->blocks_per_sm, &resident, err))
         return -1;
     params->batch_buffers =
-        WW_MIN(params->batch_buffers, rounded_up(params->buffers, resident * warps_per_block));
-    params->batches = rounded_up(params->buffers, params->batch_buffers);
-    launch.grid.x = WW_MIN(resident, rounded_up(params->batches, warps_per_block));
+        WW_MIN(params->batch_buffers, ww_pieces(params->buffers, resident * warps_per_block));
+    params->batches = ww_pieces(params->buffers, params->batch_buffers);
+    launch.grid.x = WW_MIN(resident, ww_pieces(params->batches, warps_per_block));
     return ww_device_launch(device, plan->first, &launch, err);
 }
 
@@ -137,7 +132,7 @@ int ww_batched_copy(ww_device *device, const ww_batched_copy_args *args,
         .sizes = args->sizes,
         .buffers = args->buffers,
         .batch_buffers = plan.batch_buffers,
-        .batches = rounded_up(args->buffers, plan.batch_buffers),
+        .batches = ww_pieces(args->buffers, plan.batch_buffers),
         .header = (ww_copy_header *)scratch,
         .statuses = scratch + WW_SCRATCH_HEADER_BYTES,
         .queue = (ww_copy_entry *)(scratch + plan.state_bytes),

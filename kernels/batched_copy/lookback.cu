@@ -35,6 +35,9 @@ struct sums {
     }
 };
 
+using entry_chain_type = WW_CHAIN(sums, ww_policy, small_buffer_buffer_lookback_delay);
+using tile_chain_type = WW_CHAIN(sums, ww_policy, small_buffer_block_lookback_delay);
+
 struct shared_type {
     copy_dealer dealers[WARPS];
     ww_block_scan<THREADS, WW_SCAN_WARP_SCANS> counter_scan, tile_scan;
@@ -98,9 +101,9 @@ class batch_copier
 
     WW_INLINE void look_back() const
     {
-        WW_CHAIN(sums, ww_policy, small_buffer_buffer_lookback_delay) entry_chain(params.statuses);
-        WW_CHAIN(sums, ww_policy, small_buffer_block_lookback_delay)
-        tile_chain(params.statuses + (ww_u64)params.batches * WW_LOOKBACK_STATUS_BYTES);
+        entry_chain_type entry_chain(params.statuses);
+        tile_chain_type tile_chain(params.statuses +
+                                   (ww_u64)params.batches * WW_LOOKBACK_STATUS_BYTES);
 
         if (ww_warp() == 0)
             resolve(entry_chain, batch, counters.total / ONE_LARGE, shared.entries_before);

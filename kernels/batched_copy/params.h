@@ -36,7 +36,7 @@ WW_INLINE ww_u64 ww_copy_tally(ww_u64 entries, ww_u64 tiles)
 
 WW_INLINE ww_u32 ww_copy_tiles(ww_u64 size, ww_u32 tile_bytes)
 {
-    return (ww_u32)((size + tile_bytes - 1) / tile_bytes);
+    return (ww_u32)ww_pieces(size, tile_bytes);
 }
 
 #endif

@@ -10,6 +10,8 @@
 /* Policy has the fields of ww_lookback_policy as constants. */
 template <class Work, class Policy>
 struct ww_lookback {
+    using chain_type = WW_CHAIN(Work, Policy, lookback_delay);
+
     struct shared_type {
         typename Work::tile_type tile;
         typename Work::shared_type work;
@@ -20,8 +22,7 @@ struct ww_lookback {
     static WW_INLINE void run(const Work &work, const ww_tiled_input &input)
     {
         shared_type &shared = *(shared_type *)ww_shared_memory();
-        WW_CHAIN(Work, Policy, lookback_delay)
-        chain((char *)input.scratch + WW_SCRATCH_HEADER_BYTES);
+        chain_type chain((char *)input.scratch + WW_SCRATCH_HEADER_BYTES);
         ww_u32 index = ww_draw_tile((ww_u32 *)input.scratch, shared.index);
         ww_span span = Work::tile_type::span(input, index);
 

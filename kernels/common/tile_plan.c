@@ -13,9 +13,7 @@ enum {
 
 static uint64_t tiles_for(const ww_tile_policy *policy, uint64_t items)
 {
-    uint64_t tile_items = (uint64_t)ww_tile_policy_items(policy);
-
-    return items / tile_items + (items % tile_items != 0);
+    return ww_pieces(items, (uint64_t)ww_tile_policy_items(policy));
 }
 
 static size_t state_bytes(const ww_tile_plan *plan, uint64_t tiles)

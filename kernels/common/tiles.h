@@ -21,6 +21,12 @@ typedef struct {
     ww_u64 first, second;
 } ww_totals;
 
+/* How many pieces of that size it takes to hold `count`. */
+WW_INLINE ww_u64 ww_pieces(ww_u64 count, ww_u64 size)
+{
+    return count / size + (count % size != 0);
+}
+
 /* The way to combine totals that are both counts. */
 WW_INLINE ww_totals ww_add_totals(ww_totals a, ww_totals b)
 {
