@@ -11,7 +11,7 @@
  *   {"busy": [ids], "doing": text, "launches": count}   whom to blame if it dies or hangs now
  *   {"results": [ids], "status", "message", "params", "fields", "code_hash", "bytes", "items",
  *    "samples", "throttled", "sm_clock_mhz", "stop_reason"}
- *   {"done": true, "environment": {...}, "type", "has_checks"}
+ *   {"done": true, "environment": {...}, "type", "has_items", "has_checks"}
  *
  * After a result that is neither ok nor skipped, nothing in the process can be trusted: it ends
  * without "done", and the harness asks a new one for the other policies. A worker that cannot start

@@ -121,6 +121,13 @@ int ww_file_check_writable(const char *path, ww_err *err)
     return rc ? WW_FAIL_IN(err, "cannot write '%s'", path) : 0;
 }
 
+bool ww_file_has_bytes(const char *path)
+{
+    struct stat file;
+
+    return !stat(path, &file) && file.st_size;
+}
+
 int ww_make_parents(const char *path, ww_err *err)
 {
     int rc = 0;

@@ -2,6 +2,8 @@
 #ifndef WW_CORE_FILE_H
 #define WW_CORE_FILE_H
 
+#include <stdbool.h>
+
 #include "core/buf.h"
 
 /* Appends what `fd` yields until its end; fails once that exceeds `limit` bytes. */
@@ -17,6 +19,9 @@ int ww_file_write(const char *path, const void *bytes, size_t size, ww_err *err)
 
 /* Fails where ww_file_write would for want of permission, and changes nothing. */
 int ww_file_check_writable(const char *path, ww_err *err);
+
+/* False for a file that is absent or empty. */
+bool ww_file_has_bytes(const char *path);
 
 /* Creates the folders that lead to `path`. */
 int ww_make_parents(const char *path, ww_err *err);

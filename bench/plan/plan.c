@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "bench/plan/axis_values.h"
 #include "bench/plan/narrowing.h"
 #include "bench/tables.h"
 #include "core/alloc.h"
+#include "core/file.h"
 #include "core/run.h"
 
 /* One benchmark under the options that apply to it. */
@@ -189,12 +189,11 @@ static int add_suitable(const ww_arguments *args, selection chosen, ww_plan *pla
 /* The file that --tune is to update goes first, as it will afterwards. */
 static int load_tunings(const ww_arguments *args, ww_plan *plan, ww_err *err)
 {
-    struct stat file;
+    bool updates = args->tune && ww_file_has_bytes(args->tune);
 
-    plan->updates_tunings = args->tune && !stat(args->tune, &file) && file.st_size;
-    if (plan->updates_tunings || args->tunings.count)
+    if (updates || args->tunings.count)
         ww_declare_policy_types(plan->benchmarks, plan->benchmark_count, &plan->tunings);
-    if (plan->updates_tunings && ww_tunings_load(&plan->tunings, args->tune, err))
+    if (updates && ww_tunings_load(&plan->tunings, args->tune, err))
         return WW_FAIL_IN(err, "--tune keeps the rows that its file has");
     for (size_t i = 0; i < args->tunings.count; i++)
         if (ww_tunings_load(&plan->tunings, args->tunings.at[i], err))

@@ -27,7 +27,6 @@ typedef struct {
     } jobs;
     json_t *labels; /* the axes that --label adds */
     ww_tunings *tunings;
-    bool updates_tunings;         /* their first document is the file of --tune */
     int shard_index, shard_count; /* 0 without --shard */
 } ww_plan;
 

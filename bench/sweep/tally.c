@@ -137,6 +137,7 @@ void ww_tally_conclude(ww_tally *tally, const json_t *event)
 
     tally->is_checked = true;
     tally->has_checks |= json_is_true(json_object_get(event, "has_checks"));
+    tally->has_items = json_is_true(json_object_get(event, "has_items"));
     tally->has_type = json_is_integer(type);
     tally->type = (ww_type)json_integer_value(type);
 }

@@ -22,7 +22,7 @@ typedef struct {
     bool keeps_state; /* the worker is to keep it set up for the next request */
 
     /* What the worker has said of the state. */
-    bool has_type, has_checks;
+    bool has_type, has_items, has_checks;
     ww_type type;
 } ww_tally;
 

@@ -57,36 +57,36 @@ static bool selects_alike(const ww_plan *plan, ww_problem problem, uint64_t othe
 
 /* Stops the range where these rows begin to give another policy, so that writing the present one
  * for all of it changes nothing. */
-static void narrow_range(const ww_plan *plan, const ww_tunings *rows, ww_tune_class *class)
+static void narrow_range(const ww_plan *plan, const ww_tunings *rows, ww_tune_class *tuned)
 {
-    const ww_problem *problem = &class->search.problem;
+    const ww_problem *problem = &tuned->search.problem;
 
     for (size_t i = 0; rows && i < 2 * rows->count; i++) {
         /* The sizes up to it are on one side of the row's edge. */
         uint64_t cut = i % 2 ? rows->at[i / 2].max_items : rows->at[i / 2].min_items - 1;
 
-        if (cut < class->min_items || cut >= class->max_items)
+        if (cut < tuned->min_items || cut >= tuned->max_items)
             continue;
         if (cut < problem->items && !selects_alike(plan, *problem, cut))
-            class->min_items = cut + 1;
+            tuned->min_items = cut + 1;
         if (cut >= problem->items && !selects_alike(plan, *problem, cut + 1))
-            class->max_items = cut;
+            tuned->max_items = cut;
     }
 }
 
-static void find_range(const ww_plan *plan, ww_tune_class *class)
+static void find_range(const ww_plan *plan, bool has_items, ww_tune_class *tuned)
 {
     ww_err ignored;
 
-    class->max_items = FIRST_RANGE_END;
-    while (class->max_items < class->search.problem.items) {
-        class->min_items = class->max_items + 1;
-        class->max_items = class->max_items < INT64_MAX / RANGE_FACTOR
-                               ? class->max_items * RANGE_FACTOR
+    tuned->max_items = has_items ? FIRST_RANGE_END : UINT64_MAX;
+    while (tuned->max_items < tuned->search.problem.items) {
+        tuned->min_items = tuned->max_items + 1;
+        tuned->max_items = tuned->max_items < INT64_MAX / RANGE_FACTOR
+                               ? tuned->max_items * RANGE_FACTOR
                                : UINT64_MAX;
     }
-    narrow_range(plan, plan->tunings, class);
-    narrow_range(plan, ww_shipped_tunings(&ignored), class);
+    narrow_range(plan, plan->tunings, tuned);
+    narrow_range(plan, ww_shipped_tunings(&ignored), tuned);
 }
 
 static ww_tune_class *class_for(const ww_session *session, const ww_tally *tally,
@@ -98,66 +98,80 @@ static ww_tune_class *class_for(const ww_session *session, const ww_tally *tally
                                       (uint64_t)tally->at->result.items, WW_ALGORITHM_ANY},
                                      .seed = (uint64_t)session->settings->args->seed}};
 
-    find_range(session->settings->plan, &made);
-    for (ww_tune_class *class = classes->at; class != classes->at + classes->count; class ++)
-        if (class->target == made.target && class->has_type == made.has_type &&
-            class->search.problem.type == tally->type && class->max_items == made.max_items)
-            return class;
+    find_range(session->settings->plan, tally->has_items, &made);
+    for (ww_tune_class *tuned = classes->at; tuned != classes->at + classes->count; tuned++)
+        if (tuned->target == made.target && tuned->has_type == made.has_type &&
+            tuned->search.problem.type == tally->type && tuned->max_items == made.max_items)
+            return tuned;
     ww_search_add(&made.search, present, -1);
     ww_hash_add_text(&made.identity, session->target->info.name);
     *WW_PUSH(classes) = made;
     return &classes->at[classes->count - 1];
 }
 
-static void add_to_identity(ww_tune_class *class, const ww_tally *tally, const ww_entry *entry)
+static void add_to_identity(ww_tune_class *tuned, const ww_tally *tally, const ww_entry *entry)
 {
     json_t *facts = json_pack("[sOsO*s*]", tally->job->benchmark->name, tally->job->axes,
                               entry->spec->name, entry->fields, entry->result.code_hash);
     char *text = ww_json_canonical(facts);
 
-    ww_hash_add_text(&class->identity, text);
+    ww_hash_add_text(&tuned->identity, text);
     free(text);
     json_decref(facts);
 }
 
-/* The first entry is `default`. The search starts from each; --policy limits it to their
- * algorithms. */
-static void join_class(const ww_session *session, const ww_tally *tally, double took_s,
-                       ww_tune_classes *classes)
+/* The search starts from each entry; --policy limits it to their algorithms. */
+static void add_starts(ww_tune_class *tuned, const ww_tally *tally, void *policy)
 {
-    const ww_policy_type *type = tally->job->benchmark->policy_type;
-    void *policy = ww_alloc(1, type->size);
-    ww_tune_class *class = NULL;
+    const ww_policy_type *type = tuned->search.problem.policy_type;
     ww_err ignored;
 
     for (const ww_entry *entry = tally->at; entry < tally->at + tally->count; entry++) {
         if (entry->result.status != WW_STATUS_OK ||
             ww_policy_from_json(type, entry->fields, policy, &ignored))
             continue;
-        class = class ? class : class_for(session, tally, policy, classes);
-        ww_search_add(&class->search, policy, -1);
-        add_to_identity(class, tally, entry);
+        ww_search_add(&tuned->search, policy, -1);
+        add_to_identity(tuned, tally, entry);
         if (entry->spec->asked_for)
-            class->search.algorithms |= 1U << (type->blocks ? ww_policy_algorithm(policy) : 0);
+            tuned->search.algorithms |= 1U << (type->blocks ? ww_policy_algorithm(policy) : 0);
     }
-    if (class) {
-        *WW_PUSH(&class->jobs) = tally->job;
-        class->search.problem.items =
-            WW_MAX(class->search.problem.items, (uint64_t)tally->at->result.items);
-        class->set_up_s += took_s;
-        class->launch_s +=
-            tally->at->result.samples_ns.count ? tally->at->result.samples_ns.at[0] / 1e9 : 0;
+}
+
+/* The tally's first entry is `default`. */
+static int join_class(const ww_session *session, const ww_tally *tally, double took_s,
+                      ww_tune_classes *classes, ww_err *err)
+{
+    const ww_benchmark *benchmark = tally->job->benchmark;
+    const ww_result *present = &tally->at->result;
+    void *policy = ww_alloc(1, benchmark->policy_type->size);
+    int rc = ww_policy_from_json(benchmark->policy_type, tally->at->fields, policy, err);
+    ww_tune_class *tuned = rc ? NULL : class_for(session, tally, policy, classes);
+
+    if (tuned &&
+        !ww_policy_equal(benchmark->policy_type, policy, tuned->search.at[WW_PRESENT].policy)) {
+        rc = WW_FAIL(err,
+                     "one row would serve states of '%s' and of '%s' whose 'default' differs; give "
+                     "the benchmarks policy types of their own",
+                     tuned->jobs.at[0]->benchmark->name, benchmark->name);
+    } else if (tuned) {
+        add_starts(tuned, tally, policy);
+        *WW_PUSH(&tuned->jobs) = tally->job;
+        ww_search_add_state(&tuned->search);
+        tuned->search.problem.items = WW_MAX(tuned->search.problem.items, (uint64_t)present->items);
+        tuned->set_up_s += took_s;
+        tuned->launch_s += present->samples_ns.count ? present->samples_ns.at[0] / 1e9 : 0;
     }
     free(policy);
+    return rc;
 }
 
 /* `default`, and then the candidates with fields, which all count as asked for if none was. */
 static ww_policy_specs starts_of(const ww_job *job)
 {
-    const ww_bench_policy *tuned = ww_tuned_row(job->benchmark);
+    const ww_bench_policy *present = ww_tuned_row(job->benchmark);
     ww_policy_specs starts = {0};
 
-    *WW_PUSH(&starts) = (ww_policy_spec){tuned, ww_strdup(tuned->name)};
+    *WW_PUSH(&starts) = (ww_policy_spec){present, ww_strdup(present->name)};
     for (const ww_policy_spec *spec = job->policies.at;
          spec < job->policies.at + job->policies.count; spec++)
         if (spec->row->role == WW_ROLE_CANDIDATE && ww_row_has_fields(job->benchmark, spec->row))
@@ -183,7 +197,8 @@ static int survey_job(ww_session *session, const ww_job *job, ww_tune_classes *c
     ww_job_show(job, &state);
     if (!rc && !ww_interrupted() && present && tally.at->spec == probe.policies.at) {
         if (present->status == WW_STATUS_OK)
-            join_class(session, &tally, (double)(ww_host_clock_ns() - start_ns) / 1e9, classes);
+            rc = join_class(session, &tally, (double)(ww_host_clock_ns() - start_ns) / 1e9, classes,
+                            err);
         else if (present->status == WW_STATUS_SKIPPED)
             ww_progress_say(session->progress, "skipped: %s: %s", state.data, present->message);
         else
@@ -195,27 +210,9 @@ static int survey_job(ww_session *session, const ww_job *job, ww_tune_classes *c
     return rc;
 }
 
-/* The number of states is known only now, and so is whether any of them declares its items. */
-static void complete(ww_tune_class *first, ww_tune_class *end)
-{
-    bool has_items = false;
-
-    for (const ww_tune_class *class = first; class != end; class ++)
-        has_items |= class->search.problem.items != 0;
-    for (ww_tune_class *class = first; class != end; class ++) {
-        class->max_items = has_items ? class->max_items : UINT64_MAX;
-        class->search.states = class->jobs.count;
-        for (size_t i = 0; i < class->search.count; i++) {
-            free(class->search.at[i].timings);
-            class->search.at[i].timings = ww_alloc(class->jobs.count, sizeof(ww_timing));
-        }
-    }
-}
-
 int ww_classes_survey(ww_session *session, ww_tune_classes *classes, ww_err *err)
 {
     const ww_plan *plan = session->settings->plan;
-    size_t first = classes->count;
     int rc = 0;
 
     for (size_t i = 0; i < plan->jobs.count && !rc && !ww_interrupted(); i++) {
@@ -228,8 +225,6 @@ int ww_classes_survey(ww_session *session, ww_tune_classes *classes, ww_err *err
                            plan->jobs.count, session->target->info.name);
         rc = survey_job(session, job, classes, err);
     }
-    if (classes->count > first)
-        complete(classes->at + first, classes->at + classes->count);
     return rc;
 }
 
@@ -241,20 +236,20 @@ static void show_items(uint64_t items, ww_buf *out)
         ww_buf_printf(out, "2^%d", __builtin_ctzll(items));
 }
 
-void ww_class_show(const ww_tune_class *class, ww_buf *out)
+void ww_class_show(const ww_tune_class *tuned, ww_buf *out)
 {
-    if (class->has_type)
-        ww_buf_printf(out, "%s, ", ww_type_name(class->search.problem.type));
-    if (!class->min_items && class->max_items == UINT64_MAX) {
+    if (tuned->has_type)
+        ww_buf_printf(out, "%s, ", ww_type_name(tuned->search.problem.type));
+    if (!tuned->min_items && tuned->max_items == UINT64_MAX) {
         ww_buf_puts(out, "any size");
         return;
     }
-    if (class->min_items > 1)
-        show_items(class->min_items - 1, out);
-    ww_buf_puts(out, class->min_items > 1 ? " < items" : "items");
-    if (class->max_items != UINT64_MAX) {
+    if (tuned->min_items > 1)
+        show_items(tuned->min_items - 1, out);
+    ww_buf_puts(out, tuned->min_items > 1 ? " < items" : "items");
+    if (tuned->max_items != UINT64_MAX) {
         ww_buf_puts(out, " <= ");
-        show_items(class->max_items, out);
+        show_items(tuned->max_items, out);
     }
 }
 

@@ -25,6 +25,7 @@ typedef struct {
 
     ww_search search;
     double searched_s;
+    double reference_s; /* of that, what the first check took; the finals take it again */
     bool is_searched;
     size_t finalists[WW_MAX_FINALISTS], finalist_count;
 
@@ -45,7 +46,7 @@ const ww_policy_type *ww_tuned_type(const ww_plan *plan, ww_err *err);
 int ww_classes_survey(ww_session *session, ww_tune_classes *classes, ww_err *err);
 
 /* Appends "I32, 2^22 to 2^26 items". */
-void ww_class_show(const ww_tune_class *class, ww_buf *out);
+void ww_class_show(const ww_tune_class *tuned, ww_buf *out);
 
 /* Appends what turns the present policy into this one: "stages=5", or its whole name for --policy
  * if the algorithms differ. With `from` NULL it is always whole. */

@@ -60,7 +60,7 @@ static size_t without(ww_search *search, size_t best, const ww_policy_field *fie
 
 int ww_race_simplify(ww_race *race, ww_err *err)
 {
-    ww_search *search = &race->class->search;
+    ww_search *search = &race->tuned->search;
     const ww_policy_type *type = search->problem.policy_type;
     size_t best = WW_PRESENT;
 
@@ -87,21 +87,21 @@ int ww_race_simplify(ww_race *race, ww_err *err)
 }
 
 /* Only one that has been checked in every state, and that seems better than the present. */
-static void admit(ww_tune_class *class, size_t index)
+static void admit(ww_tune_class *tuned, size_t index)
 {
-    const ww_candidate *candidate = &class->search.at[index];
+    const ww_candidate *candidate = &tuned->search.at[index];
 
-    for (size_t i = 0; i < class->finalist_count; i++)
-        if (class->finalists[i] == index)
+    for (size_t i = 0; i < tuned->finalist_count; i++)
+        if (tuned->finalists[i] == index)
             return;
-    if (class->finalist_count < WW_MAX_FINALISTS && candidate->score < 0 &&
-        candidate->timings[class->search.states - 1].samples)
-        class->finalists[class->finalist_count++] = index;
+    if (tuned->finalist_count < WW_MAX_FINALISTS && candidate->score < 0 &&
+        candidate->timings[tuned->search.states - 1].samples)
+        tuned->finalists[tuned->finalist_count++] = index;
 }
 
-void ww_choose_finalists(ww_tune_class *class)
+void ww_choose_finalists(ww_tune_class *tuned)
 {
-    const ww_search *search = &class->search;
+    const ww_search *search = &tuned->search;
     size_t leaders[LEADERS], count = ww_search_rank(search, leaders, LEADERS);
 
     if (!count)
@@ -112,7 +112,7 @@ void ww_choose_finalists(ww_tune_class *class)
             search->at[leaders[i]].score < search->at[leaders[0]].score + 2 * AS_GOOD &&
             ww_changed_fields(search, leaders[i]) < ww_changed_fields(search, simplest))
             simplest = leaders[i];
-    admit(class, simplest);
+    admit(tuned, simplest);
     for (size_t i = 0; i < count; i++)
-        admit(class, leaders[i]);
+        admit(tuned, leaders[i]);
 }

@@ -9,7 +9,7 @@
 int ww_race_simplify(ww_race *race, ww_err *err);
 
 /* Fills in the class's finalists: the best, and the least changed of those that are as good. */
-void ww_choose_finalists(ww_tune_class *class);
+void ww_choose_finalists(ww_tune_class *tuned);
 
 /* How many fields a candidate changes; more than there are if it changes the algorithm. */
 size_t ww_changed_fields(const ww_search *search, size_t candidate);

@@ -24,7 +24,7 @@ enum {
 
 /* One class's heats: one for each state, with the present policy first. */
 typedef struct {
-    ww_tune_class *class;
+    ww_tune_class *tuned;
     ww_heat *heats;
 } final;
 
@@ -42,15 +42,14 @@ double ww_finals_seconds(const ww_arguments *args, const ww_tune_classes *classe
 {
     double round_s = WORKER_START_S;
 
-    for (const ww_tune_class *class = classes->at; class != classes->at + classes->count;
-         class ++) {
-        double states = (double)class->jobs.count;
-        double sampling_s = SAMPLES_PER_ROUND * (class->launch_s + states * SAMPLE_OVERHEAD_S);
+    for (const ww_tune_class *tuned = classes->at; tuned != classes->at + classes->count; tuned++) {
+        double states = (double)tuned->jobs.count;
+        double sampling_s = SAMPLES_PER_ROUND * (tuned->launch_s + states * SAMPLE_OVERHEAD_S);
 
         /* Much of what the survey took was compiling. */
-        round_s += class->set_up_s / 4 +
+        round_s += tuned->set_up_s / 4 +
                    (1 + WW_MAX_FINALISTS) *
-                       fmin(sampling_s, states * SECONDS_PER_ROUND + 2 * class->launch_s);
+                       fmin(sampling_s, states * SECONDS_PER_ROUND + 2 * tuned->launch_s);
     }
     return rounds_of(args) * round_s;
 }
@@ -69,7 +68,7 @@ static size_t common_rounds(const final *f, size_t entry)
 {
     size_t rounds = SIZE_MAX;
 
-    for (size_t state = 0; state < f->class->jobs.count; state++) {
+    for (size_t state = 0; state < f->tuned->jobs.count; state++) {
         const ww_result *present = &f->heats[state].tally.at[0].result,
                         *other = &f->heats[state].tally.at[entry].result;
 
@@ -91,7 +90,7 @@ static double critical_t(size_t rounds)
 /* A paired test: each round gives one difference, the mean over the states. */
 static verdict judge(const final *f, size_t entry)
 {
-    size_t rounds = common_rounds(f, entry), states = f->class->jobs.count;
+    size_t rounds = common_rounds(f, entry), states = f->tuned->jobs.count;
     verdict found = {0};
     double worst = -INFINITY, squares = 0;
 
@@ -124,42 +123,41 @@ static verdict judge(const final *f, size_t entry)
 
 static void name_winner(const final *f)
 {
-    ww_tune_class *class = f->class;
+    ww_tune_class *tuned = f->tuned;
     verdict best = judge(f, 0);
 
-    for (size_t i = 0; i < class->finalist_count; i++) {
+    for (size_t i = 0; i < tuned->finalist_count; i++) {
         verdict found = judge(f, i + 1);
-        size_t changes = ww_changed_fields(&class->search, class->finalists[i]);
-        size_t winners_changes = ww_changed_fields(&class->search, class->winner);
+        size_t changes = ww_changed_fields(&tuned->search, tuned->finalists[i]);
+        size_t winners_changes = ww_changed_fields(&tuned->search, tuned->winner);
         double margin = changes > winners_changes   ? WORTH_MORE_CHANGES
                         : changes < winners_changes ? -WORTH_MORE_CHANGES
                                                     : 0;
 
         if (found.is_better && found.mean + margin < best.mean) {
             best = found;
-            class->winner = class->finalists[i];
+            tuned->winner = tuned->finalists[i];
         }
     }
     if (best.present_log_ns) {
-        class->present_ns = exp(best.present_log_ns);
-        class->winner_ns = exp(best.present_log_ns + best.mean);
+        tuned->present_ns = exp(best.present_log_ns);
+        tuned->winner_ns = exp(best.present_log_ns + best.mean);
     }
 }
 
-static final start_final(ww_tune_class *class, int rounds)
+static final start_final(ww_tune_class *tuned, int rounds)
 {
-    final f = {class, ww_alloc(class->jobs.count, sizeof *f.heats)};
+    final f = {tuned, ww_alloc(tuned->jobs.count, sizeof *f.heats)};
     size_t indexes[1 + WW_MAX_FINALISTS] = {WW_PRESENT};
 
-    for (size_t i = 0; i < class->finalist_count; i++)
-        indexes[1 + i] = class->finalists[i];
-    for (size_t state = 0; state < class->jobs.count; state++) {
+    for (size_t i = 0; i < tuned->finalist_count; i++)
+        indexes[1 + i] = tuned->finalists[i];
+    for (size_t state = 0; state < tuned->jobs.count; state++) {
         ww_method method = ww_method_counted(
-            &class->jobs.at[state]->method, rounds * SAMPLES_PER_ROUND, rounds * SECONDS_PER_ROUND);
+            &tuned->jobs.at[state]->method, rounds * SAMPLES_PER_ROUND, rounds * SECONDS_PER_ROUND);
 
-        ww_heat_start(class, state, &(ww_indexes){indexes, 1 + class->finalist_count}, method,
+        ww_heat_start(tuned, state, &(ww_indexes){indexes, 1 + tuned->finalist_count}, method,
                       &f.heats[state]);
-        f.heats[state].tally.is_checked = true; /* in the search */
     }
     return f;
 }
@@ -179,13 +177,13 @@ int ww_finals_run(ww_session *session, ww_tune_classes *classes, ww_err *err)
     for (int round = 0; round < rounds && finals.count && !rc && !ww_interrupted(); round++) {
         ww_progress_status(session->progress, round == 0, "finals: round %d/%d", round + 1, rounds);
         for (size_t i = 0; i < finals.count; i++)
-            for (size_t state = 0; state < finals.at[i].class->jobs.count && !rc; state++)
+            for (size_t state = 0; state < finals.at[i].tuned->jobs.count && !rc; state++)
                 rc = ww_session_measure(session, &finals.at[i].heats[state].tally, rounds, err);
         ww_session_rest(session);
     }
     for (size_t i = 0; i < finals.count; i++) {
         name_winner(&finals.at[i]);
-        for (size_t state = 0; state < finals.at[i].class->jobs.count; state++)
+        for (size_t state = 0; state < finals.at[i].tuned->jobs.count; state++)
             ww_heat_free(&finals.at[i].heats[state]);
         free(finals.at[i].heats);
     }

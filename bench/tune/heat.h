@@ -15,7 +15,7 @@ typedef struct {
     ww_tally tally; /* its entries are the candidates, in the order given */
 } ww_heat;
 
-void ww_heat_start(const ww_tune_class *class, size_t state, const ww_indexes *candidates,
+void ww_heat_start(const ww_tune_class *tuned, size_t state, const ww_indexes *candidates,
                    ww_method method, ww_heat *heat);
 void ww_heat_free(ww_heat *heat);
 

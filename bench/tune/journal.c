@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "core/alloc.h"
@@ -14,6 +15,39 @@
 enum {
     MAX_JOURNAL_BYTES = 1 << 30
 };
+
+int ww_journal_open(const char *tunings_path, ww_journal *journal, ww_err *err)
+{
+    char *path = ww_format("%s.progress", tunings_path);
+    int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+
+    /* A file system without locks is no reason to refuse. */
+    if (fd >= 0 && !(flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)) {
+        *journal = (ww_journal){path, fd};
+        return 0;
+    }
+    if (fd < 0) {
+        ww_err_set(err, WW_ERR_FAILED, "cannot write '%s': %s", path, strerror(errno));
+    } else {
+        ww_err_set(err, WW_ERR_FAILED,
+                   "another search is tuning '%s'; wait for it, or give this one a file of its own",
+                   tunings_path);
+        close(fd);
+    }
+    free(path);
+    return -1;
+}
+
+void ww_journal_close(ww_journal *journal, bool is_needed)
+{
+    if (!journal->path)
+        return;
+    if (!is_needed || lseek(journal->fd, 0, SEEK_END) == 0)
+        unlink(journal->path);
+    close(journal->fd);
+    free(journal->path);
+    *journal = (ww_journal){0};
+}
 
 static json_t *candidate_to_json(const ww_search *search, const ww_candidate *candidate)
 {
@@ -49,31 +83,31 @@ static void restore_candidate(ww_search *search, json_t *saved, void *policy)
                     &candidate->timings[i].samples);
 }
 
-static void replay_line(const json_t *line, ww_tune_class *class)
+static void replay_line(const json_t *line, ww_tune_class *tuned)
 {
     char identity[WW_HASH_TEXT_SIZE];
     size_t i;
     json_t *saved;
 
-    ww_hash_text(&class->identity, identity);
+    ww_hash_text(&tuned->identity, identity);
     if (!ww_json_is(line, "class", identity))
         return;
-    void *policy = ww_alloc(1, class->search.problem.policy_type->size);
-    class->searched_s = fmax(json_number_value(json_object_get(line, "seconds")), 0);
-    class->is_searched = json_is_true(json_object_get(line, "finished"));
+    void *policy = ww_alloc(1, tuned->search.problem.policy_type->size);
+    tuned->searched_s = fmax(json_number_value(json_object_get(line, "seconds")), 0);
+    tuned->is_searched = json_is_true(json_object_get(line, "finished"));
     json_array_foreach (json_object_get(line, "candidates"), i, saved)
-        restore_candidate(&class->search, saved, policy);
+        restore_candidate(&tuned->search, saved, policy);
     free(policy);
 }
 
-size_t ww_journal_replay(const char *path, ww_tune_classes *classes)
+size_t ww_journal_replay(const ww_journal *journal, ww_tune_classes *classes)
 {
     ww_buf text = {0};
     ww_strings lines = {0};
     size_t restored = 0;
     ww_err ignored; /* without it the search starts anew */
 
-    if (!ww_file_read(path, MAX_JOURNAL_BYTES, &text, &ignored))
+    if (!ww_file_read(journal->path, MAX_JOURNAL_BYTES, &text, &ignored))
         ww_split(ww_buf_text(&text), '\n', &lines);
     for (size_t i = 0; i < lines.count; i++) {
         json_t *line = json_loads(lines.at[i], 0, NULL);
@@ -83,36 +117,31 @@ size_t ww_journal_replay(const char *path, ww_tune_classes *classes)
         json_decref(line);
     }
     for (size_t i = 0; i < classes->count; i++)
-        restored += classes->at[i].searched_s ? classes->at[i].search.count : 0;
+        restored += classes->at[i].searched_s ? classes->at[i].search.count - 1 : 0;
     ww_strings_free(&lines);
     ww_buf_free(&text);
     return restored;
 }
 
-int ww_journal_append(const char *path, ww_tune_class *class, ww_err *err)
+int ww_journal_append(const ww_journal *journal, ww_tune_class *tuned, ww_err *err)
 {
     char identity[WW_HASH_TEXT_SIZE];
     json_t *candidates = json_array();
     ww_buf text = {0};
 
-    for (ww_candidate *one = class->search.at; one < class->search.at + class->search.count;
+    for (ww_candidate *one = tuned->search.at; one < tuned->search.at + tuned->search.count;
          one++) {
         if (one->is_unsaved)
-            json_array_append_new(candidates, candidate_to_json(&class->search, one));
+            json_array_append_new(candidates, candidate_to_json(&tuned->search, one));
         one->is_unsaved = false;
     }
-    ww_hash_text(&class->identity, identity);
-    json_t *line = json_pack("{ss, sf, sb, so}", "class", identity, "seconds", class->searched_s,
-                             "finished", class->is_searched, "candidates", candidates);
+    ww_hash_text(&tuned->identity, identity);
+    json_t *line = json_pack("{ss, sf, sb, so}", "class", identity, "seconds", tuned->searched_s,
+                             "finished", tuned->is_searched, "candidates", candidates);
     ww_buf_puts(&text, "\n"); /* first, to end a line that a crash cut short */
     ww_json_print(line, JSON_COMPACT, &text);
-
-    int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-    int rc =
-        fd < 0 ? WW_FAIL(err, "%s", strerror(errno)) : ww_write_all(fd, text.data, text.size, err);
-    if (fd >= 0)
-        close(fd);
+    int rc = ww_write_all(journal->fd, text.data, text.size, err);
     json_decref(line);
     ww_buf_free(&text);
-    return rc ? WW_FAIL_IN(err, "cannot write '%s'", path) : 0;
+    return rc ? WW_FAIL_IN(err, "cannot write '%s'", journal->path) : 0;
 }

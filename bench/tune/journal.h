@@ -8,9 +8,21 @@
 
 #include "bench/tune/classes.h"
 
-/* Adds the file's candidates to their classes. Returns how many, which is 0 without the file. */
-size_t ww_journal_replay(const char *path, ww_tune_classes *classes);
+/* A zeroed one is not open. */
+typedef struct {
+    char *path;
+    int fd;
+} ww_journal;
 
-int ww_journal_append(const char *path, ww_tune_class *class, ww_err *err);
+/* Fails while another search has it open. */
+int ww_journal_open(const char *tunings_path, ww_journal *journal, ww_err *err);
+
+/* Adds its candidates to their classes, and returns how many variants those then have. */
+size_t ww_journal_replay(const ww_journal *journal, ww_tune_classes *classes);
+
+int ww_journal_append(const ww_journal *journal, ww_tune_class *tuned, ww_err *err);
+
+/* Removes the file, unless it is needed and holds something. */
+void ww_journal_close(ww_journal *journal, bool is_needed);
 
 #endif

@@ -46,22 +46,20 @@ static void record(ww_candidate *candidate, size_t state, const ww_entry *entry)
 }
 
 /* Takes those that fail out of the list. */
-static int measure(ww_race *race, size_t state, ww_indexes *field, effort spent, bool checks,
-                   ww_err *err)
+static int measure(ww_race *race, size_t state, ww_indexes *field, effort spent, ww_err *err)
 {
     ww_method method =
-        ww_method_counted(&race->class->jobs.at[state]->method, spent.samples, spent.seconds);
+        ww_method_counted(&race->tuned->jobs.at[state]->method, spent.samples, spent.seconds);
     size_t kept = 0;
     ww_heat heat;
 
-    ww_heat_start(race->class, state, field, method, &heat);
-    heat.tally.is_checked = !checks;
+    ww_heat_start(race->tuned, state, field, method, &heat);
     heat.tally.keeps_state = race->keeps_states;
     int rc = ww_session_measure(race->session, &heat.tally, 1, err);
 
     race->has_checks |= heat.tally.has_checks;
     for (size_t i = 0; i < field->count && !rc && !ww_interrupted(); i++) {
-        record(&race->class->search.at[field->at[i]], state, &heat.tally.at[i]);
+        record(&race->tuned->search.at[field->at[i]], state, &heat.tally.at[i]);
         if (heat.tally.at[i].result.status == WW_STATUS_OK)
             field->at[kept++] = field->at[i];
     }
@@ -92,32 +90,32 @@ static void score(const ww_search *search, ww_candidate *candidate)
     candidate->score = mean + LOSS_PENALTY * excess;
 }
 
-static int measure_everywhere(ww_race *race, ww_indexes *field, bool checks, ww_err *err)
+static int measure_everywhere(ww_race *race, ww_indexes *field, ww_err *err)
 {
-    ww_search *search = &race->class->search;
+    ww_search *search = &race->tuned->search;
 
     for (size_t state = 0; state < search->states && field->count; state++)
-        if (measure(race, state, field, closer_look, checks, err))
+        if (measure(race, state, field, closer_look, err))
             return -1;
     for (size_t i = 0; i < field->count; i++)
         score(search, &search->at[field->at[i]]);
     return 0;
 }
 
-int ww_race_begin(ww_session *session, ww_tune_class *class, ww_race *race, ww_err *err)
+int ww_race_begin(ww_session *session, ww_tune_class *tuned, ww_race *race, ww_err *err)
 {
-    ww_candidate *present = &class->search.at[WW_PRESENT];
+    ww_candidate *present = &tuned->search.at[WW_PRESENT];
     size_t index = WW_PRESENT;
 
-    *race = (ww_race){session, class, .keeps_states = true};
+    *race = (ww_race){session, tuned, .keeps_states = true};
     session->hung_after_s = 0;
-    int rc = measure_everywhere(race, &(ww_indexes){&index, 1}, true, err);
+    int rc = measure_everywhere(race, &(ww_indexes){&index, 1}, err);
     if (!rc && present->status == WW_STATUS_SKIPPED) { /* each fitted by itself in the survey */
         ww_session_rest(session);
         race->keeps_states = false;
-        rc = measure_everywhere(race, &(ww_indexes){&index, 1}, true, err);
+        rc = measure_everywhere(race, &(ww_indexes){&index, 1}, err);
     }
-    session->hung_after_s = fmax(PATIENCE_IN_LAUNCHES * class->launch_s, LEAST_PATIENCE_S);
+    session->hung_after_s = fmax(PATIENCE_IN_LAUNCHES * tuned->launch_s, LEAST_PATIENCE_S);
     return rc;
 }
 
@@ -142,7 +140,7 @@ static void drop_losers(ww_search *search, ww_indexes *field, size_t best, size_
 
 static int screen(ww_race *race, ww_err *err)
 {
-    ww_search *search = &race->class->search;
+    ww_search *search = &race->tuned->search;
     ww_indexes field = {0};
     size_t best = WW_PRESENT;
     int rc = 0;
@@ -152,7 +150,7 @@ static int screen(ww_race *race, ww_err *err)
         if (search->at[i].status == WW_STATUS_OK && isnan(search->at[i].score))
             *WW_PUSH(&field) = i;
     for (size_t state = 0; field.count && !rc; state++) {
-        rc = measure(race, state, &field, screening, true, err);
+        rc = measure(race, state, &field, screening, err);
         drop_losers(search, &field, best, state + 1);
     }
     free(field.at);
@@ -162,7 +160,7 @@ static int screen(ww_race *race, ww_err *err)
 /* The best of many is partly the luckiest, so the leaders are measured again. */
 int ww_race_run(ww_race *race, ww_err *err)
 {
-    const ww_search *search = &race->class->search;
+    const ww_search *search = &race->tuned->search;
     size_t leaders[CONTENDERS], indexes[CONTENDERS];
     ww_indexes field = {indexes};
 
@@ -177,5 +175,5 @@ int ww_race_run(ww_race *race, ww_err *err)
             leader->score < search->at[leaders[0]].score + IN_CONTENTION)
             indexes[field.count++] = leaders[i];
     }
-    return measure_everywhere(race, &field, false, err);
+    return measure_everywhere(race, &field, err);
 }

@@ -2,22 +2,45 @@
 
 #include <string.h>
 
+#include "core/file.h"
 #include "kernels/runtime/tunings.h"
 
 enum {
     FIELDS_PER_LINE = 3
 };
 
-static json_t *row_for(const ww_tune_class *class)
+json_t *ww_rows_read(const char *path, const ww_policy_type *type, ww_err *err)
 {
-    const ww_problem *problem = &class->search.problem;
+    ww_tunings *loaded = NULL;
+    json_t *document = NULL;
+
+    if (!ww_file_has_bytes(path))
+        return json_pack("{ss, so, s[]}", "format", WW_TUNINGS_FORMAT, "for",
+                         ww_json_text(type->name), "tunings");
+    ww_tunings_declare(&loaded, type);
+    if (!ww_tunings_load(&loaded, path, err)) {
+        json_t *found = json_array_get(loaded->documents, 0);
+
+        if (ww_json_is(found, "for", type->name))
+            document = json_incref(found);
+        else
+            ww_err_set(err, WW_ERR_FAILED, "'%s' holds tunings for '%s', not for '%s'", path,
+                       ww_json_member(found, "for"), type->name);
+    }
+    ww_tunings_free(loaded);
+    return document;
+}
+
+static json_t *row_for(const ww_tune_class *tuned)
+{
+    const ww_problem *problem = &tuned->search.problem;
 
     return json_pack(
         "{so, so*, so*, so*, so}", "device", ww_json_text(problem->device->name), "types",
-        class->has_type ? json_pack("[s]", ww_type_name(problem->type)) : NULL, "min_items",
-        class->min_items ? json_integer((json_int_t) class->min_items) : NULL, "max_items",
-        class->max_items < UINT64_MAX ? json_integer((json_int_t) class->max_items) : NULL,
-        "policy", ww_policy_to_json(problem->policy_type, class->search.at[class->winner].policy));
+        tuned->has_type ? json_pack("[s]", ww_type_name(problem->type)) : NULL, "min_items",
+        tuned->min_items ? json_integer((json_int_t)tuned->min_items) : NULL, "max_items",
+        tuned->max_items < UINT64_MAX ? json_integer((json_int_t)tuned->max_items) : NULL, "policy",
+        ww_policy_to_json(problem->policy_type, tuned->search.at[tuned->winner].policy));
 }
 
 static bool same_member(const json_t *a, const json_t *b, const char *key)
@@ -38,14 +61,17 @@ static bool same_conditions(const json_t *a, const json_t *b)
 
 /* Takes the new row's type out of the rows that it replaces. One that is left with none goes, and
  * passes on its note. */
-static void make_way(json_t *rows, json_t *made)
+static void make_way(json_t *rows, json_t *made, bool has_algorithms)
 {
     const json_t *type = json_array_get(json_object_get(made, "types"), 0);
 
     for (size_t i = json_array_size(rows); i--;) {
         json_t *row = json_array_get(rows, i), *types = json_object_get(row, "types");
 
-        if (!same_conditions(row, made))
+        /* A row of another algorithm still serves the policy that is named after that. */
+        if (!same_conditions(row, made) ||
+            (has_algorithms && !same_member(json_object_get(row, "policy"),
+                                            json_object_get(made, "policy"), "algorithm")))
             continue;
         for (size_t j = json_array_size(types); j--;)
             if (json_equal(json_array_get(types, j), type))
@@ -58,25 +84,25 @@ static void make_way(json_t *rows, json_t *made)
     }
 }
 
-static bool overlaps(const ww_tuning *row, const ww_tune_class *class)
+static bool overlaps(const ww_tuning *row, const ww_tune_class *tuned)
 {
-    const ww_problem *problem = &class->search.problem;
+    const ww_problem *problem = &tuned->search.problem;
 
     return ww_tuning_suits_device(row, problem->device) &&
-           (!class->has_type || row->types >> problem->type & 1) &&
-           row->min_items <= class->max_items && row->max_items >= class->min_items;
+           (!tuned->has_type || row->types >> problem->type & 1) &&
+           row->min_items <= tuned->max_items && row->max_items >= tuned->min_items;
 }
 
 /* Rows for one model are in the order of its name, the sizes and the types, before all others. */
-static bool belongs_before(const ww_tuning *row, const ww_tune_class *class)
+static bool belongs_before(const ww_tuning *row, const ww_tune_class *tuned)
 {
-    const ww_problem *problem = &class->search.problem;
+    const ww_problem *problem = &tuned->search.problem;
     int order = strcmp(row->device, problem->device->name);
 
     if (!strcmp(row->device, "gpu") || !strcmp(row->device, "host"))
         return false;
-    if (order || row->max_items != class->max_items)
-        return order ? order < 0 : row->max_items < class->max_items;
+    if (order || row->max_items != tuned->max_items)
+        return order ? order < 0 : row->max_items < tuned->max_items;
     return __builtin_ctz(row->types) < (int)problem->type;
 }
 
@@ -91,51 +117,51 @@ static json_t *names_of(unsigned types)
 }
 
 /* `parsed` has the same rows. The first that matches wins, so it goes before any that would. */
-static void insert(json_t *rows, const ww_tunings *parsed, json_t *made, const ww_tune_class *class)
+static void insert(json_t *rows, const ww_tunings *parsed, json_t *made, const ww_tune_class *tuned)
 {
     size_t place = 0;
 
-    for (size_t i = 0; i < parsed->count && !overlaps(&parsed->at[i], class); i++) {
+    for (size_t i = 0; i < parsed->count && !overlaps(&parsed->at[i], tuned); i++) {
         json_t *row = json_array_get(rows, i);
 
-        if (class->has_type && same_conditions(row, made) && same_member(row, made, "policy")) {
+        if (tuned->has_type && same_conditions(row, made) && same_member(row, made, "policy")) {
             json_object_set_new(row, "types",
-                                names_of(parsed->at[i].types | 1U << class->search.problem.type));
+                                names_of(parsed->at[i].types | 1U << tuned->search.problem.type));
             return;
         }
-        place += place == i && belongs_before(&parsed->at[i], class);
+        place += place == i && belongs_before(&parsed->at[i], tuned);
     }
     json_array_insert(rows, place, made);
 }
 
-static ww_tunings *parse(json_t *document, const ww_tune_class *class, ww_err *err)
+static ww_tunings *parse(json_t *document, const ww_tune_class *tuned, ww_err *err)
 {
     ww_tunings *parsed = NULL;
 
-    ww_tunings_declare(&parsed, class->search.problem.policy_type);
+    ww_tunings_declare(&parsed, tuned->search.problem.policy_type);
     if (!ww_tunings_add(&parsed, document, err))
         return parsed;
     ww_tunings_free(parsed);
     return NULL;
 }
 
-int ww_rows_update(json_t *document, const ww_tune_class *class, ww_err *err)
+int ww_rows_update(json_t *document, const ww_tune_class *tuned, ww_err *err)
 {
     json_t *rows = json_object_get(document, "tunings");
-    ww_tunings *parsed = parse(document, class, err);
+    ww_tunings *parsed = parse(document, tuned, err);
 
     if (!parsed)
         return -1;
-    bool is_there = class->winner == WW_PRESENT && ww_tunings_find(parsed, &class->search.problem);
+    bool is_there = tuned->winner == WW_PRESENT && ww_tunings_find(parsed, &tuned->search.problem);
     ww_tunings_free(parsed);
     if (is_there)
         return 0;
-    json_t *made = row_for(class);
-    make_way(rows, made);
-    parsed = parse(document, class, err);
+    json_t *made = row_for(tuned);
+    make_way(rows, made, tuned->search.problem.policy_type->blocks);
+    parsed = parse(document, tuned, err);
     int rc = parsed ? 0 : -1;
     if (parsed)
-        insert(rows, parsed, made, class);
+        insert(rows, parsed, made, tuned);
     ww_tunings_free(parsed);
     json_decref(made);
     return rc;

@@ -5,9 +5,12 @@
 
 #include "bench/tune/classes.h"
 
+/* The file's document, or one without rows if the file is absent or empty. */
+json_t *ww_rows_read(const char *path, const ww_policy_type *type, ww_err *err);
+
 /* Afterwards the document gives the class's winner for the whole class. It gains no row for a
  * present policy that it gave already. */
-int ww_rows_update(json_t *document, const ww_tune_class *class, ww_err *err);
+int ww_rows_update(json_t *document, const ww_tune_class *tuned, ww_err *err);
 
 /* Appends the document in the layout of the shipped files, where lines break by the structure and
  * never by their length, so that a changed number changes one line. */

@@ -60,6 +60,15 @@ size_t ww_search_add(ww_search *search, const void *policy, int parent)
     return index;
 }
 
+void ww_search_add_state(ww_search *search)
+{
+    search->states++;
+    for (size_t i = 0; i < search->count; i++) {
+        free(search->at[i].timings);
+        search->at[i].timings = ww_alloc(search->states, sizeof(ww_timing));
+    }
+}
+
 bool ww_search_allows(const ww_search *search, const void *policy)
 {
     const ww_policy_type *type = search->problem.policy_type;

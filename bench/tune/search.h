@@ -36,6 +36,9 @@ typedef struct {
     size_t count;
 } ww_search;
 
+/* Only before anything is scored. */
+void ww_search_add_state(ww_search *search);
+
 /* The candidate with this policy, which is added unless it is there. */
 size_t ww_search_add(ww_search *search, const void *policy, int parent);
 

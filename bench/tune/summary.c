@@ -18,42 +18,42 @@ static void count_variants(const ww_search *search, counts *sum)
     }
 }
 
-static const char *why_unchanged(const ww_tune_class *class, counts own)
+static const char *why_unchanged(const ww_tune_class *tuned, counts own)
 {
-    if (class->search.at[WW_PRESENT].status != WW_STATUS_OK)
+    if (tuned->search.at[WW_PRESENT].status != WW_STATUS_OK)
         return "none: 'default' itself cannot be measured";
-    if (!class->searched_s)
+    if (!tuned->searched_s)
         return "none: the budget left no time for it";
     if (!own.timed)
         return "none: no other variant ran";
-    return class->finalist_count ? "none: no finalist is surely better"
+    return tuned->finalist_count ? "none: no finalist is surely better"
                                  : "none: no variant was better";
 }
 
-static void add_row(const ww_tune_class *class, bool names_device, ww_table *table)
+static void add_row(const ww_tune_class *tuned, bool names_device, ww_table *table)
 {
-    const ww_search *search = &class->search;
+    const ww_search *search = &tuned->search;
     ww_buf name = {0}, change = {0};
     counts own = {0};
 
     count_variants(search, &own);
-    ww_class_show(class, &name);
-    if (class->winner == WW_PRESENT)
-        ww_buf_puts(&change, why_unchanged(class, own));
+    ww_class_show(tuned, &name);
+    if (tuned->winner == WW_PRESENT)
+        ww_buf_puts(&change, why_unchanged(tuned, own));
     else
-        ww_policy_show(search->problem.policy_type, search->at[class->winner].policy,
+        ww_policy_show(search->problem.policy_type, search->at[tuned->winner].policy,
                        search->at[WW_PRESENT].policy, &change);
-    ww_table_cell(table, "%s", names_device ? class->target->info.name : "");
+    ww_table_cell(table, "%s", names_device ? tuned->target->info.name : "");
     ww_table_cell(table, "%s", name.data);
-    ww_table_cell(table, "%zu", class->jobs.count);
+    ww_table_cell(table, "%zu", tuned->jobs.count);
     ww_table_cell(table, "%zu", own.timed);
-    if (class->winner == WW_PRESENT) {
+    if (tuned->winner == WW_PRESENT) {
         for (int i = 0; i < 3; i++)
             ww_table_cell(table, "%s", "");
     } else {
-        ww_table_duration(table, class->present_ns);
-        ww_table_duration(table, class->winner_ns);
-        ww_table_cell(table, "%.3fx", class->present_ns / class->winner_ns);
+        ww_table_duration(table, tuned->present_ns);
+        ww_table_duration(table, tuned->winner_ns);
+        ww_table_cell(table, "%.3fx", tuned->present_ns / tuned->winner_ns);
     }
     ww_table_cell(table, "%s", change.data);
     ww_buf_free(&name);

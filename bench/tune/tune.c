@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "bench/sweep/interrupt.h"
+#include "bench/tables.h"
 #include "bench/tune/finalists.h"
 #include "bench/tune/finals.h"
 #include "bench/tune/journal.h"
@@ -15,7 +15,6 @@
 #include "core/alloc.h"
 #include "core/file.h"
 #include "kernels/runtime/host_device.h"
-#include "kernels/runtime/tunings.h"
 
 enum {
     LEAST_BATCH = 6,
@@ -27,8 +26,8 @@ enum {
 
 typedef struct {
     const ww_sweep_settings *settings;
-    json_t *document;
-    char *journal;
+    const ww_policy_type *type;
+    ww_journal journal;
     ww_progress progress;
     struct {
         ww_session *at;
@@ -44,23 +43,37 @@ static double now_s(void)
     return (double)ww_host_clock_ns() / 1e9;
 }
 
-/* The file's rows as the plan has loaded them, which is first; or else none. */
-static int open_document(tuner *t, ww_err *err)
+static void warn_of_unselected_benchmarks(tuner *t)
 {
     const ww_plan *plan = t->settings->plan;
-    const char *path = t->settings->args->tune;
-    const ww_policy_type *type = ww_tuned_type(plan, err);
 
-    if (!type || ww_make_parents(path, err) || ww_file_check_writable(path, err))
+    for (const ww_benchmark *other = plan->benchmarks;
+         other < plan->benchmarks + plan->benchmark_count; other++) {
+        bool is_missed = other->policy_type == t->type && ww_tuned_row(other);
+
+        for (size_t i = 0; i < plan->jobs.count; i++)
+            is_missed &= plan->jobs.at[i].benchmark != other;
+        if (is_missed)
+            ww_progress_say(
+                &t->progress,
+                "warning: the tunings also serve '%s', which is not measured; add it with -b",
+                other->name);
+    }
+}
+
+static int begin(tuner *t, ww_err *err)
+{
+    const char *path = t->settings->args->tune;
+
+    if (!(t->type = ww_tuned_type(t->settings->plan, err)) || ww_make_parents(path, err) ||
+        ww_file_check_writable(path, err))
         return -1;
-    t->document = plan->updates_tunings
-                      ? json_deep_copy(json_array_get(plan->tunings->documents, 0))
-                      : json_pack("{ss, so, s[]}", "format", WW_TUNINGS_FORMAT, "for",
-                                  ww_json_text(type->name), "tunings");
-    if (!ww_json_is(t->document, "for", type->name))
-        return WW_FAIL(err, "'%s' holds tunings for '%s', not for '%s'", path,
-                       ww_json_member(t->document, "for"), type->name);
-    return 0;
+    json_t *document = ww_rows_read(path, t->type, err);
+    if (!document)
+        return -1;
+    json_decref(document);
+    warn_of_unselected_benchmarks(t);
+    return ww_journal_open(path, &t->journal, err);
 }
 
 static int survey(tuner *t, ww_err *err)
@@ -85,98 +98,99 @@ static int survey(tuner *t, ww_err *err)
     return rc;
 }
 
-static void show_progress(tuner *t, const ww_tune_class *class, double left_s, bool is_first)
+static void show_progress(tuner *t, const ww_tune_class *tuned, double left_s, bool is_first)
 {
     bool logs = is_first || now_s() - t->logged_s >= SECONDS_PER_LOG_LINE;
     size_t best = WW_PRESENT;
     ww_buf name = {0};
 
-    ww_class_show(class, &name);
+    ww_class_show(tuned, &name);
     double speed_up =
-        ww_search_rank(&class->search, &best, 1) ? exp(-class->search.at[best].score) : 1;
+        ww_search_rank(&tuned->search, &best, 1) ? exp(-tuned->search.at[best].score) : 1;
     ww_progress_status(&t->progress, logs,
-                       "class %td/%zu (%s): %zu variants, the best %.3fx, %.0f s left",
-                       class - t->classes.at + 1, t->classes.count, name.data,
-                       class->search.count - 1, speed_up, fmax(left_s, 0));
+                       "class %td/%zu (%s): %zu tried, the best %.3fx, %.0f s left",
+                       tuned - t->classes.at + 1, t->classes.count, name.data,
+                       tuned->search.count - 1, speed_up, fmax(left_s, 0));
     t->logged_s = logs ? now_s() : t->logged_s;
     ww_buf_free(&name);
 }
 
 /* What won in a class nearby is often good here too. */
-static void borrow_winners(tuner *t, ww_tune_class *class)
+static void borrow_winners(tuner *t, ww_tune_class *tuned)
 {
-    for (const ww_tune_class *other = t->classes.at; other < class; other++) {
+    for (const ww_tune_class *other = t->classes.at; other < tuned; other++) {
         const ww_candidate *best = &other->search.at[other->finalists[0]];
 
-        if (other->finalist_count && other->target == class->target &&
-            ww_type_size(other->search.problem.type) == ww_type_size(class->search.problem.type) &&
-            ww_search_allows(&class->search, best->policy))
-            ww_search_add(&class->search, best->policy, -1);
+        if (other->finalist_count && other->target == tuned->target &&
+            ww_type_size(other->search.problem.type) == ww_type_size(tuned->search.problem.type) &&
+            ww_search_allows(&tuned->search, best->policy))
+            ww_search_add(&tuned->search, best->policy, -1);
     }
 }
 
 /* A batch is compiled in parallel, and the host has nothing to compile. */
-static size_t batch_size(const ww_tune_class *class)
+static size_t batch_size(const ww_tune_class *tuned)
 {
-    int cpus = class->target->info.is_gpu ? ww_usable_cpus() : 0;
+    int cpus = tuned->target->info.is_gpu ? ww_usable_cpus() : 0;
 
     return (size_t)WW_MIN(WW_MAX(cpus + cpus / 2, LEAST_BATCH), MOST_BATCH);
 }
 
-static bool can_go_on(const ww_tune_class *class)
+static bool can_go_on(const ww_tune_class *tuned)
 {
-    return !ww_interrupted() && class->search.at[WW_PRESENT].status == WW_STATUS_OK;
+    return !ww_interrupted() && tuned->search.at[WW_PRESENT].status == WW_STATUS_OK;
 }
 
 /* Until the class has had `allowed_s` in all. The last batch's time is kept for simplifying. */
 static int run_batches(tuner *t, ww_race *race, double origin_s, double allowed_s, ww_err *err)
 {
-    ww_tune_class *class = race->class;
+    ww_tune_class *tuned = race->tuned;
     double batch_s = 0;
 
     for (int batch = 0;
-         can_go_on(class) && (batch < 2 || class->searched_s + 2 * batch_s < allowed_s); batch++) {
-        size_t before = class->search.count;
+         can_go_on(tuned) && (batch < 2 || tuned->searched_s + 2 * batch_s < allowed_s); batch++) {
+        size_t before = tuned->search.count;
         double start_s = now_s();
 
-        ww_search_propose(&class->search, batch_size(class));
-        if (batch && class->search.count == before)
+        ww_search_propose(&tuned->search, batch_size(tuned));
+        if (batch && tuned->search.count == before)
             break;
         if (ww_race_run(race, err))
             return -1;
         batch_s = (batch_s + now_s() - start_s) / (batch ? 2 : 1);
-        class->searched_s = now_s() - origin_s;
-        if (ww_journal_append(t->journal, class, err))
+        tuned->searched_s = now_s() - origin_s;
+        if (ww_journal_append(&t->journal, tuned, err))
             return -1;
-        show_progress(t, class, allowed_s - class->searched_s, false);
+        show_progress(t, tuned, allowed_s - tuned->searched_s, false);
     }
     return 0;
 }
 
-static int search_class(tuner *t, ww_session *session, ww_tune_class *class, double allowed_s,
+static int search_class(tuner *t, ww_session *session, ww_tune_class *tuned, double allowed_s,
                         ww_err *err)
 {
-    double origin_s = now_s() - class->searched_s;
+    double origin_s = now_s() - tuned->searched_s;
     ww_race race;
 
-    show_progress(t, class, allowed_s - class->searched_s, true);
-    borrow_winners(t, class);
-    if (ww_race_begin(session, class, &race, err))
+    show_progress(t, tuned, allowed_s - tuned->searched_s, true);
+    borrow_winners(t, tuned);
+    if (ww_race_begin(session, tuned, &race, err))
         return -1;
-    if (can_go_on(class) && !race.has_checks && !t->warned_of_no_checks) {
+    tuned->reference_s = now_s() - origin_s - tuned->searched_s;
+    if (can_go_on(tuned) && !race.has_checks && !t->warned_of_no_checks) {
         ww_progress_say(&t->progress,
                         "warning: '%s' expects no output and has no 'check', so a variant that "
                         "does less work may win",
-                        class->jobs.at[0]->benchmark->name);
+                        tuned->jobs.at[0]->benchmark->name);
         t->warned_of_no_checks = true;
     }
-    if (run_batches(t, &race, origin_s, allowed_s, err) ||
-        (can_go_on(class) && ww_race_simplify(&race, err)))
+    if (run_batches(t, &race, origin_s, allowed_s - tuned->reference_s, err) ||
+        (can_go_on(tuned) && ww_race_simplify(&race, err)))
         return -1;
     ww_session_rest(session); /* which frees the class's states */
-    class->searched_s = now_s() - origin_s;
-    class->is_searched = !ww_interrupted();
-    return ww_journal_append(t->journal, class, err);
+    tuned->searched_s = now_s() - origin_s;
+    tuned->is_searched = !ww_interrupted();
+    return ww_journal_append(&t->journal, tuned, err);
 }
 
 /* Each class gets an even share of what those before it have left. */
@@ -185,18 +199,18 @@ static int search_all(tuner *t, double seconds, ww_err *err)
     ww_session *session = t->sessions.at;
 
     for (size_t i = 0; i < t->classes.count && !ww_interrupted(); i++) {
-        ww_tune_class *class = &t->classes.at[i];
+        ww_tune_class *tuned = &t->classes.at[i];
         double allowed_s = seconds / (double)(t->classes.count - i);
 
-        while (session->target != class->target)
+        while (session->target != tuned->target)
             session++;
-        if (!class->is_searched && allowed_s > class->searched_s &&
-            search_class(t, session, class, allowed_s, err))
+        if (!tuned->is_searched && allowed_s > tuned->searched_s &&
+            search_class(t, session, tuned, allowed_s, err))
             return -1;
-        seconds -= class->searched_s;
-        if (class->search.at[WW_PRESENT].status == WW_STATUS_OK)
-            ww_choose_finalists(class);
-        t->classes.failed_states += class->search.at[WW_PRESENT].status > WW_STATUS_SKIPPED;
+        seconds -= tuned->searched_s + tuned->reference_s;
+        if (tuned->search.at[WW_PRESENT].status == WW_STATUS_OK)
+            ww_choose_finalists(tuned);
+        t->classes.failed_states += tuned->search.at[WW_PRESENT].status > WW_STATUS_SKIPPED;
     }
     return 0;
 }
@@ -205,18 +219,20 @@ static int write_outcome(tuner *t, ww_err *err)
 {
     const ww_arguments *args = t->settings->args;
     ww_buf text = {0}, summary = {0};
-    int rc = 0;
+    json_t *document = ww_rows_read(args->tune, t->type, err); /* it may have been edited since */
+    int rc = document ? 0 : -1;
 
     for (size_t i = 0; i < t->classes.count && !rc; i++)
-        rc = ww_rows_update(t->document, &t->classes.at[i], err);
-    ww_rows_print(t->document, &text);
+        rc = ww_rows_update(document, &t->classes.at[i], err);
+    ww_rows_print(document, &text);
+    json_decref(document);
     ww_tune_summary(&t->classes, &summary);
     ww_progress_end(&t->progress);
     if (!args->quiet)
         fputs(summary.data, stdout);
     fflush(stdout);
     if (!rc && !(rc = ww_file_write(args->tune, text.data, text.size, err))) {
-        unlink(t->journal);
+        ww_journal_close(&t->journal, false);
         if (!args->quiet)
             ww_progress_say(&t->progress, "Wrote '%s'; --tunings loads it.", args->tune);
     }
@@ -230,12 +246,12 @@ static int tune(tuner *t, ww_err *err)
     const ww_arguments *args = t->settings->args;
     double start_s = now_s();
 
-    if (open_document(t, err) || survey(t, err))
+    if (begin(t, err) || survey(t, err))
         return -1;
-    size_t restored = ww_interrupted() ? 0 : ww_journal_replay(t->journal, &t->classes);
+    size_t restored = ww_interrupted() ? 0 : ww_journal_replay(&t->journal, &t->classes);
     if (restored)
         ww_progress_say(&t->progress, "Resuming with the %zu variants in '%s'.", restored,
-                        t->journal);
+                        t->journal.path);
     double finals_s = fmin(ww_finals_seconds(args, &t->classes), MOST_FOR_FINALS * args->budget_s);
     /* However long the survey took, the first class is searched. */
     if (search_all(t, fmax(args->budget_s - (now_s() - start_s) - finals_s, 1e-6), err))
@@ -251,8 +267,7 @@ static int tune(tuner *t, ww_err *err)
 
 int ww_tune(const ww_sweep_settings *settings, bool *failed, ww_err *err)
 {
-    tuner t = {settings, .journal = ww_format("%s.progress", settings->args->tune),
-               .progress = {settings->args->quiet}};
+    tuner t = {settings, .progress = {settings->args->quiet}};
     int rc = tune(&t, err);
 
     ww_progress_end(&t.progress);
@@ -261,7 +276,6 @@ int ww_tune(const ww_sweep_settings *settings, bool *failed, ww_err *err)
     *failed = t.classes.failed_states;
     ww_classes_free(&t.classes);
     free(t.sessions.at);
-    free(t.journal);
-    json_decref(t.document);
+    ww_journal_close(&t.journal, true);
     return rc;
 }

@@ -57,6 +57,7 @@ json_t *ww_done_event(const ww_state *state)
 
     for (size_t i = 0; i < state->buffers.count; i++)
         has_checks |= state->buffers.at[i].is_output && state->buffers.at[i].expected;
-    return json_pack("{sb, sO, so*, sb}", "done", true, "environment", state->environment, "type",
-                     state->has_type ? json_integer(state->type) : NULL, "has_checks", has_checks);
+    return json_pack("{sb, sO, so*, sb, sb}", "done", true, "environment", state->environment,
+                     "type", state->has_type ? json_integer(state->type) : NULL, "has_items",
+                     state->has_items, "has_checks", has_checks);
 }

@@ -152,8 +152,10 @@ void *ww_state_stream(const ww_state *state)
 
 void ww_state_set_items(ww_state *state, uint64_t items)
 {
-    if (in_set_up(state, __func__))
+    if (in_set_up(state, __func__)) {
         state->items = WW_MIN(items, INT64_MAX);
+        state->has_items = true;
+    }
 }
 
 void ww_state_set_bytes(ww_state *state, uint64_t bytes)

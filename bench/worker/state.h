@@ -57,7 +57,7 @@ struct ww_state {
 
     uint64_t items, bytes;
     ww_type type;
-    bool has_type;
+    bool has_items, has_type;
     bool is_set_up; /* which fixes those */
     bool has_reference;
     json_t *environment;

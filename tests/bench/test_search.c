@@ -158,6 +158,31 @@ TEST(moves_stay_in_any_range_and_on_its_step)
     }
 }
 
+TEST(a_new_winner_replaces_only_the_row_of_its_own_algorithm)
+{
+    static const ww_device_info card = {true, "X", .compute_capability = 90};
+    const ww_rle_policy winners[] = {{WW_LOOKBACK, .lookback = {64, 2}},
+                                     {WW_LOOKAHEAD, .lookahead = {96, 2, 2, 1, 1}},
+                                     {WW_LOOKAHEAD, .lookahead = {96, 7, 2, 1, 1}}};
+    ww_tune_class tuned = {NULL, true, 5, 9,
+                           .search = {{&ww_rle_encode_policy_type, &card, WW_I32, 7}}};
+    ww_err err;
+    json_t *document = ww_rows_read("", &ww_rle_encode_policy_type, &err);
+    int first = 0, second = 0;
+
+    for (size_t i = 0; i < WW_COUNT(winners); i++) {
+        tuned.winner = ww_search_add(&tuned.search, &winners[i], -1);
+        assert_ok(ww_rows_update(document, &tuned, &err), &err);
+    }
+    assert_int_equal(json_unpack(document, "{s[{s{s{si}}}, {s{s{si}}}!]}", "tunings", "policy",
+                                 "lookahead", "items_per_thread", &first, "policy", "lookback",
+                                 "items_per_thread", &second),
+                     0);
+    assert_true(first == 7 && second == 2);
+    ww_search_free(&tuned.search);
+    json_decref(document);
+}
+
 /* So tuning one in place changes only the rows that got better. */
 TEST(the_shipped_files_are_in_the_layout_that_it_writes)
 {
@@ -180,6 +205,7 @@ int main(void)
         cmocka_unit_test(it_does_better_than_as_many_random_tries),
         cmocka_unit_test(a_seed_gives_one_search_of_distinct_variants_that_may_fit),
         cmocka_unit_test(moves_stay_in_any_range_and_on_its_step),
+        cmocka_unit_test(a_new_winner_replaces_only_the_row_of_its_own_algorithm),
         cmocka_unit_test(the_shipped_files_are_in_the_layout_that_it_writes),
     };
 

@@ -1,9 +1,11 @@
 /* --tune from the command line, on the benchmark of tunable.c and on a built-in one. */
 #include "tests/bench/harness_runs.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "core/json.h"
@@ -59,7 +61,7 @@ TEST(it_finds_the_best_for_all_states_and_survives_faulty_variants)
 TEST(the_file_changes_the_default_within_its_class_and_nowhere_else)
 {
     RUN(0, TUNE, "--quick");
-    assert_int_equal(calls("reference"), 2);
+    assert_int_equal(calls("reference"), 4); /* each state's for the search, and for the finals */
     assert_int_equal(calls("prepare 15\n"), 1); /* a clear loser sees one state, once */
     RUN(0, FIXTURES, BRIEFLY, "--tunings", "t.json", "-b", "tunable", "-a", "Shape=1", "-a",
         "Items=[16384,16385,262144,262145]");
@@ -94,6 +96,31 @@ TEST(tuning_again_keeps_other_rows_and_changes_nothing_more)
     free(first);
 }
 
+TEST(a_finalist_that_turns_out_wrong_does_not_win)
+{
+    setenv("WRONG_IN_THE_FINALS", "1", 1);
+    assert_contains(RUN(0, TUNE, "--quick")->err.data, "under default,width=9: out[0] is");
+    unsetenv("WRONG_IN_THE_FINALS");
+    assert_contains(rows(), "{\"width\":2}");
+}
+
+TEST(a_state_of_no_items_is_in_the_smallest_class)
+{
+    RUN(0, TUNE, "--quick", "-a", "Items=0");
+    assert_string_equal(rows(),
+                        "{\"types\":[\"I32\"],\"max_items\":1024,\"policy\":{\"width\":9}}");
+}
+
+TEST(a_second_search_for_the_same_file_is_refused)
+{
+    int fd = open("t.json.progress", O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+
+    assert_int_equal(flock(fd, LOCK_EX), 0);
+    assert_contains(RUN(2, TUNE)->err.data, "another search is tuning 't.json'");
+    assert_int_equal(access("t.json.progress", F_OK), 0);
+    close(fd);
+}
+
 TEST(after_an_interruption_it_goes_on_without_repeating_itself)
 {
     write_file("interrupt", "");
@@ -103,7 +130,7 @@ TEST(after_an_interruption_it_goes_on_without_repeating_itself)
     write_file("t.json.progress", cut_short);
     assert_int_equal(calls("prepare 1\n"), 1);
 
-    assert_contains(RUN(0, TUNE, "--quick")->err.data, "Resuming with the 7 variants");
+    assert_contains(RUN(0, TUNE, "--quick")->err.data, "Resuming with the 6 variants");
     assert_int_equal(calls("prepare 1\n"), 1);
     assert_contains(rows(), "{\"width\":9}");
     free(cut_short);
@@ -151,6 +178,9 @@ int main(void)
         SANDBOXED(the_file_changes_the_default_within_its_class_and_nowhere_else),
         SANDBOXED(where_nothing_is_better_it_holds_the_present_tuning),
         SANDBOXED(tuning_again_keeps_other_rows_and_changes_nothing_more),
+        SANDBOXED(a_finalist_that_turns_out_wrong_does_not_win),
+        SANDBOXED(a_state_of_no_items_is_in_the_smallest_class),
+        SANDBOXED(a_second_search_for_the_same_file_is_refused),
         SANDBOXED(after_an_interruption_it_goes_on_without_repeating_itself),
         SANDBOXED(a_built_in_algorithm_is_tuned_on_the_host_in_the_fields_that_count_there),
         SANDBOXED(mistakes_are_refused_before_any_search_and_lose_nothing),

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -59,8 +60,10 @@ static int reference(ww_state *state, void *data, ww_err *err)
 /* With the file "interrupt", acts as Ctrl-C once the search has saved something. */
 static int prepare(ww_state *state, void *data, ww_err *err)
 {
+    struct stat progress;
+
     log_call("prepare", width_of(state));
-    if (!access("t.json.progress", F_OK) && !unlink("interrupt"))
+    if (!stat("t.json.progress", &progress) && progress.st_size && !unlink("interrupt"))
         kill(getppid(), SIGINT);
     return 0;
 }
@@ -81,6 +84,15 @@ static unsigned speed_of(int width, bool is_first_shape)
     }
 }
 
+static bool is_wrong_in_the_finals(int width)
+{
+    /* Which are the first time that the best is launched in another process. */
+    static bool was_searched_here;
+
+    was_searched_here |= width == 1;
+    return getenv("WRONG_IN_THE_FINALS") && width == BEST && !was_searched_here;
+}
+
 static int launch(ww_state *state, void *data, ww_err *err)
 {
     int width = getenv("WITH_FAULTS") || width_of(state) > HANGS || width_of(state) < WRONG
@@ -90,7 +102,7 @@ static int launch(ww_state *state, void *data, ww_err *err)
     if (width == CRASHES)
         raise(SIGKILL);
     usleep(width == HANGS ? 100000000 : 200);
-    **(int **)data = width == WRONG ? 41 : 42;
+    **(int **)data = width == WRONG || is_wrong_in_the_finals(width) ? 41 : 42;
     ww_state_set_repeats(state, speed_of(width, ww_state_int(state, "Shape") == 1));
     return 0;
 }
