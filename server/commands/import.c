@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/alloc.h"
+#include "server/analysis/analyse.h"
 #include "server/commands/file_options.h"
 
 typedef struct {
@@ -95,7 +96,7 @@ static int store_file(const char *path, ww_runs *runs, void *context, ww_err *er
 static int import_files(const import_args *args, const ww_strings *paths, ww_err *err)
 {
     ww_files files = {&args->files, paths, WW_FILES_TO_STORE, ww_say};
-import job = {args->db };
+import job = {.db_path = args->db };
 
     if (!paths->count && !args->files.manifest)
         return WW_FAIL(err, "no file to import; usage: %s", command_line.usage);
@@ -104,6 +105,9 @@ import job = {args->db };
         rc = -1;
     if (job.db)
         rc = ww_db_end(job.db, rc, err);
+    /* For those who go on with the sqlite3 shell or pandas. The runs are stored either way. */
+    if (!rc && ww_analyse(job.db, err))
+        ww_say("warning: the runs are stored, but not analysed yet: %s", err->message);
     ww_db_close(job.db);
     if (rc)
         return paths->count != 1 ? WW_FAIL_IN(err, "nothing was stored") : -1;

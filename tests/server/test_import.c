@@ -1,4 +1,5 @@
 #include "tests/support/documents.h"
+#include "tests/support/nights.h"
 #include "tests/support/sandbox.h"
 
 #include <stdlib.h>
@@ -158,6 +159,14 @@ TEST(the_program_explains_itself)
     assert_contains(RUN(2, "warpwatch", "import")->err.data, "no file to import");
 }
 
+TEST(plain_sqlite_sees_the_regressions_of_an_import)
+{
+    write_run("a.json", RUN_OF((0), {100}));
+    write_run("b.json", RUN_OF((1), {150}));
+    RUN(0, "warpwatch", "import", "a.json", "b.json");
+    assert_string_equal(query("warpwatch.db", "SELECT commit_sha FROM regressions"), "c1");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -170,6 +179,7 @@ int main(void)
         SANDBOXED(imports_that_create_one_database_together_all_arrive),
         SANDBOXED(a_write_that_fails_midway_leaves_the_database_as_it_was),
         SANDBOXED(the_program_explains_itself),
+        SANDBOXED(plain_sqlite_sees_the_regressions_of_an_import),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
