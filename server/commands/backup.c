@@ -25,7 +25,7 @@ static int back_up(const backup_args *args, const ww_strings *paths, ww_err *err
 {
     if (paths->count != 1 || !*paths->at[0])
         return WW_FAIL(err, "name one file to copy to; usage: %s", command_line.usage);
-    ww_db *db = ww_db_open(args->db, WW_DB_AS_IT_IS, err);
+    ww_db *db = ww_open_local(args->db, WW_DB_AS_IT_IS, err);
     int rc = db ? ww_db_back_up(db, paths->at[0], args->force, err) : -1;
 
     ww_db_close(db);

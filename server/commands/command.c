@@ -1,6 +1,7 @@
 #include "server/commands/command.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/utf8.h"
 
@@ -16,4 +17,11 @@ void ww_say(const char *format, ...)
     fprintf(stderr, "warpwatch: %s\n", line);
     free(line);
     ww_buf_free(&message);
+}
+
+ww_db *ww_open_local(const char *path, ww_db_mode mode, ww_err *err)
+{
+    if (ww_getenv("WARPWATCH_URL") && !strcmp(path, WW_DEFAULT_DB))
+        ww_say("this command works on the file '%s', not on the server in $WARPWATCH_URL", path);
+    return ww_db_open(path, mode, err);
 }

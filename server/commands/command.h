@@ -37,6 +37,9 @@ ww_command ww_command_settings;
             .env = "WARPWATCH_DB", .initial = WW_DEFAULT_DB, .help = "the database"                \
     }
 
+/* For a command that has no --url. Says so to a user who seems to mean the server. */
+ww_db *ww_open_local(const char *path, ww_db_mode mode, ww_err *err);
+
 /* What a command returns when ww_options_parse did not return 0. */
 static inline int ww_exit_after_options(int parsed)
 {

@@ -195,7 +195,7 @@ static int export_chosen(export_args *args, const ww_strings *ids, ww_err *err)
                   ww_timestamp_parse_bound(args->filter.from, &from, err) ||
                   ww_timestamp_parse_bound(args->filter.to, &to, err);
     char *axes = args->axes.count ? ww_json_canonical(wanted) : NULL;
-    ww_db *db = failed ? NULL : ww_db_open(args->db, WW_DB_EXISTING, err);
+    ww_db *db = failed ? NULL : ww_open_local(args->db, WW_DB_EXISTING, err);
 
     args->filter.id = ids->count ? ids->at[0] : NULL;
     args->filter.commit = sha ? sha : args->filter.commit;

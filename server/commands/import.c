@@ -44,7 +44,7 @@ typedef struct {
 
 static int begin(import *job, ww_err *err)
 {
-    job->db = ww_db_open(job->db_path, WW_DB_CREATE, err);
+    job->db = ww_open_local(job->db_path, WW_DB_CREATE, err);
     if (job->db && ww_db_begin_write(job->db, err)) {
         ww_db_close(job->db);
         job->db = NULL;

@@ -54,7 +54,7 @@ static int parse_age(const char *text, char **bound, ww_err *err)
 
 static int prune(const prune_args *args, const char *before, ww_err *err)
 {
-    ww_db *db = ww_db_open(args->db, WW_DB_EXISTING, err);
+    ww_db *db = ww_open_local(args->db, WW_DB_EXISTING, err);
     ww_pruned pruned = {0};
     int rc = db ? ww_db_prune(db, before, args->dry_run, &pruned, err) : -1;
     size_t runs = (size_t)pruned.runs, results = (size_t)pruned.results;

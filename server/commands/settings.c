@@ -123,7 +123,7 @@ static int run(const settings_args *args, const ww_strings *words, ww_err *err)
     if (!words->count && (args->unset || args->pattern))
         return WW_FAIL(err, "name the setting to change; usage: %s", command_line.usage);
     /* A project is set up before its first run. */
-    ww_db *db = ww_db_open(args->db, words->count ? WW_DB_CREATE : WW_DB_EXISTING, err);
+    ww_db *db = ww_open_local(args->db, words->count ? WW_DB_CREATE : WW_DB_EXISTING, err);
     int code = !db || (words->count && change_setting(db, args, words, err))
                    ? -1
                    : show_settings(db, &args->form, err);

@@ -160,6 +160,10 @@ TEST(an_option_wins_over_the_variables)
     assert_each(json_object_get(ASK(0, "runs", "--db", "local.db"), "runs"), "commit", "['c1']");
     assert_contains(RUN(2, "warpwatch", "runs", "--db", "local.db", "--url", server_url)->err.data,
                     "not both");
+    unsetenv("WARPWATCH_DB");
+    assert_contains(RUN(0, "warpwatch", "settings", "floor", "2%")->err.data,
+                    "works on the file 'warpwatch.db', not on the server");
+    assert_int_equal(RUN(0, "warpwatch", "settings", "--db", "local.db")->err.size, 0);
 }
 
 TEST(on_a_server_check_judges_the_commit_that_is_checked_out)
