@@ -148,6 +148,21 @@ static char *make_id(const ww_result_file *file, size_t index)
     return id;
 }
 
+/* Files that were unpacked or copied together have one date, and then hashes decide. */
+static void warn_of_tie(ww_provenance *provenance, const ww_run *run)
+{
+    if (!provenance->undated)
+        provenance->undated = json_object();
+    const char *other = ww_json_member(provenance->undated, run->started_at);
+
+    if (!other)
+        json_object_set_new(provenance->undated, run->started_at, ww_json_text(run->commit.sha));
+    else if (strcmp(other, run->commit.sha))
+        ww_remark(provenance->remarks,
+                  "warning: files of different commits have the same date, so the order of those "
+                  "commits is arbitrary; use a checkout, or give the manifest a date column");
+}
+
 int ww_provenance_give(ww_provenance *provenance, const ww_manifest_row *row, ww_result_file *file,
                        ww_err *err)
 {
@@ -162,6 +177,8 @@ int ww_provenance_give(ww_provenance *provenance, const ww_manifest_row *row, ww
             run->started_at = guess_start(file->path, row, &commit);
         run->id = make_id(file, i);
     }
+    if (!rc && row && !commit.time && provenance->files->use != WW_FILES_TO_COMPARE)
+        warn_of_tie(provenance, &file->runs.at[0]);
     ww_commit_free(&commit);
     return rc;
 }
@@ -212,4 +229,5 @@ void ww_provenance_free(ww_provenance *provenance)
     ww_checkout_close(&provenance->checkout);
     ww_commit_free(&provenance->common);
     json_decref(provenance->piled);
+    json_decref(provenance->undated);
 }

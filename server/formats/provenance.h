@@ -15,7 +15,8 @@ typedef struct {
     ww_checkout checkout; /* the caller opens it if there is a manifest */
     ww_commit common;     /* of --commit, or implied; found when a file first needs it */
     bool implied;
-    json_t *piled; /* on the implied commit: the file and run that first had each series */
+    json_t *piled;   /* on the implied commit: the file and run that first had each series */
+    json_t *undated; /* of listed commits without a time: the first to have each start */
 } ww_provenance;
 
 /* `row` is the file's in the manifest, or NULL. The runs have their devices by now. */

@@ -228,6 +228,17 @@ TEST(mains_history_is_mains_whichever_branch_is_checked_out)
                         "1 old|main|0\n2 fork|main|0\n3 newer|main|0\n4 own|topic|0");
 }
 
+TEST(commits_that_nothing_orders_get_a_warning)
+{
+    copy_fixtures();
+    write_manifest("arrays.json,c1\nobjects.json,c2\n");
+    RUN(0, "touch", "-d", "2021-01-01", A, B);
+    assert_contains(IMPORT(0, "--manifest", "nvbench/m.csv"),
+                    "order of those commits is arbitrary");
+    RUN(0, "touch", "-d", "2021-01-02", B);
+    assert_null(strstr(IMPORT(0, "--db", "other.db", "--manifest", "nvbench/m.csv"), "arbitrary"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -244,6 +255,7 @@ int main(void)
         SANDBOXED(a_row_may_give_the_date_branch_device_and_parameters),
         SANDBOXED(a_bad_row_keeps_the_whole_manifest_out),
         SANDBOXED(mains_history_is_mains_whichever_branch_is_checked_out),
+        SANDBOXED(commits_that_nothing_orders_get_a_warning),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
