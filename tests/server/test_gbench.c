@@ -194,6 +194,15 @@ TEST(a_mistake_is_refused_with_its_place)
     assert_int_equal(access("warpwatch.db", F_OK), -1);
 }
 
+TEST(outputs_appended_to_one_file_make_one_run_with_a_warning)
+{
+    copy_fixtures();
+    RUN(0, "sh", "-c", "cat gbench/rows.json gbench/no-run-type.json > both.json");
+    assert_contains(IMPORT(0, "--commit", "c1", "both.json"),
+                    "another execution's output begins at line 153");
+    assert_string_equal(ROWS("SELECT count(DISTINCT run_id) FROM results"), "1");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -208,6 +217,7 @@ int main(void)
         SANDBOXED(a_time_that_is_not_finite_loses_only_itself),
         SANDBOXED(a_crash_leaves_the_complete_rows_with_a_warning),
         SANDBOXED(a_mistake_is_refused_with_its_place),
+        SANDBOXED(outputs_appended_to_one_file_make_one_run_with_a_warning),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

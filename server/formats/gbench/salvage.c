@@ -199,6 +199,11 @@ static int read_rows(reader *in, json_t *rows, ww_result_file *file, ww_err *err
             return WW_FAIL(err, "line %zu: the start of this result is damaged", in->number);
         } else if (ww_ends_with(in->line, "]") && *upcoming(in) == '}') {
             closed = true;
+        } else if (ww_ends_with(in->line, CONTEXT_LINE)) {
+            *WW_PUSH(&file->warnings) =
+                ww_format("another execution's output begins at line %zu; its results count as the "
+                          "first one's, with that date and machine",
+                          in->number);
         }
     }
     if (!closed && !json_array_size(rows))
