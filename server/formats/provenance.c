@@ -163,6 +163,19 @@ static void warn_of_tie(ww_provenance *provenance, const ww_run *run)
                   "commits is arbitrary; use a checkout, or give the manifest a date column");
 }
 
+/* A loop that imports an archive file by file would pile it onto HEAD, unseen by the check of one
+ * command's files. A day allows for dates without a zone. */
+static bool predates_commit(const ww_run *run)
+{
+    time_t started, committed;
+    ww_err ignored;
+
+    return run->started_at && run->commit.time &&
+           !ww_timestamp_parse(run->started_at, &started, &ignored) &&
+           !ww_timestamp_parse(run->commit.time, &committed, &ignored) &&
+           difftime(committed, started) > 24 * 60 * 60;
+}
+
 int ww_provenance_give(ww_provenance *provenance, const ww_manifest_row *row, ww_result_file *file,
                        ww_err *err)
 {
@@ -177,6 +190,10 @@ int ww_provenance_give(ww_provenance *provenance, const ww_manifest_row *row, ww
             run->started_at = guess_start(file->path, row, &commit);
         run->id = make_id(file, i);
     }
+    if (!rc && provenance->implied && predates_commit(&file->runs.at[0]))
+        *WW_PUSH(&file->warnings) = ww_format("it dates from %.10s, before commit %.12s was made; "
+                                              "give old files their --commit or a --manifest",
+                                              file->runs.at[0].started_at, commit.sha);
     if (!rc && row && !commit.time && provenance->files->use != WW_FILES_TO_COMPARE)
         warn_of_tie(provenance, &file->runs.at[0]);
     ww_commit_free(&commit);

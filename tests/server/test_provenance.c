@@ -239,6 +239,16 @@ TEST(commits_that_nothing_orders_get_a_warning)
     assert_null(strstr(IMPORT(0, "--db", "other.db", "--manifest", "nvbench/m.csv"), "arbitrary"));
 }
 
+TEST(a_file_older_than_its_implied_commit_gets_a_warning)
+{
+    start();
+    git_commit("one");
+    assert_null(strstr(IMPORT(0, A), "dates from"));
+    RUN(0, "touch", "-d", "2021-01-01T12:00:00Z", B);
+    assert_contains(IMPORT(0, B), "it dates from 2021-01-01, before commit");
+    assert_null(strstr(IMPORT(0, "--commit", "HEAD", B), "dates from"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -256,6 +266,7 @@ int main(void)
         SANDBOXED(a_bad_row_keeps_the_whole_manifest_out),
         SANDBOXED(mains_history_is_mains_whichever_branch_is_checked_out),
         SANDBOXED(commits_that_nothing_orders_get_a_warning),
+        SANDBOXED(a_file_older_than_its_implied_commit_gets_a_warning),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
