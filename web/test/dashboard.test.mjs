@@ -11,6 +11,8 @@ import {
   odd,
   oddHistory,
   project,
+  result,
+  run,
   sha,
   short,
 } from "./fixtures.mjs";
@@ -349,6 +351,41 @@ const claims = {
       await button(page, "Sign out").click();
       await shows(page, "This server is private");
     }),
+
+  "links suit the forge, and commands the program that measured": () => {
+    const source = { format: "nvbench", program: "./my bench", labels: ["Cuda"], policy_axis: "V" };
+    const measured = result("flat", 1000, { benchmark: "copy", axes: { N: "8", Cuda: "13" } });
+    return visitNew(
+      [1, 2].map((night) => ({ ...run(night, [measured]), source })),
+      {},
+      async (page, server) => {
+        const series = {
+          device: h100,
+          benchmark: "copy",
+          "axis.N": 8,
+          "axis.Cuda": 13,
+          policy: "flat",
+        };
+        for (const [setting, range] of [
+          [
+            "https://gitlab.test/a/b.git",
+            `https://gitlab.test/a/b/-/compare/${sha(1)}...${sha(2)}`,
+          ],
+          [
+            "https://git.test/log?q={base}..{commit}",
+            `https://git.test/log?q=${sha(1)}..${sha(2)}`,
+          ],
+        ]) {
+          server.command(["settings", "forge", setting]);
+          await page.goto(
+            `${server.url}?${new URLSearchParams({ page: "commit", commit: short(2), ...series })}`,
+          );
+          assert.equal(await link(page, "Commit range").getAttribute("href"), range);
+        }
+        await shows(page, "'./my bench' -b copy -a N=8 -a 'V=[flat]' --jsonbin after.json");
+      },
+    );
+  },
 
   "imported series, without policies or bytes, offer only what they have": () =>
     visitNew([], {}, async (page, server) => {

@@ -1,6 +1,8 @@
 // The samples of two results as histograms over one axis of time.
 import type { FullResult } from "../api/types";
+import { useSession } from "../session";
 import { counted, inUnit, timeUnit, type Unit } from "../text/format";
+import { penFor } from "./policies";
 
 export interface Side {
   name: string;
@@ -75,6 +77,12 @@ function Axis({ span, unit, most }: { span: Span; unit: Unit; most: number }) {
 }
 
 export function Distributions({ sides: all }: { sides: Side[] }) {
+  const known = useSession().project.policies;
+  // A policy's earlier self is grey.
+  const isEarlier = (side: Side) =>
+    side !== all.at(-1) && side.result.policy === all.at(-1)?.result.policy;
+  const colorOf = (side: Side) =>
+    isEarlier(side) ? "--line-4" : penFor(known, side.result.policy).color;
   const sides = all.filter(({ result }) => result.time_ns);
   if (!sides.length) return null;
   const spans = stretchesOf(sides);
@@ -93,7 +101,7 @@ export function Distributions({ sides: all }: { sides: Side[] }) {
   return (
     <figure class="distributions">
       {sides.map((side) => (
-        <div key={side.name} class={side === all.at(-1) ? "side after" : "side before"}>
+        <div key={side.name} class="side" style={{ color: `var(${colorOf(side)})` }}>
           <p>
             <b>{side.name}</b> {inUnit(side.result.time_ns, unit)}
             {!side.result.samples_ns.length && <span class="muted"> (no samples were kept)</span>}

@@ -4,7 +4,7 @@ import { stateQuery, useApi, useApis } from "../api/client";
 import type { Change, Pair, Trend } from "../api/types";
 import { timelineOf } from "../charts/timeline";
 import { Await, Panel } from "../parts/basics";
-import { rangeText } from "../parts/card";
+import { Cause, evidence, rangeText } from "../parts/card";
 import { ChangeSize, CommitLink, ForgeLink, PolicyName, Standing, StateName } from "../parts/names";
 import { PairPanels } from "../parts/pair";
 import { TrendPanels } from "../parts/trend-panels";
@@ -31,7 +31,11 @@ function summaryOf(change: Change): string {
   };
   const provisional =
     change.confidence === "provisional" && "A rerun or a later commit will confirm or clear it.";
-  const cause = (change.kind !== "outpaced" || change.cause !== "unknown") && causes[change.cause];
+  // The panels compare an outpaced default with its rival, so what changed in it is told here.
+  const cause =
+    change.kind === "outpaced"
+      ? evidence(change) && `At this commit: ${evidence(change)}.`
+      : causes[change.cause];
   return [sentences[change.kind], cause, provisional].filter(Boolean).join(" ");
 }
 
@@ -46,7 +50,7 @@ function Heading({ change }: { change: Change }) {
           </h1>
           <p class="facts">
             <PolicyName {...change} /> <span>{device}</span>
-            <span class="chip">cause: {change.cause}</span>
+            <Cause cause={change.cause} outpaced={change.kind === "outpaced"} />
             <Standing change={change} always />
           </p>
         </div>

@@ -48,7 +48,7 @@ function CommitField(props: { label: string; value: string; onInput: (value: str
           </option>
         ))}
       </datalist>
-      <span class="under">{named?.subject ?? "\u00a0"}</span>
+      <span>{named?.subject ?? "\u00a0"}</span>
     </div>
   );
 }

@@ -30,10 +30,15 @@ export function rangeText({ commit_count, previous_commit, gradual }: Change): s
   return gradual ? `built up over ${commits}` : `or another of ${commits}`;
 }
 
-/** The difference that got the blame, in the group's worst change. */
-function evidence({ cause, policy_diff, environment_diff }: Change): string {
+/** The difference that got the blame. */
+export function evidence({ cause, policy_diff, environment_diff }: Change): string {
   if (cause === "policy") return diffText(policy_diff, 2);
   return cause === "environment" ? diffText(environment_diff, 2) : "";
+}
+
+/** A default may simply never have been the best, and then it needs no cause. */
+export function Cause({ cause, outpaced }: Pick<Group, "cause" | "outpaced">) {
+  return outpaced && cause === "unknown" ? null : <span class="chip">cause: {cause}</span>;
 }
 
 function Member({ change }: { change: Group["changes"][number] }) {
@@ -81,9 +86,7 @@ export function Card({ group, more }: { group: Group; more: ComponentChildren })
       <p class="facts">
         <b class="tally">{tally(group)}</b>
         {!group.confirmed && <span class="chip provisional">provisional</span>}
-        {!(group.outpaced && group.cause === "unknown") && (
-          <span class="chip">cause: {group.cause}</span>
-        )}
+        <Cause {...group} />
         {why && <code>{why}</code>}
         {group.devices.length > 1 && <span class="muted">on {group.devices.length} devices</span>}
         {range && <span class="muted">{range}</span>}

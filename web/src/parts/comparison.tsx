@@ -4,10 +4,11 @@ import { useApi } from "../api/client";
 import type { Commit, Judged, Report, Run, Series } from "../api/types";
 import { Icon } from "../charts/marks";
 import { axesText } from "../text/axes";
-import { differences, diffText, machineFacts } from "../text/fields";
+import { differences, machineFacts } from "../text/fields";
 import { duration, shortCommit, signed, whole } from "../text/format";
 import { go, seriesEdits, type View } from "../view";
 import { Await, Heads, Panel, Search, Segments, Table } from "./basics";
+import { evidence } from "./card";
 import { SeriesDetails, StateName } from "./names";
 import { DiffTable } from "./pair";
 
@@ -30,8 +31,7 @@ function rowsOf(report: Report): Row[] {
   const rows: Row[] = [
     ...report.series.map((series) => {
       const change = changes.get(keyOf(series));
-      const diff = change && diffText({ ...change.policy_diff, ...change.environment_diff }, 1);
-      const remark = change && (change.message ?? (diff || `cause: ${change.cause}`));
+      const remark = change && (change.message ?? (evidence(change) || `cause: ${change.cause}`));
       return { ...series, remark, provisional: change?.confidence === "provisional" };
     }),
     ...report.not_judged.map((s): Row => ({ ...s, verdict: "not judged", remark: s.reason })),

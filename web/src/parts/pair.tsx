@@ -105,7 +105,7 @@ const figures: [string, (result: FullResult) => string][] = [
     ({ commit, dirty }) => `${shortCommit(commit)}${dirty ? " (uncommitted changes)" : ""}`,
   ],
   ["Measured", ({ started_at }) => moment(started_at)],
-  ["Status", (result) => (result.status === "ok" && !result.message ? none : statusText(result))],
+  ["Status", statusText],
   ["Median", ({ median_ns }) => duration(median_ns)],
   ["Mean", ({ median_ns, time_ns }) => duration(median_ns ? null : time_ns)],
   ["Fastest", ({ min_ns }) => duration(min_ns)],
@@ -117,7 +117,8 @@ const figures: [string, (result: FullResult) => string][] = [
 
 function Samples({ pair }: { pair: Pair }) {
   const sides = sidesOf(pair);
-  const rows = figures.filter(([, text]) => sides.some(({ result }) => text(result) !== none));
+  const tells = (text: string) => text !== none && text !== "ok";
+  const rows = figures.filter(([, text]) => sides.some(({ result }) => tells(text(result))));
   return (
     <Panel title="Samples">
       <Distributions sides={sides} />

@@ -71,7 +71,7 @@ export function Triage(props: Props) {
     <Panel title={change ? "Triage" : "Triage all its changes"}>
       {change?.note && <blockquote>{change.note}</blockquote>}
       {change?.link && (
-        <p class="wraps">
+        <p>
           {isWebLink(change.link) ? (
             <a href={change.link} target="_blank" rel="noreferrer">
               {change.link}
