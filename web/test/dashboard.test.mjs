@@ -330,6 +330,26 @@ const claims = {
       },
     ),
 
+  "a sweep of many variants is ranked, and only its winners are charted": () => {
+    const variant = (items) =>
+      `lookback,small_buffer.threads_per_block=256,items_per_thread=${items}`;
+    const results = [1000, 2000].flatMap((N) =>
+      Array.from({ length: 12 }, (_, items) =>
+        result(items ? variant(items) : "default", N * (10 + Math.abs(items - 7)), { axes: { N } }),
+      ),
+    );
+    return visitNew([run(1, results)], {}, async (page) => {
+      const legend = page.locator(".legend button");
+      await hasCount(legend, 2);
+      assert.deepEqual(await legend.allInnerTexts(), ["default", variant(7)]);
+      assert.equal(
+        await region(page, "Speed over").getByRole("rowheader").nth(1).innerText(),
+        variant(7),
+      );
+      await audit(page);
+    });
+  },
+
   "a private server asks for its token, and odd names stay literal through links": () =>
     visitNew(oddHistory(), { token, flags: ["--private"] }, async (page) => {
       await shows(page, "This server is private");

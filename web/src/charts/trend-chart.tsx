@@ -29,6 +29,7 @@ interface Props {
 
 const mostTickLength = 12;
 const mostNotes = 6;
+const mostReadings = 12;
 
 function tickOf({ main, branch }: Slot<Point> = {}): string {
   const point = main ?? branch;
@@ -54,7 +55,7 @@ export function Readings(props: {
   return (
     <table>
       <tbody>
-        {rows.map((result) => (
+        {rows.slice(0, mostReadings).map((result) => (
           <tr key={result.policy}>
             <td>
               <PolicyName {...result} />
@@ -63,6 +64,11 @@ export function Readings(props: {
             <td class="number muted">{result.low_ns != null && `noise ${noiseText(result)}`}</td>
           </tr>
         ))}
+        {rows.length > mostReadings && (
+          <tr>
+            <td class="muted">and {rows.length - mostReadings} more</td>
+          </tr>
+        )}
       </tbody>
     </table>
   );

@@ -79,3 +79,25 @@ export function leadsText(rows: Row[], sizes: string[]): string | undefined {
   if (passes.length) return `${passes.join("; ")}.`;
   return `${leads[0]?.policy} ${leads.length < rows.length ? "leads or ties" : "leads"} at every size.`;
 }
+
+/** More than this are a sweep of variants, of which only the best are of interest. */
+export const fewPolicies = 10;
+
+const isVariant = ({ policy, role }: Policy) => role === "candidate" && policy !== "default";
+
+/** In a sweep, the candidates go from the fastest to the slowest. */
+export function ranked(policies: Policy[], rows: Row[], reference: string): Policy[] {
+  if (policies.length <= fewPolicies) return policies;
+  const speed = ({ policy }: Policy) =>
+    geometricMean(rows.flatMap((row) => speedUp(row, policy, reference) ?? [])) || 0;
+  const variants = policies.filter(isVariant).map((policy) => ({ policy, speed: speed(policy) }));
+  variants.sort((a, b) => b.speed - a.speed);
+  return policies.map((policy) => (isVariant(policy) && variants.shift()?.policy) || policy);
+}
+
+/** In a sweep, only the candidates that win one of the rows. */
+export function worthCharting(policies: Policy[], rows: Row[], reference: string): Policy[] {
+  const winners = rows.map((row) => winOf(row, reference)?.winner.policy);
+  const wanted = (one: Policy) => !isVariant(one) || [reference, ...winners].includes(one.policy);
+  return policies.length <= fewPolicies ? policies : policies.filter(wanted);
+}

@@ -21,7 +21,17 @@ import {
 } from "../text/axes";
 import { age, counted, none, times, whole } from "../text/format";
 import { go, linkTo, type View } from "../view";
-import { geometricMean, isContested, leadsText, type Row, speedUp, winOf } from "./contest";
+import {
+  fewPolicies,
+  geometricMean,
+  isContested,
+  leadsText,
+  type Row,
+  ranked,
+  speedUp,
+  winOf,
+  worthCharting,
+} from "./contest";
 import { HeatKey, HeatMap } from "./heat-map";
 
 const usualRows = 150;
@@ -60,7 +70,7 @@ function Summary(contest: Contest) {
   const wins = rows.map((row) => winOf(row, reference));
   return (
     <Panel title={`Speed over ${reference}`}>
-      <Table label="speeds">
+      <Table label="speeds" tall>
         <Heads
           names={[
             "Policy",
@@ -101,7 +111,8 @@ function Summary(contest: Contest) {
 function BySize(
   props: Contest & { size: string; sizes: string[]; metric: MetricName; choice: boolean },
 ) {
-  const { view, rows, policies, size, sizes, metric, reference, trendLink } = props;
+  const { view, rows, size, sizes, metric, reference, trendLink } = props;
+  const policies = worthCharting(props.policies, rows, reference);
   const points = rows.map(({ axes, results }) => ({ size: axisValue(axes, size) ?? "", results }));
   const others = axesText(without(rows[0]?.axes ?? {}, size));
   const hidden = view.all("hide");
@@ -139,6 +150,9 @@ function BySize(
       <div class="legend">
         <Legend view={view} policies={policies} />
       </div>
+      {policies.length < props.policies.length && (
+        <p class="hint">Of the candidates, only the winners are drawn.</p>
+      )}
       {leads && <p>{leads}</p>}
     </Panel>
   );
@@ -157,15 +171,17 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
   const sizes = sizeAxes(answer.states).map(([name]) => name);
   const size = sizes.find((name) => name === view.get("size")) ?? sizes[0];
   const { rows, axes } = arranged(answer.states, size);
-  const policies = distinctPolicies(rows.flatMap((row) => row.results));
+  const named = distinctPolicies(rows.flatMap((row) => row.results));
   const reference =
-    (policies.find(({ policy }) => policy === view.get("over")) ?? policies[0])?.policy ?? "";
+    (named.find(({ policy }) => policy === view.get("over")) ?? named[0])?.policy ?? "";
+  const policies = ranked(named, rows, reference);
   const offered = offeredMetrics(rows.map((row) => row.results));
   const picked = offered.find((name) => name === view.get("metric"));
   const metric = picked ?? (offered.includes("bandwidth") ? "bandwidth" : "time");
   const metrics = metricsOver(reference);
   const charted = size === undefined ? [] : chartedRows(rows, size, view.get("row"));
   const choice = charted.length > 0 && charted.length < rows.length;
+  const sweep = policies.length > fewPolicies; // its table needs the whole width
   const most = view.count("rows", usualRows, Infinity);
   const rates = rows.flatMap(({ results }) =>
     results.map((r) => read(metrics.bandwidth, r, results)?.value ?? 0),
@@ -180,8 +196,8 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
   const set = (name: string) => (value: string) => go(view.with({ [name]: value }));
 
   return (
-    <div class="with-side">
-      <div class="stack side-panels">
+    <div class={sweep ? "stack" : "with-side"}>
+      <div class={sweep ? "columns" : "stack side-panels"}>
         {size !== undefined && (
           <BySize
             {...contest}

@@ -21,7 +21,7 @@ export function PolicyName({ policy, role }: { policy: string; role?: Role }) {
           stroke-dasharray={dash.map((length) => length * 0.7).join(" ") || undefined}
         />
       </svg>
-      <span>{policy}</span>
+      <span>{policy.match(/[^,.]*[,.]?/g)?.map((part) => [part, <wbr />])}</span>
     </span>
   );
 }
