@@ -289,6 +289,25 @@ const claims = {
       await shows(page.getByRole("status"), "There are no results for rle_encode T=I16");
     }),
 
+  "a server that hangs is reported until it answers again": () =>
+    visit("about:blank", async (page) => {
+      await page.clock.install();
+      await page.goto(home);
+      await hasCount(cards(page), 4);
+      await page.route(/v1\/change-groups/, () => {});
+      const refresh = () =>
+        Promise.all([page.waitForRequest(/v1\/change-groups/), page.clock.fastForward(60_000)]);
+      const alert = region(page, "Changes").getByRole("alert");
+      await refresh();
+      await page.clock.fastForward(45_000);
+      await shows(alert, "Cannot load the changes: the server did not answer in 45 s");
+      await refresh();
+      assert.equal(await alert.count(), 1);
+      await page.unrouteAll();
+      await refresh();
+      await hasCount(alert, 0);
+    }),
+
   "triage needs the token, and takes a change out of the open ones": () =>
     visit(at({ kind: "failure" }), async (page) => {
       await link(cards(page), "wrong output").click();

@@ -16,6 +16,9 @@ export interface Loaded<T> {
 
 const mostKept = 100;
 
+/** More than the server lets a query wait for its turn and then run. */
+const patienceSeconds = 45;
+
 /** Answers by URL, oldest first. Back shows them at once, while they are fetched again. */
 const kept = new Map<string, unknown>();
 const generation = new Cell(0);
@@ -47,7 +50,7 @@ interface Options {
   bearer?: string;
 }
 
-export async function request<T>(route: string, { body, signal, bearer = token }: Options = {}) {
+async function exchange<T>(route: string, { body, signal, bearer = token }: Options) {
   const headers = new Headers(body && { "Content-Type": "application/json" });
   if (bearer) headers.set("Authorization", `Bearer ${bearer}`);
   // Relative, so that it works behind a proxy's path prefix.
@@ -62,6 +65,21 @@ export async function request<T>(route: string, { body, signal, bearer = token }
   const answer = await response.json().catch(() => undefined);
   if (response.ok && answer) return answer as T;
   throw new Error(answer?.error ?? `the reply was not warpwatch's (HTTP ${response.status})`);
+}
+
+/** A browser would wait for minutes on a server that hangs. */
+export async function request<T>(route: string, options: Options = {}) {
+  const controller = new AbortController();
+  options.signal?.addEventListener("abort", () => controller.abort());
+  const timer = setTimeout(() => controller.abort(), 1000 * patienceSeconds);
+  try {
+    return await exchange<T>(route, { ...options, signal: controller.signal });
+  } catch (error) {
+    if (!controller.signal.aborted || options.signal?.aborted) throw error;
+    throw new Error(`the server did not answer in ${patienceSeconds} s`);
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 function urlOf(route: string, query: Query): string {
@@ -83,16 +101,18 @@ export function useApis<T>(route: string, queries: Query[]): Loaded<T[]> {
   const urls = queries.map((query) => urlOf(route, query));
   const key = urls.join(" ");
   const [attempt, setAttempt] = useState(0);
-  const [outcome, setOutcome] = useState<{ round: string; error?: string }>();
+  const [outcome, setOutcome] = useState<{ asked: string; error?: string }>();
   const shown = useRef<{ key: string; data: T[] } | undefined>(undefined);
-  const round = `${useCell(generation)} ${attempt} ${key}`;
+  // An error stays through a refresh, as the old data does, until an answer replaces it.
+  const asked = `${attempt} ${key}`;
+  const round = `${useCell(generation)} ${asked}`;
 
   useLayoutEffect(() => {
     const controller = new AbortController();
     const { signal } = controller;
     Promise.all(urls.map(async (url) => keep(url, await request(url, { signal })))).then(
-      () => signal.aborted || setOutcome({ round }),
-      (error: Error) => signal.aborted || setOutcome({ round, error: error.message }),
+      () => signal.aborted || setOutcome({ asked }),
+      (error: Error) => signal.aborted || setOutcome({ asked, error: error.message }),
     );
     return () => controller.abort();
   }, [round]);
@@ -106,7 +126,7 @@ export function useApis<T>(route: string, queries: Query[]): Loaded<T[]> {
   return {
     data: shown.current?.data,
     stale: shown.current?.key !== key,
-    error: outcome?.round === round ? outcome.error : undefined,
+    error: outcome?.asked === asked ? outcome.error : undefined,
     retry: () => setAttempt(attempt + 1),
   };
 }
