@@ -349,6 +349,31 @@ const claims = {
       },
     ),
 
+  "the heat map of four long axes and five policies fits a laptop": () => {
+    const policies = {
+      default: "candidate",
+      lookback: "candidate",
+      lookahead: "candidate",
+      cub: "peer",
+      copy: "ceiling",
+    };
+    const results = [2 ** 25, 2 ** 27].flatMap((Elements) =>
+      Object.entries(policies).map(([policy, role]) =>
+        result(policy, 1000, {
+          role,
+          bytes: 2e6,
+          axes: { Elements, MaxBufferSize: 8, MinBufferSizeRatio: 99, Randomize: 0 },
+        }),
+      ),
+    );
+    return visitNew([run(1, results)], {}, async (page) => {
+      const table = region(page, "Table of states and policies");
+      const { x, width } = await table.boundingBox();
+      const peer = await table.getByRole("columnheader", { name: "cub" }).boundingBox();
+      assert.ok(peer.x + peer.width <= x + width);
+    });
+  },
+
   "a sweep of many variants is ranked, and only its winners are charted": () => {
     const variant = (items) =>
       `lookback,small_buffer.threads_per_block=256,items_per_thread=${items}`;

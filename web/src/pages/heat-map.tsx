@@ -107,6 +107,9 @@ function Winner({ row, reference }: { row: Row; reference: string }) {
   );
 }
 
+/** A name such as MinBufferSizeRatio is far wider than its values, unless it may wrap. */
+const wordsOf = (name: string) => name.replace(/([a-z_])([A-Z])/g, "$1\n$2").split("\n");
+
 export function HeatMap(props: Props) {
   const { rows, axes, policies, reference, chartLink, trendLink } = props;
   const contested = isContested(policies);
@@ -115,12 +118,12 @@ export function HeatMap(props: Props) {
   };
   return (
     <Table label="states and policies" tall>
-      <thead>
+      <thead class="heat-head">
         <tr>
           {!axes.length && <th scope="col">State</th>}
           {axes.map((name) => (
-            <th key={name} scope="col">
-              {name}
+            <th key={name} scope="col" class="axis-name">
+              {wordsOf(name).map((word) => [word, <wbr />])}
             </th>
           ))}
           {contested && <th scope="col">Winner</th>}
