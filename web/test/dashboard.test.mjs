@@ -374,6 +374,18 @@ const claims = {
     });
   },
 
+  "a tie is nobody's win": () => {
+    const results = [1002, 1200].flatMap((ns, N) => [
+      result("default", ns, { axes: { N } }),
+      result("lookahead", ns, { axes: { N } }),
+      result("lookback", 1000, { axes: { N } }),
+    ]);
+    return visitNew([run(1, results)], {}, async (page) => {
+      await shows(page, "a tie");
+      assert.match(await row(region(page, "Speed over"), "lookback").innerText(), /×\s+1$/);
+    });
+  },
+
   "a sweep of many variants is ranked, and only its winners are charted": () => {
     const variant = (items) =>
       `lookback,small_buffer.threads_per_block=256,items_per_thread=${items}`;

@@ -38,6 +38,10 @@ function leaderOf(row: Row): string | undefined {
   return first && second && differ(first, second) ? first.policy : undefined;
 }
 
+/** Whether they are one policy, perhaps under two names. */
+const areTwins = (a: Result, b: Result) =>
+  a.params ? a.params === b.params : a.time_ns === b.time_ns;
+
 export interface Win {
   winner: Result;
   /** How much more time the reference takes, as a fraction. */
@@ -52,13 +56,19 @@ export function winOf(row: Row, reference: string): Win | undefined {
   const [best, other] = [candidates(row)[0], resultOf(row, reference)];
   if (!best) return undefined;
   // The default's other name says more.
-  const isTwin = ({ policy, params, time_ns }: Result) =>
-    policy !== "default" && (params ? params === best.params : time_ns === best.time_ns);
+  const isTwin = (result: Result) => result.policy !== "default" && areTwins(result, best);
   const winner = (best.policy === "default" && candidates(row).find(isTwin)) || best;
   const ratio = speedUp(row, winner.policy, reference);
   const same = winner === other || (winner.params !== null && winner.params === other?.params);
   const clear = !same && Boolean(other?.time_ns) && differ(winner, other ?? winner);
   return { winner, margin: ratio && ratio - 1, same, clear };
+}
+
+/** The winner, if it is clearly ahead of every candidate that is not itself by another name. */
+export function clearWinnerOf(row: Row): string | undefined {
+  const winner = winOf(row, "default")?.winner;
+  const next = winner && candidates(row).find((other) => !areTwins(other, winner));
+  return winner && next && differ(winner, next) ? winner.policy : undefined;
 }
 
 export function geometricMean(values: number[]): number {

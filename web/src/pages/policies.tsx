@@ -22,6 +22,7 @@ import {
 import { age, counted, none, times, whole } from "../text/format";
 import { go, linkTo, type View } from "../view";
 import {
+  clearWinnerOf,
   fewPolicies,
   geometricMean,
   isContested,
@@ -67,7 +68,7 @@ function conclusion({ rows, policies, reference }: Contest): string {
 
 function Summary(contest: Contest) {
   const { rows, policies, reference } = contest;
-  const wins = rows.map((row) => winOf(row, reference));
+  const winners = rows.map(clearWinnerOf);
   return (
     <Panel title={`Speed over ${reference}`}>
       <Table label="speeds" tall>
@@ -86,7 +87,7 @@ function Summary(contest: Contest) {
             const figure = (of: (values: number[]) => number) => (
               <td class="number">{ratios.length ? times(of(ratios)) : none}</td>
             );
-            const won = wins.filter((win) => win?.winner.policy === policy).length;
+            const won = winners.filter((winner) => winner === policy).length;
             return (
               <tr key={policy}>
                 <th scope="row">
