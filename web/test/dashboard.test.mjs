@@ -386,6 +386,23 @@ const claims = {
     });
   },
 
+  "an outpaced default of another algorithm is told by that field": () => {
+    const timed = (policy, algorithm, ns) =>
+      result(policy, ns, { policy_params: { algorithm, [algorithm]: { a: 1, b: 2, c: 3, d: 4 } } });
+    const results = [timed("default", "lookahead", 2000), timed("lookback", "lookback", 1000)];
+    return visitNew(
+      [1, 2].map((night) => run(night, results)),
+      {},
+      async (page) => {
+        await link(cards(page), "behind lookback").click();
+        const rows = region(page, "What differs").getByRole("rowheader");
+        await hasCount(rows, 1);
+        await page.getByText("8 fields that only one of them has").click();
+        await hasCount(rows, 9);
+      },
+    );
+  },
+
   "a sweep of many variants is ranked, and only its winners are charted": () => {
     const variant = (items) =>
       `lookback,small_buffer.threads_per_block=256,items_per_thread=${items}`;

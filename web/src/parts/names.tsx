@@ -9,6 +9,11 @@ import { forgeLink } from "../text/forge";
 import { changeText, shortCommit } from "../text/format";
 import { linkTo } from "../view";
 
+/** A long name wraps after its dots and commas. */
+export function Dotted({ name }: { name: string }) {
+  return <span>{name.match(/[^,.]*[,.]?/g)?.map((part) => [part, <wbr />])}</span>;
+}
+
 export function PolicyName({ policy, role }: { policy: string; role?: Role }) {
   const { color, dash, broad } = penFor(useSession().project.policies, policy, role);
   return (
@@ -21,7 +26,7 @@ export function PolicyName({ policy, role }: { policy: string; role?: Role }) {
           stroke-dasharray={dash.map((length) => length * 0.7).join(" ") || undefined}
         />
       </svg>
-      <span>{policy.match(/[^,.]*[,.]?/g)?.map((part) => [part, <wbr />])}</span>
+      <Dotted name={policy} />
     </span>
   );
 }

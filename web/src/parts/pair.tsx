@@ -4,7 +4,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { stateQuery, useApi } from "../api/client";
 import type { Diff, FullResult, Pair, Series, State } from "../api/types";
 import { Distributions, type Side } from "../charts/distributions";
-import { diffEntries, flatten, machineFacts, valueText } from "../text/fields";
+import { diffEntries, flatten, isOneSided, machineFacts, valueText } from "../text/fields";
 import {
   bandwidth,
   duration,
@@ -19,7 +19,7 @@ import {
 import { commandsFor } from "../text/reproduce";
 import { linkTo, stateEdits } from "../view";
 import { Await, Commands, Heads, Panel, Table } from "./basics";
-import { PolicyName, StateName } from "./names";
+import { Dotted, PolicyName, StateName } from "./names";
 
 function sidesOf({ before, after }: Pair): Side[] {
   if (!before) return [{ name: shortCommit(after.commit), result: after }];
@@ -30,14 +30,22 @@ function sidesOf({ before, after }: Pair): Side[] {
   ];
 }
 
-export function DiffTable({ label, diff, names }: { label: string; diff: Diff; names: string[] }) {
+interface DiffProps {
+  label: string;
+  diff: Diff;
+  names: string[];
+}
+
+export function DiffTable({ label, diff, names }: DiffProps) {
   return (
     <Table label={label}>
       <Heads names={[label, ...names]} />
       <tbody class="fields">
         {diffEntries(diff).map(([name, field]) => (
           <tr key={name}>
-            <th scope="row">{name}</th>
+            <th scope="row">
+              <Dotted name={name} />
+            </th>
             <td>
               <span class={field.old == null ? "muted" : "old"}>{valueText(field.old)}</span>
             </td>
@@ -48,6 +56,26 @@ export function DiffTable({ label, diff, names }: { label: string; diff: Diff; n
         ))}
       </tbody>
     </Table>
+  );
+}
+
+const mostOneSided = 6;
+
+/** Another algorithm has other fields altogether, which would bury the one that says so. */
+function PolicyDiff({ diff, names }: Omit<DiffProps, "label">) {
+  const entries = diffEntries(diff);
+  const shared = entries.filter(([, field]) => !isOneSided(field));
+  const others = entries.slice(shared.length);
+  if (!shared.length || others.length <= mostOneSided)
+    return <DiffTable label="Policy field" diff={diff} names={names} />;
+  return (
+    <>
+      <DiffTable label="Policy field" diff={Object.fromEntries(shared)} names={names} />
+      <details>
+        <summary>{others.length} fields that only one of them has</summary>
+        <DiffTable label="Field" diff={Object.fromEntries(others)} names={names} />
+      </details>
+    </>
   );
 }
 
@@ -84,7 +112,7 @@ function Differences({ pair }: { pair: Pair }) {
   ];
   return (
     <Panel title={before ? "What differs" : "How it ran"}>
-      {Boolean(policy) && <DiffTable label="Policy field" diff={policy_diff} names={names} />}
+      {Boolean(policy) && <PolicyDiff diff={policy_diff} names={names} />}
       {Boolean(environment) && (
         <DiffTable label="Environment" diff={environment_diff} names={names} />
       )}

@@ -26,10 +26,11 @@ export function differences(before: unknown, after: unknown): Diff {
   );
 }
 
+export const isOneSided = (field: Diff[string]) => field.old == null || field.new == null;
+
 /** Fields that both sides have come first: where the algorithm differs, the rest only follow. */
 export function diffEntries(diff: Diff) {
-  const oneSided = (field: Diff[string]) => Number(field.old == null || field.new == null);
-  return Object.entries(diff).sort(([, a], [, b]) => oneSided(a) - oneSided(b));
+  return Object.entries(diff).sort(([, a], [, b]) => Number(isOneSided(a)) - Number(isOneSided(b)));
 }
 
 export function diffText(diff: Diff, most: number): string {
