@@ -394,6 +394,7 @@ const claims = {
       [1, 2].map((night) => run(night, results)),
       {},
       async (page) => {
+        await shows(cards(page), /^1\.99\d µs vs 99\d\.\d ns$/);
         await link(cards(page), "behind lookback").click();
         const rows = region(page, "What differs").getByRole("rowheader");
         await hasCount(rows, 1);

@@ -41,6 +41,12 @@ export function Cause({ cause, outpaced }: Pick<Group, "cause" | "outpaced">) {
   return outpaced && cause === "unknown" ? null : <span class="chip">cause: {cause}</span>;
 }
 
+function timesText({ kind, before_ns, after_ns }: Change): string {
+  const [before, after] = [duration(before_ns), duration(after_ns)];
+  if (kind === "failure") return `was ${before}`;
+  return kind === "step" ? `${before} → ${after}` : `${after} vs ${before}`;
+}
+
 function Member({ change }: { change: Group["changes"][number] }) {
   return (
     <li>
@@ -57,11 +63,7 @@ function Member({ change }: { change: Group["changes"][number] }) {
         <Sparkline spark={change.spark} change={change} />
         <span class="how-much">
           <ChangeSize change={change} />
-          <span class="muted">
-            {change.kind === "failure"
-              ? `was ${duration(change.before_ns)}`
-              : `${duration(change.before_ns)} ${change.kind === "step" ? "→" : "vs"} ${duration(change.after_ns)}`}
-          </span>
+          <span class="muted">{timesText(change)}</span>
         </span>
       </a>
     </li>
