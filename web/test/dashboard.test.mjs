@@ -215,6 +215,23 @@ const claims = {
       await audit(page);
     }),
 
+  "a comparison lists what stays skipped last, with the reason": () => {
+    const skipped = { status: "skipped", message: "needs sm_100", samples_ns: [] };
+    const results = [result("cub", 1, skipped), result("default", 1000)];
+    return visitNew(
+      [1, 2].map((night) => run(night, results)),
+      {},
+      async (page, server) => {
+        await page.goto(`${server.url}?page=compare`);
+        await button(page, "skipped 1").waitFor();
+        const last = region(page, "Every series").getByRole("row").last();
+        await shows(last, "needs sm_100");
+        await link(last, "rle_encode").click();
+        await shows(region(page, "The chosen series"), "skipped: needs sm_100");
+      },
+    );
+  },
+
   "SQL runs its examples, reports mistakes and downloads safe CSV": () =>
     visit(at({ page: "sql" }), async (page, errors) => {
       const examples = page.getByLabel("Examples");

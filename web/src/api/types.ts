@@ -240,6 +240,8 @@ export interface Report {
   changes: Change[];
   series: Judged[];
   not_judged: (Series & { reason: string })[];
+  /** Skipped now, and not measured at the base either. */
+  skipped: (Series & { reason: string })[];
   missing: Series[];
 }
 

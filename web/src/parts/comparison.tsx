@@ -12,7 +12,15 @@ import { evidence } from "./card";
 import { SeriesDetails, StateName } from "./names";
 import { DiffTable } from "./pair";
 
-const verdicts = ["failed", "slower", "faster", "same", "not judged", "missing"] as const;
+const verdicts = [
+  "failed",
+  "slower",
+  "faster",
+  "same",
+  "not judged",
+  "missing",
+  "skipped",
+] as const;
 const usualRows = 25;
 
 interface Row extends Series, Partial<Omit<Judged, keyof Series | "verdict">> {
@@ -38,6 +46,7 @@ function rowsOf(report: Report): Row[] {
     ...report.missing.map(
       (s): Row => ({ ...s, verdict: "missing", remark: "only the base has it" }),
     ),
+    ...report.skipped.map((s): Row => ({ ...s, verdict: "skipped", remark: s.reason })),
   ];
   const rank = (row: Row) => verdicts.indexOf(row.verdict);
   const size = (row: Row) => Math.abs(row.change ?? 0);
