@@ -421,6 +421,19 @@ const claims = {
     );
   },
 
+  "without a default, the policies stand against a peer that ran": () =>
+    visitNew(
+      [
+        run(1, [
+          result("broadcasted", 900, { role: "alternative" }),
+          result("cub", 1, { role: "peer", status: "skipped", samples_ns: [] }),
+          result("cub_radix", 1000, { role: "peer" }),
+        ]),
+      ],
+      {},
+      (page) => region(page, "Speed over cub_radix").waitFor(),
+    ),
+
   "a sweep of many variants is ranked, and only its winners are charted": () => {
     const variant = (items) =>
       `lookback,small_buffer.threads_per_block=256,items_per_thread=${items}`;

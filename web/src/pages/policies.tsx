@@ -1,7 +1,13 @@
 // Which policy wins where, from a single commit's results.
 import { stateQuery, useApi } from "../api/client";
 import type { Policies as Answer, Axes } from "../api/types";
-import { type MetricName, metricsOver, offeredMetrics, read } from "../charts/metrics";
+import {
+  type MetricName,
+  metricsOver,
+  offeredMetrics,
+  read,
+  usualReference,
+} from "../charts/metrics";
 import { distinctPolicies, type Policy } from "../charts/policies";
 import { SizeChart } from "../charts/size-chart";
 import { Await, asOption, Heads, Notice, type Option, Panel, Select, Table } from "../parts/basics";
@@ -172,9 +178,12 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
   const sizes = sizeAxes(answer.states).map(([name]) => name);
   const size = sizes.find((name) => name === view.get("size")) ?? sizes[0];
   const { rows, axes } = arranged(answer.states, size);
-  const named = distinctPolicies(rows.flatMap((row) => row.results));
+  const all = rows.flatMap((row) => row.results);
+  const named = distinctPolicies(all);
+  const timed = distinctPolicies(all.filter(({ time_ns }) => time_ns));
+  const isNamed = (name?: string) => named.some(({ policy }) => policy === name);
   const reference =
-    (named.find(({ policy }) => policy === view.get("over")) ?? named[0])?.policy ?? "";
+    [view.get("over"), "default"].find(isNamed) ?? usualReference(timed.length ? timed : named);
   const policies = ranked(named, rows, reference);
   const offered = offeredMetrics(rows.map((row) => row.results));
   const picked = offered.find((name) => name === view.get("metric"));
