@@ -458,6 +458,12 @@ const claims = {
     visitNew(oddHistory(), { token, flags: ["--private"] }, async (page) => {
       await shows(page, "This server is private");
       await audit(page);
+      await page.locator("input[type=password]:focus").waitFor();
+      await page.route(/v1\/server/, (route) => route.fulfill({ body: "a proxy's page" }), {
+        times: 1,
+      });
+      await signIn(page);
+      await shows(page.getByRole("alert"), "Cannot check the token");
       await signIn(page, "a-wrong-guess");
       await shows(page.getByRole("alert"), "refused");
       await signIn(page);

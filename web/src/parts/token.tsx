@@ -1,26 +1,34 @@
 // Asking for the token, and the button that signs in and out.
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { hasToken, request, signIn, signOut } from "../api/client";
 import type { Server } from "../api/types";
 import { Problem } from "./basics";
 
+const refused = (why: string) => new Error(`That token was refused: ${why}`);
+
 async function check(bearer: string, wanted: Server["access"]) {
-  if (!/^[\x21-\x7e]+$/.test(bearer)) throw new Error("a token has only visible ASCII characters");
-  const { access } = await request<Server>("server", { bearer });
+  if (!/^[\x21-\x7e]+$/.test(bearer)) throw refused("a token has only visible ASCII characters");
+  const { access } = await request<Server>("server", { bearer }).catch((error: Error) => {
+    throw new Error(`Cannot check the token: ${error.message}`);
+  });
   if (access === "write" || access === wanted) return;
-  throw new Error(access === "read" ? "it does not allow writing" : "the server does not know it");
+  throw refused(access === "read" ? "it does not allow writing" : "the server does not know it");
 }
 
 export function TokenForm({ wanted }: { wanted: Server["access"] }) {
   const [error, setError] = useState<string>();
   const token = useRef<HTMLInputElement>(null);
   const lasting = useRef<HTMLInputElement>(null);
+  // A private server shows nothing else until it has the token.
+  useEffect(() => {
+    if (wanted === "read") token.current?.focus();
+  }, []);
   const submit = (event: Event) => {
     event.preventDefault();
     const value = token.current?.value.trim() ?? "";
     check(value, wanted).then(
       () => signIn(value, Boolean(lasting.current?.checked)),
-      (refusal: Error) => setError(refusal.message),
+      (failure: Error) => setError(failure.message),
     );
   };
   return (
@@ -37,7 +45,7 @@ export function TokenForm({ wanted }: { wanted: Server["access"] }) {
       <label class="check">
         <input ref={lasting} type="checkbox" /> Remember it in this browser
       </label>
-      {error && <Problem>That token was refused: {error}</Problem>}
+      {error && <Problem>{error}</Problem>}
     </form>
   );
 }
