@@ -19,16 +19,17 @@ const actions = [
 function Form({ change, commit }: Props) {
   const [note, setNote] = useState(change?.note ?? "");
   const [link, setLink] = useState(change?.link ?? "");
-  const [outcome, setOutcome] = useState<{ done?: string; error?: string }>({});
+  const [outcome, setOutcome] = useState<{ status?: string; error?: string }>({});
 
   const send = (state: string) => {
     // A commit's changes keep the notes that they have, unless a new one is given.
     const body = change
       ? { state, ids: [change.id], note, link }
       : { state, commit, note: note || undefined, link: link || undefined };
+    setOutcome({ status: "Saving…" });
     request<{ changes: Change[] }>("triage", { body }).then(
       ({ changes }) => {
-        setOutcome({ done: `Marked ${counted(changes.length, "change")} as ${state}.` });
+        setOutcome({ status: `Marked ${counted(changes.length, "change")} as ${state}.` });
         refresh();
       },
       (error: Error) => setOutcome({ error: error.message }),
@@ -57,7 +58,7 @@ function Form({ change, commit }: Props) {
           </button>
         ))}
       </div>
-      {outcome.done && <Notice>{outcome.done}</Notice>}
+      {outcome.status && <Notice>{outcome.status}</Notice>}
       {outcome.error && <Problem>Cannot save it: {outcome.error}</Problem>}
     </div>
   );
