@@ -212,10 +212,6 @@ int main(void)
     };
     ww_err err;
 
-#ifdef __SANITIZE_ADDRESS__
-    puts("skipped: its minute is spent in NVRTC, where the sanitizers see nothing");
-    return EXIT_SKIPPED;
-#endif
     if (ww_nvrtc_version(&err))
         return cmocka_run_group_tests(tests, NULL, NULL);
     printf("skipped: %s\n", err.message);

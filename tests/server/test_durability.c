@@ -20,7 +20,7 @@ enum {
 /* The document of a run whose commit is "cDAY", for the caller to free. */
 static char *document_of(int day)
 {
-    static char sizes[RESULTS][8];
+    static char sizes[RESULTS][12];
     made_result results[RESULTS];
     ww_runs runs = {0};
     ww_buf text = {0};
