@@ -21,6 +21,12 @@ bool ww_strings_contain(const ww_strings *list, const char *text)
     return false;
 }
 
+void ww_strings_add_once(ww_strings *list, const char *text)
+{
+    if (!ww_strings_contain(list, text))
+        ww_strings_add(list, text);
+}
+
 void ww_strings_free(ww_strings *list)
 {
     for (size_t i = 0; i < list->count; i++)

@@ -15,6 +15,7 @@ typedef struct {
 } ww_strings;
 
 void ww_strings_add(ww_strings *list, const char *text);
+void ww_strings_add_once(ww_strings *list, const char *text); /* unless it is there */
 bool ww_strings_contain(const ww_strings *list, const char *text);
 void ww_strings_free(ww_strings *list);
 

@@ -55,6 +55,5 @@ void ww_collect_axes(const ww_run *run, const char *benchmark, ww_strings *names
     for (size_t i = 0; i < run->results.count; i++)
         if (!benchmark || !strcmp(run->results.at[i].benchmark, benchmark))
             json_object_foreach (run->results.at[i].axes, name, value)
-                if (!ww_strings_contain(names, name))
-                    ww_strings_add(names, name);
+                ww_strings_add_once(names, name);
 }

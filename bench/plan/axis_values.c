@@ -17,8 +17,7 @@ static int too_many(ww_err *err)
 
 static int add_text(const char *text, ww_strings *values, ww_err *err)
 {
-    if (!ww_strings_contain(values, text))
-        ww_strings_add(values, text);
+    ww_strings_add_once(values, text);
     return values->count > WW_MAX_AXIS_VALUES ? too_many(err) : 0;
 }
 

@@ -6,12 +6,6 @@
 #include "bench/plan/policy_specs.h"
 #include "bench/tables.h"
 
-static void add_once(ww_strings *names, const char *name)
-{
-    if (!ww_strings_contain(names, name))
-        ww_strings_add(names, name);
-}
-
 static int check_named(const char *option, const char *what, const ww_strings *texts,
                        char *(*name_in)(const char *text), const ww_strings *known, ww_err *err)
 {
@@ -37,9 +31,9 @@ static int check_names(const ww_scope *scope, const ww_benchmark *benchmarks, si
 
     for (size_t i = 0; i < count; i++) {
         for (size_t axis = 0; axis < ww_axis_count(&benchmarks[i]); axis++)
-            add_once(&axes, benchmarks[i].axes[axis].name);
+            ww_strings_add_once(&axes, benchmarks[i].axes[axis].name);
         for (const ww_bench_policy *row = ww_policy_rows(&benchmarks[i]); row->name; row++)
-            add_once(&policies, row->name);
+            ww_strings_add_once(&policies, row->name);
     }
     int rc = check_named("-a", "axis", &scope->axes, ww_axis_name_in, &axes, err) ||
              check_named("--policy", "policy", &scope->policies, ww_policy_name_in, &policies, err);

@@ -71,8 +71,7 @@ static int assign(ww_policy_block block, const char *text, void *policy, ww_stri
         rc = sides.count == 2
                  ? ww_policy_field_set(block, sides.at[0], sides.at[1], policy, err)
                  : WW_FAIL(err, "'%s' is not of the form field=value", assignments.at[i]);
-        if (!ww_strings_contain(keys, sides.at[0]))
-            ww_strings_add(keys, sides.at[0]);
+        ww_strings_add_once(keys, sides.at[0]);
         ww_strings_free(&sides);
     }
     ww_strings_free(&assignments);

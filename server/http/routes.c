@@ -57,8 +57,7 @@ int ww_route_find(const char *method, const char *path, const ww_route **found, 
         return WW_REFUSE(err, MHD_HTTP_METHOD_NOT_ALLOWED, "'%s' takes %s, not %.20s", path,
                          ww_route_methods(path), method);
     for (size_t i = 0; (route = ww_route_at(i)); i++)
-        if (!ww_strings_contain(&known, route->path))
-            ww_strings_add(&known, route->path);
+        ww_strings_add_once(&known, route->path);
     ww_err_unknown(err, "route", path, &known);
     ww_strings_free(&known);
     return MHD_HTTP_NOT_FOUND;

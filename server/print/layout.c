@@ -231,8 +231,7 @@ static char *remark_on(const char *fate, const json_t *list, const char *reason)
     for (size_t i = 0; i < json_array_size(list); i++) {
         const char *name = ww_json_member(json_array_get(list, i), "benchmark");
 
-        if (!ww_strings_contain(&names, name))
-            ww_strings_add(&names, name);
+        ww_strings_add_once(&names, name);
     }
     ww_buf_printf(&text, "%s, %zu series of ", fate, json_array_size(list));
     if (names.count > NAMED_BENCHMARKS)

@@ -49,8 +49,7 @@ static size_t count_kernels(const ww_device *device)
             skip(); /* an older NVRTC */
         assert_ok(kernel->status != WW_KERNEL_LOADED, &kernel->error);
         ww_hash_text(&kernel->code_hash, hash);
-        if (!ww_strings_contain(&hashes, hash))
-            ww_strings_add(&hashes, hash);
+        ww_strings_add_once(&hashes, hash);
     }
     size_t count = hashes.count;
     ww_strings_free(&hashes);
