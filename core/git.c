@@ -55,8 +55,8 @@ static void read_parents(const char *sha, ww_strings *parents)
     ww_strings lines = {0};
 
     ww_split(object ? object : "", '\n', &lines);
-    for (size_t i = 1; i < lines.count && !strncmp(lines.at[i], "parent ", 7); i++)
-        ww_strings_add(parents, lines.at[i] + 7);
+    for (size_t i = 1; i < lines.count && ww_starts_with(lines.at[i], "parent "); i++)
+        ww_strings_add(parents, lines.at[i] + strlen("parent "));
     ww_strings_free(&lines);
     free(object);
 }
@@ -130,12 +130,18 @@ static int read_dirty(bool *dirty, ww_err *err)
     return rc;
 }
 
+/* What follows `folder` in a reference, for the caller to free; NULL for NULL or for another. */
+static char *name_below(const char *folder, const char *ref)
+{
+    return ref && ww_starts_with(ref, folder) ? ww_strdup(ref + strlen(folder)) : NULL;
+}
+
 /* The checked-out branch, if `sha` is part of it. */
 static char *branch_holding(const char *sha)
 {
     char *yes = ask(GIT("merge-base", "--is-ancestor", sha, "HEAD"));
     char *ref = yes ? ask(GIT("symbolic-ref", "--quiet", "HEAD")) : NULL;
-    char *branch = ref && !strncmp(ref, "refs/heads/", 11) ? ww_strdup(ref + 11) : NULL;
+    char *branch = name_below("refs/heads/", ref);
 
     free(ref);
     free(yes);
@@ -145,12 +151,9 @@ static char *branch_holding(const char *sha)
 /* The remote's default branch, or else main or master; NULL if the clone has none of them. */
 static char *find_trunk(void)
 {
-    static const char remote[] = "refs/remotes/origin/";
     char *ref = ask(GIT("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"));
-    char *name = NULL;
+    char *name = name_below("refs/remotes/origin/", ref);
 
-    if (ref && ww_starts_with(ref, remote))
-        name = ww_strdup(ref + strlen(remote));
     free(ref);
     if (name)
         return name;

@@ -107,6 +107,14 @@ char *ww_json_canonical(const json_t *value)
     return ww_buf_take(&text);
 }
 
+json_t *ww_unless_failed(json_t *value, int rc)
+{
+    if (!rc)
+        return value;
+    json_decref(value);
+    return NULL;
+}
+
 json_t *ww_json_text(const char *text)
 {
     if (!text)

@@ -31,6 +31,9 @@ static inline bool ww_json_is(const json_t *object, const char *key, const char 
     return ww_same_text(ww_json_member(object, key), text);
 }
 
+/* Returns `value`, or drops it and returns NULL unless `rc` is 0. */
+json_t *ww_unless_failed(json_t *value, int rc);
+
 /* A string with invalid UTF-8 replaced by U+FFFD, or null for NULL. */
 json_t *ww_json_text(const char *text);
 

@@ -15,11 +15,10 @@ enum {
 
 static double round_level(const double *samples_ns, size_t count)
 {
-    double *sorted = memcpy(ww_alloc(count, sizeof *sorted), samples_ns, count * sizeof *sorted);
+    double *sorted = ww_sorted_copy(samples_ns, count);
     size_t kept = count < 3 ? count : count * 9 / 10;
     double sum = 0;
 
-    ww_sort(sorted, count);
     for (size_t i = 0; i < kept; i++)
         sum += sorted[i];
     free(sorted);

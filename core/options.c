@@ -128,7 +128,7 @@ static int take_option(const ww_option *options, int argc, char **argv, int *ind
 /* SQL may begin with a comment. */
 static bool is_operand(const char *word)
 {
-    return word[0] != '-' || !word[1] || !strncmp(word, "-- ", 3);
+    return word[0] != '-' || !word[1] || ww_starts_with(word, "-- ");
 }
 
 int ww_options_parse(const ww_command_line *line, int argc, char **argv, void *args,

@@ -42,6 +42,14 @@ double ww_quantile(const double *sorted, size_t count, double fraction)
     return sorted[below] + (sorted[above] - sorted[below]) * (position - (double)below);
 }
 
+double *ww_sorted_copy(const double *values, size_t count)
+{
+    double *sorted = memcpy(ww_alloc(count, sizeof *sorted), values, count * sizeof *sorted);
+
+    ww_sort(sorted, count);
+    return sorted;
+}
+
 ww_summary ww_summarize(const double *samples_ns, size_t count)
 {
     ww_summary summary = {count, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
@@ -49,8 +57,7 @@ ww_summary ww_summarize(const double *samples_ns, size_t count)
 
     if (!count)
         return summary;
-    double *sorted = memcpy(ww_alloc(count, sizeof *sorted), samples_ns, count * sizeof *sorted);
-    ww_sort(sorted, count);
+    double *sorted = ww_sorted_copy(samples_ns, count);
     for (size_t i = 0; i < count; i++)
         sum += sorted[i];
     summary.mean_ns = sum / (double)count;
@@ -68,9 +75,7 @@ ww_summary ww_summarize(const double *samples_ns, size_t count)
 
 double ww_median(const double *values, size_t count)
 {
-    double *sorted = memcpy(ww_alloc(count, sizeof *sorted), values, count * sizeof *sorted);
-
-    ww_sort(sorted, count);
+    double *sorted = ww_sorted_copy(values, count);
     double median = ww_quantile(sorted, count, 0.5);
     free(sorted);
     return median;

@@ -29,6 +29,12 @@ void ww_split(const char *text, char separator, ww_strings *pieces);
 bool ww_starts_with(const char *text, const char *start);
 bool ww_ends_with(const char *text, const char *end);
 
+/* The "s" that a count of things needs. */
+static inline const char *ww_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* Equal, or both NULL. */
 bool ww_same_text(const char *a, const char *b);
 

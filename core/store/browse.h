@@ -5,10 +5,7 @@
 #define WW_CORE_STORE_BROWSE_H
 
 #include "core/store/changes.h"
-
-typedef struct {
-    int limit, offset;
-} ww_page;
+#include "core/store/lists.h"
 
 /* A state on a device. */
 typedef struct {

@@ -12,10 +12,8 @@ const char *const ww_change_kind_names[WW_CHANGE_KIND_COUNT] = {"step", "failure
 static int take_change(sqlite3_stmt *row, void *context, ww_err *err)
 {
     ww_changes *changes = context;
-    int kind = ww_find_name("kind of change", ww_column_text(row, 1), ww_change_kind_names,
-                            WW_CHANGE_KIND_COUNT, sizeof *ww_change_kind_names, err);
     ww_change change = {
-        .kind = kind,
+        .kind = ww_column_choice(row, 1, ww_change_kind_names, WW_CHANGE_KIND_COUNT),
         .slower = sqlite3_column_int(row, 2),
         .confirmed = sqlite3_column_int(row, 3),
         .gradual = sqlite3_column_int(row, 4),
@@ -30,9 +28,10 @@ static int take_change(sqlite3_stmt *row, void *context, ww_err *err)
         .noise = ww_column_real(row, 13),
     };
 
+    (void)err;
     snprintf(change.id, sizeof change.id, "%s", ww_column_text(row, 0));
     *WW_PUSH(changes) = change;
-    return kind < 0 ? -1 : 0;
+    return 0;
 }
 
 int ww_db_load_changes(ww_db *db, int64_t series, ww_changes *changes, ww_err *err)
@@ -64,8 +63,7 @@ int ww_db_save_change(ww_db *db, int64_t series, const ww_change *change, const 
                 ww_arg_nonzero(change->previous_run), ww_arg_int(change->run),
                 ww_arg_nonzero(change->fixed_run), ww_arg_nonzero(change->rival),
                 ww_arg_real(change->before_ns), ww_arg_real(change->after_ns),
-                ww_arg_real(change->noise),
-                ww_arg_text(json_string_value(json_object_get(cause, "cause"))),
+                ww_arg_real(change->noise), ww_arg_text(ww_json_member(cause, "cause")),
                 ww_arg_text(policy_diff.data), ww_arg_text(environment_diff.data)),
         err);
     ww_buf_free(&policy_diff);

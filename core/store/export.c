@@ -49,14 +49,9 @@ static json_t *next_json(cursor *at)
     return text ? json_loads(text, 0, NULL) : NULL;
 }
 
-/* The schema admits only these names. */
 static int next_choice(cursor *at, const char *const *names, int count)
 {
-    const char *name = next_text(at);
-
-    while (--count && !ww_same_text(names[count], name))
-        continue;
-    return count;
+    return ww_column_choice(at->row, at->column++, names, count);
 }
 
 /* In the order in which the state first listed them. */

@@ -1,6 +1,7 @@
 #include "core/store/run_list.h"
 
 #include "core/json.h"
+#include "core/store/lists.h"
 #include "core/store/queue.h"
 #include "core/store/sql_json.h"
 
@@ -45,17 +46,6 @@ json_t *ww_db_list_runs(ww_db *db, const ww_run_filter *filter, ww_err *err)
         err);
 }
 
-static int require_one(const json_t *runs, const char *key, const char *prefix, ww_err *err)
-{
-    const char *first = ww_json_member(json_array_get(runs, 0), key);
-
-    for (size_t i = 1; prefix && i < json_array_size(runs); i++)
-        if (!ww_json_is(json_array_get(runs, i), key, first))
-            return WW_FAIL(err, "%s '%.80s' is ambiguous: it begins both '%.80s' and '%.80s'", key,
-                           prefix, first, ww_json_member(json_array_get(runs, i), key));
-    return 0;
-}
-
 static int mark(ww_db *db, const char *id, bool excluded, const char *note, ww_err *err)
 {
     if (!excluded)
@@ -73,9 +63,9 @@ static int mark_all(ww_db *db, const ww_run_filter *filter, const json_t *runs, 
 {
     if (!json_array_size(runs))
         return WW_FAIL(err, "no run matches; 'warpwatch runs' lists them");
-    if (require_one(runs, "id", filter->id, err) ||
-        require_one(runs, "commit", filter->commit, err) ||
-        require_one(runs, "card", filter->card, err))
+    if (ww_require_one(runs, "id", filter->id, err) ||
+        ww_require_one(runs, "commit", filter->commit, err) ||
+        ww_require_one(runs, "card", filter->card, err))
         return -1;
     for (size_t i = 0; i < json_array_size(runs); i++)
         if (mark(db, ww_json_member(json_array_get(runs, i), "id"), excluded, note, err))

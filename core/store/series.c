@@ -6,16 +6,6 @@
 #include "core/hash.h"
 #include "core/store/sql_json.h"
 
-/* The table's constraints admit no other names. */
-static int index_of(const char *name, const char *const *names, int count)
-{
-    int index = 0;
-
-    while (index + 1 < count && !ww_same_text(name, names[index]))
-        index++;
-    return index;
-}
-
 static uint64_t fingerprint(const char *text)
 {
     ww_hash hash = {0};
@@ -34,8 +24,8 @@ static int take_measurement(sqlite3_stmt *row, void *context, ww_err *err)
     *WW_PUSH(measurements) = (ww_measurement){
         .series = sqlite3_column_int64(row, 0),
         .run = sqlite3_column_int64(row, 1),
-        .status = index_of(ww_column_text(row, 2), ww_status_names, WW_STATUS_COUNT),
-        .role = index_of(ww_column_text(row, 3), ww_role_names, WW_ROLE_COUNT),
+        .status = ww_column_choice(row, 2, ww_status_names, WW_STATUS_COUNT),
+        .role = ww_column_choice(row, 3, ww_role_names, WW_ROLE_COUNT),
         .params = sqlite3_column_int64(row, 4),
         .code = fingerprint(ww_column_text(row, 5)),
         .level_ns = ww_column_real(row, 6),

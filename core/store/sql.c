@@ -123,3 +123,13 @@ int ww_sql_script(ww_db *db, const char *sql, ww_err *err)
 {
     return sqlite3_exec(db->sqlite, sql, NULL, NULL, NULL) == SQLITE_OK ? 0 : ww_sql_fail(db, err);
 }
+
+int ww_column_choice(sqlite3_stmt *row, int column, const char *const *names, int count)
+{
+    const char *name = ww_column_text(row, column);
+    int index = 0;
+
+    while (index + 1 < count && !ww_same_text(name, names[index]))
+        index++;
+    return index;
+}

@@ -89,6 +89,9 @@ static inline double ww_column_real(sqlite3_stmt *row, int column)
     return null ? NAN : sqlite3_column_double(row, column);
 }
 
+/* The index of the column's text among `names`, besides which the schema admits none. */
+int ww_column_choice(sqlite3_stmt *row, int column, const char *const *names, int count);
+
 /* Fails with the connection's last error. */
 int ww_sql_fail(ww_db *db, ww_err *err);
 

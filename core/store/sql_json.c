@@ -51,10 +51,7 @@ json_t *ww_sql_objects(ww_db *db, const char *sql, const ww_sql_arg *args, ww_er
 {
     json_t *objects = json_array();
 
-    if (!ww_sql_each(db, sql, args, take_object, objects, err))
-        return objects;
-    json_decref(objects);
-    return NULL;
+    return ww_unless_failed(objects, ww_sql_each(db, sql, args, take_object, objects, err));
 }
 
 json_t *ww_sql_object(ww_db *db, const char *sql, const ww_sql_arg *args, ww_err *err)

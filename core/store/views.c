@@ -58,7 +58,7 @@ static int finish_view(ww_db *db, reader *read, ww_err *err)
 
 static int read_line(ww_db *db, reader *read, const char *code, const char *comment, ww_err *err)
 {
-    if (!strncmp(code, CREATE_VIEW, strlen(CREATE_VIEW))) {
+    if (ww_starts_with(code, CREATE_VIEW)) {
         const char *name = code + strlen(CREATE_VIEW);
 
         read->view = ww_strndup(name, strcspn(name, " "));
@@ -100,8 +100,5 @@ json_t *ww_db_describe_views(ww_db *db, ww_err *err)
     free(read.column);
     ww_buf_free(&read.above);
     ww_buf_free(&read.beside);
-    if (!rc)
-        return read.views;
-    json_decref(read.views);
-    return NULL;
+    return ww_unless_failed(read.views, rc);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/alloc.h"
+#include "core/json.h"
 #include "core/store/settings.h"
 #include "server/analysis/cause.h"
 #include "server/analysis/identity.h"
@@ -176,8 +177,5 @@ int ww_begin_analysed_read(ww_db *db, ww_err *err)
 
 json_t *ww_end_read(ww_db *db, json_t *read, ww_err *err)
 {
-    if (!ww_db_end(db, read ? 0 : -1, err))
-        return read;
-    json_decref(read);
-    return NULL;
+    return ww_unless_failed(read, ww_db_end(db, read ? 0 : -1, err));
 }

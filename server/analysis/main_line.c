@@ -46,8 +46,7 @@ static bool is_branch(const char *given, const char *name)
     static const char *const prefixes[] = {"", "refs/heads/", "refs/remotes/origin/", "origin/"};
 
     for (size_t i = 0; i < WW_COUNT(prefixes); i++)
-        if (!strncmp(given, prefixes[i], strlen(prefixes[i])) &&
-            !strcmp(given + strlen(prefixes[i]), name))
+        if (ww_starts_with(given, prefixes[i]) && !strcmp(given + strlen(prefixes[i]), name))
             return true;
     return false;
 }

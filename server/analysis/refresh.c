@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/alloc.h"
+#include "core/json.h"
 #include "core/store/queue.h"
 #include "core/store/settings.h"
 #include "server/analysis/main_line.h"
@@ -125,8 +126,7 @@ int ww_refresh_main(ww_db *db, ww_history *history, ww_err *err)
 
     if (!settings)
         return -1;
-    ww_main_place *places =
-        ww_order_main(history, json_string_value(json_object_get(settings, "main_branch")));
+    ww_main_place *places = ww_order_main(history, ww_json_member(settings, "main_branch"));
     members list = list_members(history, places);
     int rc = save_places(db, history, places, err);
 

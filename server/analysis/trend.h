@@ -59,6 +59,12 @@ const ww_measurement *ww_trend_rival(const ww_trend *trend, const ww_measurement
 /* The best figure that a result has for its time; NAN unless it is ok. */
 double ww_measurement_ns(const ww_measurement *result);
 
+/* On main, of the run's commit. */
+static inline int64_t ww_trend_position(const ww_trend *trend, int64_t run)
+{
+    return ww_run_position(trend->selection->history, run);
+}
+
 static inline const ww_measurement *ww_trend_newest(const ww_trend *trend, size_t commit)
 {
     return &trend->commits.at[commit].results[trend->commits.at[commit].count - 1];

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/json.h"
+#include "core/store/lists.h"
 #include "core/utf8.h"
 #include "server/analysis/analyse.h"
 
@@ -11,7 +12,7 @@ static int check_words(const ww_triage *triage, ww_err *err)
 {
     const char *link = triage->link ? triage->link : "";
 
-    if (*link && strncmp(link, "https://", 8) && strncmp(link, "http://", 7))
+    if (*link && !ww_starts_with(link, "https://") && !ww_starts_with(link, "http://"))
         return WW_FAIL(err, "the link '%.80s' does not begin with https:// or http://", link);
     if (!ww_utf8_valid(link) || (triage->note && !ww_utf8_valid(triage->note)))
         return WW_FAIL(err, "the note and the link must be valid UTF-8");
@@ -24,21 +25,18 @@ static int choose(ww_db *db, const ww_change_filter *filter, const char *key, co
                   json_t *chosen, ww_err *err)
 {
     json_t *changes = ww_db_list_changes(db, filter, err), *change;
-    const char *first = ww_json_member(json_array_get(changes, 0), key);
     int rc = changes ? 0 : -1;
     size_t i;
 
-    if (changes && (!first || !*prefix))
+    if (changes && (!json_array_size(changes) || !*prefix))
         rc = WW_FAIL(err,
                      "no change on the main branch has the %s '%.80s'; 'warpwatch changes' "
                      "lists them",
                      key, prefix);
-    json_array_foreach (changes, i, change) {
-        if (!rc && !ww_json_is(change, key, first))
-            rc = WW_FAIL(err, "%s '%.80s' is ambiguous: it begins both '%.80s' and '%.80s'", key,
-                         prefix, first, ww_json_member(change, key));
+    if (!rc)
+        rc = ww_require_one(changes, key, prefix, err);
+    json_array_foreach (changes, i, change)
         json_object_set_new(chosen, ww_json_member(change, "id"), json_true());
-    }
     json_decref(changes);
     return rc;
 }
@@ -70,8 +68,5 @@ json_t *ww_triage_changes(ww_db *db, const ww_strings *ids, const char *commit,
          next = json_object_iter_next(chosen, next))
         rc = triage_one(db, json_object_iter_key(next), triage, changes, err);
     json_decref(chosen);
-    if (!ww_db_end(db, rc, err))
-        return changes;
-    json_decref(changes);
-    return NULL;
+    return ww_unless_failed(changes, ww_db_end(db, rc, err));
 }

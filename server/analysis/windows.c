@@ -39,19 +39,15 @@ size_t ww_window_before(const ww_trend *trend, size_t end)
     return skip_back(trend, end, WINDOW - CONTEXT);
 }
 
-static int64_t place_of(const ww_trend *trend, int64_t run)
-{
-    return ww_run_position(trend->selection->history, run);
-}
-
 static bool is_clear_of_steps(const ww_trend *trend, const ww_changes *found, size_t seam)
 {
     int64_t from = trend->commits.at[seam - SEAM_CLEARANCE].place;
     int64_t to = trend->commits.at[seam + SEAM_CLEARANCE].place;
 
     for (size_t i = 0; i < found->count; i++)
-        if (found->at[i].kind == WW_CHANGE_STEP && place_of(trend, found->at[i].run) >= from &&
-            place_of(trend, found->at[i].previous_run) < to)
+        if (found->at[i].kind == WW_CHANGE_STEP &&
+            ww_trend_position(trend, found->at[i].run) >= from &&
+            ww_trend_position(trend, found->at[i].previous_run) < to)
             return false;
     return true;
 }
@@ -72,8 +68,8 @@ static size_t choose_seam(const ww_trend *trend, const ww_changes *found, size_t
 
 static bool is_lead_across(const ww_trend *trend, const ww_change *change, int64_t seam)
 {
-    return change->kind == WW_CHANGE_OUTPACED && place_of(trend, change->run) < seam &&
-           (!change->fixed_run || place_of(trend, change->fixed_run) >= seam);
+    return change->kind == WW_CHANGE_OUTPACED && ww_trend_position(trend, change->run) < seam &&
+           (!change->fixed_run || ww_trend_position(trend, change->fixed_run) >= seam);
 }
 
 static ww_change *find_lead_across(const ww_trend *trend, const ww_changes *changes, int64_t seam)
@@ -119,7 +115,7 @@ static void carry_lead(const ww_trend *trend, size_t seam, ww_changes *found, ww
         *old = *new;
     } else if (old) {
         end_lead(trend, seam, old);
-    } else if (new && (!new->fixed_run || place_of(trend, new->fixed_run) > place)) {
+    } else if (new && (!new->fixed_run || ww_trend_position(trend, new->fixed_run) > place)) {
         new->previous_run = ww_trend_newest(trend, skip_back(trend, seam, 1))->run;
         new->run = ww_trend_newest(trend, seam)->run;
     }
@@ -132,7 +128,7 @@ static void keep(const ww_trend *trend, size_t seam, int64_t until, ww_changes *
     if (seam)
         carry_lead(trend, seam, found, changes);
     for (size_t i = 0; i < found->count; i++) {
-        int64_t place = place_of(trend, found->at[i].run);
+        int64_t place = ww_trend_position(trend, found->at[i].run);
 
         if (place >= trend->commits.at[seam].place && place < until)
             *WW_PUSH(changes) = found->at[i];

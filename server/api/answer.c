@@ -1,9 +1,6 @@
 #include "server/api/answer.h"
 
-#include <limits.h>
-
 #include "core/run_document.h"
-#include "server/http/limits.h"
 
 int ww_failure_of(const ww_err *err)
 {
@@ -23,21 +20,6 @@ int ww_answer_with(ww_request *request, json_t *members, const ww_err *err)
 {
     request->exact = true;
     return members ? json_object_update_new(request->answer, members) : ww_failure_of(err);
-}
-
-int ww_page_read(const json_t *query, ww_page *page, ww_err *err)
-{
-    *page = (ww_page){WW_DEFAULT_PAGE};
-    int rc = ww_query_int(query, "limit", 1, WW_MAX_PAGE, &page->size, err);
-    return rc ? rc : ww_query_int(query, "offset", 0, INT_MAX, &page->offset, err);
-}
-
-int ww_answer_page(ww_request *request, const char *key, json_t *entries, const ww_page *page,
-                   const ww_err *err)
-{
-    bool more = json_array_remove(entries, (size_t)page->size) == 0;
-
-    return ww_answer_with(request, json_pack("{sosb}", key, entries, "more", more), err);
 }
 
 int ww_take_runs(ww_request *request, ww_runs *runs, ww_err *err)

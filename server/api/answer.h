@@ -12,18 +12,6 @@ int ww_failure_of(const ww_err *err);
 /* Takes `members`, which is NULL after such a failure, into the answer. */
 int ww_answer_with(ww_request *request, json_t *members, const ww_err *err);
 
-typedef struct {
-    int size, offset;
-} ww_page;
-
-/* From the parameters limit and offset. */
-int ww_page_read(const json_t *query, ww_page *page, ww_err *err);
-
-/* Answers {key: entries, more}, and takes `entries`, which is NULL after a failure. Ask for one
- * more than the page's size: it tells whether there is another page. */
-int ww_answer_page(ww_request *request, const char *key, json_t *entries, const ww_page *page,
-                   const ww_err *err);
-
 /* Turns the body into runs. The caller frees them either way. */
 int ww_take_runs(ww_request *request, ww_runs *runs, ww_err *err);
 

@@ -5,6 +5,7 @@
 #include "server/analysis/triage.h"
 #include "server/api/answer.h"
 #include "server/http/body.h"
+#include "server/http/limits.h"
 #include "server/reports/report.h"
 
 static int get_changes(ww_request *request, ww_err *err)
@@ -15,7 +16,8 @@ static int get_changes(ww_request *request, ww_err *err)
     char *axes = NULL;
     ww_page page;
 
-    if (ww_page_read(query, &page, err) || ww_query_axes(query, &axes, err))
+    if (ww_query_page(query, WW_DEFAULT_PAGE, WW_MAX_PAGE, &page, err) ||
+        ww_query_axes(query, &axes, err))
         return MHD_HTTP_BAD_REQUEST;
     ww_change_filter filter = {
         .id = ww_query_text(query, "id"),
@@ -28,11 +30,11 @@ static int get_changes(ww_request *request, ww_err *err)
         .state = ww_query_text(query, "state"),
         .direction = ww_query_text(query, "direction"),
         .confidence = ww_query_text(query, "confidence"),
-        .limit = page.size + 1,
+        .limit = page.limit + 1,
         .offset = page.offset,
     };
     json_t *changes = ww_list_changes(request->db, &revision, &filter, &enough_data, err);
-    int rc = ww_answer_page(request, "changes", changes, &page, err);
+    int rc = ww_answer_with(request, ww_page_of("changes", changes, page), err);
 
     free(axes);
     return rc ? rc : json_object_set_new(request->answer, "enough_data", json_boolean(enough_data));

@@ -3,6 +3,7 @@
 
 #include "server/api/answer.h"
 #include "server/http/body.h"
+#include "server/http/limits.h"
 #include "server/reports/runs.h"
 
 /* The reply follows the commit, so what is acknowledged is on disk. The analysis is left to whoever
@@ -42,12 +43,12 @@ static int get_runs(ww_request *request, ww_err *err)
     ww_run_filter filter = filter_of(request->query);
     ww_page page;
 
-    if (ww_page_read(request->query, &page, err))
+    if (ww_query_page(request->query, WW_DEFAULT_PAGE, WW_MAX_PAGE, &page, err))
         return MHD_HTTP_BAD_REQUEST;
-    filter.limit = page.size + 1;
+    filter.limit = page.limit + 1;
     filter.offset = page.offset;
-    return ww_answer_page(request, "runs", ww_list_runs(request->db, &filter, NULL, err), &page,
-                          err);
+    json_t *runs = ww_list_runs(request->db, &filter, NULL, err);
+    return ww_answer_with(request, ww_page_of("runs", runs, page), err);
 }
 
 typedef struct {

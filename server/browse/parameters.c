@@ -2,18 +2,6 @@
 
 #include <stdlib.h>
 
-enum {
-    MOST_OFFSET = 1000000
-};
-
-int ww_read_page(const ww_request *request, int usual, int most, ww_page *page, ww_err *err)
-{
-    *page = (ww_page){usual};
-    int rc = ww_query_int(request->query, "limit", 1, most, &page->limit, err);
-
-    return rc ? rc : ww_query_int(request->query, "offset", 0, MOST_OFFSET, &page->offset, err);
-}
-
 int ww_read_commit(const ww_request *request, const char *name, int64_t *commit, ww_err *err)
 {
     const char *text = ww_query_text(request->query, name);

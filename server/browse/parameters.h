@@ -6,9 +6,6 @@
 #include "core/store/browse.h"
 #include "server/http/route.h"
 
-/* `limit` and `offset`. */
-int ww_read_page(const ww_request *request, int usual, int most, ww_page *page, ww_err *err);
-
 /* The commit that the parameter names by its hash or a unique prefix; 0 if it is absent. */
 int ww_read_commit(const ww_request *request, const char *name, int64_t *commit, ww_err *err);
 

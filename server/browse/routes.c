@@ -3,10 +3,9 @@
 #include "core/store/views.h"
 #include "server/analysis/cause.h"
 #include "server/browse/parameters.h"
+#include "server/http/limits.h"
 
 enum {
-    USUAL_ROWS = 100,
-    MOST_ROWS = 1000,
     MOST_STATES = 5000,
     USUAL_TREND_COMMITS = 60,
     MOST_TREND_COMMITS = 1000,
@@ -55,7 +54,7 @@ static int get_benchmarks(ww_request *request, ww_err *err)
 {
     ww_page page;
 
-    if (ww_read_page(request, MOST_STATES, MOST_STATES, &page, err))
+    if (ww_query_page(request->query, MOST_STATES, MOST_STATES, &page, err))
         return MHD_HTTP_BAD_REQUEST;
     return answer_with(request,
                        ww_db_list_benchmarks(request->db, given(request, "device"), page, err));
@@ -65,7 +64,7 @@ static int get_states(ww_request *request, ww_err *err)
 {
     ww_page page;
 
-    if (ww_read_page(request, MOST_STATES, MOST_STATES, &page, err))
+    if (ww_query_page(request->query, MOST_STATES, MOST_STATES, &page, err))
         return MHD_HTTP_BAD_REQUEST;
     return answer_with(request, ww_db_list_states(request->db, given(request, "device"),
                                                   given(request, "benchmark"),
@@ -76,7 +75,7 @@ static int get_commits(ww_request *request, ww_err *err)
 {
     ww_page page;
 
-    if (ww_read_page(request, USUAL_ROWS, MOST_ROWS, &page, err))
+    if (ww_query_page(request->query, WW_DEFAULT_PAGE, WW_MAX_PAGE, &page, err))
         return MHD_HTTP_BAD_REQUEST;
     return answer_with(request,
                        ww_db_list_commits(request->db, given(request, "search"), page, err));
@@ -115,7 +114,7 @@ static int get_change_groups(ww_request *request, ww_err *err)
         ww_read_choice(request, "cause", WW_PARAMETERS("policy", "code", "environment", "unknown"),
                        &wanted.cause, err) ||
         ww_read_choice(request, "order", WW_PARAMETERS("worst", "newest"), &order, err) ||
-        ww_read_page(request, USUAL_GROUPS, MOST_GROUPS, &wanted.page, err) ||
+        ww_query_page(request->query, USUAL_GROUPS, MOST_GROUPS, &wanted.page, err) ||
         ww_query_int(request->query, "members", 1, MOST_MEMBERS / wanted.page.limit,
                      &wanted.members, err))
         return MHD_HTTP_BAD_REQUEST;
@@ -145,7 +144,7 @@ static int answer_policies(ww_request *request, const ww_state_key *state, ww_er
 {
     int64_t commit;
     ww_page page;
-    int rc = ww_read_page(request, MOST_ROWS, MOST_ROWS, &page, err);
+    int rc = ww_query_page(request->query, WW_MAX_PAGE, WW_MAX_PAGE, &page, err);
 
     rc = rc ? rc : ww_read_commit(request, "commit", &commit, err);
     return rc ? rc
@@ -176,7 +175,7 @@ static int answer_sides(ww_request *request, ww_result_key before, ww_result_key
 
 static int answer_pair(ww_request *request, const ww_state_key *state, ww_err *err)
 {
-    const char *policy = given(request, "policy") ? given(request, "policy") : "default";
+    const char *policy = given(request, "policy") ? given(request, "policy") : WW_DEFAULT_POLICY;
     ww_result_key before, after;
     int64_t base, commit;
     int rc = require_commit(request, &commit, err);

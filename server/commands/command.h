@@ -49,10 +49,4 @@ static inline int ww_exit_after_options(int parsed)
 /* Prints "warpwatch: " and one line on standard error, with control characters made harmless. */
 void ww_say(const char *format, ...) WW_PRINTF(1);
 
-/* The "s" that a count of things needs. */
-static inline const char *ww_plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 #endif

@@ -42,7 +42,7 @@ static int find_url(ww_listener *listener, ww_err *err)
                     NI_NUMERICHOST | NI_NUMERICSERV))
         return WW_FAIL(err, "cannot tell the port: %s", strerror(errno));
     listener->url = ww_format(strchr(host, ':') ? "http://[%s]:%s/" : "http://%s:%s/", host, port);
-    listener->loopback = !strncmp(host, "127.", 4) || !strcmp(host, "::1");
+    listener->loopback = ww_starts_with(host, "127.") || !strcmp(host, "::1");
     return 0;
 }
 

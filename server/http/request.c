@@ -1,5 +1,6 @@
 #include "server/http/request.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "core/json.h"
@@ -58,7 +59,7 @@ int ww_query_read(struct MHD_Connection *connection, const char *const *known, j
 
 const char *ww_query_text(const json_t *query, const char *name)
 {
-    return json_string_value(json_object_get(query, name));
+    return ww_json_member(query, name);
 }
 
 int ww_query_require(const json_t *query, const char *name, const char **text, ww_err *err)
@@ -80,6 +81,13 @@ int ww_query_int(const json_t *query, const char *name, int min, int max, int *v
                          min, max, text);
     *value = (int)number;
     return 0;
+}
+
+int ww_query_page(const json_t *query, int usual, int most, ww_page *page, ww_err *err)
+{
+    *page = (ww_page){usual};
+    int rc = ww_query_int(query, "limit", 1, most, &page->limit, err);
+    return rc ? rc : ww_query_int(query, "offset", 0, INT_MAX, &page->offset, err);
 }
 
 static bool is_object_of_strings(json_t *value)

@@ -11,6 +11,8 @@
 
 #include <warpwatch/error.h>
 
+#include "core/store/lists.h"
+
 #define WW_REFUSE(err, status, ...) (ww_err_set(err, WW_ERR_FAILED, __VA_ARGS__), status)
 
 /* What a spool's failure makes of a request. */
@@ -38,5 +40,8 @@ int ww_query_require(const json_t *query, const char *name, const char **text, w
  * caller to free. */
 int ww_query_int(const json_t *query, const char *name, int min, int max, int *value, ww_err *err);
 int ww_query_axes(const json_t *query, char **axes, ww_err *err);
+
+/* `limit`, which is `usual` if it is absent, and `offset`. */
+int ww_query_page(const json_t *query, int usual, int most, ww_page *page, ww_err *err);
 
 #endif

@@ -12,8 +12,7 @@
 typedef enum {
     WW_NO_DATABASE,
     WW_CONNECTION,        /* outside any transaction */
-    WW_SNAPSHOT,          /* within a read transaction */
-    WW_ANALYSED_SNAPSHOT, /* likewise, with the changes and the main trend up to date */
+    WW_ANALYSED_SNAPSHOT, /* within a read, with the changes and the main trend up to date */
 } ww_database_use;
 
 /* Requests take turns with those of their own kind, so that none can crowd out another. */

@@ -67,8 +67,7 @@ static int call_with_database(const ww_route *route, ww_request *request, ww_err
 {
     if (route->database == WW_CONNECTION)
         return route->handle(request, err);
-    if (route->database == WW_SNAPSHOT ? ww_db_begin_read(request->db, err)
-                                       : ww_begin_analysed_read(request->db, err))
+    if (ww_begin_analysed_read(request->db, err))
         return -1;
     return ww_db_end(request->db, route->handle(request, err), err);
 }

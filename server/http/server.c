@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "core/alloc.h"
+#include "server/deadline.h"
 #include "server/http/exchange.h"
 #include "server/http/limits.h"
 
@@ -118,10 +119,8 @@ ww_server *ww_server_start(const ww_service *service, const ww_listener *listene
 /* MHD_stop_daemon would wait for the handlers, but drop their replies and cut uploads short. */
 void ww_server_stop(ww_server *server)
 {
-    struct timespec deadline;
+    struct timespec deadline = ww_deadline(CLOCK_MONOTONIC, WW_DRAIN_SECONDS);
 
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_sec += WW_DRAIN_SECONDS;
     pthread_mutex_lock(&server->mutex);
     server->stopping = true;
     /* The socket is the listener's again. Shutting it down refuses newcomers at once. */

@@ -4,6 +4,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "server/deadline.h"
 #include "server/http/limits.h"
 
 static const unsigned at_once[WW_WORK_COUNT] = {
@@ -33,14 +34,12 @@ static sem_t *queue_for(ww_turns *turns, const ww_route *route, ww_access access
 int ww_turn_begin(ww_turns *turns, const ww_route *route, ww_access access, sem_t **turn,
                   ww_err *err)
 {
-    struct timespec deadline;
+    struct timespec deadline = ww_deadline(CLOCK_MONOTONIC, WW_TURN_SECONDS);
 
     *turn = NULL;
     if (route->access == WW_ACCESS_PUBLIC) /* a busy server is still a healthy one */
         return 0;
     *turn = queue_for(turns, route, access);
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_sec += WW_TURN_SECONDS;
     if (TEMP_FAILURE_RETRY(route->work == WW_WORK_WRITING
                                ? sem_wait(*turn)
                                : sem_clockwait(*turn, CLOCK_MONOTONIC, &deadline)))

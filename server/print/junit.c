@@ -12,7 +12,7 @@ static void add_attribute(const char *name, const char *value, ww_buf *out)
     ww_buf_printf(out, " %s=\"", name);
     for (const char *c = text; *c; c++) {
         /* U+FFFE and U+FFFF are valid UTF-8, but not XML. */
-        if (!strncmp(c, "\xef\xbf\xbe", 3) || !strncmp(c, "\xef\xbf\xbf", 3))
+        if (ww_starts_with(c, "\xef\xbf\xbe") || ww_starts_with(c, "\xef\xbf\xbf"))
             c += 2;
         else if (strchr("<>&\"", *c))
             ww_buf_printf(out, "&#%d;", *c);

@@ -298,7 +298,7 @@ ww_layout ww_lay_out(const json_t *report, bool complete)
 
     add_changes(&layout, report);
     if (!json_object_get(report, "outcome")) {
-        layout.outcome = ww_format("%zu change%s.", changes, changes == 1 ? "" : "s");
+        layout.outcome = ww_format("%zu change%s.", changes, ww_plural(changes));
         return layout;
     }
     add_not_judged(&layout, report, complete);

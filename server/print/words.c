@@ -116,7 +116,7 @@ static void word_distance(const json_t *base, ww_buf *out)
     int64_t distance = json_integer_value(json_object_get(base, "distance"));
 
     if (distance)
-        ww_buf_printf(out, "%" PRId64 " commit%s before", distance, distance == 1 ? "" : "s");
+        ww_buf_printf(out, "%" PRId64 " commit%s before", distance, ww_plural((size_t)distance));
     else
         ww_buf_puts(out, "an unknown number of commits before");
 }
@@ -224,7 +224,7 @@ static tally count_changes(const json_t *changes)
 static void add_count(const char *before, size_t count, const char *noun, ww_buf *out)
 {
     if (count)
-        ww_buf_printf(out, "%s%zu %s%s", before, count, noun, count == 1 ? "" : "s");
+        ww_buf_printf(out, "%s%zu %s%s", before, count, noun, ww_plural(count));
 }
 
 void ww_word_outcome(const json_t *report, ww_buf *out)

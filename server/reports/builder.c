@@ -105,15 +105,6 @@ static json_t *describe_event(const ww_history *history, const ww_change *change
                      "fixed_commit");
 }
 
-/* Takes `members`, which is NULL after a failure. */
-static int merge(json_t *entry, json_t *members)
-{
-    int rc = members ? json_object_update(entry, members) : -1;
-
-    json_decref(members);
-    return rc;
-}
-
 /* Takes `result`, which is NULL after a failure. */
 static int merge_result(json_t *entry, json_t *result)
 {
@@ -132,10 +123,10 @@ int ww_report_change(ww_builder *builder, const ww_trend *trend, json_t *names,
     json_t *entry = add_entry(builder, "changes", names);
     ww_db *db = builder->db;
 
-    merge(entry, describe_event(&builder->history, change));
+    json_object_update_new(entry, describe_event(&builder->history, change));
     if (merge_result(entry, ww_db_describe_result(db, trend->series, change->run, err)) ||
-        merge(entry, ww_find_cause(db, trend->series, change, err)) ||
-        merge(entry, ww_db_describe_triage(db, change->id, err)))
+        json_object_update_new(entry, ww_find_cause(db, trend->series, change, err)) ||
+        json_object_update_new(entry, ww_db_describe_triage(db, change->id, err)))
         return -1;
     if (!change->rival)
         return 0;
@@ -150,10 +141,11 @@ int ww_report_change(ww_builder *builder, const ww_trend *trend, json_t *names,
 void ww_report_judged(ww_builder *builder, json_t *names, const char *verdict, double before_ns,
                       double after_ns)
 {
-    merge(add_entry(builder, "series", names),
-          json_pack("{sssososo}", "verdict", verdict, "change",
-                    ww_json_number(after_ns / before_ns - 1), "before_ns",
-                    ww_json_number(before_ns), "after_ns", ww_json_number(after_ns)));
+    json_object_update_new(add_entry(builder, "series", names),
+                           json_pack("{sssososo}", "verdict", verdict, "change",
+                                     ww_json_number(after_ns / before_ns - 1), "before_ns",
+                                     ww_json_number(before_ns), "after_ns",
+                                     ww_json_number(after_ns)));
 }
 
 void ww_report_not_judged(ww_builder *builder, json_t *names, const char *reason)

@@ -14,18 +14,13 @@ enum {
     LONGEST_SPIKE = 2 /* in commits */
 };
 
-static int64_t position_of(const ww_trend *trend, int64_t run)
-{
-    return ww_run_position(trend->selection->history, run);
-}
-
 static bool still_stands(const ww_trend *trend, int64_t base, const ww_changes *on_main,
                          const ww_change *step)
 {
     for (size_t i = 0; i < on_main->count; i++) {
         const ww_change *other = &on_main->at[i];
 
-        if (!other->withdrawn && position_of(trend, other->previous_run) < base &&
+        if (!other->withdrawn && ww_trend_position(trend, other->previous_run) < base &&
             ww_is_same_change(trend, other, step))
             return true;
     }
@@ -46,7 +41,7 @@ void ww_drop_spike_at_base(ww_trend *trend, int64_t base, const ww_changes *on_m
         if (step->kind == WW_CHANGE_STEP && !step->gradual)
             first = still_stands(trend, base, on_main, step)
                         ? end
-                        : ww_trend_find(trend, position_of(trend, step->run));
+                        : ww_trend_find(trend, ww_trend_position(trend, step->run));
     }
     free(found.at);
     if (end - first > LONGEST_SPIKE || !ww_trend_is_ok(trend, first - 1))
@@ -67,13 +62,14 @@ static bool ends_alike(const ww_change *a, const ww_change *b, double floor)
 bool ww_may_be_inherited(const ww_trend *trend, int64_t base, const ww_changes *on_main,
                          const ww_change *change)
 {
-    if (position_of(trend, change->previous_run) == base)
+    if (ww_trend_position(trend, change->previous_run) == base)
         return false;
     for (size_t i = 0; i < on_main->count; i++) {
         const ww_change *other = &on_main->at[i];
 
         if (!other->withdrawn && ends_alike(change, other, trend->sensitivity.floor) &&
-            position_of(trend, other->previous_run) < base && position_of(trend, other->run) > base)
+            ww_trend_position(trend, other->previous_run) < base &&
+            ww_trend_position(trend, other->run) > base)
             return true;
     }
     return false;

@@ -100,7 +100,7 @@ char *ww_message_of_group(const json_t *group, const json_t *worst, const char *
     json_t *first = json_array_get(worst, 0), *change;
     ww_buf text = {0};
 
-    ww_buf_printf(&text, "*%zu confirmed regression%s*", count, count == 1 ? "" : "s");
+    ww_buf_printf(&text, "*%zu confirmed regression%s*", count, ww_plural(count));
     add_literal(" at ", ww_word_range, first, &text);
     ww_buf_printf(&text, ", cause: %s", cause);
     add_literal("\n", word_commit_subject, first, &text);
@@ -123,7 +123,7 @@ char *ww_message_of_others(size_t groups, const char *dashboard)
     ww_buf text = {0};
 
     ww_buf_printf(&text, "Earlier commits have *%zu more group%s of confirmed regressions*.",
-                  groups, groups == 1 ? "" : "s");
+                  groups, ww_plural(groups));
     add_link(dashboard, NULL, &text);
     return finish(&text, json_object());
 }

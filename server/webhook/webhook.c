@@ -9,6 +9,7 @@
 #include "core/alloc.h"
 #include "core/store/notices.h"
 #include "server/client/http.h"
+#include "server/deadline.h"
 #include "server/webhook/announce.h"
 #include "server/webhook/pacing.h"
 
@@ -113,15 +114,6 @@ static void tick(ww_webhook *webhook)
         pause_after_failure(webhook, &webhook->sending, retry_after, &err);
 }
 
-static struct timespec seconds_from_now(clockid_t clock, int seconds)
-{
-    struct timespec moment;
-
-    clock_gettime(clock, &moment);
-    moment.tv_sec += seconds;
-    return moment;
-}
-
 static void *keep_watch(void *context)
 {
     ww_webhook *webhook = context;
@@ -129,7 +121,7 @@ static void *keep_watch(void *context)
 
     do {
         tick(webhook);
-        next = seconds_from_now(CLOCK_MONOTONIC, 1);
+        next = ww_deadline(CLOCK_MONOTONIC, 1);
     } while (sem_clockwait(&webhook->stop, CLOCK_MONOTONIC, &next));
     return NULL;
 }
@@ -151,7 +143,7 @@ ww_webhook *ww_webhook_start(ww_db *db, const ww_webhook_settings *settings, ww_
 
 void ww_webhook_stop(ww_webhook *webhook)
 {
-    struct timespec deadline = seconds_from_now(CLOCK_REALTIME, STOP_SECONDS);
+    struct timespec deadline = ww_deadline(CLOCK_REALTIME, STOP_SECONDS);
 
     if (!webhook)
         return;

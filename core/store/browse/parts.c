@@ -40,27 +40,12 @@ char *ww_search_words(const char *search)
     return text;
 }
 
-json_t *ww_page_of(const char *name, json_t *rows, ww_page page)
-{
-    bool more = json_array_remove(rows, (size_t)page.limit) == 0;
-
-    return rows ? json_pack("{sosb}", name, rows, "more", more) : NULL;
-}
-
 int64_t ww_take_id(json_t *object, const char *key)
 {
     int64_t id = json_integer_value(json_object_get(object, key));
 
     json_object_del(object, key);
     return id;
-}
-
-json_t *ww_unless_failed(json_t *value, int rc)
-{
-    if (!rc)
-        return value;
-    json_decref(value);
-    return NULL;
 }
 
 int ww_note_parameters(ww_db *db, const json_t *id, json_t *dictionary, ww_err *err)

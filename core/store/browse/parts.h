@@ -2,6 +2,7 @@
 #ifndef WW_CORE_STORE_BROWSE_PARTS_H
 #define WW_CORE_STORE_BROWSE_PARTS_H
 
+#include "core/json.h"
 #include "core/store/browse.h"
 #include "core/store/sql_json.h"
 
@@ -41,17 +42,11 @@
 /* NULL for no words. The caller frees it. */
 char *ww_search_words(const char *search);
 
-/* LIMIT and OFFSET. The extra row tells whether there is another page. */
+/* LIMIT and OFFSET, for ww_page_of. */
 #define WW_PAGE_ARGS(page) ww_arg_int((page).limit + 1), ww_arg_int((page).offset)
-
-/* Makes {name: rows, more} of rows that were selected so. Takes `rows`; NULL for NULL. */
-json_t *ww_page_of(const char *name, json_t *rows, ww_page page);
 
 /* Removes a member that was selected only to find more. */
 int64_t ww_take_id(json_t *object, const char *key);
-
-/* Returns `value`, or drops it and returns NULL unless `rc` is 0. */
-json_t *ww_unless_failed(json_t *value, int rc);
 
 /* Sets dictionary[id] to the parameters that the string `id` names, unless it is there or null. */
 int ww_note_parameters(ww_db *db, const json_t *id, json_t *dictionary, ww_err *err);

@@ -147,7 +147,7 @@ export interface Result extends Timing {
   params: string | null;
 }
 
-export type Columns = { [Key in keyof Timing | "params"]: (Result[Key] | null)[] };
+type Columns = { [Key in keyof Timing | "params"]: (Result[Key] | null)[] };
 
 export interface Trend {
   points: Point[];

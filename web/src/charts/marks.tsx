@@ -18,7 +18,7 @@ const shapes = {
   },
 };
 
-export interface Glyph {
+interface Glyph {
   shape: keyof typeof shapes;
   provisional?: boolean;
   /** Fixed or ignored. */

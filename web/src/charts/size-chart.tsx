@@ -9,7 +9,7 @@ import { type Line, type Picture, rangeOf } from "./plot";
 import { type Policy, penFor } from "./policies";
 import { Readings, readingText } from "./trend-chart";
 
-export interface Sized {
+interface Sized {
   size: string;
   results: Result[];
 }
