@@ -180,8 +180,7 @@ static int reference(ww_state *state, void *data, ww_err *err)
     return ww_state_expect(state, p->destination, all.destination, p->bytes, 1, err);
 }
 
-ALGORITHM_HOOKS(ww_batched_copy_args, ww_batched_copy_prepare, ww_batched_copy,
-                ww_batched_copy_cub_prepare, ww_batched_copy_cub);
+ALGORITHM_HOOKS(ww_batched_copy);
 
 static const ww_axis uniform_axes[] = {
     {"Elements", WW_AXIS_POW2, "[25:29:2]", "22"},

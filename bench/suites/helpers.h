@@ -22,14 +22,13 @@ void *downloaded(ww_state *state, const void *memory, size_t bytes, ww_err *err)
 /* On the host, the algorithm's code comes from the compiler that built this program. */
 void record_host_compiler(ww_state *state);
 
-/* Defines `prepare`, `launch` and the table `policies` for an algorithm, given its four public
- * functions. The benchmark's data starts with the Args. Each policy's data is its own copy of
- * those, with its own scratch memory. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): Args is a type */
-#define ALGORITHM_HOOKS(Args, prepare_ours, run_ours, prepare_cubs, run_cubs)                      \
-    static int take_scratch(ww_state *state, const Args *shared, size_t bytes, ww_err *err)        \
+/* Defines `prepare`, `launch` and the table `policies` for the algorithm whose public function is
+ * `run`. The benchmark's data starts with its args. Each policy's data is its own copy of those,
+ * with its own scratch memory. */
+#define ALGORITHM_HOOKS(run)                                                                       \
+    static int take_scratch(ww_state *state, const run##_args *shared, size_t bytes, ww_err *err)  \
     {                                                                                              \
-        Args *own = ww_state_policy_data(state);                                                   \
+        run##_args *own = ww_state_policy_data(state);                                             \
                                                                                                    \
         *own = *shared;                                                                            \
         own->scratch_bytes = bytes;                                                                \
@@ -41,7 +40,7 @@ void record_host_compiler(ww_state *state);
     {                                                                                              \
         size_t bytes;                                                                              \
                                                                                                    \
-        if (prepare_ours(ww_state_device(state), data, ww_state_policy(state), &bytes, err))       \
+        if (run##_prepare(ww_state_device(state), data, ww_state_policy(state), &bytes, err))      \
             return -1;                                                                             \
         return take_scratch(state, data, bytes, err);                                              \
     }                                                                                              \
@@ -49,15 +48,15 @@ void record_host_compiler(ww_state *state);
     static int launch(ww_state *state, void *data, ww_err *err)                                    \
     {                                                                                              \
         (void)data;                                                                                \
-        return run_ours(ww_state_device(state), ww_state_policy_data(state),                       \
-                        ww_state_policy(state), err);                                              \
+        return run(ww_state_device(state), ww_state_policy_data(state), ww_state_policy(state),    \
+                   err);                                                                           \
     }                                                                                              \
                                                                                                    \
     static int prepare_cub(ww_state *state, void *data, ww_err *err)                               \
     {                                                                                              \
         size_t bytes;                                                                              \
                                                                                                    \
-        if (prepare_cubs(ww_state_device(state), data, &bytes, err))                               \
+        if (run##_cub_prepare(ww_state_device(state), data, &bytes, err))                          \
             return -1;                                                                             \
         ww_state_set_environment(state, "cccl", ww_cub_version());                                 \
         return take_scratch(state, data, bytes, err);                                              \
@@ -66,7 +65,7 @@ void record_host_compiler(ww_state *state);
     static int launch_cub(ww_state *state, void *data, ww_err *err)                                \
     {                                                                                              \
         (void)data;                                                                                \
-        return run_cubs(ww_state_device(state), ww_state_policy_data(state), err);                 \
+        return run##_cub(ww_state_device(state), ww_state_policy_data(state), err);                \
     }                                                                                              \
                                                                                                    \
     static const ww_bench_policy policies[] = {                                                    \
@@ -74,6 +73,5 @@ void record_host_compiler(ww_state *state);
         {"lookahead"},   {"cub", NULL, WW_ROLE_PEER, WW_ON_GPU, prepare_cub, launch_cub},          \
         WW_COPY_CEILING, {0},                                                                      \
     }
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct {
-    ww_rle_args args;
+    ww_rle_encode_args args;
     uint64_t runs;
 } problem;
 
@@ -38,15 +38,15 @@ static int make_input(ww_state *state, problem *p, uint64_t max_length, ww_err *
 static int set_up(ww_state *state, void *data, ww_err *err)
 {
     problem *p = data;
-    ww_rle_args *args = &p->args;
+    ww_rle_encode_args *args = &p->args;
     int64_t items = ww_state_int(state, "Elements"), max_length = ww_state_int(state, "MaxSegSize");
 
     if (items < 0 || items > (int64_t)1 << 48)
         return WW_SKIP(err, "Elements must be from 0 to 2^48");
     if (max_length < 1 || max_length > UINT32_MAX)
         return WW_SKIP(err, "MaxSegSize must be from 1 to 2^32 - 1");
-    *args = (ww_rle_args){ww_state_type(state, "T"), items > UINT32_MAX ? WW_U64 : WW_U32,
-                          (uint64_t)items};
+    *args = (ww_rle_encode_args){ww_state_type(state, "T"), items > UINT32_MAX ? WW_U64 : WW_U32,
+                                 (uint64_t)items};
     size_t key_size = ww_type_size(args->key_type), length_size = ww_type_size(args->length_type);
 
     if (!(args->keys = ww_state_input(state, "keys", NULL, args->items * key_size, err)) ||
@@ -65,16 +65,16 @@ static int set_up(ww_state *state, void *data, ww_err *err)
 
 static int reference(ww_state *state, void *data, ww_err *err)
 {
-    const ww_rle_args *args = &((problem *)data)->args;
+    const ww_rle_encode_args *args = &((problem *)data)->args;
     size_t key_size = ww_type_size(args->key_type), length_size = ww_type_size(args->length_type);
-    ww_rle_args right = *args;
+    ww_rle_encode_args right = *args;
     uint64_t runs = 0;
 
     right.run_count = &runs;
     if (!(right.keys = downloaded(state, args->keys, args->items * key_size, err)) ||
         !(right.unique_keys = ww_state_temporary(state, args->items * key_size, err)) ||
         !(right.run_lengths = ww_state_temporary(state, args->items * length_size, err)) ||
-        ww_rle_reference(&right, err))
+        ww_rle_encode_reference(&right, err))
         return -1;
     if (runs != ((problem *)data)->runs)
         return WW_FAIL(err, "the input does not have the runs that its byte count assumes");
@@ -84,7 +84,7 @@ static int reference(ww_state *state, void *data, ww_err *err)
     return ww_state_expect(state, args->run_count, &runs, 1, sizeof runs, err);
 }
 
-ALGORITHM_HOOKS(ww_rle_args, ww_rle_prepare, ww_rle_encode, ww_rle_cub_prepare, ww_rle_cub_encode);
+ALGORITHM_HOOKS(ww_rle_encode);
 
 static const ww_axis axes[] = {
     {"T", WW_AXIS_TYPE, "[I8,I16,I32,I64,F32,F64]", "[I8,I32]"},
@@ -100,7 +100,7 @@ const ww_benchmark rle_encode_benchmark = {
     .policies = policies,
     .policy_type = &ww_rle_encode_policy_type,
     .data_size = sizeof(problem),
-    .policy_data_size = sizeof(ww_rle_args),
+    .policy_data_size = sizeof(ww_rle_encode_args),
     .set_up = set_up,
     .prepare = prepare,
     .reference = reference,

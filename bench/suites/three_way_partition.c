@@ -47,14 +47,14 @@ static ww_predicate below_thirds(partition_recipe recipe, uint64_t thirds)
 static int set_up(ww_state *state, void *data, ww_err *err)
 {
     static const char *const part_names[] = {"first", "second", "rest"};
-    ww_partition_args *args = data;
+    ww_three_way_partition_args *args = data;
     int64_t items = ww_state_int(state, "Elements");
     ww_type type = ww_state_type(state, "T");
     partition_recipe recipe = recipe_for(type);
 
     if (items < 0 || items > (int64_t)1 << 48)
         return WW_SKIP(err, "Elements must be from 0 to 2^48");
-    *args = (ww_partition_args){
+    *args = (ww_three_way_partition_args){
         type, (uint64_t)items, {below_thirds(recipe, 1), below_thirds(recipe, 2)}};
     size_t bytes = args->items * recipe.item_size;
 
@@ -74,9 +74,9 @@ static int set_up(ww_state *state, void *data, ww_err *err)
 
 static int reference(ww_state *state, void *data, ww_err *err)
 {
-    const ww_partition_args *args = data;
+    const ww_three_way_partition_args *args = data;
     size_t size = ww_type_size(args->type);
-    ww_partition_args right = *args;
+    ww_three_way_partition_args right = *args;
     uint64_t counts[3];
 
     right.counts = counts;
@@ -85,7 +85,7 @@ static int reference(ww_state *state, void *data, ww_err *err)
     for (int part = 0; part < 3; part++)
         if (!(right.parts[part] = ww_state_temporary(state, args->items * size, err)))
             return -1;
-    if (ww_partition_reference(&right, err))
+    if (ww_three_way_partition_reference(&right, err))
         return -1;
     counts[2] = args->items - counts[0] - counts[1];
     for (int part = 0; part < 3; part++)
@@ -94,8 +94,7 @@ static int reference(ww_state *state, void *data, ww_err *err)
     return ww_state_expect(state, args->counts, counts, 2, sizeof *counts, err);
 }
 
-ALGORITHM_HOOKS(ww_partition_args, ww_partition_prepare, ww_three_way_partition,
-                ww_partition_cub_prepare, ww_partition_cub);
+ALGORITHM_HOOKS(ww_three_way_partition);
 
 static const ww_axis axes[] = {
     {"T", WW_AXIS_TYPE, "[I8,I16,I32,I64,F32,F64]", "[I8,I32]"},
@@ -110,8 +109,8 @@ const ww_benchmark three_way_partition_benchmark = {
     .axes = axes,
     .policies = policies,
     .policy_type = &ww_three_way_partition_policy_type,
-    .data_size = sizeof(ww_partition_args),
-    .policy_data_size = sizeof(ww_partition_args),
+    .data_size = sizeof(ww_three_way_partition_args),
+    .policy_data_size = sizeof(ww_three_way_partition_args),
     .set_up = set_up,
     .prepare = prepare,
     .reference = reference,

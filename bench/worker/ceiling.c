@@ -1,7 +1,7 @@
 /* The copy ceiling: how long the state's bytes take when they are only moved. */
 #include "bench/worker/state.h"
 
-int ww_copy_prepare(ww_state *state, void *data, ww_err *err)
+int ww_copy_ceiling_prepare(ww_state *state, void *data, ww_err *err)
 {
     ww_trial *trial = state->trial;
     size_t half = state->bytes / 2;
@@ -15,7 +15,7 @@ int ww_copy_prepare(ww_state *state, void *data, ww_err *err)
     return ww_device_fill(state->device, trial->copy_from, 0x6d, half, err);
 }
 
-int ww_copy_launch(ww_state *state, void *data, ww_err *err)
+int ww_copy_ceiling_launch(ww_state *state, void *data, ww_err *err)
 {
     const ww_trial *trial = state->trial;
 

@@ -57,7 +57,7 @@ int ww_warm_up_timer(ww_state *state, ww_err *err)
 
 static bool is_timed_by_hand(const ww_state *state, const ww_trial *trial)
 {
-    return state->benchmark->timed_by_hand && trial->row->launch != ww_copy_launch;
+    return state->benchmark->timed_by_hand && trial->row->launch != ww_copy_ceiling_launch;
 }
 
 static int queue_sample(ww_state *state, ww_trial *trial, int launches, ww_err *err)

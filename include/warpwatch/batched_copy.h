@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     ww_small_buffer_policy small_buffer;
     ww_large_buffer_policy large_buffer;
-} ww_copy_lookback_policy;
+} ww_batched_copy_lookback_policy;
 
 typedef struct {
     int threads_per_block;
@@ -42,12 +42,12 @@ typedef struct {
     int block_level_threshold;
     int block_level_tile_size;
     ww_large_buffer_policy large_buffer;
-} ww_copy_lookahead_policy;
+} ww_batched_copy_lookahead_policy;
 
 typedef struct {
     ww_algorithm algorithm;
-    ww_copy_lookback_policy lookback;
-    ww_copy_lookahead_policy lookahead;
+    ww_batched_copy_lookback_policy lookback;
+    ww_batched_copy_lookahead_policy lookahead;
 } ww_batched_copy_policy;
 
 /* A selector is asked about `size_type` and the number of buffers. */

@@ -155,10 +155,10 @@ int ww_state_stop_timer(ww_state *state, ww_err *err);
 /* A row for a table of policies: a plain copy that moves the state's bytes. */
 #define WW_COPY_CEILING                                                                            \
     {                                                                                              \
-        "copy", NULL, WW_ROLE_CEILING, WW_ON_ANY, ww_copy_prepare, ww_copy_launch                  \
+        "copy", NULL, WW_ROLE_CEILING, WW_ON_ANY, ww_copy_ceiling_prepare, ww_copy_ceiling_launch  \
     }
-int ww_copy_prepare(ww_state *state, void *data, ww_err *err);
-int ww_copy_launch(ww_state *state, void *data, ww_err *err);
+int ww_copy_ceiling_prepare(ww_state *state, void *data, ww_err *err);
+int ww_copy_ceiling_launch(ww_state *state, void *data, ww_err *err);
 
 WW_END_API
 #endif

@@ -9,7 +9,7 @@
 
 WW_BEGIN_API
 
-typedef ww_tile_policy ww_rle_policy;
+typedef ww_tile_policy ww_rle_encode_policy;
 extern const ww_policy_type ww_rle_encode_policy_type;
 
 /* Pointers are to device memory, aligned to their element and no more; no two ranges overlap. */
@@ -27,29 +27,29 @@ typedef struct {
     void *run_lengths;
     uint64_t *run_count; /* always written, also for no items */
 
-    /* At least what ww_rle_prepare asks for, at any address and with any contents. */
+    /* At least what ww_rle_encode_prepare asks for, at any address and with any contents. */
     void *scratch;
     size_t scratch_bytes;
-} ww_rle_args;
+} ww_rle_encode_args;
 
 /* Compiles and loads the kernel, and says how much scratch memory it needs. Reads only the types
  * and `items`. With a NULL policy the device's selector picks one. Fails as WW_ERR_UNSUPPORTED when
  * the device cannot run the policy. */
-int ww_rle_prepare(ww_device *device, const ww_rle_args *args, const ww_rle_policy *policy,
-                   size_t *scratch_bytes, ww_err *err);
+int ww_rle_encode_prepare(ww_device *device, const ww_rle_encode_args *args,
+                          const ww_rle_encode_policy *policy, size_t *scratch_bytes, ww_err *err);
 
 /* Queues the encoding on the device's stream. */
-int ww_rle_encode(ww_device *device, const ww_rle_args *args, const ww_rle_policy *policy,
-                  ww_err *err);
+int ww_rle_encode(ww_device *device, const ww_rle_encode_args *args,
+                  const ww_rle_encode_policy *policy, ww_err *err);
 
 /* The definition of the right answer: one serial loop over host memory, with no scratch. */
-int ww_rle_reference(const ww_rle_args *args, ww_err *err);
+int ww_rle_encode_reference(const ww_rle_encode_args *args, ww_err *err);
 
 /* The same work by cub::DeviceRunLengthEncode, for comparison. Both fail as WW_ERR_UNSUPPORTED
  * without the optional CUB module, on the host, for WW_U64 lengths and from 2^31 items on. */
-int ww_rle_cub_prepare(ww_device *device, const ww_rle_args *args, size_t *scratch_bytes,
-                       ww_err *err);
-int ww_rle_cub_encode(ww_device *device, const ww_rle_args *args, ww_err *err);
+int ww_rle_encode_cub_prepare(ww_device *device, const ww_rle_encode_args *args,
+                              size_t *scratch_bytes, ww_err *err);
+int ww_rle_encode_cub(ww_device *device, const ww_rle_encode_args *args, ww_err *err);
 
 WW_END_API
 #endif

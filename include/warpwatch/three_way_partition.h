@@ -8,7 +8,7 @@
 WW_BEGIN_API
 
 /* Its tiles have fewer than 65,536 items. */
-typedef ww_tile_policy ww_partition_policy;
+typedef ww_tile_policy ww_three_way_partition_policy;
 extern const ww_policy_type ww_three_way_partition_policy_type;
 
 /* How an item is compared with the bound, as C does it: a NaN passes only WW_NOT_EQUAL. */
@@ -47,29 +47,31 @@ typedef struct {
     /* The items in the first part and in the second; always written, also for no items. */
     uint64_t *counts;
 
-    /* At least what ww_partition_prepare asks for, at any address and with any contents. */
+    /* At least what ww_three_way_partition_prepare asks for, at any address, with any contents. */
     void *scratch;
     size_t scratch_bytes;
-} ww_partition_args;
+} ww_three_way_partition_args;
 
 /* Compiles and loads the kernel, and says how much scratch memory it needs. Reads only the type,
  * `items` and the predicates. With a NULL policy the device's selector picks one. Fails as
  * WW_ERR_UNSUPPORTED when the device cannot run the policy, or lacks its form of a predicate. */
-int ww_partition_prepare(ww_device *device, const ww_partition_args *args,
-                         const ww_partition_policy *policy, size_t *scratch_bytes, ww_err *err);
+int ww_three_way_partition_prepare(ww_device *device, const ww_three_way_partition_args *args,
+                                   const ww_three_way_partition_policy *policy,
+                                   size_t *scratch_bytes, ww_err *err);
 
 /* Queues the partition on the device's stream. */
-int ww_three_way_partition(ww_device *device, const ww_partition_args *args,
-                           const ww_partition_policy *policy, ww_err *err);
+int ww_three_way_partition(ww_device *device, const ww_three_way_partition_args *args,
+                           const ww_three_way_partition_policy *policy, ww_err *err);
 
 /* The definition of the right answer: one serial loop over host memory, with no scratch. */
-int ww_partition_reference(const ww_partition_args *args, ww_err *err);
+int ww_three_way_partition_reference(const ww_three_way_partition_args *args, ww_err *err);
 
 /* The same work by cub::DevicePartition, for comparison. Both fail as WW_ERR_UNSUPPORTED without
  * the optional CUB module, on the host, for relations but WW_LESS and from 2^31 items on. */
-int ww_partition_cub_prepare(ww_device *device, const ww_partition_args *args,
-                             size_t *scratch_bytes, ww_err *err);
-int ww_partition_cub(ww_device *device, const ww_partition_args *args, ww_err *err);
+int ww_three_way_partition_cub_prepare(ww_device *device, const ww_three_way_partition_args *args,
+                                       size_t *scratch_bytes, ww_err *err);
+int ww_three_way_partition_cub(ww_device *device, const ww_three_way_partition_args *args,
+                               ww_err *err);
 
 WW_END_API
 #endif

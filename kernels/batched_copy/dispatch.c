@@ -77,7 +77,7 @@ static int launch_lookback(ww_device *device, const copy_plan *plan, ww_batched_
 static int launch_lookahead(ww_device *device, const copy_plan *plan,
                             ww_batched_copy_params *params, ww_err *err)
 {
-    const ww_copy_lookahead_policy *policy = &plan->policy.lookahead;
+    const ww_batched_copy_lookahead_policy *policy = &plan->policy.lookahead;
     ww_launch launch = launch_of(plan->first, policy->threads_per_block, (void *[]){params});
     uint64_t warps_per_block = (uint64_t)policy->threads_per_block / WW_WARP;
     unsigned resident;

@@ -19,32 +19,36 @@ enum {
     }
 
 static const ww_policy_field lookback_fields[] = {
-    {WW_FIELD(ww_copy_lookback_policy, small_buffer.threads_per_block), BLOCK_SIZES},
-    {WW_FIELD(ww_copy_lookback_policy, small_buffer.buffers_per_thread), 1, 16},
-    {WW_FIELD(ww_copy_lookback_policy, small_buffer.bytes_per_thread), 1, 16, .gpu_only = true},
-    {WW_FIELD(ww_copy_lookback_policy, small_buffer.prefer_pow2_bits), 0, 1, .gpu_only = true},
-    {WW_FIELD(ww_copy_lookback_policy, small_buffer.block_level_tile_size), TILE_SIZES},
-    {WW_FIELD(ww_copy_lookback_policy, small_buffer.warp_level_threshold), 0, MAX_THRESHOLD,
+    {WW_FIELD(ww_batched_copy_lookback_policy, small_buffer.threads_per_block), BLOCK_SIZES},
+    {WW_FIELD(ww_batched_copy_lookback_policy, small_buffer.buffers_per_thread), 1, 16},
+    {WW_FIELD(ww_batched_copy_lookback_policy, small_buffer.bytes_per_thread), 1, 16,
      .gpu_only = true},
-    {WW_FIELD(ww_copy_lookback_policy, small_buffer.block_level_threshold), 0, MAX_THRESHOLD},
-    WW_DELAY_FIELDS(ww_copy_lookback_policy, small_buffer.buffer_lookback_delay, false),
-    WW_DELAY_FIELDS(ww_copy_lookback_policy, small_buffer.block_lookback_delay, true),
-    LARGE_BUFFER_FIELDS(ww_copy_lookback_policy),
+    {WW_FIELD(ww_batched_copy_lookback_policy, small_buffer.prefer_pow2_bits), 0, 1,
+     .gpu_only = true},
+    {WW_FIELD(ww_batched_copy_lookback_policy, small_buffer.block_level_tile_size), TILE_SIZES},
+    {WW_FIELD(ww_batched_copy_lookback_policy, small_buffer.warp_level_threshold), 0, MAX_THRESHOLD,
+     .gpu_only = true},
+    {WW_FIELD(ww_batched_copy_lookback_policy, small_buffer.block_level_threshold), 0,
+     MAX_THRESHOLD},
+    WW_DELAY_FIELDS(ww_batched_copy_lookback_policy, small_buffer.buffer_lookback_delay, false),
+    WW_DELAY_FIELDS(ww_batched_copy_lookback_policy, small_buffer.block_lookback_delay, true),
+    LARGE_BUFFER_FIELDS(ww_batched_copy_lookback_policy),
     {0},
 };
 
 static const ww_policy_field lookahead_fields[] = {
-    {WW_FIELD(ww_copy_lookahead_policy, threads_per_block), BLOCK_SIZES, .gpu_only = true},
-    {WW_FIELD(ww_copy_lookahead_policy, blocks_per_sm), 1, 16, .gpu_only = true},
-    {WW_FIELD(ww_copy_lookahead_policy, buffers_per_warp), 1, WW_WARP},
-    {WW_FIELD(ww_copy_lookahead_policy, bytes_per_thread), 1, 16, .gpu_only = true},
-    {WW_FIELD(ww_copy_lookahead_policy, vectors_per_thread), 1, 8, .gpu_only = true},
-    {WW_FIELD(ww_copy_lookahead_policy, prefetch_bytes), 0, 1024, 64},
-    {WW_FIELD(ww_copy_lookahead_policy, group_bytes), 256, MAX_THRESHOLD, .gpu_only = true},
-    {WW_FIELD(ww_copy_lookahead_policy, vector_threshold), 0, MAX_THRESHOLD, .gpu_only = true},
-    {WW_FIELD(ww_copy_lookahead_policy, block_level_threshold), 0, MAX_THRESHOLD},
-    {WW_FIELD(ww_copy_lookahead_policy, block_level_tile_size), TILE_SIZES},
-    LARGE_BUFFER_FIELDS(ww_copy_lookahead_policy),
+    {WW_FIELD(ww_batched_copy_lookahead_policy, threads_per_block), BLOCK_SIZES, .gpu_only = true},
+    {WW_FIELD(ww_batched_copy_lookahead_policy, blocks_per_sm), 1, 16, .gpu_only = true},
+    {WW_FIELD(ww_batched_copy_lookahead_policy, buffers_per_warp), 1, WW_WARP},
+    {WW_FIELD(ww_batched_copy_lookahead_policy, bytes_per_thread), 1, 16, .gpu_only = true},
+    {WW_FIELD(ww_batched_copy_lookahead_policy, vectors_per_thread), 1, 8, .gpu_only = true},
+    {WW_FIELD(ww_batched_copy_lookahead_policy, prefetch_bytes), 0, 1024, 64},
+    {WW_FIELD(ww_batched_copy_lookahead_policy, group_bytes), 256, MAX_THRESHOLD, .gpu_only = true},
+    {WW_FIELD(ww_batched_copy_lookahead_policy, vector_threshold), 0, MAX_THRESHOLD,
+     .gpu_only = true},
+    {WW_FIELD(ww_batched_copy_lookahead_policy, block_level_threshold), 0, MAX_THRESHOLD},
+    {WW_FIELD(ww_batched_copy_lookahead_policy, block_level_tile_size), TILE_SIZES},
+    LARGE_BUFFER_FIELDS(ww_batched_copy_lookahead_policy),
     {0},
 };
 
@@ -83,8 +87,8 @@ const ww_policy_type ww_spread_policy_type = {"batched_copy", sizeof(ww_spread_p
 
 ww_spread_policy ww_spread_policy_of(const ww_batched_copy_policy *policy)
 {
-    const ww_copy_lookback_policy *back = &policy->lookback;
-    const ww_copy_lookahead_policy *ahead = &policy->lookahead;
+    const ww_batched_copy_lookback_policy *back = &policy->lookback;
+    const ww_batched_copy_lookahead_policy *ahead = &policy->lookahead;
 
     if (policy->algorithm == WW_LOOKBACK)
         return (ww_spread_policy){

@@ -3,7 +3,7 @@
 #include "kernels/common/plan.h"
 #include "kernels/rle_encode/rle.h"
 
-int ww_rle_check_problem(const ww_rle_args *args, ww_err *err)
+int ww_rle_check_problem(const ww_rle_encode_args *args, ww_err *err)
 {
     if (ww_check_type("key_type", args->key_type, err))
         return -1;
@@ -17,7 +17,7 @@ int ww_rle_check_problem(const ww_rle_args *args, ww_err *err)
     return 0;
 }
 
-int ww_rle_check_args(const ww_rle_args *args, ww_err *err)
+int ww_rle_check_args(const ww_rle_encode_args *args, ww_err *err)
 {
     if (ww_rle_check_problem(args, err) ||
         ww_check_pointer("run_count", args->run_count, sizeof *args->run_count, err))

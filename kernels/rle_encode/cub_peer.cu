@@ -6,7 +6,7 @@
 #include "kernels/runtime/cub_module.h"
 
 template <class Key>
-static const char *encode(const ww_rle_args &args, size_t *wanted_bytes, void *stream)
+static const char *encode(const ww_rle_encode_args &args, size_t *wanted_bytes, void *stream)
 {
     size_t bytes = args.scratch_bytes;
     cudaError_t error = cub::DeviceRunLengthEncode::Encode(
@@ -21,7 +21,7 @@ extern "C" ww_cub_function ww_cub_rle_encode;
 
 const char *ww_cub_rle_encode(const void *untyped, size_t *scratch_bytes, void *stream)
 {
-    const ww_rle_args &args = *(const ww_rle_args *)untyped;
+    const ww_rle_encode_args &args = *(const ww_rle_encode_args *)untyped;
 
     switch (args.key_type) {
     case WW_I8:

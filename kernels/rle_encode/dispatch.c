@@ -13,11 +13,11 @@ static bool may_fit(const void *policy, const ww_problem *problem)
 }
 
 const ww_policy_type ww_rle_encode_policy_type = {
-    "rle_encode", sizeof(ww_rle_policy), .check = ww_tile_policy_check,
+    "rle_encode", sizeof(ww_rle_encode_policy), .check = ww_tile_policy_check,
     .blocks = ww_tile_policy_blocks, .may_fit = may_fit};
 
-static int make_plan(ww_device *device, const ww_rle_args *args, const ww_rle_policy *policy,
-                     ww_tile_plan *plan, ww_err *err)
+static int make_plan(ww_device *device, const ww_rle_encode_args *args,
+                     const ww_rle_encode_policy *policy, ww_tile_plan *plan, ww_err *err)
 {
     char typedefs[128];
     ww_tile_problem problem = {&ww_rle_encode_policy_type, args->key_type, args->items, typedefs};
@@ -27,8 +27,8 @@ static int make_plan(ww_device *device, const ww_rle_args *args, const ww_rle_po
     return ww_tile_plan_make(device, &problem, policy, plan, err);
 }
 
-int ww_rle_prepare(ww_device *device, const ww_rle_args *args, const ww_rle_policy *policy,
-                   size_t *scratch_bytes, ww_err *err)
+int ww_rle_encode_prepare(ww_device *device, const ww_rle_encode_args *args,
+                          const ww_rle_encode_policy *policy, size_t *scratch_bytes, ww_err *err)
 {
     ww_tile_plan plan;
 
@@ -38,8 +38,8 @@ int ww_rle_prepare(ww_device *device, const ww_rle_args *args, const ww_rle_poli
     return 0;
 }
 
-int ww_rle_encode(ww_device *device, const ww_rle_args *args, const ww_rle_policy *policy,
-                  ww_err *err)
+int ww_rle_encode(ww_device *device, const ww_rle_encode_args *args,
+                  const ww_rle_encode_policy *policy, ww_err *err)
 {
     ww_rle_params params = {.unique_keys = args->unique_keys,
                             .run_lengths = args->run_lengths,
@@ -60,7 +60,8 @@ int ww_rle_encode(ww_device *device, const ww_rle_args *args, const ww_rle_polic
     return 0;
 }
 
-static int call_cub(ww_device *device, const ww_rle_args *args, size_t *scratch_bytes, ww_err *err)
+static int call_cub(ww_device *device, const ww_rle_encode_args *args, size_t *scratch_bytes,
+                    ww_err *err)
 {
     if (args->length_type != WW_U32 || args->items > INT32_MAX)
         return WW_FAIL_AS(err, WW_ERR_UNSUPPORTED,
@@ -68,13 +69,13 @@ static int call_cub(ww_device *device, const ww_rle_args *args, size_t *scratch_
     return ww_cub_call(device, "ww_cub_rle_encode", args, scratch_bytes, err);
 }
 
-int ww_rle_cub_prepare(ww_device *device, const ww_rle_args *args, size_t *scratch_bytes,
-                       ww_err *err)
+int ww_rle_encode_cub_prepare(ww_device *device, const ww_rle_encode_args *args,
+                              size_t *scratch_bytes, ww_err *err)
 {
     return ww_rle_check_problem(args, err) ? -1 : call_cub(device, args, scratch_bytes, err);
 }
 
-int ww_rle_cub_encode(ww_device *device, const ww_rle_args *args, ww_err *err)
+int ww_rle_encode_cub(ww_device *device, const ww_rle_encode_args *args, ww_err *err)
 {
     if (ww_rle_check_args(args, err) || ww_cub_check_scratch(args->scratch, err))
         return -1;

@@ -58,7 +58,7 @@ enum {
     DEFINE_EMIT(emit_64_##type, Key, uint64_t)
 WW_EACH_TYPE(DEFINE_WORK)
 
-ww_host_work ww_rle_host_work(const ww_rle_args *args, const ww_rle_params *params)
+ww_host_work ww_rle_host_work(const ww_rle_encode_args *args, const ww_rle_params *params)
 {
 #define ROW(type, Key)                                                                             \
     [type] = {{NULL, count_##type, emit_32_##type, ww_rle_combine},                                \

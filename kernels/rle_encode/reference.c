@@ -2,7 +2,7 @@
 #include "kernels/rle_encode/rle.h"
 #include "kernels/runtime/types.h"
 
-static void put_length(const ww_rle_args *args, uint64_t run, uint64_t length)
+static void put_length(const ww_rle_encode_args *args, uint64_t run, uint64_t length)
 {
     if (args->length_type == WW_U32)
         ((uint32_t *)args->run_lengths)[run] = (uint32_t)length;
@@ -12,7 +12,7 @@ static void put_length(const ww_rle_args *args, uint64_t run, uint64_t length)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): Key is a type */
 #define DEFINE_ENCODE(type, Key)                                                                   \
-    static uint64_t encode_##type(const ww_rle_args *args)                                         \
+    static uint64_t encode_##type(const ww_rle_encode_args *args)                                  \
     {                                                                                              \
         const Key *keys = args->keys;                                                              \
         uint64_t runs = 0, length = 0;                                                             \
@@ -30,10 +30,11 @@ static void put_length(const ww_rle_args *args, uint64_t run, uint64_t length)
 /* NOLINTEND(bugprone-macro-parentheses) */
 WW_EACH_TYPE(DEFINE_ENCODE)
 
-int ww_rle_reference(const ww_rle_args *args, ww_err *err)
+int ww_rle_encode_reference(const ww_rle_encode_args *args, ww_err *err)
 {
 #define ROW(type, Key) [type] = encode_##type,
-    static uint64_t (*const encode[WW_TYPE_COUNT])(const ww_rle_args *) = {WW_EACH_TYPE(ROW)};
+    static uint64_t (*const encode[WW_TYPE_COUNT])(const ww_rle_encode_args *) = {
+        WW_EACH_TYPE(ROW)};
 
     if (ww_rle_check_args(args, err))
         return -1;

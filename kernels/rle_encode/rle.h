@@ -8,11 +8,11 @@
 #include "kernels/rle_encode/params.h"
 
 /* The types and the size. */
-int ww_rle_check_problem(const ww_rle_args *args, ww_err *err);
+int ww_rle_check_problem(const ww_rle_encode_args *args, ww_err *err);
 
 /* Those, and the pointers. */
-int ww_rle_check_args(const ww_rle_args *args, ww_err *err);
+int ww_rle_check_args(const ww_rle_encode_args *args, ww_err *err);
 
-ww_host_work ww_rle_host_work(const ww_rle_args *args, const ww_rle_params *params);
+ww_host_work ww_rle_host_work(const ww_rle_encode_args *args, const ww_rle_params *params);
 
 #endif

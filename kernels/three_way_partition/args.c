@@ -14,7 +14,7 @@ static int check_predicate(const ww_predicate *predicate, bool on_gpu, ww_err *e
     return 0;
 }
 
-int ww_partition_check_problem(const ww_partition_args *args, bool on_gpu, ww_err *err)
+int ww_partition_check_problem(const ww_three_way_partition_args *args, bool on_gpu, ww_err *err)
 {
     for (int i = 0; i < 2; i++)
         if (check_predicate(&args->predicates[i], on_gpu, err))
@@ -22,7 +22,7 @@ int ww_partition_check_problem(const ww_partition_args *args, bool on_gpu, ww_er
     return ww_check_type("type", args->type, err);
 }
 
-int ww_partition_check_args(const ww_partition_args *args, bool on_gpu, ww_err *err)
+int ww_partition_check_args(const ww_three_way_partition_args *args, bool on_gpu, ww_err *err)
 {
     if (ww_partition_check_problem(args, on_gpu, err) ||
         ww_check_pointer("counts", args->counts, sizeof *args->counts, err))

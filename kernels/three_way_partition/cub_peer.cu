@@ -17,7 +17,8 @@ struct is_below {
 };
 
 template <class Item>
-static const char *partition(const ww_partition_args &args, size_t *wanted_bytes, void *stream)
+static const char *partition(const ww_three_way_partition_args &args, size_t *wanted_bytes,
+                             void *stream)
 {
     size_t bytes = args.scratch_bytes;
     is_below<Item> first, second;
@@ -37,7 +38,7 @@ extern "C" ww_cub_function ww_cub_three_way_partition;
 
 const char *ww_cub_three_way_partition(const void *untyped, size_t *scratch_bytes, void *stream)
 {
-    const ww_partition_args &args = *(const ww_partition_args *)untyped;
+    const ww_three_way_partition_args &args = *(const ww_three_way_partition_args *)untyped;
 
 #define CASE(type, Item)                                                                           \
     case type:                                                                                     \

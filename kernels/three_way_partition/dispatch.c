@@ -19,7 +19,7 @@ static bool may_fit(const void *policy, const ww_problem *problem)
 }
 
 const ww_policy_type ww_three_way_partition_policy_type = {
-    "three_way_partition", sizeof(ww_partition_policy), .check = check_policy,
+    "three_way_partition", sizeof(ww_three_way_partition_policy), .check = check_policy,
     .blocks = ww_tile_policy_blocks, .may_fit = may_fit};
 
 /* The #line makes a compiler's message point into the caller's expression. */
@@ -37,8 +37,8 @@ static void declare_predicate(int index, const ww_predicate *predicate, ww_buf *
                   compares ? comparisons[predicate->relation] : predicate->expression);
 }
 
-static int make_plan(ww_device *device, const ww_partition_args *args,
-                     const ww_partition_policy *policy, ww_tile_plan *plan, ww_err *err)
+static int make_plan(ww_device *device, const ww_three_way_partition_args *args,
+                     const ww_three_way_partition_policy *policy, ww_tile_plan *plan, ww_err *err)
 {
     ww_buf source = {0};
 
@@ -53,8 +53,9 @@ static int make_plan(ww_device *device, const ww_partition_args *args,
     return rc;
 }
 
-int ww_partition_prepare(ww_device *device, const ww_partition_args *args,
-                         const ww_partition_policy *policy, size_t *scratch_bytes, ww_err *err)
+int ww_three_way_partition_prepare(ww_device *device, const ww_three_way_partition_args *args,
+                                   const ww_three_way_partition_policy *policy,
+                                   size_t *scratch_bytes, ww_err *err)
 {
     ww_tile_plan plan;
 
@@ -65,8 +66,8 @@ int ww_partition_prepare(ww_device *device, const ww_partition_args *args,
     return 0;
 }
 
-int ww_three_way_partition(ww_device *device, const ww_partition_args *args,
-                           const ww_partition_policy *policy, ww_err *err)
+int ww_three_way_partition(ww_device *device, const ww_three_way_partition_args *args,
+                           const ww_three_way_partition_policy *policy, ww_err *err)
 {
     ww_partition_params params = {
         .bounds = {args->predicates[0].bound.u64, args->predicates[1].bound.u64},
@@ -91,8 +92,8 @@ int ww_three_way_partition(ww_device *device, const ww_partition_args *args,
     return 0;
 }
 
-static int call_cub(ww_device *device, const ww_partition_args *args, size_t *scratch_bytes,
-                    ww_err *err)
+static int call_cub(ww_device *device, const ww_three_way_partition_args *args,
+                    size_t *scratch_bytes, ww_err *err)
 {
     if (args->predicates[0].relation != WW_LESS || args->predicates[1].relation != WW_LESS ||
         args->items > INT32_MAX)
@@ -101,15 +102,16 @@ static int call_cub(ww_device *device, const ww_partition_args *args, size_t *sc
     return ww_cub_call(device, "ww_cub_three_way_partition", args, scratch_bytes, err);
 }
 
-int ww_partition_cub_prepare(ww_device *device, const ww_partition_args *args,
-                             size_t *scratch_bytes, ww_err *err)
+int ww_three_way_partition_cub_prepare(ww_device *device, const ww_three_way_partition_args *args,
+                                       size_t *scratch_bytes, ww_err *err)
 {
     if (ww_partition_check_problem(args, true, err))
         return -1;
     return call_cub(device, args, scratch_bytes, err);
 }
 
-int ww_partition_cub(ww_device *device, const ww_partition_args *args, ww_err *err)
+int ww_three_way_partition_cub(ww_device *device, const ww_three_way_partition_args *args,
+                               ww_err *err)
 {
     if (ww_partition_check_args(args, true, err) || ww_cub_check_scratch(args->scratch, err))
         return -1;

@@ -60,13 +60,14 @@ static const struct {
     deal_function *deal;
 } steps[WW_TYPE_COUNT] = {WW_EACH_TYPE(ROW)};
 
-static const void *item_at(const ww_partition_args *args, ww_u64 index)
+static const void *item_at(const ww_three_way_partition_args *args, ww_u64 index)
 {
     return (const char *)args->input + index * ww_type_size(args->type);
 }
 
 /* Gives each item the number of its part. */
-static void classify(const ww_partition_args *args, ww_u64 first, size_t count, uint8_t *numbers)
+static void classify(const ww_three_way_partition_args *args, ww_u64 first, size_t count,
+                     uint8_t *numbers)
 {
     uint8_t second[CHUNK];
 
@@ -95,7 +96,7 @@ static ww_totals count_tile(const void *args, const ww_host_tile *tile)
 
 static void emit_tile(const void *context, const ww_host_tile *tile)
 {
-    const ww_partition_args *args = context;
+    const ww_three_way_partition_args *args = context;
     ww_u64 before[] = {tile->before.first, tile->before.second,
                        tile->begin - tile->before.first - tile->before.second};
     uint8_t numbers[CHUNK];
@@ -111,7 +112,7 @@ static void emit_tile(const void *context, const ww_host_tile *tile)
     }
 }
 
-ww_host_work ww_partition_host_work(const ww_partition_args *args)
+ww_host_work ww_partition_host_work(const ww_three_way_partition_args *args)
 {
     return (ww_host_work){args, count_tile, emit_tile, ww_add_totals};
 }

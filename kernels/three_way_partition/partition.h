@@ -16,11 +16,11 @@
     X(WW_NOT_EQUAL, !=, extra)
 
 /* The type, and the predicates in the form that a GPU or the host needs. */
-int ww_partition_check_problem(const ww_partition_args *args, bool on_gpu, ww_err *err);
+int ww_partition_check_problem(const ww_three_way_partition_args *args, bool on_gpu, ww_err *err);
 
 /* Those, and the pointers. */
-int ww_partition_check_args(const ww_partition_args *args, bool on_gpu, ww_err *err);
+int ww_partition_check_args(const ww_three_way_partition_args *args, bool on_gpu, ww_err *err);
 
-ww_host_work ww_partition_host_work(const ww_partition_args *args);
+ww_host_work ww_partition_host_work(const ww_three_way_partition_args *args);
 
 #endif

@@ -22,7 +22,7 @@ static const int part_if[2][2] = {{2, 1}, {0, 0}};
         }                                                                                          \
     }                                                                                              \
                                                                                                    \
-    static void partition_##type(const ww_partition_args *args, uint64_t counts[3])                \
+    static void partition_##type(const ww_three_way_partition_args *args, uint64_t counts[3])      \
     {                                                                                              \
         const Item *items = args->input;                                                           \
                                                                                                    \
@@ -37,10 +37,10 @@ static const int part_if[2][2] = {{2, 1}, {0, 0}};
 /* NOLINTEND(bugprone-macro-parentheses) */
 WW_EACH_TYPE(DEFINE_PARTITION)
 
-int ww_partition_reference(const ww_partition_args *args, ww_err *err)
+int ww_three_way_partition_reference(const ww_three_way_partition_args *args, ww_err *err)
 {
 #define ROW(type, Item) [type] = partition_##type,
-    static void (*const partition[WW_TYPE_COUNT])(const ww_partition_args *,
+    static void (*const partition[WW_TYPE_COUNT])(const ww_three_way_partition_args *,
                                                   uint64_t *) = {WW_EACH_TYPE(ROW)};
     uint64_t counts[3] = {0};
 

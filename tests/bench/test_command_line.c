@@ -246,7 +246,7 @@ TEST(the_list_is_text_or_json)
 
 TEST(mistakes_in_a_programs_tables_are_named)
 {
-    const ww_hook hook = ww_copy_launch;
+    const ww_hook hook = ww_copy_ceiling_launch;
     const struct {
         ww_benchmark benchmark;
         const char *message;

@@ -29,7 +29,7 @@ static double away(double value, double best)
 /* The logarithm of a time, 0 at best. As on a real GPU, the tile's size matters most, only some
  * numbers of items avoid bank conflicts, and the better algorithm is the harder one to get right.
  */
-static double cost(const ww_rle_policy *policy)
+static double cost(const ww_rle_encode_policy *policy)
 {
     const ww_lookback_policy *back = &policy->lookback;
     const ww_lookahead_policy *ahead = &policy->lookahead;
@@ -48,8 +48,9 @@ static ww_search start_poorly(uint64_t seed)
 {
     ww_search search = {{&ww_rle_encode_policy_type, &gpu, WW_I32, 1 << 24}, 1, 3, seed};
 
-    ww_search_add(&search, &(ww_rle_policy){WW_LOOKBACK, .lookback = {64, 2}}, -1);
-    ww_search_add(&search, &(ww_rle_policy){WW_LOOKAHEAD, .lookahead = {96, 2, 2, 1, 3, 2000}}, -1);
+    ww_search_add(&search, &(ww_rle_encode_policy){WW_LOOKBACK, .lookback = {64, 2}}, -1);
+    ww_search_add(&search,
+                  &(ww_rle_encode_policy){WW_LOOKAHEAD, .lookahead = {96, 2, 2, 1, 3, 2000}}, -1);
     return search;
 }
 
@@ -88,7 +89,7 @@ static ww_search drawn_at_random(uint64_t seed)
     ww_random random = {seed};
 
     while (search.count < TRIES + 2) {
-        ww_rle_policy policy = {(ww_algorithm)(search.count % 2)};
+        ww_rle_encode_policy policy = {(ww_algorithm)(search.count % 2)};
         const ww_policy_block *block = &ww_rle_encode_policy_type.blocks[policy.algorithm];
 
         for (const ww_policy_field *field = block->fields; field->key; field++)
@@ -121,7 +122,7 @@ TEST(a_seed_gives_one_search_of_distinct_variants_that_may_fit)
     size_t same_as_other = 0;
 
     for (size_t i = 0; i < one.count; i++) {
-        const ww_rle_policy *policy = one.at[i].policy;
+        const ww_rle_encode_policy *policy = one.at[i].policy;
 
         assert_true(ww_policy_equal(one.problem.policy_type, policy, again.at[i].policy));
         assert_int_equal(ww_search_add(&one, policy, -1), i);
@@ -161,9 +162,9 @@ TEST(moves_stay_in_any_range_and_on_its_step)
 TEST(a_new_winner_replaces_only_the_row_of_its_own_algorithm)
 {
     static const ww_device_info card = {true, "X", .compute_capability = 90};
-    const ww_rle_policy winners[] = {{WW_LOOKBACK, .lookback = {64, 2}},
-                                     {WW_LOOKAHEAD, .lookahead = {96, 2, 2, 1, 1}},
-                                     {WW_LOOKAHEAD, .lookahead = {96, 7, 2, 1, 1}}};
+    const ww_rle_encode_policy winners[] = {{WW_LOOKBACK, .lookback = {64, 2}},
+                                            {WW_LOOKAHEAD, .lookahead = {96, 2, 2, 1, 1}},
+                                            {WW_LOOKAHEAD, .lookahead = {96, 7, 2, 1, 1}}};
     ww_tune_class tuned = {NULL, true, 5, 9,
                            .search = {{&ww_rle_encode_policy_type, &card, WW_I32, 7}}};
     ww_err err;

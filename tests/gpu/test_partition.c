@@ -46,13 +46,14 @@ TEST(thousands_of_launches_on_the_same_scratch_memory_agree)
 }
 
 /* Returns with the counts. */
-static void partition(ww_partition_args args, ww_algorithm wanted, uint64_t counts[2])
+static void partition(ww_three_way_partition_args args, ww_algorithm wanted, uint64_t counts[2])
 {
     variant shipped = shipped_variant(&partition_subject, gpu, args.type, wanted, args.items);
     ww_err err;
 
-    assert_ok(ww_partition_prepare(gpu, &args, &shipped.policy.tile, &args.scratch_bytes, &err),
-              &err);
+    assert_ok(
+        ww_three_way_partition_prepare(gpu, &args, &shipped.policy.tile, &args.scratch_bytes, &err),
+        &err);
     args.scratch = allocate_or_skip(args.scratch_bytes);
     args.counts = allocate_or_skip(2 * sizeof *counts);
     assert_ok(ww_three_way_partition(gpu, &args, &shipped.policy.tile, &err) ||
@@ -72,7 +73,8 @@ static void check_one_huge_part(const uint8_t *input, uint64_t items, uint8_t *o
         {{WW_EQUAL, {.u8 = 249}}, {WW_EQUAL, {.u8 = 250}}},
     };
     uint64_t each = items / 251, counts[2];
-    ww_partition_args args = {WW_U8, items, {predicates[huge][0], predicates[huge][1]}, input};
+    ww_three_way_partition_args args = {
+        WW_U8, items, {predicates[huge][0], predicates[huge][1]}, input};
     ww_err err;
 
     for (int i = 0; i < 3; i++)

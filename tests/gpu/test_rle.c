@@ -47,14 +47,14 @@ TEST(thousands_of_launches_on_the_same_scratch_memory_agree)
 }
 
 /* Returns the number of runs. */
-static uint64_t encode(ww_rle_args args, ww_algorithm algorithm)
+static uint64_t encode(ww_rle_encode_args args, ww_algorithm algorithm)
 {
-    ww_rle_policy policy =
+    ww_rle_encode_policy policy =
         shipped_variant(&rle_subject, gpu, args.key_type, algorithm, args.items).policy.tile;
     uint64_t runs = 0;
     ww_err err;
 
-    assert_ok(ww_rle_prepare(gpu, &args, &policy, &args.scratch_bytes, &err), &err);
+    assert_ok(ww_rle_encode_prepare(gpu, &args, &policy, &args.scratch_bytes, &err), &err);
     args.scratch = allocate_or_skip(args.scratch_bytes);
     args.run_count = allocate_or_skip(sizeof runs);
     assert_ok(ww_rle_encode(gpu, &args, &policy, &err) ||
@@ -78,7 +78,8 @@ TEST(a_run_longer_than_2_to_the_32_keeps_its_length)
     for (int algorithm = 0; algorithm < algorithms(); algorithm++) {
         assert_ok(ww_device_fill(gpu, output, 0, 64, &err), &err);
         assert_int_equal(
-            encode((ww_rle_args){WW_U8, WW_U64, items, keys, output + 4, output}, algorithm), 3);
+            encode((ww_rle_encode_args){WW_U8, WW_U64, items, keys, output + 4, output}, algorithm),
+            3);
         assert_ok(ww_device_download(gpu, lengths, output, sizeof lengths, &err), &err);
         assert_memory_equal(lengths, ((uint64_t[]){items - 10, 1, 9}), sizeof lengths);
     }
@@ -99,7 +100,8 @@ TEST(more_than_2_to_the_32_runs_are_all_written)
                       ww_device_fill(gpu, lengths, 0xff, items * sizeof *lengths, &err),
                   &err);
         assert_int_equal(
-            encode((ww_rle_args){WW_U8, WW_U64, items, keys, unique, lengths}, algorithm), items);
+            encode((ww_rle_encode_args){WW_U8, WW_U64, items, keys, unique, lengths}, algorithm),
+            items);
         assert_same_on_gpu(unique, keys, 0, items);
         assert_ok(ww_device_download(gpu, &first, lengths, sizeof first, &err), &err);
         assert_int_equal(first, 1);

@@ -31,28 +31,29 @@ static ww_predicate predicate_of(ww_type type, ww_relation relation)
     return (ww_predicate){WW_CUSTOM, .expression = TEXT(EXPRESSION), .function = functions[type]};
 }
 
-static ww_partition_args problem_of(const variant *tried, uint64_t items)
+static ww_three_way_partition_args problem_of(const variant *tried, uint64_t items)
 {
-    return (ww_partition_args){tried->type,
-                               items,
-                               {predicate_of(tried->type, tried->options % RELATIONS),
-                                predicate_of(tried->type, tried->options / RELATIONS % RELATIONS)}};
+    return (ww_three_way_partition_args){
+        tried->type,
+        items,
+        {predicate_of(tried->type, tried->options % RELATIONS),
+         predicate_of(tried->type, tried->options / RELATIONS % RELATIONS)}};
 }
 
-static int part_of(ww_partition_args args, uint64_t item)
+static int part_of(ww_three_way_partition_args args, uint64_t item)
 {
     uint64_t counts[2], output;
     ww_err err;
 
-    args = (ww_partition_args){
+    args = (ww_three_way_partition_args){
         args.type, 1, {args.predicates[0], args.predicates[1]}, &item, {&output, &output, &output},
         counts};
-    assert_ok(ww_partition_reference(&args, &err), &err);
+    assert_ok(ww_three_way_partition_reference(&args, &err), &err);
     return counts[0] ? 0 : counts[1] ? 1 : 2;
 }
 
 /* Half the items are near a bound, or equal to it. */
-static uint64_t draw_item(const ww_partition_args *args, ww_random *random)
+static uint64_t draw_item(const ww_three_way_partition_args *args, ww_random *random)
 {
     uint64_t choice = ww_random_below(random, 8);
     uint64_t item = choice < 4 ? args->predicates[choice % 2].bound.u64 : ww_random_bits(random);
@@ -63,7 +64,7 @@ static uint64_t draw_item(const ww_partition_args *args, ww_random *random)
 }
 
 /* Returns an item of the wanted part, if these tries find one. */
-static uint64_t draw_bounds(ww_partition_args *args, int wanted, ww_random *random)
+static uint64_t draw_bounds(ww_three_way_partition_args *args, int wanted, ww_random *random)
 {
     uint64_t item = 0;
 
@@ -79,7 +80,7 @@ static uint64_t draw_bounds(ww_partition_args *args, int wanted, ww_random *rand
     return item;
 }
 
-static char *make_items(ww_partition_args *args, int only_part, ww_random *random)
+static char *make_items(ww_three_way_partition_args *args, int only_part, ww_random *random)
 {
     size_t size = ww_type_size(args->type);
     char *items = ww_alloc(args->items, size);
@@ -97,9 +98,10 @@ static char *make_items(ww_partition_args *args, int only_part, ww_random *rando
 
 static int prepare(ww_device *device, const variant *tried, ww_err *err)
 {
-    ww_partition_args args = problem_of(tried, 1);
+    ww_three_way_partition_args args = problem_of(tried, 1);
 
-    return ww_partition_prepare(device, &args, &tried->policy.tile, &args.scratch_bytes, err);
+    return ww_three_way_partition_prepare(device, &args, &tried->policy.tile, &args.scratch_bytes,
+                                          err);
 }
 
 static int launch(ww_device *device, const void *args, const void *policy, ww_err *err)
@@ -111,17 +113,18 @@ void partition_check(ww_device *device, const variant *tried, partition_input in
                      ww_random *random)
 {
     static const char *const names[] = {"the first part", "the second part", "the third part"};
-    ww_partition_args args = problem_of(tried, input.items);
+    ww_three_way_partition_args args = problem_of(tried, input.items);
     size_t size = ww_type_size(args.type);
     char *items = make_items(&args, input.only_part, random);
     char *what = describe_case(&partition_subject, tried,
                                ww_format("%" PRIu64 " items, only part %d, skew %zu", input.items,
                                          input.only_part, input.skew));
-    ww_partition_args right = args;
+    ww_three_way_partition_args right = args;
     test_bed bed = {device, random};
     ww_err err;
 
-    assert_ok(ww_partition_prepare(device, &args, &tried->policy.tile, &args.scratch_bytes, &err),
+    assert_ok(ww_three_way_partition_prepare(device, &args, &tried->policy.tile,
+                                             &args.scratch_bytes, &err),
               &err);
     right.input = items;
     args.input = bed_input(&bed, items, input.items * size, input.skew * size);
@@ -130,7 +133,7 @@ void partition_check(ww_device *device, const variant *tried, partition_input in
         args.parts[part] =
             bed_output(&bed, names[part], size, input.items * size, &right.parts[part]);
     args.scratch = bed_scratch(&bed, args.scratch_bytes);
-    assert_ok(ww_partition_reference(&right, &err), &err);
+    assert_ok(ww_three_way_partition_reference(&right, &err), &err);
     bed_run(&bed, launch, &args, &tried->policy, launches, what);
     free(what);
     free(items);

@@ -22,16 +22,16 @@ static char *make_keys(ww_type type, rle_input input, ww_random *random)
     return keys;
 }
 
-static ww_rle_args problem_of(const variant *tried, uint64_t items)
+static ww_rle_encode_args problem_of(const variant *tried, uint64_t items)
 {
-    return (ww_rle_args){tried->type, tried->options % 3 == 2 ? WW_U64 : WW_U32, items};
+    return (ww_rle_encode_args){tried->type, tried->options % 3 == 2 ? WW_U64 : WW_U32, items};
 }
 
 static int prepare(ww_device *device, const variant *tried, ww_err *err)
 {
-    ww_rle_args args = problem_of(tried, 1);
+    ww_rle_encode_args args = problem_of(tried, 1);
 
-    return ww_rle_prepare(device, &args, &tried->policy.tile, &args.scratch_bytes, err);
+    return ww_rle_encode_prepare(device, &args, &tried->policy.tile, &args.scratch_bytes, err);
 }
 
 static int launch(ww_device *device, const void *args, const void *policy, ww_err *err)
@@ -42,7 +42,7 @@ static int launch(ww_device *device, const void *args, const void *policy, ww_er
 void rle_check(ww_device *device, const variant *tried, rle_input input, int launches,
                ww_random *random)
 {
-    ww_rle_args args = problem_of(tried, input.items), right = args;
+    ww_rle_encode_args args = problem_of(tried, input.items), right = args;
     size_t key_size = ww_type_size(args.key_type), length_size = ww_type_size(args.length_type);
     char *keys = make_keys(args.key_type, input, random);
     char *what = describe_case(&rle_subject, tried,
@@ -51,7 +51,8 @@ void rle_check(ww_device *device, const variant *tried, rle_input input, int lau
     test_bed bed = {device, random};
     ww_err err;
 
-    assert_ok(ww_rle_prepare(device, &args, &tried->policy.tile, &args.scratch_bytes, &err), &err);
+    assert_ok(ww_rle_encode_prepare(device, &args, &tried->policy.tile, &args.scratch_bytes, &err),
+              &err);
     right.keys = keys;
     args.keys = bed_input(&bed, keys, input.items * key_size, input.skew * key_size);
     args.run_count = bed_output(&bed, "run_count", 8, 8, (void **)&right.run_count);
@@ -60,7 +61,7 @@ void rle_check(ww_device *device, const variant *tried, rle_input input, int lau
     args.run_lengths =
         bed_output(&bed, "run_lengths", length_size, input.items * length_size, &right.run_lengths);
     args.scratch = bed_scratch(&bed, args.scratch_bytes);
-    assert_ok(ww_rle_reference(&right, &err), &err);
+    assert_ok(ww_rle_encode_reference(&right, &err), &err);
     bed_run(&bed, launch, &args, &tried->policy, launches, what);
     free(what);
     free(keys);

@@ -8,15 +8,15 @@ TEST(the_reference_keeps_the_order_and_prefers_the_first_predicate)
     const float items[] = {5, 1, NAN, 9, 0, 4, -0.0F};
     float parts[3][7];
     uint64_t counts[2];
-    ww_partition_args args = {WW_F32,
-                              7,
-                              {{WW_LESS, {.f32 = 2}}, {WW_LESS_OR_EQUAL, {.f32 = 5}}},
-                              items,
-                              {parts[0], parts[1], parts[2]},
-                              counts};
+    ww_three_way_partition_args args = {WW_F32,
+                                        7,
+                                        {{WW_LESS, {.f32 = 2}}, {WW_LESS_OR_EQUAL, {.f32 = 5}}},
+                                        items,
+                                        {parts[0], parts[1], parts[2]},
+                                        counts};
     ww_err err;
 
-    assert_ok(ww_partition_reference(&args, &err), &err);
+    assert_ok(ww_three_way_partition_reference(&args, &err), &err);
     assert_memory_equal(counts, ((uint64_t[]){3, 2}), sizeof counts);
     assert_memory_equal(parts[0], ((float[]){1, 0, -0.0F}), 3 * sizeof(float));
     assert_memory_equal(parts[1], ((float[]){5, 4}), 2 * sizeof(float));
@@ -34,10 +34,10 @@ TEST(each_relation_means_what_it_does_in_c)
     ww_err err;
 
     for (ww_relation relation = WW_LESS; relation < WW_CUSTOM; relation++) {
-        ww_partition_args args = {
+        ww_three_way_partition_args args = {
             WW_I8, 7, {{relation, {.i8 = -1}}}, items, {parts[0], parts[1], parts[2]}, counts};
 
-        assert_ok(ww_partition_reference(&args, &err), &err);
+        assert_ok(ww_three_way_partition_reference(&args, &err), &err);
         assert_int_equal(counts[0], passing[relation]);
     }
 }
@@ -51,7 +51,7 @@ TEST(bad_arguments_are_refused_by_name)
 {
     static uint64_t memory[64];
     const struct {
-        ww_partition_args args;
+        ww_three_way_partition_args args;
         const char *message;
     } cases[] = {
         {{WW_TYPE_COUNT}, "'type' must be a ww_type"},
@@ -64,7 +64,7 @@ TEST(bad_arguments_are_refused_by_name)
         {{WW_I32, 1, .input = memory, {memory, memory, memory}, memory, memory, 8},
          "'scratch' must hold"},
     };
-    ww_partition_policy too_large = {WW_LOOKBACK, .lookback = {1024, 64}};
+    ww_three_way_partition_policy too_large = {WW_LOOKBACK, .lookback = {1024, 64}};
     ww_device *host = open_host(1);
     ww_err err;
 

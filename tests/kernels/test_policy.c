@@ -16,19 +16,20 @@
 #define TUNINGS(rows)                                                                              \
     "{'format': 'warpwatch-tunings/1', 'for': 'rle_encode', 'tunings': [" rows "]}"
 
-static const ww_rle_policy lookback = {
+static const ww_rle_encode_policy lookback = {
     WW_LOOKBACK,
     .lookback = {
         256, 14, WW_LOAD_DIRECT, WW_MODIFIER_CA, WW_SCAN_WARP_SCANS, {WW_FIXED_DELAY, 350, 450}}};
 
-static ww_rle_policy shipped(ww_device *device, ww_type type, ww_algorithm wanted, uint64_t items)
+static ww_rle_encode_policy shipped(ww_device *device, ww_type type, ww_algorithm wanted,
+                                    uint64_t items)
 {
     return shipped_variant(&rle_subject, device, type, wanted, items).policy.tile;
 }
 
 TEST(only_the_active_block_is_printed_and_compared)
 {
-    ww_rle_policy other = lookback;
+    ww_rle_encode_policy other = lookback;
     char *text = ww_policy_print(TYPE, &lookback);
     json_t *json = json_loads(text, 0, NULL);
 
@@ -51,9 +52,9 @@ TEST(any_policy_reads_back_as_printed)
     ww_err err;
 
     for (int i = 0; i < 200; i++) {
-        ww_rle_policy policy =
-                          random_variant(&rle_subject, i, i % 2, SIZE_MAX, &random).policy.tile,
-                      read;
+        ww_rle_encode_policy policy = random_variant(&rle_subject, i, i % 2, SIZE_MAX, &random)
+                                          .policy.tile,
+                             read;
         char *text = ww_policy_print(TYPE, &policy);
 
         assert_ok(ww_policy_parse(TYPE, text, &read, &err), &err);
@@ -72,7 +73,7 @@ TEST(a_bad_policy_gets_the_field_and_its_range)
         {"scan_algorithm=rake", "'scan_algorithm' must be one of warp_scans, raking, not 'rake'"},
         {"items_per_thread", "'items_per_thread' is not of the form field=value"},
     };
-    ww_rle_policy policy;
+    ww_rle_encode_policy policy;
     ww_err err;
 
     for (size_t i = 0; i < WW_COUNT(cases); i++) {
@@ -80,18 +81,19 @@ TEST(a_bad_policy_gets_the_field_and_its_range)
         assert_int_equal(ww_policy_override(TYPE, cases[i][0], &policy, &err), -1);
         assert_string_equal(err.message, cases[i][1]);
     }
-    assert_int_equal(ww_policy_validate(TYPE, &(ww_rle_policy){7}, &err), -1);
+    assert_int_equal(ww_policy_validate(TYPE, &(ww_rle_encode_policy){7}, &err), -1);
     assert_string_equal(err.message, "'algorithm' must be one of lookback, lookahead, not '7'");
-    assert_int_equal(ww_policy_validate(
-                         TYPE, &(ww_rle_policy){WW_LOOKAHEAD, .lookahead = {64, 1, 2, 2, 1}}, &err),
-                     -1);
+    assert_int_equal(
+        ww_policy_validate(
+            TYPE, &(ww_rle_encode_policy){WW_LOOKAHEAD, .lookahead = {64, 1, 2, 2, 1}}, &err),
+        -1);
     assert_string_equal(err.message, "'tiles_ahead' must be from 1 to 1 for 2 'stages', not 2");
 }
 
 TEST(older_gpus_get_lookback_and_a_reason_for_no_lookahead)
 {
     ww_device *old = shim_open(86, 1), *new = shim_open(120, 1);
-    ww_rle_policy policy;
+    ww_rle_encode_policy policy;
     ww_err err;
 
     assert_int_equal(shipped(old, WW_F32, WW_ALGORITHM_ANY, 1).algorithm, WW_LOOKBACK);
@@ -117,15 +119,15 @@ static int select_one_item_per_thread(void *calls, const ww_problem *problem, vo
 
 TEST(a_callers_selector_serves_calls_without_a_policy)
 {
-    ww_rle_args args = {WW_I32, WW_U32, 1 << 20};
+    ww_rle_encode_args args = {WW_I32, WW_U32, 1 << 20};
     size_t shipped, replaced;
     int calls = 0;
     ww_err err;
     ww_device *host = ww_device_open_host(1, &err);
 
-    assert_ok(ww_rle_prepare(host, &args, NULL, &shipped, &err), &err);
+    assert_ok(ww_rle_encode_prepare(host, &args, NULL, &shipped, &err), &err);
     ww_device_set_selector(host, select_one_item_per_thread, &calls);
-    assert_ok(ww_rle_prepare(host, &args, NULL, &replaced, &err), &err);
+    assert_ok(ww_rle_encode_prepare(host, &args, NULL, &replaced, &err), &err);
     assert_int_equal(calls, 1);
     assert_true(replaced > 10 * shipped); /* more tiles need more scratch memory */
     ww_device_close(host);

@@ -13,9 +13,9 @@ TEST(the_reference_compares_floats_by_value_and_keeps_the_last_key)
     uint64_t runs;
     ww_err err;
 
-    assert_ok(
-        ww_rle_reference(&(ww_rle_args){WW_F32, WW_U32, 7, keys, unique, lengths, &runs}, &err),
-        &err);
+    assert_ok(ww_rle_encode_reference(
+                  &(ww_rle_encode_args){WW_F32, WW_U32, 7, keys, unique, lengths, &runs}, &err),
+              &err);
     assert_int_equal(runs, 5);
     assert_memory_equal(lengths, ((uint32_t[]){2, 1, 1, 2, 1}), 5 * sizeof *lengths);
     assert_true(unique[0] == 1 && isnan(unique[1]) && isnan(unique[2]) && unique[4] == 2);
@@ -39,16 +39,16 @@ TEST(a_run_longer_than_2_to_the_32_keeps_its_length)
     ww_device *host = open_host(0);
     uint8_t unique[3];
     uint64_t lengths[3], runs;
-    ww_rle_args args = {WW_U8, WW_U64, items, keys, unique, lengths, &runs};
+    ww_rle_encode_args args = {WW_U8, WW_U64, items, keys, unique, lengths, &runs};
     ww_err err;
 
     assert_true(keys != MAP_FAILED);
     keys[items - 10] = 7;
     for (ww_algorithm algorithm = WW_LOOKBACK; algorithm <= WW_LOOKAHEAD; algorithm++) {
-        ww_rle_policy policy =
+        ww_rle_encode_policy policy =
             shipped_variant(&rle_subject, host, WW_U8, algorithm, items).policy.tile;
 
-        assert_ok(ww_rle_prepare(host, &args, &policy, &args.scratch_bytes, &err), &err);
+        assert_ok(ww_rle_encode_prepare(host, &args, &policy, &args.scratch_bytes, &err), &err);
         args.scratch = ww_alloc(args.scratch_bytes, 1);
         runs = lengths[0] = 0;
         assert_ok(ww_rle_encode(host, &args, &policy, &err), &err);
@@ -64,7 +64,7 @@ TEST(bad_arguments_are_refused_by_name)
 {
     static uint64_t memory[64];
     const struct {
-        ww_rle_args args;
+        ww_rle_encode_args args;
         const char *message;
     } cases[] = {
         {{WW_I8, WW_U32, 1ULL << 32}, "'length_type' must be WW_U64 for 4294967296 items"},

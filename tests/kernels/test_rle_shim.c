@@ -34,7 +34,7 @@ TEST(the_shipped_tunings_are_right)
     ww_device_close(device);
 }
 
-static void check_wide_grid(int processors, const ww_rle_policy *policy)
+static void check_wide_grid(int processors, const ww_rle_encode_policy *policy)
 {
     ww_device *device = shim_open(90, processors);
     variant tried = {WW_U16, .policy.tile = *policy};
@@ -47,23 +47,24 @@ static void check_wide_grid(int processors, const ww_rle_policy *policy)
 
 TEST(lookback_reads_several_windows_of_tiles)
 {
-    check_wide_grid(80, &(ww_rle_policy){WW_LOOKBACK, .lookback = {32, 2}});
+    check_wide_grid(80, &(ww_rle_encode_policy){WW_LOOKBACK, .lookback = {32, 2}});
 }
 
 TEST(lookahead_reads_several_batches_of_tiles)
 {
-    check_wide_grid(170, &(ww_rle_policy){WW_LOOKAHEAD, .lookahead = {64, 2, 3, 1, 1}});
+    check_wide_grid(170, &(ww_rle_encode_policy){WW_LOOKAHEAD, .lookahead = {64, 2, 3, 1, 1}});
 }
 
 TEST(a_policy_that_does_not_fit_is_unsupported_with_the_numbers)
 {
     ww_device *device = shim_open(120, 1);
-    ww_rle_policy policy = {WW_LOOKAHEAD, .lookahead = {544, 16, 4, 1, 1}};
+    ww_rle_encode_policy policy = {WW_LOOKAHEAD, .lookahead = {544, 16, 4, 1, 1}};
     size_t bytes;
     ww_err err;
 
-    assert_int_equal(
-        ww_rle_prepare(device, &(ww_rle_args){WW_I32, WW_U32, 1}, &policy, &bytes, &err), -1);
+    assert_int_equal(ww_rle_encode_prepare(device, &(ww_rle_encode_args){WW_I32, WW_U32, 1},
+                                           &policy, &bytes, &err),
+                     -1);
     assert_int_equal(err.kind, WW_ERR_UNSUPPORTED);
     assert_contains(err.message, "bytes of shared memory, and 'shim sm_120' has 101376");
     ww_device_close(device);

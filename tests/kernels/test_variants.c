@@ -191,13 +191,15 @@ TEST(every_field_of_batched_copy_changes_the_machine_code)
 TEST(a_mistake_in_a_predicate_is_shown_in_its_place)
 {
     ww_device *device = open_compiler(90);
-    ww_partition_args args = {WW_I32, 1, {{WW_LESS}, {WW_CUSTOM, .expression = "x < limit"}}};
+    ww_three_way_partition_args args = {
+        WW_I32, 1, {{WW_LESS}, {WW_CUSTOM, .expression = "x < limit"}}};
     ww_err err;
 
-    assert_int_equal(ww_partition_prepare(device, &args, NULL, &args.scratch_bytes, &err), -1);
+    assert_int_equal(ww_three_way_partition_prepare(device, &args, NULL, &args.scratch_bytes, &err),
+                     -1);
     assert_contains(err.message, "predicates[1](1): error: identifier \"limit\" is undefined");
     args.predicates[1].expression = "x % bound == 0 // a comment";
-    assert_ok(ww_partition_prepare(device, &args, NULL, &args.scratch_bytes, &err), &err);
+    assert_ok(ww_three_way_partition_prepare(device, &args, NULL, &args.scratch_bytes, &err), &err);
     ww_device_close(device);
 }
 
