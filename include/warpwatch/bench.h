@@ -32,6 +32,7 @@ typedef struct {
     ww_axis_kind kind;
     const char *values;
     const char *quick_values; /* for --quick; NULL for the same */
+    void *reserved[4];
 } ww_axis;
 
 typedef enum {
@@ -56,6 +57,7 @@ typedef struct {
     ww_hook prepare, launch, release;
 
     bool on_request; /* it runs only when --policy names it */
+    void *reserved[4];
 } ww_bench_policy;
 
 /* Only `name` and `launch` are required. The hooks are called in this order. */
@@ -79,6 +81,7 @@ typedef struct {
     ww_hook check;     /* in the first round, after a finished launch: fails if it is wrong */
     ww_hook release;   /* for each policy that was prepared; not after a fault */
     ww_hook tear_down; /* after a `set_up` that succeeded; not after a fault */
+    void *reserved[16];
 } ww_benchmark;
 
 /* Returns the exit code. Rounds are measured by running the program again, so whatever precedes

@@ -27,6 +27,7 @@ typedef struct {
     int processors;         /* multiprocessors, or host threads */
     size_t cache_bytes;     /* the last-level cache */
     size_t shared_bytes;    /* the most shared memory that one block can have */
+    void *reserved[16];
 } ww_device_info;
 
 /* The number of usable GPUs. When that is 0, `why_none` says why. */
@@ -61,8 +62,10 @@ int ww_device_download(ww_device *device, void *to, const void *from, size_t byt
 /* Queued like any other work. */
 int ww_device_fill(ww_device *device, void *memory, unsigned char value, size_t bytes, ww_err *err);
 
-/* The CCCL release that the optional CUB module was built with, such as "3.2.0"; NULL without it.
- */
+/* Waits for the work on all the device's streams, and reports its faults. */
+int ww_device_synchronize(ww_device *device, ww_err *err);
+
+/* The CCCL release of the optional CUB module, such as "3.2.0"; NULL without the module. */
 const char *ww_cub_version(void);
 
 WW_END_API

@@ -8,8 +8,7 @@ WW_BEGIN_API
 
 typedef enum {
     WW_ERR_FAILED,      /* anything not listed below */
-    WW_ERR_UNSUPPORTED, /* a valid request that this machine cannot serve, such as too little memory
-                         */
+    WW_ERR_UNSUPPORTED, /* a valid request that this machine cannot serve, as for lack of memory */
     WW_ERR_CONFLICT,    /* the request contradicts what is already stored */
     WW_ERR_STORAGE,     /* the database or its disk failed, whatever was asked of it */
 } ww_err_kind;

@@ -18,8 +18,9 @@ typedef struct {
     void **args;         /* the address of each of the kernel's arguments */
     size_t shared_bytes; /* dynamic shared memory */
     bool cooperative;    /* all blocks must be resident at once */
-    unsigned
-        cluster_blocks; /* along x, up to 8, from compute capability 9.0 on; 0 for no clusters */
+    /* Along x, up to 8, from compute capability 9.0 on; 0 for no clusters. */
+    unsigned cluster_blocks;
+    void *reserved[4];
 } ww_launch;
 
 /* `entry` is an extern "C" kernel in `source`, which is C++17 and may include the toolkit's

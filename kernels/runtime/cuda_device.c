@@ -148,6 +148,7 @@ static int describe(int handle, ww_device_info *info, ww_err *err)
     int major, minor, cache_bytes, shared_bytes;
     unsigned char uuid[16];
 
+    *info = (ww_device_info){0};
     if (WW_CU(err, cuDeviceGetName, info->name, sizeof info->name, handle) ||
         WW_CU(err, cuDeviceGetUuid, uuid, handle) ||
         WW_CU(err, cuDeviceGetAttribute, &major, WW_CU_DEVICE_MAJOR, handle) ||

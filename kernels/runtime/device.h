@@ -98,8 +98,7 @@ void ww_device_load_pending(ww_device *device);
 /* Fails as WW_ERR_UNSUPPORTED unless the GPU can launch clusters of this many blocks. */
 int ww_device_check_clusters(const ww_device *device, unsigned blocks, ww_err *err);
 
-/* Each does nothing on the host. */
-int ww_device_synchronize(ww_device *device, ww_err *err);
+/* Does nothing on the host. */
 int ww_device_renew_stream(ww_device *device, ww_err *err);
 
 #endif

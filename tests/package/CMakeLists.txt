@@ -6,4 +6,7 @@ if(NOT WW_SANITIZE)
         set_tests_properties(package.${route} PROPERTIES
             LABELS package SKIP_RETURN_CODE 77 TIMEOUT 600 RESOURCE_LOCK install_manifest)
     endforeach()
+    add_test(NAME package.interface COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_interface
+        ${CMAKE_C_COMPILER} ${PROJECT_SOURCE_DIR}/include $<TARGET_FILE:warpwatch>)
+    set_tests_properties(package.interface PROPERTIES LABELS package)
 endif()
