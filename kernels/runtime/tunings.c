@@ -71,16 +71,16 @@ static int read_types(const json_t *names, unsigned *types, ww_err *err)
     return 0;
 }
 
-static int read_items(const json_t *row, const char *key, uint64_t *items, ww_err *err)
+static int read_items(const json_t *row, const char *key, int least, uint64_t *items, ww_err *err)
 {
     const json_t *value = json_object_get(row, key);
+    double number = json_number_value(value);
 
     if (!value)
         return 0;
-    if (!(json_number_value(value) >= 1 && json_number_value(value) < 0x1p63))
-        return WW_FAIL(err, "'%s' must be a positive number, without quotes", key);
-    *items = json_is_integer(value) ? (uint64_t)json_integer_value(value)
-                                    : (uint64_t)json_number_value(value);
+    if (!json_is_number(value) || number < least || number >= 0x1p63 || number != floor(number))
+        return WW_FAIL(err, "'%s' must be a whole number from %d on, without quotes", key, least);
+    *items = json_is_integer(value) ? (uint64_t)json_integer_value(value) : (uint64_t)number;
     return 0;
 }
 
@@ -99,8 +99,8 @@ static int read_row(const json_t *row, ww_tuning *tuning, ww_err *err)
     tuning->policy = ww_alloc(1, tuning->policy_type->size);
     if (read_capability(row, "min_compute_capability", &tuning->min_compute_capability, err) ||
         read_capability(row, "max_compute_capability", &tuning->max_compute_capability, err) ||
-        read_items(row, "min_items", &tuning->min_items, err) ||
-        read_items(row, "max_items", &tuning->max_items, err) ||
+        read_items(row, "min_items", 0, &tuning->min_items, err) ||
+        read_items(row, "max_items", 1, &tuning->max_items, err) ||
         read_types(json_object_get(row, "types"), &tuning->types, err))
         return -1;
     if (tuning->min_items > tuning->max_items)

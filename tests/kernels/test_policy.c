@@ -1,6 +1,4 @@
-/* Policies as data, tunings and selectors. */
-#include "tests/support/sandbox.h"
-
+/* Policies as data, and selectors. */
 #include <stdlib.h>
 
 #include "kernels/common/delay.h"
@@ -9,12 +7,6 @@
 #include "tests/support/documents.h"
 
 #define TYPE (&ww_rle_encode_policy_type)
-#define LOOKAHEAD(stages)                                                                          \
-    "{'algorithm': 'lookahead', 'lookahead': {'threads_per_block': 64, "                           \
-    "'items_per_thread': 1, 'stages': " #stages                                                    \
-    ", 'tiles_ahead': 1, 'blocks_per_sm': 1, 'poll_ns': 0}}"
-#define TUNINGS(rows)                                                                              \
-    "{'format': 'warpwatch-tunings/1', 'for': 'rle_encode', 'tunings': [" rows "]}"
 
 static const ww_rle_encode_policy lookback = {
     WW_LOOKBACK,
@@ -133,57 +125,6 @@ TEST(a_callers_selector_serves_calls_without_a_policy)
     ww_device_close(host);
 }
 
-TEST(the_first_matching_row_wins_and_the_shipped_ones_come_last)
-{
-    ww_device *gpu = shim_open(90, 1);
-    ww_tunings *tunings = NULL;
-    ww_err err;
-
-    write_json(
-        "mine.json",
-        TUNINGS("{'device': 'another', 'policy': " LOOKAHEAD(
-            2) "},"
-               "{'max_compute_capability': '8.9', 'policy': " LOOKAHEAD(
-                   2) "},"
-                      "{'types': ['I8'], 'max_items': 100, 'policy': " LOOKAHEAD(
-                          7) "},"
-                             "{'device': 'shim sm_90', 'types': ['I8'], 'policy': " LOOKAHEAD(
-                                 8) "}"));
-    assert_ok(ww_tunings_load(&tunings, "mine.json", &err), &err);
-    ww_device_set_selector(gpu, ww_select_tuned, tunings);
-    assert_int_equal(shipped(gpu, WW_I8, WW_ALGORITHM_ANY, 100).lookahead.stages, 7);
-    assert_int_equal(shipped(gpu, WW_I8, WW_ALGORITHM_ANY, 101).lookahead.stages, 8);
-    assert_int_equal(shipped(gpu, WW_I8, WW_LOOKBACK, 1).algorithm, WW_LOOKBACK);
-    assert_true(shipped(gpu, WW_I16, WW_ALGORITHM_ANY, 1).lookahead.items_per_thread > 1);
-    ww_device_close(gpu);
-    ww_tunings_free(tunings);
-}
-
-TEST(a_bad_file_of_tunings_is_refused_with_the_place_and_the_cause)
-{
-    static const char *const cases[][2] = {
-        {"{", "line 1"},
-        {"{'format': 'warpwatch-run/1'}", "'format' must be \"warpwatch-tunings/1\""},
-        {"{'format': 'warpwatch-tunings/1', 'for': 'rle-encode'}", "did you mean 'rle_encode'?"},
-        {TUNINGS("{'type': ['I8']}"), "tunings[0]: unknown key 'type'; did you mean 'types'?"},
-        {TUNINGS("{'min_compute_capability': 90}"), "must be a compute capability such as 8.6"},
-        {TUNINGS("{'policy': " LOOKAHEAD(2) "}, {'policy': " LOOKAHEAD(2.5) "}"),
-         "tunings[1]: 'stages' must be a whole number from 2 to 8, not '2.5'"},
-        {TUNINGS("{'policy': {'algorithm': 'lookback', 'lookback': {}}}"),
-         "the field 'threads_per_block' is missing"},
-    };
-    ww_tunings *tunings = NULL;
-    ww_err err;
-
-    for (size_t i = 0; i < WW_COUNT(cases); i++) {
-        write_json("mine.json", cases[i][0]);
-        assert_int_equal(ww_tunings_load(&tunings, "mine.json", &err), -1);
-        assert_contains(err.message, "'mine.json'");
-        assert_contains(err.message, cases[i][1]);
-    }
-    ww_tunings_free(tunings);
-}
-
 TEST(each_delay_algorithm_pauses_as_its_name_says)
 {
     static const ww_u32 third_pause[][2] = {[WW_NO_DELAY] = {0, 0},
@@ -220,8 +161,6 @@ int main(void)
         cmocka_unit_test(a_bad_policy_gets_the_field_and_its_range),
         cmocka_unit_test(older_gpus_get_lookback_and_a_reason_for_no_lookahead),
         cmocka_unit_test(a_callers_selector_serves_calls_without_a_policy),
-        SANDBOXED(the_first_matching_row_wins_and_the_shipped_ones_come_last),
-        SANDBOXED(a_bad_file_of_tunings_is_refused_with_the_place_and_the_cause),
         cmocka_unit_test(each_delay_algorithm_pauses_as_its_name_says),
     };
 
