@@ -13,12 +13,13 @@
     " AND " WW_SQL_NAMES("?3", "run", "card")                                                      \
     " AND (?4 IS NULL OR instr(lower(name), lower(?4))) AND (?5 IS NULL OR branch = ?5)"           \
     " AND (?6 IS NULL OR started_at >= ?6)"                                                        \
-    " AND (?7 IS NULL OR substr(started_at, 1, length(?7)) <= ?7)"
+    " AND (?7 IS NULL OR substr(started_at, 1, length(?7)) <= ?7)"                            \
+    " AND name = coalesce(?8, name)"
 /* clang-format on */
 #define FILTER_ARGS(filter)                                                                        \
     ww_arg_text((filter)->id), ww_arg_text((filter)->commit), ww_arg_text((filter)->card),         \
         ww_arg_text((filter)->device), ww_arg_text((filter)->branch), ww_arg_text((filter)->from), \
-        ww_arg_text((filter)->to)
+        ww_arg_text((filter)->to), ww_arg_text((filter)->whole_device)
 
 int ww_db_choose_runs(ww_db *db, const ww_run_filter *filter, ww_ids *ids, ww_err *err)
 {
@@ -33,13 +34,13 @@ json_t *ww_db_list_runs(ww_db *db, const ww_run_filter *filter, ww_err *err)
         db,
         "SELECT uid AS id, started_at, sha AS 'commit', branch, pull_request,"
         " dirty AS 'dirty:bool', name AS device, card, shard_index, shard_count,"
-        " (SELECT count(*) FROM result WHERE run_id = run.id) AS results,"
+        " (SELECT count(*) FROM result WHERE run_id = run.id) AS result_count,"
         " (SELECT count(*) FROM result WHERE run_id = run.id AND status NOT IN ('ok', 'skipped'))"
-        "  AS failures,"
+        "  AS failed_count,"
         " run.id IN (SELECT run_id FROM main_run) AS 'on_main:bool',"
         " excluded_run.run_id IS NOT NULL AS 'excluded:bool', note"
         " FROM (SELECT run.*, sha, name" FROM_FILTERED_RUNS
-        "  ORDER BY started_at DESC, run.id DESC LIMIT coalesce(?8, -1) OFFSET ?9) AS run"
+        "  ORDER BY started_at DESC, run.id DESC LIMIT coalesce(?9, -1) OFFSET ?10) AS run"
         " LEFT JOIN excluded_run ON excluded_run.run_id = run.id"
         " ORDER BY started_at DESC, run.id DESC",
         WW_ARGS(FILTER_ARGS(filter), ww_arg_nonzero(filter->limit), ww_arg_int(filter->offset)),
@@ -76,8 +77,8 @@ static int mark_all(ww_db *db, const ww_run_filter *filter, const json_t *runs, 
 int ww_db_exclude_runs(ww_db *db, const ww_run_filter *filter, bool excluded, const char *note,
                        ww_err *err)
 {
-    if (!filter->id && !filter->commit && !filter->card && !filter->device && !filter->branch &&
-        !filter->from && !filter->to)
+    if (!filter->id && !filter->commit && !filter->card && !filter->device &&
+        !filter->whole_device && !filter->branch && !filter->from && !filter->to)
         return WW_FAIL(err,
                        "say which runs: by an id, a commit, a branch, a device, a card or days");
     if (ww_db_begin_write(db, err))

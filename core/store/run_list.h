@@ -8,13 +8,13 @@
 typedef struct {
     const char *id, *commit, *card; /* prefixes */
     const char *device;             /* a part of the name, in any case */
-    const char *branch;
+    const char *whole_device, *branch;
     const char *from, *to; /* of the start, inclusive: days or moments in UTC */
     int64_t limit, offset;
 } ww_run_filter;
 
 /* An array of {id, started_at, commit, branch, pull_request, dirty, device, card, shard_index,
- * shard_count, results, failures, on_main, excluded, note}, newest first. */
+ * shard_count, result_count, failed_count, on_main, excluded, note}, newest first. */
 json_t *ww_db_list_runs(ww_db *db, const ww_run_filter *filter, ww_err *err);
 
 /* Excludes the runs that pass the filter, or restores them. It refuses a filter that chooses none,

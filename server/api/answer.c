@@ -22,6 +22,11 @@ int ww_answer_with(ww_request *request, json_t *members, const ww_err *err)
     return members ? json_object_update_new(request->answer, members) : ww_failure_of(err);
 }
 
+ww_revision ww_commit_of(const json_t *query)
+{
+    return (ww_revision){ww_query_text(query, "commit"), ww_query_text(query, "commit_sha")};
+}
+
 int ww_take_runs(ww_request *request, ww_runs *runs, ww_err *err)
 {
     bool foreign = json_is_object(request->body) && !json_object_get(request->body, "format") &&

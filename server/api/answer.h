@@ -2,8 +2,8 @@
 #ifndef WW_SERVER_API_ANSWER_H
 #define WW_SERVER_API_ANSWER_H
 
-#include "core/run.h"
 #include "server/http/route.h"
+#include "server/reports/report.h"
 
 /* What a failed command's function makes of a request: unless the database failed, it was the
  * request's fault. */
@@ -11,6 +11,9 @@ int ww_failure_of(const ww_err *err);
 
 /* Takes `members`, which is NULL after such a failure, into the answer. */
 int ww_answer_with(ww_request *request, json_t *members, const ww_err *err);
+
+/* From the parameters commit and commit_sha. */
+ww_revision ww_commit_of(const json_t *query);
 
 /* Turns the body into runs. The caller frees them either way. */
 int ww_take_runs(ww_request *request, ww_runs *runs, ww_err *err);

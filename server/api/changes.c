@@ -11,7 +11,7 @@
 static int get_changes(ww_request *request, ww_err *err)
 {
     const json_t *query = request->query;
-    ww_revision revision = {ww_query_text(query, "revision"), ww_query_text(query, "revision_sha")};
+    ww_revision commit = ww_commit_of(query);
     bool enough_data = false;
     char *axes = NULL;
     ww_page page;
@@ -24,7 +24,6 @@ static int get_changes(ww_request *request, ww_err *err)
         .exactly = {ww_query_text(query, "device"), ww_query_text(query, "benchmark"), axes},
         .device = ww_query_text(query, "device_contains"),
         .benchmark = ww_query_text(query, "benchmark_glob"),
-        .commit = ww_query_text(query, "commit"),
         .policy = ww_query_text(query, "policy"),
         .kind = ww_query_text(query, "kind"),
         .state = ww_query_text(query, "state"),
@@ -33,7 +32,7 @@ static int get_changes(ww_request *request, ww_err *err)
         .limit = page.limit + 1,
         .offset = page.offset,
     };
-    json_t *changes = ww_list_changes(request->db, &revision, &filter, &enough_data, err);
+    json_t *changes = ww_list_changes(request->db, &commit, &filter, &enough_data, err);
     int rc = ww_answer_with(request, ww_page_of("changes", changes, page), err);
 
     free(axes);
@@ -85,8 +84,8 @@ static int post_triage(ww_request *request, ww_err *err)
 const ww_route ww_change_routes[] = {
     {"GET", "/api/v1/changes", WW_ACCESS_READ, WW_CONNECTION, get_changes,
      WW_PARAMETERS("id", "device", "device_contains", "benchmark", "benchmark_glob", "axes",
-                   "policy", "commit", "revision", "revision_sha", "kind", "state", "direction",
-                   "confidence", "limit", "offset")},
+                   "policy", "commit", "commit_sha", "kind", "state", "direction", "confidence",
+                   "limit", "offset")},
     {"POST", "/api/v1/triage", WW_ACCESS_WRITE, WW_CONNECTION, post_triage,
      .work = WW_WORK_WRITING},
     {0},

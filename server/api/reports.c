@@ -5,11 +5,6 @@
 #include "server/http/limits.h"
 #include "server/reports/report.h"
 
-static ww_revision commit_of(const json_t *query)
-{
-    return (ww_revision){ww_query_text(query, "commit"), ww_query_text(query, "commit_sha")};
-}
-
 static ww_revision base_of(const json_t *query)
 {
     return (ww_revision){ww_query_text(query, "base"), ww_query_text(query, "base_sha")};
@@ -24,7 +19,7 @@ static int read_fail_on(const json_t *query, ww_fail_on *fail_on, ww_err *err)
 
 static int check(ww_request *request, const ww_runs *runs, ww_err *err)
 {
-    ww_check_request wanted = {commit_of(request->query), runs, base_of(request->query)};
+    ww_check_request wanted = {ww_commit_of(request->query), runs, base_of(request->query)};
 
     if (request->access < WW_ACCESS_WRITE)
         wanted.limits = (ww_scratch_limits){WW_STRANGER_CPU_SECONDS, WW_STRANGER_PAGE_MEGABYTES};
@@ -61,7 +56,7 @@ static int get_compare(ww_request *request, ww_err *err)
 {
     const json_t *query = request->query;
     const char *floor = ww_query_text(query, "floor");
-    ww_revision base = base_of(query), commit = commit_of(query);
+    ww_revision base = base_of(query), commit = ww_commit_of(query);
     ww_compare_options options = {.floor = NAN};
 
     if (ww_query_require(query, "base", &base.name, err) ||

@@ -23,7 +23,8 @@ static int post_runs(ww_request *request, ww_err *err)
     return rc;
 }
 
-#define FILTER_PARAMETERS "id", "commit", "branch", "device", "card", "from", "to"
+#define FILTER_PARAMETERS                                                                          \
+    "id", "commit", "branch", "device", "device_contains", "card", "from", "to"
 
 static ww_run_filter filter_of(const json_t *query)
 {
@@ -31,7 +32,8 @@ static ww_run_filter filter_of(const json_t *query)
         .id = ww_query_text(query, "id"),
         .commit = ww_query_text(query, "commit"),
         .branch = ww_query_text(query, "branch"),
-        .device = ww_query_text(query, "device"),
+        .whole_device = ww_query_text(query, "device"),
+        .device = ww_query_text(query, "device_contains"),
         .card = ww_query_text(query, "card"),
         .from = ww_query_text(query, "from"),
         .to = ww_query_text(query, "to"),

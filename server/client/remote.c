@@ -168,9 +168,9 @@ json_t *ww_remote_list_changes(const ww_remote *remote, const ww_revision *commi
 {
     json_t *answer =
         get_pages(remote, "changes",
-                  PARAMETERS("revision", commit->name, "revision_sha", commit->sha,
-                             "benchmark_glob", filter->benchmark, "device_contains", filter->device,
-                             "policy", filter->policy, "kind", filter->kind, "state", filter->state,
+                  PARAMETERS("commit", commit->name, "commit_sha", commit->sha, "benchmark_glob",
+                             filter->benchmark, "device_contains", filter->device, "policy",
+                             filter->policy, "kind", filter->kind, "state", filter->state,
                              "direction", filter->direction, "confidence", filter->confidence),
                   0, err);
 
@@ -193,9 +193,9 @@ json_t *ww_remote_triage_changes(const ww_remote *remote, const ww_strings *ids,
 json_t *ww_remote_list_runs(const ww_remote *remote, const ww_run_filter *filter,
                             const ww_exclusion *exclusion, ww_err *err)
 {
-    const char *const *chosen =
-        PARAMETERS("id", filter->id, "commit", filter->commit, "branch", filter->branch, "device",
-                   filter->device, "card", filter->card, "from", filter->from, "to", filter->to);
+    const char *const *chosen = PARAMETERS(
+        "id", filter->id, "commit", filter->commit, "branch", filter->branch, "device_contains",
+        filter->device, "card", filter->card, "from", filter->from, "to", filter->to);
 
     if (!exclusion)
         return list_of(get_pages(remote, "runs", chosen, filter->limit, err), "runs", err);

@@ -53,8 +53,8 @@ static void add_run(ww_table *table, const json_t *run)
                       integer(run, "shard_count"));
     else
         ww_table_cell(table, "%s", "");
-    ww_table_cell(table, "%" PRId64, integer(run, "results"));
-    ww_table_cell(table, "%" PRId64, integer(run, "failures"));
+    ww_table_cell(table, "%" PRId64, integer(run, "result_count"));
+    ww_table_cell(table, "%" PRId64, integer(run, "failed_count"));
     add_text(table, run, "note");
 }
 

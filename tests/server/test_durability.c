@@ -92,7 +92,7 @@ static void read_a_round(const char *unstored_run)
     size_t i;
 
     json_array_foreach (json_object_get(get_json("/api/v1/runs"), "runs"), i, run)
-        assert_int_equal(json_integer_value(json_object_get(run, "results")), RESULTS);
+        assert_int_equal(json_integer_value(json_object_get(run, "result_count")), RESULTS);
     assert_json(json_object_get(get_json("/api/v1/changes"), "changes"), "[]");
     assert_json(
         json_object_get(get_json("/api/v1/query?sql=SELECT+count(*)%2540+FROM+results"), "rows"),

@@ -44,6 +44,18 @@ TEST(changes_are_current_filtered_and_paged)
                 "{'changes': [], 'more': false, 'enough_data': true}");
 }
 
+TEST(a_device_is_chosen_alike_in_every_list)
+{
+    STORE((1), {100});
+    STORE((1, .device = "H100 NVL"), {100});
+    serve_writable();
+    assert_each(json_object_get(get_json("/api/v1/runs?device_contains=h1"), "runs"), "device",
+                "['H100 NVL', 'H100']");
+    assert_int_equal(post_json("/api/v1/exclusion?device=H100", WITH_TOKEN, "{'excluded': true}"),
+                     200);
+    assert_each(json_object_get(reply_body(), "runs"), "device", "['H100']");
+}
+
 TEST(a_bad_request_is_told_what_is_wrong)
 {
     static const struct {
@@ -58,6 +70,7 @@ TEST(a_bad_request_is_told_what_is_wrong)
         {"/api/v1/changes?device=a%00b", 400, "parameter 'device' is not UTF-8 text"},
         {"/api/v1/changes?device=%ff", 400, "parameter 'device' is not UTF-8 text"},
         {"/api/v1/changes?devise=H100", 400, "unknown parameter 'devise'; did you mean 'device'?"},
+        {"/api/v1/changes?commit=nope", 400, "no run of commit 'nope'"},
         {"/api/v1/changes?state=opne", 400, "unknown state 'opne'; did you mean 'open'?"},
         {"/api/v1/changes?limit=1001", 400, "parameter 'limit' must be a whole number from 1 to"},
         {"/api/v1/changes?limit", 400, "parameter 'limit' must be a whole number"},
@@ -125,6 +138,7 @@ int main(void)
         SERVING(a_new_database_is_served_empty_under_a_strict_policy),
         SERVING(a_browser_that_has_a_file_need_not_fetch_it_again),
         SERVING(changes_are_current_filtered_and_paged),
+        SERVING(a_device_is_chosen_alike_in_every_list),
         SERVING(a_bad_request_is_told_what_is_wrong),
         SERVING(only_addresses_and_allowed_names_are_answered),
         SERVING(a_database_that_is_gone_fails_the_health_check),

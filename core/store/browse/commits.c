@@ -74,7 +74,7 @@ static json_t *list_runs(ww_db *db, int64_t commit, ww_err *err)
 {
     return ww_sql_objects(
         db,
-        "SELECT uid AS run, name AS device, started_at, branch, pull_request,"
+        "SELECT uid AS id, name AS device, started_at, branch, pull_request,"
         " dirty AS 'dirty:bool', run.id IN (SELECT run_id FROM main_run) AS 'on_main:bool',"
         " run.id IN (SELECT run_id FROM excluded_run) AS 'excluded:bool', shard_index, shard_count,"
         " card, driver, environment.json AS 'environment:json',"

@@ -201,7 +201,7 @@ export interface Pair {
 }
 
 export interface Run extends Machine {
-  run: string;
+  id: string;
   device: string;
   started_at: string;
   branch: string | null;

@@ -143,7 +143,7 @@ function Runs({ commit }: { commit: Commit }) {
         <Heads names={["Device", "Started", ">Results", "Checkout", "Environment", "Run"]} />
         <tbody>
           {commit.runs.map((run) => (
-            <tr key={run.run}>
+            <tr key={run.id}>
               <td class="unbroken">
                 <a href={linkTo("policies", { device: run.device, commit: commit.commit })}>
                   {run.device}
@@ -158,7 +158,7 @@ function Runs({ commit }: { commit: Commit }) {
                   .join(", ") || none}
               </td>
               <td title={run.card ?? undefined}>
-                <code>{shortCommit(run.run)}</code>
+                <code>{shortCommit(run.id)}</code>
               </td>
             </tr>
           ))}
@@ -170,7 +170,7 @@ function Runs({ commit }: { commit: Commit }) {
 
 function Details({ commit, view }: { commit: Commit; view: View }) {
   const { series } = view;
-  const run = commit.runs.find((candidate) => candidate.run === view.get("run"));
+  const run = commit.runs.find((candidate) => candidate.id === view.get("run"));
   // Uncommitted changes are best seen against the commit that they were made to.
   const ownBase =
     run?.dirty && commit.runs.some((other) => !other.dirty && other.device === run.device);
@@ -184,7 +184,7 @@ function Details({ commit, view }: { commit: Commit; view: View }) {
           series={series}
           commit={commit.commit}
           base={base}
-          run={run?.run}
+          run={run?.id}
           closed={view.with(closeSeries)}
         />
       )}
