@@ -25,11 +25,6 @@ static void add_real(ww_hash *hash, double value)
     add_count(hash, bits);
 }
 
-static int by_name(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static void add_value(ww_hash *hash, const json_t *value);
 
 static void add_object(ww_hash *hash, const json_t *object)
@@ -40,7 +35,7 @@ static void add_object(ww_hash *hash, const json_t *object)
 
     json_object_foreach ((json_t *)object, key, member)
         keys[count++] = key;
-    qsort(keys, count, sizeof *keys, by_name);
+    ww_strings_sort(&(ww_strings){(char **)keys, count});
     ww_hash_add(hash, "{", 1);
     add_count(hash, count);
     for (size_t i = 0; i < count; i++) {

@@ -27,6 +27,17 @@ void ww_strings_add_once(ww_strings *list, const char *text)
         ww_strings_add(list, text);
 }
 
+static int by_bytes(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+void ww_strings_sort(ww_strings *list)
+{
+    if (list->count)
+        qsort(list->at, list->count, sizeof *list->at, by_bytes);
+}
+
 void ww_strings_free(ww_strings *list)
 {
     for (size_t i = 0; i < list->count; i++)

@@ -17,6 +17,7 @@ typedef struct {
 void ww_strings_add(ww_strings *list, const char *text);
 void ww_strings_add_once(ww_strings *list, const char *text); /* unless it is there */
 bool ww_strings_contain(const ww_strings *list, const char *text);
+void ww_strings_sort(ww_strings *list); /* by bytes */
 void ww_strings_free(ww_strings *list);
 
 /* A copy of the first `length` bytes without the white space around them, for the caller to free.

@@ -99,7 +99,7 @@ static int is_same_run(ww_db *db, int64_t stored, const ww_run *run, const ww_ru
     return rc;
 }
 
-static int find_run(ww_db *db, const char *uid, int64_t *id, ww_err *err)
+int ww_db_find_run(ww_db *db, const char *uid, int64_t *id, ww_err *err)
 {
     return ww_sql_int(db, "SELECT id FROM run WHERE uid = ?", WW_ARGS(ww_arg_text(uid)), id, err);
 }
@@ -110,7 +110,7 @@ static int add_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes, si
     run_ids ids = {0};
     int64_t stored, same = true;
 
-    if (find_run(db, uid_of(run, hashes), &stored, err) ||
+    if (ww_db_find_run(db, uid_of(run, hashes), &stored, err) ||
         (stored && is_same_run(db, stored, run, hashes, &same, err)))
         return -1;
     if (!same)
@@ -170,7 +170,7 @@ int ww_db_find_runs(ww_db *db, const ww_runs *runs, ww_ids *ids, ww_err *err)
     for (const ww_run *run = runs->at; run < runs->at + runs->count; run++) {
         ww_run_hashes hashes = run->id ? (ww_run_hashes){0} : ww_run_hash(run);
 
-        if (find_run(db, uid_of(run, &hashes), WW_PUSH(ids), err))
+        if (ww_db_find_run(db, uid_of(run, &hashes), WW_PUSH(ids), err))
             return -1;
     }
     return 0;

@@ -5,6 +5,8 @@
 #include "core/alloc.h"
 #include "core/store/sql_json.h"
 
+const char *const ww_run_detail_names[WW_RUN_DETAIL_COUNT] = {"samples", "summaries"};
+
 /* The results of the runs in `runs` that pass the filter in ?2 to ?4. */
 #define FILTERED(runs)                                                                             \
     " CROSS JOIN series ON series.id = result.series_id"                                           \

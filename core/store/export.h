@@ -14,7 +14,10 @@ typedef struct {
 typedef enum {
     WW_WITH_SAMPLES,
     WW_WITH_SUMMARIES, /* as for a pruned run, and without ancestors, which is quicker */
+    WW_RUN_DETAIL_COUNT,
 } ww_run_detail;
+
+extern const char *const ww_run_detail_names[WW_RUN_DETAIL_COUNT];
 
 /* Fills the zeroed `run` from a row, with the results that pass the filter. The caller frees it
  * either way. */

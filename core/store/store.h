@@ -50,6 +50,9 @@ int ww_db_end_and_begin_read(ww_db *db, int outcome, ww_err *err);
  * and so do ancestors that contradict the stored history. */
 int ww_db_add_runs(ww_db *db, const ww_runs *runs, size_t *added, ww_err *err);
 
+/* The row of the run with this id, or 0. */
+int ww_db_find_run(ww_db *db, const char *uid, int64_t *id, ww_err *err);
+
 /* Appends the row of each of the runs, which have been stored. */
 int ww_db_find_runs(ww_db *db, const ww_runs *runs, ww_ids *ids, ww_err *err);
 

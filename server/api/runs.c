@@ -1,6 +1,8 @@
-/* The routes of runs: storing, listing and excluding them. */
+/* The routes of runs: storing, listing, fetching and excluding them. */
 #include <stdlib.h>
 
+#include "core/run_document.h"
+#include "core/store/export.h"
 #include "server/api/answer.h"
 #include "server/http/body.h"
 #include "server/http/limits.h"
@@ -53,6 +55,46 @@ static int get_runs(ww_request *request, ww_err *err)
     return ww_answer_with(request, ww_page_of("runs", runs, page), err);
 }
 
+static int send_run(ww_request *request, const char *uid, const ww_result_filter *filter,
+                    ww_run_detail detail, ww_err *err)
+{
+    ww_buf text = {0};
+    ww_run run = {0};
+    bool excluded;
+    int64_t id;
+
+    if (ww_db_find_run(request->db, uid, &id, err))
+        return -1;
+    if (!id)
+        return WW_REFUSE(err, MHD_HTTP_NOT_FOUND, "the database has no run '%.80s'", uid);
+    int rc = ww_db_load_run(request->db, id, filter, detail, &run, &excluded, err);
+    if (!rc)
+        ww_runs_print(&(ww_runs){&run, 1}, &text);
+    ww_run_free(&run);
+    if (!rc && ww_spool_add(request->reply, text.data, text.size, err))
+        rc = ww_spool_failure(err);
+    ww_buf_free(&text);
+    return rc;
+}
+
+static int get_run(ww_request *request, ww_err *err)
+{
+    const json_t *query = request->query;
+    const char *uid, *named = ww_query_text(query, "detail");
+    int detail = named ? ww_find_name("detail", named, ww_run_detail_names, WW_RUN_DETAIL_COUNT,
+                                      sizeof *ww_run_detail_names, err)
+                       : WW_WITH_SAMPLES;
+    char *axes = NULL;
+
+    if (detail < 0 || ww_query_require(query, "id", &uid, err) || ww_query_axes(query, &axes, err))
+        return MHD_HTTP_BAD_REQUEST;
+    ww_result_filter filter = {ww_query_text(query, "benchmark_glob"),
+                               ww_query_text(query, "policy"), axes};
+    int rc = send_run(request, uid, &filter, detail, err);
+    free(axes);
+    return rc;
+}
+
 typedef struct {
     bool excluded;
     char *note;
@@ -85,6 +127,8 @@ const ww_route ww_run_routes[] = {
      .takes_runs = true},
     {"GET", "/api/v1/runs", WW_ACCESS_READ, WW_CONNECTION, get_runs,
      WW_PARAMETERS(FILTER_PARAMETERS, "limit", "offset")},
+    {"GET", "/api/v1/run", WW_ACCESS_READ, WW_CONNECTION, get_run,
+     WW_PARAMETERS("id", "benchmark_glob", "axes", "policy", "detail"), WW_WORK_REPORTING},
     {"POST", "/api/v1/exclusion", WW_ACCESS_WRITE, WW_CONNECTION, post_exclusion,
      WW_PARAMETERS(FILTER_PARAMETERS), WW_WORK_WRITING},
     {0},

@@ -203,6 +203,24 @@ json_t *ww_remote_list_runs(const ww_remote *remote, const ww_run_filter *filter
     return list_of(post(remote, "exclusion", chosen, body, err), "runs", err);
 }
 
+int ww_remote_load_run(const ww_remote *remote, const char *uid, const ww_result_filter *filter,
+                       ww_run_detail detail, ww_run *run, ww_err *err)
+{
+    const char *const *parameters =
+        PARAMETERS("id", uid, "benchmark_glob", filter->benchmark, "axes", filter->axes, "policy",
+                   filter->policy, "detail", ww_run_detail_names[detail]);
+    json_t *document = ww_remote_call(remote, "run", parameters, NULL, err);
+    ww_runs runs = {0};
+
+    if (!document)
+        return -1;
+    int rc = ww_runs_from_json(document, &runs, err);
+    *run = runs.at[0]; /* an answer is an object, so there is just one */
+    free(runs.at);
+    json_decref(document);
+    return rc ? WW_FAIL_IN(err, "cannot read run '%.80s' from the server", uid) : 0;
+}
+
 int ww_remote_query(const ww_remote *remote, const ww_query *query, json_t **answer, ww_err *err)
 {
     json_t *body = json_pack("{ss si}", "sql", query->sql, "limit", query->rows);

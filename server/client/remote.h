@@ -3,6 +3,7 @@
 #ifndef WW_SERVER_CLIENT_REMOTE_H
 #define WW_SERVER_CLIENT_REMOTE_H
 
+#include "core/store/export.h"
 #include "server/client/call.h"
 #include "server/query/query.h"
 #include "server/reports/report.h"
@@ -21,6 +22,10 @@ json_t *ww_remote_triage_changes(const ww_remote *remote, const ww_strings *ids,
                                  const ww_triage *triage, ww_err *err);
 json_t *ww_remote_list_runs(const ww_remote *remote, const ww_run_filter *filter,
                             const ww_exclusion *exclusion, ww_err *err);
+
+/* By the run's own id. */
+int ww_remote_load_run(const ww_remote *remote, const char *uid, const ww_result_filter *filter,
+                       ww_run_detail detail, ww_run *run, ww_err *err);
 
 /* The limits on time and memory are the server's. */
 int ww_remote_query(const ww_remote *remote, const ww_query *query, json_t **answer, ww_err *err);

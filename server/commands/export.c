@@ -1,21 +1,16 @@
 /* warpwatch export */
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "core/alloc.h"
-#include "core/file.h"
 #include "core/git.h"
-#include "core/hash.h"
 #include "core/json.h"
-#include "core/run_document.h"
-#include "core/store/export.h"
 #include "core/timestamp.h"
 #include "server/commands/run_filter.h"
-#include "server/formats/results_csv.h"
+#include "server/commands/source.h"
+#include "server/formats/export.h"
 
 typedef struct {
-    const char *db, *dir;
+    ww_source_args source;
+    const char *dir;
     bool json, csv, samples;
     ww_run_filter filter;
     ww_result_filter results;
@@ -23,7 +18,7 @@ typedef struct {
 } export_args;
 
 static const ww_option options[] = {
-    WW_DB_OPTION(export_args),
+    WW_SOURCE_OPTIONS(export_args),
     {"json", WW_OPT_FLAG, offsetof(export_args, json),
      .help = "print an array of run documents, as by default"},
     {"dir", WW_OPT_TEXT, offsetof(export_args, dir), "FOLDER",
@@ -49,129 +44,120 @@ static const ww_command_line command_line = {
     options,
 };
 
-/* It holds one run at a time. */
-typedef struct {
-    const export_args *args;
-    ww_results_csv csv;
-    ww_buf text; /* yet to be written */
-    size_t runs, excluded;
-} export;
-
 static bool is_csv(const export_args *args)
 {
     return args->csv || args->samples;
 }
 
-static int flush(export *job, ww_err *err)
+static ww_run_detail detail_of(const export_args *args)
 {
-    size_t size = job->text.size;
-
-    job->text.size = 0;
-    if (size && fwrite(job->text.data, 1, size, stdout) != size)
-        return WW_FAIL(err, "cannot write to standard output: %s", strerror(errno));
-    return 0;
+    return args->csv && !args->samples ? WW_WITH_SUMMARIES : WW_WITH_SAMPLES;
 }
 
-/* Named by its start, to sort, and by a hash of its id, which may be any text. */
-static int write_file(const char *folder, ww_run *run, ww_err *err)
+/* A run in which the options choose no result is left out. */
+static int write_run(const export_args *args, ww_export *export, ww_run *run, bool excluded,
+                     ww_err *err)
 {
-    char id[WW_HASH_TEXT_SIZE];
-    ww_hash hash = {0};
-    ww_buf text = {0};
+    bool narrowed = args->results.benchmark || args->results.policy || args->results.axes;
 
-    ww_hash_add_text(&hash, run->id);
-    ww_hash_add_text(&hash, run->started_at);
-    ww_hash_text(&hash, id);
-    char *path = ww_format("%s/%.13s%.2s%.3s-%.16s.json", folder, run->started_at,
-                           run->started_at + strlen("2026-03-01T02:"),
-                           run->started_at + strlen("2026-03-01T02:00:"), id);
-    ww_runs_print(&(ww_runs){run, 1}, &text);
-    int rc = ww_make_parents(path, err) ? -1 : ww_file_write(path, text.data, text.size, err);
-    ww_buf_free(&text);
-    free(path);
-    return rc;
-}
-
-static int write_run(export *job, ww_run *run, bool excluded, ww_err *err)
-{
-    job->runs++;
-    job->excluded += excluded;
-    if (job->args->dir)
-        return write_file(job->args->dir, run, err);
-    if (!is_csv(job->args)) {
-        ww_buf_puts(&job->text, job->runs > 1 ? ",\n" : "");
-        ww_run_print(run, &job->text);
-        return flush(job, err);
-    }
-    for (size_t i = 0; i < run->results.count; i++) {
-        ww_results_csv_rows(&job->csv, run, excluded, &run->results.at[i], &job->text);
-        if (flush(job, err))
-            return -1;
-    }
-    return 0;
-}
-
-static int export_run(export *job, ww_db *db, int64_t id, ww_err *err)
-{
-    const ww_result_filter *filter = &job->args->results;
-    ww_run_detail detail =
-        job->args->csv && !job->args->samples ? WW_WITH_SUMMARIES : WW_WITH_SAMPLES;
-    bool narrowed = filter->benchmark || filter->policy || filter->axes, excluded = false;
-    ww_run run = {0};
-    int rc = ww_db_load_run(db, id, filter, detail, &run, &excluded, err);
-
-    if (!rc && (run.results.count || !narrowed))
-        rc = write_run(job, &run, excluded, err);
-    ww_run_free(&run);
-    return rc;
-}
-
-static int export_runs(export *job, ww_db *db, const ww_ids *ids, ww_err *err)
-{
-    bool array = !is_csv(job->args) && !job->args->dir;
-
-    if (is_csv(job->args)) {
-        if (ww_db_axis_names(db, ids, &job->args->results, &job->csv.axes, err))
-            return -1;
-        ww_results_csv_header(&job->csv, &job->text);
-    }
-    ww_buf_puts(&job->text, array ? "[" : "");
-    for (size_t i = 0; i < ids->count; i++)
-        if (export_run(job, db, ids->at[i], err))
-            return -1;
-    ww_buf_puts(&job->text, array ? "]\n" : "");
-    return flush(job, err);
-}
-
-static void report(const export *job)
-{
-    if (!job->runs)
-        ww_say("no run matches");
-    else if (job->args->dir)
-        ww_say("wrote %zu run%s to '%s'", job->runs, ww_plural(job->runs), job->args->dir);
-    if (job->excluded && !is_csv(job->args))
-        ww_say(
-            "the documents do not say that %zu of them %s excluded; 'warpwatch backup' keeps that",
-            job->excluded, job->excluded == 1 ? "is" : "are");
+    return run->results.count || !narrowed ? ww_export_run(export, run, excluded, err) : 0;
 }
 
 /* From one snapshot, whatever arrives or is pruned meanwhile. */
-static int export_from(ww_db *db, const export_args *args, ww_err *err)
+static int export_from_file(ww_db *db, const export_args *args, ww_export *export, ww_err *err)
 {
-    export job = {args, {args->samples}};
     ww_ids ids = {0};
 
     if (ww_db_begin_read(db, err))
         return -1;
-    int rc =
-        ww_db_choose_runs(db, &args->filter, &ids, err) ? -1 : export_runs(&job, db, &ids, err);
-    rc = ww_db_end(db, rc, err);
-    if (!rc)
-        report(&job);
-    ww_strings_free(&job.csv.axes);
-    ww_buf_free(&job.text);
+    bool failed =
+        ww_db_choose_runs(db, &args->filter, &ids, err) ||
+        (export->as_csv && ww_db_axis_names(db, &ids, &args->results, &export->csv.axes, err));
+    ww_export_begin(export);
+    for (size_t i = 0; i < ids.count && !failed; i++) {
+        bool excluded = false;
+        ww_run run = {0};
+
+        failed =
+            ww_db_load_run(db, ids.at[i], &args->results, detail_of(args), &run, &excluded, err) ||
+            write_run(args, export, &run, excluded, err);
+        ww_run_free(&run);
+    }
     free(ids.at);
+    return ww_db_end(db, failed ? -1 : 0, err);
+}
+
+static int fetch_axis_names(const ww_remote *remote, const json_t *listed,
+                            const ww_result_filter *filter, ww_strings *names, ww_err *err)
+{
+    const char *name;
+    json_t *value;
+    int rc = 0;
+
+    for (size_t i = 0; i < json_array_size(listed) && !rc; i++) {
+        ww_run run = {0};
+
+        rc = ww_remote_load_run(remote, ww_json_member(json_array_get(listed, i), "id"), filter,
+                                WW_WITH_SUMMARIES, &run, err);
+        for (size_t r = 0; r < run.results.count; r++)
+            json_object_foreach (run.results.at[r].axes, name, value)
+                ww_strings_add_once(names, name);
+        ww_run_free(&run);
+    }
+    ww_strings_sort(names);
     return rc;
+}
+
+/* A request for each run, so that no answer grows with the history. */
+static int export_from_server(const ww_remote *remote, const export_args *args, ww_export *export,
+                              ww_err *err)
+{
+    json_t *newest_first = ww_remote_list_runs(remote, &args->filter, NULL, err);
+    bool failed = !newest_first ||
+                  (export->as_csv &&
+                   fetch_axis_names(remote, newest_first, &args->results, &export->csv.axes, err));
+
+    ww_export_begin(export);
+    for (size_t i = json_array_size(newest_first); i-- && !failed;) {
+        const json_t *entry = json_array_get(newest_first, i);
+        ww_run run = {0};
+
+        failed =
+            ww_remote_load_run(remote, ww_json_member(entry, "id"), &args->results, detail_of(args),
+                               &run, err) ||
+            write_run(args, export, &run, json_is_true(json_object_get(entry, "excluded")), err);
+        ww_run_free(&run);
+    }
+    json_decref(newest_first);
+    return failed ? -1 : 0;
+}
+
+static void report(const ww_export *export)
+{
+    if (!export->runs)
+        ww_say("no run matches");
+    else if (export->folder)
+        ww_say("wrote %zu run%s to '%s'", export->runs, ww_plural(export->runs), export->folder);
+    if (export->excluded && !export->as_csv)
+        ww_say(
+            "the documents do not say that %zu of them %s excluded; 'warpwatch backup' keeps that",
+            export->excluded, export->excluded == 1 ? "is" : "are");
+}
+
+static int export_runs(const export_args *args, ww_err *err)
+{
+    ww_export export = {args->dir, is_csv(args), {args->samples}};
+    ww_source source;
+    bool failed = ww_source_open(&args->source, &source, err) ||
+                  (source.db ? export_from_file(source.db, args, &export, err)
+                             : export_from_server(&source.remote, args, &export, err)) ||
+                  ww_export_end(&export, err);
+
+    if (!failed)
+        report(&export);
+    ww_source_close(&source);
+    ww_export_free(&export);
+    return failed ? -1 : WW_EXIT_OK;
 }
 
 static int check_usage(const export_args *args, const ww_strings *ids, ww_err *err)
@@ -195,15 +181,13 @@ static int export_chosen(export_args *args, const ww_strings *ids, ww_err *err)
                   ww_timestamp_parse_bound(args->filter.from, &from, err) ||
                   ww_timestamp_parse_bound(args->filter.to, &to, err);
     char *axes = args->axes.count ? ww_json_canonical(wanted) : NULL;
-    ww_db *db = failed ? NULL : ww_open_local(args->db, WW_DB_EXISTING, err);
 
     args->filter.id = ids->count ? ids->at[0] : NULL;
     args->filter.commit = sha ? sha : args->filter.commit;
     args->filter.from = from;
     args->filter.to = to;
     args->results.axes = axes;
-    int rc = db ? export_from(db, args, err) : -1;
-    ww_db_close(db);
+    int rc = failed ? -1 : export_runs(args, err);
     json_decref(wanted);
     free(axes);
     free(from);

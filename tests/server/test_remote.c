@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "server/http/limits.h"
+#include "tests/support/fixtures.h"
 #include "tests/support/reports.h"
 #include "tests/support/serving.h"
 
@@ -104,6 +105,24 @@ TEST(query_is_the_same)
                 "{'columns': ['n'], 'rows': [[2]], 'truncated': false}");
 }
 
+TEST(export_is_the_same)
+{
+    copy_fixtures();
+    IMPORT(0, "run-document.json");
+    IMPORT_AT(0, "c0", "nvbench/tags.json", "gbench/rows.json");
+    serve_history();
+    SAME(0, "excluded 1 run", "runs", "exclude", "--commit", "c2", "--token", TOKEN);
+    SAME(0, "1 of them is excluded", "export");
+    SAME(0, "axes.Elements,", "export", "--csv");
+    SAME(0, "4 KiB", "export", "--samples", "-a", "Size=4 KiB", "--from", "2026-01-05");
+    SAME(0, "\"sort\"", "export", "-b", "so*", "--policy", "default", "-d", "50%+");
+    SAME(0, "wrote 1 run", "export", "--dir", "runs", "night");
+    SAME(0, "no run matches", "export", "--policy", "nope");
+    SAME(2, "neither a day", "export", "--to", "today");
+    assert_int_equal(get("/api/v1/run?id=nope"), 404);
+    assert_int_equal(get("/api/v1/run?id=nope&detail=all"), 400);
+}
+
 TEST(triage_and_runs_are_the_same)
 {
     serve_history();
@@ -201,6 +220,7 @@ int main(void)
         SERVING(check_is_the_same),
         SERVING(changes_and_compare_are_the_same),
         SERVING(query_is_the_same),
+        SERVING(export_is_the_same),
         SERVING(triage_and_runs_are_the_same),
         SERVING(lists_of_several_pages_are_the_same),
         SERVING(an_option_wins_over_the_variables),
