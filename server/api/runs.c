@@ -8,8 +8,8 @@
 #include "server/http/limits.h"
 #include "server/reports/runs.h"
 
-/* The reply follows the commit, so what is acknowledged is on disk. The analysis is left to whoever
- * reads next, who does it once for any number of pushes. */
+/* The reply follows the commit, so what is acknowledged is on disk. The analysis is left to the
+ * next reader or pause in the writes, so it is done once for any number of pushes. */
 static int post_runs(ww_request *request, ww_err *err)
 {
     ww_runs runs = {0};

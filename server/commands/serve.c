@@ -5,10 +5,13 @@
 #include <unistd.h>
 
 #include "core/file.h"
+#include "core/store/notices.h"
+#include "server/analysis/analyse.h"
 #include "server/client/http.h"
 #include "server/commands/source.h"
 #include "server/http/server.h"
 #include "server/token.h"
+#include "server/webhook/pacing.h"
 #include "server/webhook/webhook.h"
 
 enum {
@@ -75,6 +78,25 @@ static void greet(const ww_service *service, const ww_listener *listener)
            service->token ? "" : ", read-only since $WARPWATCH_TOKEN is not set");
 }
 
+/* For those who read the views with another program. Whoever asks through warpwatch need not wait
+ * for this, and hears of a failure too. */
+static void analyse_until_signal(ww_db *db, const sigset_t *signals)
+{
+    int64_t version = -1; /* what was written while no server ran counts as a write */
+    ww_pacing pacing = {0};
+    ww_err err;
+
+    do {
+        int64_t before = version;
+
+        if (ww_db_data_version(db, &version, &err) || !ww_pacing_tick(&pacing, version != before))
+            continue;
+        if (ww_analyse(db, &err))
+            ww_say("cannot analyse the new runs: %s", err.message);
+        ww_pacing_looked(&pacing, false);
+    } while (sigtimedwait(signals, NULL, &(struct timespec){.tv_sec = 1}) < 0);
+}
+
 static int serve_until_stopped(const serve_args *args, const ww_listener *listener, ww_db *db,
                                ww_err *err)
 {
@@ -87,7 +109,10 @@ static int serve_until_stopped(const serve_args *args, const ww_listener *listen
     ww_server *server = ww_server_start(&args->service, listener, err);
     if (server) {
         greet(&args->service, listener);
-        sigwait(&stop_signals, &received);
+        if (webhook) /* which has the connection, and analyses by itself */
+            sigwait(&stop_signals, &received);
+        else
+            analyse_until_signal(db, &stop_signals);
         /* From here on, Ctrl-C ends it at once. SIGTERM does not: supervisors may send that twice.
          */
         sigdelset(&stop_signals, SIGTERM);

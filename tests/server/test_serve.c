@@ -56,6 +56,16 @@ TEST(a_device_is_chosen_alike_in_every_list)
     assert_each(json_object_get(reply_body(), "runs"), "device", "['H100']");
 }
 
+TEST(an_idle_server_analyses_for_those_who_read_the_file)
+{
+    serve();
+    store_days(1, 5, (made_result){100});
+    store_days(6, 8, (made_result){150});
+    while (strcmp(query(WW_DEFAULT_DB, "SELECT pending FROM analysis"), "0") != 0)
+        usleep(50000);
+    assert_string_equal(query(WW_DEFAULT_DB, "SELECT commit_sha FROM regressions"), "c6");
+}
+
 TEST(a_bad_request_is_told_what_is_wrong)
 {
     static const struct {
@@ -139,6 +149,7 @@ int main(void)
         SERVING(a_browser_that_has_a_file_need_not_fetch_it_again),
         SERVING(changes_are_current_filtered_and_paged),
         SERVING(a_device_is_chosen_alike_in_every_list),
+        SERVING(an_idle_server_analyses_for_those_who_read_the_file),
         SERVING(a_bad_request_is_told_what_is_wrong),
         SERVING(only_addresses_and_allowed_names_are_answered),
         SERVING(a_database_that_is_gone_fails_the_health_check),
