@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -13,8 +12,6 @@
 enum {
     MOST_IN_MEMORY = 48 << 10
 };
-
-static atomic_size_t rationed_bytes;
 
 /* A container may have no folder to write to, and then memory has to do. */
 static int open_file(ww_spool *spool, ww_err *err)
@@ -32,12 +29,13 @@ static int flush(ww_spool *spool, ww_err *err)
 {
     size_t size = spool->tail.size;
 
-    if (spool->rationed) {
+    if (spool->ration) {
         spool->charged += size;
-        if (atomic_fetch_add(&rationed_bytes, size) + size > (size_t)WW_SPOOL_MEGABYTES << 20)
+        if (atomic_fetch_add(&spool->ration->used, size) + size > (size_t)spool->ration->megabytes
+                                                                      << 20)
             return WW_FAIL_AS(err, WW_ERR_UNSUPPORTED,
                               "the server is busy: %d MiB are on their way to or from others",
-                              WW_SPOOL_MEGABYTES);
+                              spool->ration->megabytes);
     }
     if ((!spool->has_file && open_file(spool, err)) ||
         ww_write_all(spool->fd, spool->tail.data, size, err))
@@ -82,7 +80,8 @@ void ww_spool_free(ww_spool *spool)
 {
     if (spool->has_file)
         close(spool->fd);
-    rationed_bytes -= spool->charged;
+    if (spool->ration)
+        spool->ration->used -= spool->charged;
     ww_buf_free(&spool->tail);
-    *spool = (ww_spool){spool->rationed};
+    *spool = (ww_spool){spool->ration};
 }

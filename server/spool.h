@@ -5,15 +5,19 @@
 
 #include <stdbool.h>
 
+#include <stdatomic.h>
+
 #include "core/buf.h"
 
-enum {
-    WW_SPOOL_MEGABYTES = 1024 /* for all the rationed ones together */
-};
+/* What several spools, on any threads, may have in files together. */
+typedef struct {
+    int megabytes;
+    atomic_size_t used; /* bytes */
+} ww_ration;
 
 /* A zeroed spool is empty. */
 typedef struct {
-    bool rationed;
+    ww_ration *ration; /* or NULL */
     size_t size;
     ww_buf tail; /* what is not in the file */
     bool has_file;

@@ -202,7 +202,8 @@ static int serve_with_tokens(serve_args *args, ww_err *err)
 
 int ww_command_serve(int argc, char **argv, ww_err *err)
 {
-    serve_args args = {.service.report = ww_say, .webhook.report = ww_say};
+    serve_args args = {.service = {.limits = WW_USUAL_LIMITS, .report = ww_say},
+                       .webhook.report = ww_say};
     int parsed = ww_options_parse(&command_line, argc, argv, &args, NULL, err);
     int code = parsed ? ww_exit_after_options(parsed) : serve_with_tokens(&args, err);
 

@@ -57,7 +57,8 @@ static int admit_to_route(ww_exchange *exchange, const char *method, ww_err *err
     if (rc)
         return rc;
     exchange->limit = ww_body_limit(exchange->route, exchange->access);
-    exchange->body.rationed = exchange->reply.rationed = exchange->access < WW_ACCESS_WRITE;
+    if (exchange->access < WW_ACCESS_WRITE)
+        exchange->body.ration = exchange->reply.ration = exchange->ration;
     exchange->query = json_object();
     return ww_query_read(connection, exchange->route->parameters, exchange->query, err);
 }
@@ -136,8 +137,8 @@ enum MHD_Result ww_exchange_receive(ww_exchange *exchange, const char *piece, si
         exchange->failure = keep_piece(exchange, piece, size, &exchange->err);
     if (exchange->failure)
         ww_spool_free(&exchange->body);
-    bool dawdles =
-        exchange->access < WW_ACCESS_WRITE && seconds_now() - exchange->began > WW_UPLOAD_SECONDS;
+    bool dawdles = exchange->access < WW_ACCESS_WRITE &&
+                   seconds_now() - exchange->began >= exchange->service->limits.upload_seconds;
     return dawdles || exchange->received > exchange->limit + MOST_PASSED_OVER ? MHD_NO : MHD_YES;
 }
 

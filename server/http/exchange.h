@@ -8,6 +8,7 @@
 typedef struct {
     const ww_service *service;
     ww_turns *turns;
+    ww_ration *ration; /* of the clients without the token */
     struct MHD_Connection *connection;
     const char *method, *path;
 

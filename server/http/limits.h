@@ -5,10 +5,8 @@
 enum {
     WW_MAX_CONNECTIONS = 256, /* a browser keeps six open */
     WW_IDLE_SECONDS = 60,
-    WW_UPLOAD_SECONDS = 300, /* for a body without the token */
-    WW_TURN_SECONDS = 30,    /* of waiting behind others, except to write */
-    WW_LINGER_SECONDS = 10,  /* for the rest of a large body that has been refused */
-    WW_DRAIN_SECONDS = 60,   /* for the requests in flight when the server is stopped */
+    WW_TURN_SECONDS = 30,   /* of waiting behind others, except to write */
+    WW_LINGER_SECONDS = 10, /* for the rest of a large body that has been refused */
 
     /* Of a body. */
     WW_RUNS_MEGABYTES = 64,
@@ -25,5 +23,15 @@ enum {
     WW_DEFAULT_PAGE = 100, /* entries of a list */
     WW_MAX_PAGE = 1000,
 };
+
+/* Those that are a server's own, since no test could reach their usual values. */
+typedef struct {
+    int upload_seconds;      /* for a body without the token */
+    int megabytes_under_way; /* of all the bodies and replies without the token together */
+    int drain_seconds;       /* for the requests in flight when the server is stopped */
+} ww_server_limits;
+
+#define WW_USUAL_LIMITS                                                                            \
+    ((ww_server_limits){.upload_seconds = 300, .megabytes_under_way = 1024, .drain_seconds = 60})
 
 #endif

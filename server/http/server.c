@@ -21,6 +21,7 @@ struct ww_server {
     const ww_service *service;
     struct MHD_Daemon *daemon;
     ww_turns turns;
+    ww_ration ration;
     atomic_int connections;
 
     pthread_mutex_t mutex; /* guards the rest */
@@ -34,7 +35,8 @@ static ww_exchange *open_exchange(ww_server *server, struct MHD_Connection *conn
 {
     ww_exchange *exchange = ww_alloc(1, sizeof *exchange);
 
-    *exchange = (ww_exchange){server->service, &server->turns, connection, method, path};
+    *exchange =
+        (ww_exchange){server->service, &server->turns, &server->ration, connection, method, path};
     pthread_mutex_lock(&server->mutex);
     server->in_flight++;
     if (server->stopping)
@@ -96,8 +98,8 @@ ww_server *ww_server_start(const ww_service *service, const ww_listener *listene
 {
     ww_server *server = ww_alloc(1, sizeof *server);
 
-    *server =
-        (ww_server){service, .mutex = PTHREAD_MUTEX_INITIALIZER, .idle = PTHREAD_COND_INITIALIZER};
+    *server = (ww_server){service, .ration = {service->limits.megabytes_under_way},
+                          .mutex = PTHREAD_MUTEX_INITIALIZER, .idle = PTHREAD_COND_INITIALIZER};
     ww_turns_init(&server->turns);
     /* With an arena for each thread, every one of them would keep what a large request had used. */
     mallopt(M_ARENA_MAX, MALLOC_ARENAS);
@@ -119,7 +121,8 @@ ww_server *ww_server_start(const ww_service *service, const ww_listener *listene
 /* MHD_stop_daemon would wait for the handlers, but drop their replies and cut uploads short. */
 void ww_server_stop(ww_server *server)
 {
-    struct timespec deadline = ww_deadline(CLOCK_MONOTONIC, WW_DRAIN_SECONDS);
+    int seconds = server->service->limits.drain_seconds;
+    struct timespec deadline = ww_deadline(CLOCK_MONOTONIC, seconds);
 
     pthread_mutex_lock(&server->mutex);
     server->stopping = true;
@@ -130,7 +133,7 @@ void ww_server_stop(ww_server *server)
         continue;
     if (server->in_flight)
         server->service->report("giving up on %d of the requests in flight after %d s",
-                                server->in_flight, WW_DRAIN_SECONDS);
+                                server->in_flight, seconds);
     pthread_mutex_unlock(&server->mutex);
     MHD_stop_daemon(server->daemon);
     free(server);

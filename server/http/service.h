@@ -3,6 +3,7 @@
 #define WW_SERVER_HTTP_SERVICE_H
 
 #include "core/text.h"
+#include "server/http/limits.h"
 
 /* What a client may do. Each includes those before it. */
 typedef enum {
@@ -19,6 +20,7 @@ typedef struct {
     const char *own_host; /* that it listens on */
     ww_strings hosts;     /* the public names that it also answers to */
     const char *program;  /* as in ww_query */
+    ww_server_limits limits;
     void (*report)(const char *format, ...) WW_PRINTF(1); /* hears of the server's own failures */
 } ww_service;
 

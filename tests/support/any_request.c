@@ -53,7 +53,11 @@ int any_request_start(const char *program, ww_err *err)
     if (bind(listener.fd, (const struct sockaddr *)&address, sizeof address) ||
         listen(listener.fd, 1))
         return WW_FAIL(err, "cannot listen");
-    service = (ww_service){db_path, THE_TOKEN, .own_host = "localhost", .program = program,
+    service = (ww_service){db_path,
+                           THE_TOKEN,
+                           .own_host = "localhost",
+                           .program = program,
+                           .limits = WW_USUAL_LIMITS,
                            .report = say_nothing};
     server = ww_server_start(&service, &listener, err);
     return server ? 0 : -1;
