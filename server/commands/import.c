@@ -1,10 +1,15 @@
 /* warpwatch import */
 #include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "core/alloc.h"
 #include "server/analysis/analyse.h"
 #include "server/commands/file_options.h"
+
+enum {
+    QUICK_TO_READ = 16 << 20 /* bytes */
+};
 
 typedef struct {
     const char *db;
@@ -95,7 +100,10 @@ static int store_file(const char *path, ww_runs *runs, void *context, ww_err *er
 
 static int import_files(const import_args *args, const ww_strings *paths, ww_err *err)
 {
-    ww_files files = {&args->files, paths, WW_FILES_TO_STORE, ww_say};
+    /* A refusal should leave no empty database, and removing one is not safe: others may have
+     * opened it meanwhile. So the files for a new one are read twice, where that is quick. */
+    size_t check_first_up_to = access(args->db, F_OK) ? QUICK_TO_READ : 0;
+    ww_files files = {&args->files, paths, WW_FILES_TO_STORE, ww_say, check_first_up_to};
 import job = {.db_path = args->db };
 
     if (!paths->count && !args->files.manifest)

@@ -34,15 +34,11 @@ static const ww_command_line command_line = {
     options,
 };
 
-/* `value` is NULL to unset it. */
-typedef int setter(ww_db *db, const settings_args *args, const char *value, ww_err *err);
-
-static int set_main_branch(ww_db *db, const settings_args *args, const char *value, ww_err *err)
+static int check_main_branch(const char *value, ww_err *err)
 {
-    (void)args;
-    if (value && (!*value || !ww_utf8_valid(value)))
+    if (!*value || !ww_utf8_valid(value))
         return WW_FAIL(err, "a branch's name must be UTF-8 text, and not empty");
-    return ww_db_set_main_branch(db, value, err);
+    return 0;
 }
 
 /* It becomes a link that everyone sees, so it must neither run a script nor hold a password. */
@@ -58,47 +54,57 @@ static bool is_web_address(const char *url)
            ww_utf8_valid(url);
 }
 
-static int set_forge(ww_db *db, const settings_args *args, const char *value, ww_err *err)
+static int check_forge(const char *value, ww_err *err)
 {
-    (void)args;
-    if (value && !is_web_address(value))
+    if (!is_web_address(value))
         return WW_FAIL(err, "the forge must be a web address without a user's name, such as "
                             "https://github.com/OWNER/REPOSITORY");
-    return ww_db_set_forge(db, value, err);
+    return 0;
 }
 
-static int set_floor(ww_db *db, const settings_args *args, const char *value, ww_err *err)
+typedef enum {
+    MAIN_BRANCH,
+    FLOOR,
+    FORGE
+} setting;
+
+static const char *const setting_names[] = {"main-branch", "floor", "forge"};
+
+typedef struct {
+    setting which;
+    const char *value; /* NULL unsets it */
+    const char *pattern;
+    double fraction; /* of a floor */
+} edit;
+
+static int read_edit(const settings_args *args, const ww_strings *words, edit *wanted, ww_err *err)
 {
-    const char *pattern = args->pattern ? args->pattern : WW_EVERY_BENCHMARK;
-    double fraction = NAN;
-
-    if (!ww_utf8_valid(pattern))
-        return WW_FAIL(err, "the pattern must be valid UTF-8");
-    if (value && ww_parse_percent(value, &fraction, err))
-        return -1;
-    return ww_db_set_floor(db, pattern, fraction, err);
-}
-
-static const struct {
-    const char *name;
-    setter *set;
-} settings[] = {{"main-branch", set_main_branch}, {"floor", set_floor}, {"forge", set_forge}};
-
-static int change_setting(ww_db *db, const settings_args *args, const ww_strings *words,
-                          ww_err *err)
-{
-    int index =
-        ww_find_name("setting", words->at[0], settings, WW_COUNT(settings), sizeof *settings, err);
+    int index = ww_find_name("setting", words->at[0], setting_names, WW_COUNT(setting_names),
+                             sizeof *setting_names, err);
 
     if (index < 0)
         return -1;
     if (words->count != (args->unset ? 1 : 2))
         return WW_FAIL(err, "give '%s' either one value or --unset", words->at[0]);
-    if (args->pattern && settings[index].set != set_floor)
+    if (args->pattern && index != FLOOR)
         return WW_FAIL(err, "--benchmark applies only to the floor");
-    if (settings[index].set(db, args, args->unset ? NULL : words->at[1], err))
-        return -1;
-    return ww_analyse(db, err);
+    *wanted = (edit){index, args->unset ? NULL : words->at[1],
+                     args->pattern ? args->pattern : WW_EVERY_BENCHMARK, NAN};
+    if (!ww_utf8_valid(wanted->pattern))
+        return WW_FAIL(err, "the pattern must be valid UTF-8");
+    if (!wanted->value)
+        return 0;
+    if (index == FLOOR)
+        return ww_parse_percent(wanted->value, &wanted->fraction, err);
+    return (index == FORGE ? check_forge : check_main_branch)(wanted->value, err);
+}
+
+static int apply(ww_db *db, const edit *wanted, ww_err *err)
+{
+    if (wanted->which == FLOOR)
+        return ww_db_set_floor(db, wanted->pattern, wanted->fraction, err);
+    return (wanted->which == FORGE ? ww_db_set_forge : ww_db_set_main_branch)(db, wanted->value,
+                                                                              err);
 }
 
 static int show_settings(ww_db *db, const ww_form *form, ww_err *err)
@@ -120,11 +126,15 @@ static int show_settings(ww_db *db, const ww_form *form, ww_err *err)
 
 static int run(const settings_args *args, const ww_strings *words, ww_err *err)
 {
+    edit wanted = {0};
+
     if (!words->count && (args->unset || args->pattern))
         return WW_FAIL(err, "name the setting to change; usage: %s", command_line.usage);
+    if (words->count && read_edit(args, words, &wanted, err))
+        return -1;
     /* A project is set up before its first run. */
     ww_db *db = ww_open_local(args->db, words->count ? WW_DB_CREATE : WW_DB_EXISTING, err);
-    int code = !db || (words->count && change_setting(db, args, words, err))
+    int code = !db || (words->count && (apply(db, &wanted, err) || ww_analyse(db, err)))
                    ? -1
                    : show_settings(db, &args->form, err);
 

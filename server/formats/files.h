@@ -24,6 +24,8 @@ typedef struct {
     const ww_strings *paths; /* "-" is standard input; with a manifest, none means all of its */
     ww_file_use use;
     void (*say)(const char *format, ...) WW_PRINTF(1); /* gets remarks and warnings */
+    size_t check_first_up_to; /* regular files of at most these bytes in all are all checked before
+                                 the first is visited, whatever their use */
 } ww_files;
 
 /* Gets the runs of one file, and may move them out. A long array of run documents that is to be
@@ -31,8 +33,8 @@ typedef struct {
 typedef int ww_file_visitor(const char *path, ww_runs *runs, void *context, ww_err *err);
 
 /* Takes the files one at a time, so that years of them fit in memory. An error names the file, the
- * place and the cause. Unless they are to be sent, it may come after any number of visits, so the
- * visitor's work must be undone then. */
+ * place and the cause. Unless they are checked first, it may come after any number of visits, so
+ * the visitor's work must be undone then. */
 int ww_files_each(const ww_files *files, ww_file_visitor *visit, void *context, ww_err *err);
 
 /* Appends the runs of all the files. The caller frees `runs` either way. */

@@ -36,6 +36,10 @@ TEST(one_bad_file_keeps_all_out_and_is_named_with_the_place)
 {
     write_json("good.json", DOCUMENT("'sha': 'c1'", A_RESULT));
     write_json("bad.json", DOCUMENT("'sha': 'c2'", "{'benchmark': 'b', 'samples_ns': [1, '2']}"));
+    RUN(2, "warpwatch", "import", "good.json", "bad.json");
+    RUN(2, "warpwatch", "import", "good.json", "gone.json");
+    assert_int_equal(access("warpwatch.db", F_OK), -1);
+    store_runs(&(ww_runs){0});
     assert_string_equal(RUN(2, "warpwatch", "import", "good.json", "bad.json")->err.data,
                         "warpwatch: nothing was stored: cannot read 'bad.json': "
                         "results[0].samples_ns[1]: expected a number, not \"2\"\n");
@@ -85,6 +89,7 @@ static void write_long_array(const char *last_sample)
 
 TEST(a_long_array_is_read_in_parts_and_still_taken_whole_or_not_at_all)
 {
+    store_runs(&(ww_runs){0}); /* for a new database the file would be checked first */
     write_long_array("true");
     assert_contains(RUN(2, "warpwatch", "import", "long.json")->err.data,
                     "'long.json': [7].results[0].samples_ns[0]: expected a number");

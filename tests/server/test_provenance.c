@@ -2,6 +2,7 @@
 #include "tests/support/checkout.h"
 #include "tests/support/documents.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/nights.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -86,6 +87,7 @@ TEST(files_that_share_a_series_do_not_pile_onto_an_implied_commit)
 {
     start();
     git_commit("one");
+    store_runs(&(ww_runs){0});
     assert_contains(IMPORT(2, A, B),
                     "cannot use '" B "': it measures 'scan' on 'NVIDIA GeForce RTX "
                     "3080' as '" A "' does");
@@ -201,6 +203,7 @@ TEST(a_bad_row_keeps_the_whole_manifest_out)
 
     start();
     git_commit("one");
+    store_runs(&(ww_runs){0});
     for (size_t i = 0; i < WW_COUNT(cases); i++) {
         write_manifest("file,commit,date\narrays.json,HEAD\n%s\n", cases[i][0]);
         assert_contains(IMPORT(2, "--manifest", "nvbench/m.csv"), cases[i][1]);

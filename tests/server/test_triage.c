@@ -1,5 +1,6 @@
 /* `triage`, `runs` and `settings`. */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "tests/support/reports.h"
 
@@ -145,6 +146,8 @@ TEST(a_commits_triage_does_not_excuse_uncommitted_edits_on_top_of_it)
 
 TEST(a_setting_can_be_made_before_the_first_run)
 {
+    RUN(2, "warpwatch", "settings", "floor", "lots");
+    assert_int_equal(access(WW_DEFAULT_DB, F_OK), -1);
     RUN(2, "warpwatch", "settings");
     RUN(0, "warpwatch", "settings", "main-branch", "trunk");
     STORE((0, .branch = "trunk"), {100});
