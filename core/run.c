@@ -31,6 +31,32 @@ void ww_run_start(ww_run *run)
     run->started_at = ww_timestamp_format(now.tv_sec);
 }
 
+/* In bytes; 0 unless `text` begins with one. */
+static size_t no_break_space(const char *text)
+{
+    static const char *const spaces[] = {"\u00a0", "\u2007", "\u202f"};
+
+    for (size_t i = 0; i < WW_COUNT(spaces); i++)
+        if (ww_starts_with(text, spaces[i]))
+            return strlen(spaces[i]);
+    return 0;
+}
+
+void ww_run_name_device(ww_run *run, const char *name)
+{
+    ww_buf plain = {0};
+
+    if (!name)
+        return;
+    for (size_t length; *name; name += WW_MAX(length, 1)) {
+        length = no_break_space(name);
+        ww_buf_add(&plain, length ? " " : name, 1);
+    }
+    free(run->device.name); /* which may have been `name` */
+    run->device.name = ww_trimmed(ww_buf_text(&plain), plain.size);
+    ww_buf_free(&plain);
+}
+
 int ww_axes_parse(const char *option, const ww_strings *texts, json_t *axes, ww_err *err)
 {
     for (size_t i = 0; i < texts->count; i++) {

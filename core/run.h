@@ -102,6 +102,10 @@ int ww_run_check(const ww_run *run, ww_err *err);
 /* The part of that which one result obeys by itself. */
 int ww_result_check(const ww_result *result, ww_err *err);
 
+/* A name that was copied from a web page or a spreadsheet must not make another device, so its
+ * no-break spaces become plain ones and it loses those at its ends. Accepts NULL. */
+void ww_run_name_device(ww_run *run, const char *name);
+
 /* Adds each AXIS=VALUE of an option, such as "--label", to the object `axes`. */
 int ww_axes_parse(const char *option, const ww_strings *texts, json_t *axes, ww_err *err);
 

@@ -286,6 +286,7 @@ static int read_run(const json_t *value, ww_run *run, ww_err *err)
         return -1;
     forget_if_empty(&run->id);
     forget_if_empty(&run->commit.branch);
+    ww_run_name_device(run, run->device.name);
     return ww_run_check(run, err) ? WW_FAIL(err, ".%s", err->message) : 0;
 }
 

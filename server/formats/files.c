@@ -116,9 +116,8 @@ static void name_device(reading *job, const entry *item, ww_run *run)
             ww_remark(&job->remarks, "keeping the device '%s', which a file names itself",
                       run->device.name);
     } else if (given) {
-        free(run->device.name);
+        ww_run_name_device(run, given);
         free(run->device.kind); /* its benchmarks may well time a GPU */
-        run->device.name = ww_strdup(given);
         run->device.kind = NULL;
     } else if (job->files->use != WW_FILES_TO_COMPARE) {
         ww_remark(&job->remarks, "no --device was given, so calling it '%s'", run->device.name);

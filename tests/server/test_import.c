@@ -1,6 +1,6 @@
 #include "tests/support/documents.h"
+#include "tests/support/fixtures.h"
 #include "tests/support/nights.h"
-#include "tests/support/sandbox.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -44,6 +44,16 @@ TEST(one_bad_file_keeps_all_out_and_is_named_with_the_place)
                         "warpwatch: nothing was stored: cannot read 'bad.json': "
                         "results[0].samples_ns[1]: expected a number, not \"2\"\n");
     assert_string_equal(query("warpwatch.db", COMMITS), "");
+}
+
+TEST(a_pasted_name_makes_no_other_device)
+{
+    write_run("a.json", RUN_OF((1, .device = "NVIDIA H100"), {100}));
+    write_run("b.json", RUN_OF((2, .device = "NVIDIA\u00a0H100 "), {100}));
+    IMPORT(0, "a.json", "b.json");
+    copy_fixtures();
+    IMPORT_AT(0, "c3", "--device", "\u00a0NVIDIA\u202fH100", "gbench/rows.json");
+    assert_string_equal(ROWS("SELECT DISTINCT device FROM results"), "NVIDIA H100");
 }
 
 TEST(a_file_that_is_no_run_document_makes_no_database)
@@ -178,6 +188,7 @@ int main(void)
         SANDBOXED(import_stores_each_run_once_and_says_so),
         SANDBOXED(the_database_comes_from_the_flag_or_else_the_variable),
         SANDBOXED(one_bad_file_keeps_all_out_and_is_named_with_the_place),
+        SANDBOXED(a_pasted_name_makes_no_other_device),
         SANDBOXED(a_file_that_is_no_run_document_makes_no_database),
         SANDBOXED(a_long_array_is_read_in_parts_and_still_taken_whole_or_not_at_all),
         SANDBOXED(an_error_cannot_steer_the_terminal),
