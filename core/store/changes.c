@@ -105,9 +105,10 @@ json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *er
         " change, before_ns, after_ns, noise, better_policy, status, message, cause,"
         " policy_diff AS 'policy_diff:json', environment_diff AS 'environment_diff:json',"
         " confidence, state, fixed_commit, note, link FROM changes"
-        " WHERE %s AND (?2 IS NULL OR iif(?2 IN (SELECT sha FROM git_commit), commit_sha = ?2,"
+        " WHERE %s AND %s AND (?2 IS NULL OR iif(?2 IN (SELECT sha FROM git_commit), commit_sha = "
+        "?2,"
         "  instr(commit_sha, ?2) = 1))"
-        " AND (?3 IS NULL OR benchmark GLOB ?3) AND (?4 IS NULL OR instr(lower(device), lower(?4)))"
+        " AND (?4 IS NULL OR instr(lower(device), lower(?4)))"
         " AND policy = coalesce(?5, policy) AND kind = coalesce(?6, kind)"
         " AND state = coalesce(?7, state) AND direction = coalesce(?8, direction)"
         " AND confidence = coalesce(?9, confidence) AND %s"
@@ -116,6 +117,7 @@ json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *er
         " ORDER BY main_position DESC, device, benchmark, axes, policy, kind"
         " LIMIT coalesce(?11, -1) OFFSET ?12",
         filter->id ? "id >= ?1 AND id < ?1 || 'g'" : "TRUE",
+        filter->benchmark ? WW_SQL_BENCHMARK_MATCHES("?3") : "TRUE",
         filter->series ? "series_id = ?10" : "TRUE");
     json_t *changes = ww_sql_objects(
         db, sql,

@@ -11,10 +11,10 @@ const char *const ww_run_detail_names[WW_RUN_DETAIL_COUNT] = {"samples", "summar
 #define FILTERED(runs)                                                                             \
     " CROSS JOIN series ON series.id = result.series_id"                                           \
     " CROSS JOIN state ON state.id = series.state_id"                                              \
-    " WHERE result.run_id " runs " AND (?2 IS NULL OR ?2 = benchmark OR benchmark GLOB ?2)"        \
-    " AND (?3 IS NULL OR policy = ?3)"                                                             \
+    " WHERE result.run_id " runs " AND (?3 IS NULL OR policy = ?3)"                                \
     " AND (?4 IS NULL OR NOT EXISTS (SELECT key, value FROM json_each(?4)"                         \
-    "  EXCEPT SELECT key, value FROM json_each(axes)))"
+    "  EXCEPT SELECT key, value FROM json_each(axes)))"                                            \
+    " AND " WW_SQL_BENCHMARK_MATCHES("coalesce(?2, benchmark)")
 #define FILTER_ARGS(filter)                                                                        \
     ww_arg_text((filter)->benchmark), ww_arg_text((filter)->policy), ww_arg_text((filter)->axes)
 

@@ -39,7 +39,7 @@ int ww_db_queue_benchmarks(ww_db *db, const char *pattern, ww_err *err)
         return -1;
     return ww_sql_run(db,
                       "REPLACE INTO analysis_queue SELECT series.id, 0 FROM series"
-                      " JOIN state ON state.id = state_id WHERE benchmark GLOB ?",
+                      " JOIN state ON state.id = state_id WHERE " WW_SQL_BENCHMARK_MATCHES("?1"),
                       WW_ARGS(ww_arg_text(pattern)), err);
 }
 

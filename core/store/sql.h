@@ -25,6 +25,10 @@ struct ww_db {
     } statements;
 };
 
+/* A condition on a row's benchmark. A name such as "fill<int[4]>" holds the characters of a
+ * pattern, and must still match itself. */
+#define WW_SQL_BENCHMARK_MATCHES(pattern) "(benchmark = " pattern " OR benchmark GLOB " pattern ")"
+
 typedef struct {
     int type; /* SQLITE_INTEGER, SQLITE_FLOAT, SQLITE_TEXT or SQLITE_NULL; 0 ends a list */
     int64_t integer;

@@ -27,7 +27,7 @@ static const ww_option options[] = {
 };
 
 static const ww_command_line command_line = {
-    "warpwatch runs [list|exclude|restore] [options] [ID]",
+    "warpwatch runs [options] [list|exclude|restore [ID]]",
     "Lists the runs that the id, which may be cut short, and the options choose. 'exclude' takes\n"
     "them out of every analysis without deleting anything, and 'restore' brings them back.",
     options,

@@ -124,6 +124,15 @@ TEST(the_floor_is_set_for_the_project_and_for_a_pattern)
     assert_contains(RUN(2, "warpwatch", "settings", "floor", "few")->err.data, "not a percentage");
 }
 
+TEST(a_name_with_brackets_is_a_pattern_for_itself)
+{
+    store_days(1, 5, (made_result){100, "fill<int[4]>"});
+    store_days(6, 8, (made_result){110, "fill<int[4]>"});
+    assert_changes(ASK(0, "changes", "-b", "fill<int[4]>"), "commit", "c6");
+    RUN(0, "warpwatch", "settings", "floor", "20%", "-b", "fill<int[4]>");
+    assert_changes(ASK(0, "changes"), "commit", "");
+}
+
 TEST(an_ignored_spike_does_not_excuse_a_regression_soon_after)
 {
     store_days(0, 9, (made_result){100});
@@ -177,6 +186,7 @@ int main(void)
         SANDBOXED(a_sick_cards_days_are_excluded_and_restored_with_nothing_lost),
         SANDBOXED(one_run_is_excluded_by_its_id_and_vague_choices_are_refused),
         SANDBOXED(the_floor_is_set_for_the_project_and_for_a_pattern),
+        SANDBOXED(a_name_with_brackets_is_a_pattern_for_itself),
         SANDBOXED(an_ignored_spike_does_not_excuse_a_regression_soon_after),
         SANDBOXED(a_commits_triage_does_not_excuse_uncommitted_edits_on_top_of_it),
         SANDBOXED(a_setting_can_be_made_before_the_first_run),
