@@ -26,4 +26,7 @@ bool ww_file_has_bytes(const char *path);
 /* Creates the folders that lead to `path`. */
 int ww_make_parents(const char *path, ww_err *err);
 
+/* Removes a folder with all that it holds. Links are removed, not followed. Returns 0 or -1. */
+int ww_remove_tree(const char *path);
+
 #endif

@@ -18,6 +18,7 @@ static const struct {
     {"check", ww_command_check, "judge one commit, and fail if it is a regression"},
     {"changes", ww_command_changes, "list what has changed on the main branch"},
     {"compare", ww_command_compare, "compare two commits or two result files"},
+    {"ab", ww_command_ab, "run two builds in turns and compare them, with no database"},
     {"query", ww_command_query, "answer read-only SQL"},
     {"serve", ww_command_serve, "serve the dashboard and its API"},
     {"triage", ww_command_triage, "acknowledge, ignore or reopen changes"},

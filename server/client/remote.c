@@ -168,9 +168,9 @@ json_t *ww_remote_list_changes(const ww_remote *remote, const ww_revision *commi
 {
     json_t *answer =
         get_pages(remote, "changes",
-                  PARAMETERS("commit", commit->name, "commit_sha", commit->sha, "benchmark_glob",
-                             filter->benchmark, "device_contains", filter->device, "policy",
-                             filter->policy, "kind", filter->kind, "state", filter->state,
+                  PARAMETERS("id", filter->id, "commit", commit->name, "commit_sha", commit->sha,
+                             "benchmark_glob", filter->benchmark, "device_contains", filter->device,
+                             "policy", filter->policy, "kind", filter->kind, "state", filter->state,
                              "direction", filter->direction, "confidence", filter->confidence),
                   0, err);
 

@@ -16,6 +16,8 @@ typedef struct {
 
 static const ww_option options[] = {
     WW_SOURCE_OPTIONS(changes_args),
+    {"id", WW_OPT_TEXT, offsetof(changes_args, filter.id), "ID",
+     .help = "only the change whose id begins so"},
     {"commit", WW_OPT_TEXT, offsetof(changes_args, commit), "SHA",
      .help = "only those that came with this commit"},
     {"benchmark", WW_OPT_TEXT, offsetof(changes_args, filter.benchmark), "PATTERN", 'b',
@@ -60,6 +62,13 @@ static int list_changes(const changes_args *args, ww_err *err)
                "called main or master, see 'warpwatch settings')");
     ww_source_close(&source);
     free(sha);
+    if (changes && args->filter.id && json_array_size(changes) != 1) {
+        ww_err_set(err, WW_ERR_FAILED, "%s id that begins with '%.80s'",
+                   json_array_size(changes) ? "several changes have an" : "no change has an",
+                   args->filter.id);
+        json_decref(changes);
+        return -1;
+    }
     return ww_print_changes(changes, &args->form, err);
 }
 

@@ -23,6 +23,7 @@ ww_command ww_command_serve;
 ww_command ww_command_check;
 ww_command ww_command_changes;
 ww_command ww_command_compare;
+ww_command ww_command_ab;
 ww_command ww_command_query;
 ww_command ww_command_triage;
 ww_command ww_command_runs;

@@ -22,8 +22,12 @@
                    "CSV with the columns file and commit, instead of --commit"),                   \
         WW_FILE_OPTION(args_type, "branch", WW_OPT_TEXT, branch, "NAME",                           \
                        "the branch of those commits, instead of git's or the CI's"),               \
-        WW_FILE_OPTION(args_type, "device", WW_OPT_TEXT, device, "NAME",                           \
-                       "the device of files that name none, as Google Benchmark's"),               \
+        WW_RESHAPING_OPTIONS(args_type)
+
+/* Those that have nothing to do with commits. */
+#define WW_RESHAPING_OPTIONS(args_type)                                                            \
+    WW_FILE_OPTION(args_type, "device", WW_OPT_TEXT, device, "NAME",                               \
+                   "the device of files that name none, as Google Benchmark's"),                   \
         WW_FILE_OPTION(args_type, "label", WW_OPT_LIST, labels, "AXIS=VALUE",                      \
                        "add an axis to every result, to keep builds apart"),                       \
         WW_FILE_OPTION(args_type, "policy-axis", WW_OPT_TEXT, policy_axis, "NAME",                 \

@@ -11,6 +11,11 @@ enum {
     JSON_DIGITS = 12
 };
 
+int ww_form_check(const ww_form *form, ww_err *err)
+{
+    return form->json && form->markdown ? WW_FAIL(err, "give --json or --markdown, not both") : 0;
+}
+
 void ww_print_json(const json_t *value)
 {
     ww_buf text = {0};
@@ -24,8 +29,8 @@ int ww_print_report(const json_t *report, const ww_form *form, bool complete, ww
 {
     ww_buf text = {0};
 
-    if (form->json && form->markdown)
-        return WW_FAIL(err, "give --json or --markdown, not both");
+    if (ww_form_check(form, err))
+        return -1;
     if (form->json)
         ww_print_json(report);
     else

@@ -20,6 +20,8 @@ typedef struct {
             .help = "print Markdown that fits a pull request's comment"                            \
     }
 
+int ww_form_check(const ww_form *form, ww_err *err);
+
 void ww_print_json(const json_t *value);
 
 /* Prints a report or a list {changes} on standard output, and returns its exit code or -1. */

@@ -105,6 +105,19 @@ static int start(reading *job, ww_err *err)
     return list_entries(job, err);
 }
 
+int ww_file_options_check(const ww_file_options *options, ww_err *err)
+{
+    ww_reshape reshape = {0};
+    json_t *params = NULL;
+    bool failed =
+        ww_reshape_start(&reshape, &options->labels, options->policy_axis, err) ||
+        (options->policy_params && !(params = ww_policy_params_read(options->policy_params, err)));
+
+    json_decref(params);
+    ww_reshape_free(&reshape);
+    return failed ? -1 : 0;
+}
+
 /* Only a converted run on a CPU lacks the name of its model. */
 static void name_device(reading *job, const entry *item, ww_run *run)
 {

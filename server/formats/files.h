@@ -11,6 +11,9 @@ typedef struct {
     ww_strings labels; /* AXIS=VALUE */
 } ww_file_options;
 
+/* Fails as reading files with these options would, for a command that has no file yet. */
+int ww_file_options_check(const ww_file_options *options, ww_err *err);
+
 /* What the runs are for. It decides the commit of a file that is given none. */
 typedef enum {
     WW_FILES_TO_STORE,   /* the CI's or the checkout's; having none is an error */

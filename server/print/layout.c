@@ -50,6 +50,12 @@ static void word_after(const json_t *entry, ww_buf *out)
     word_time(entry, "after_ns", out);
 }
 
+static void word_margin(const json_t *entry, ww_buf *out)
+{
+    if (json_is_number(json_object_get(entry, "margin")))
+        ww_buf_printf(out, "±%.1f%%", 100 * json_number_value(json_object_get(entry, "margin")));
+}
+
 static void word_standing(const json_t *change, ww_buf *out)
 {
     const char *role = ww_json_member(change, "role");
@@ -77,6 +83,7 @@ typedef struct {
 static const column change_columns[] = {
     {"id", word_id},
     {"change", ww_word_size, WW_ALIGN_RIGHT},
+    {"margin", word_margin, WW_ALIGN_RIGHT},
     {"before", word_before, WW_ALIGN_RIGHT},
     {"after", word_after, WW_ALIGN_RIGHT},
     {"benchmark"},
@@ -108,6 +115,7 @@ static const column outpaced_columns[] = {
 
 static const column series_columns[] = {
     {"change", ww_word_size, WW_ALIGN_RIGHT},
+    {"margin", word_margin, WW_ALIGN_RIGHT},
     {"before", word_before, WW_ALIGN_RIGHT},
     {"after", word_after, WW_ALIGN_RIGHT},
     {"benchmark"},
@@ -177,7 +185,7 @@ static char *group_title(const json_t *change)
     return finish_line(&title);
 }
 
-static char *title_between_files(const json_t *change)
+static char *title_without_commit(const json_t *change)
 {
     return ww_format("%s, cause: %s",
                      ww_json_is(change, "kind", "outpaced") ? "Default outpaced" : "Changed",
@@ -187,12 +195,13 @@ static char *title_between_files(const json_t *change)
 static void add_changes(ww_layout *layout, const json_t *report)
 {
     ww_groups groups = ww_group_changes(json_object_get(report, "changes"));
+    bool has_commits = !ww_compares_files(report) && !ww_compares_commands(report);
 
     for (size_t i = 0; i < groups.count; i++) {
         ww_section *section = WW_PUSH(&layout->sections);
         const json_t *worst = groups.at[i].at[0];
 
-        section->title = (ww_compares_files(report) ? title_between_files : group_title)(worst);
+        section->title = (has_commits ? group_title : title_without_commit)(worst);
         fill_section(section,
                      ww_json_is(worst, "kind", "outpaced") ? outpaced_columns : change_columns,
                      &groups.at[i]);

@@ -149,6 +149,11 @@ bool ww_compares_files(const json_t *report)
     return ww_json_member(json_object_get(report, "base"), "file");
 }
 
+bool ww_compares_commands(const json_t *report)
+{
+    return json_object_get(report, "rounds");
+}
+
 /* A file that names no commit stands in for one. */
 static void word_file(const json_t *side, ww_buf *out)
 {
@@ -171,6 +176,12 @@ void ww_word_subject(const json_t *report, ww_buf *out)
 
     if (!json_is_object(commit)) {
         ww_buf_puts(out, "There is no run to judge.");
+        return;
+    }
+    if (ww_compares_commands(report)) {
+        ww_buf_printf(out, "New '%s' against old '%s', in %lld interleaved rounds.",
+                      ww_json_member(commit, "command"), ww_json_member(base, "command"),
+                      json_integer_value(json_object_get(report, "rounds")));
         return;
     }
     if (ww_compares_files(report)) {
@@ -227,6 +238,33 @@ static void add_count(const char *before, size_t count, const char *noun, ww_buf
         ww_buf_printf(out, "%s%zu %s%s", before, count, noun, ww_plural(count));
 }
 
+/* The outcome of `ab --reproduce`. */
+static void word_reproduction(const json_t *report, ww_buf *out)
+{
+    const json_t *known = json_object_get(report, "reproduce");
+
+    if (ww_json_is(report, "outcome", WW_OUTCOME_NOTHING))
+        ww_buf_puts(out, "Cannot tell whether the new build has");
+    else if (ww_json_is(report, "outcome", WW_OUTCOME_PASS))
+        ww_buf_puts(out, "The new build does not have");
+    else
+        ww_buf_puts(out, "The new build has");
+    ww_buf_puts(out, ww_json_is(known, "kind", "step") ? " the change of " : " the failure");
+    if (ww_json_is(known, "kind", "step"))
+        ww_word_size(known, out);
+    ww_buf_puts(out, ".");
+}
+
+static const char *advice_on_provisional(const json_t *report)
+{
+    if (ww_compares_commands(report))
+        return "More rounds confirm or clear what is provisional.";
+    if (ww_compares_files(report))
+        return "Two files cannot settle what is provisional; see whether a second pair shows it "
+               "too.";
+    return "A rerun confirms or clears what is provisional.";
+}
+
 void ww_word_outcome(const json_t *report, ww_buf *out)
 {
     tally counts = count_changes(json_object_get(report, "changes"));
@@ -234,6 +272,10 @@ void ww_word_outcome(const json_t *report, ww_buf *out)
     size_t skipped = json_array_size(json_object_get(report, "skipped"));
     size_t missing = json_array_size(json_object_get(report, "missing"));
 
+    if (json_object_get(report, "reproduce")) {
+        word_reproduction(report, out);
+        return;
+    }
     if (counts.failing)
         add_count("", counts.failing, "regression", out);
     else if (ww_json_is(report, "outcome", WW_OUTCOME_NOTHING))
@@ -253,8 +295,5 @@ void ww_word_outcome(const json_t *report, ww_buf *out)
         ww_buf_printf(out, ", %zu missing", missing);
     ww_buf_puts(out, ".");
     if (counts.suspected)
-        ww_buf_puts(out, ww_compares_files(report)
-                             ? " Two files cannot settle what is provisional; see whether a second "
-                               "pair shows it too."
-                             : " A rerun confirms or clears what is provisional.");
+        ww_buf_printf(out, " %s", advice_on_provisional(report));
 }

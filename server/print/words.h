@@ -28,4 +28,7 @@ void ww_word_outcome(const json_t *report, ww_buf *out);
 /* Whether the report is of two files, between which lies no known range of commits. */
 bool ww_compares_files(const json_t *report);
 
+/* Likewise of two commands, by `ab`. */
+bool ww_compares_commands(const json_t *report);
+
 #endif

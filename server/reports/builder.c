@@ -64,6 +64,15 @@ void ww_report_subject(ww_builder *builder, int64_t run)
                                   stored->on_main));
 }
 
+void ww_report_given_base(ww_builder *builder, int64_t run)
+{
+    const char *base = builder->history.commits[builder->history.runs[run].commit].sha;
+
+    json_object_set_new(
+        builder->report, "base",
+        json_pack("{sssssssi}", "sha", base, "source", "given", "wanted", base, "distance", 0));
+}
+
 /* Appends a copy of `names` to one of the report's lists, and returns it. */
 static json_t *add_entry(ww_builder *builder, const char *list, json_t *names)
 {

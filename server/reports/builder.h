@@ -1,4 +1,4 @@
-/* A report in the making, for the files of this folder. */
+/* A report in the making, for the files of this folder and for server/ab. */
 #ifndef WW_SERVER_REPORTS_BUILDER_H
 #define WW_SERVER_REPORTS_BUILDER_H
 
@@ -36,6 +36,9 @@ json_t *ww_builder_finish(ww_builder *builder, int rc);
 
 /* Names what is judged, by one of its runs. */
 void ww_report_subject(ww_builder *builder, int64_t run);
+
+/* Likewise what it is judged against, where the user chose that. */
+void ww_report_given_base(ww_builder *builder, int64_t run);
 
 /* Each takes `names`, which describes the series, and leaves it as it is. */
 int ww_report_change(ww_builder *builder, const ww_trend *trend, json_t *names,

@@ -9,16 +9,13 @@ static int judge_sides(ww_builder *builder, ww_sides *sides, double floor, ww_er
 {
     const ww_history *history = &builder->history;
     int64_t base_run = sides->base_runs.at[0];
-    const char *base = history->commits[history->runs[base_run].commit].sha;
 
     sides->base_runs_only = true;
     sides->floor = floor;
     sides->main_until =
         history->runs[base_run].on_main ? ww_run_position(history, base_run) : WW_OFF_MAIN;
     ww_report_subject(builder, sides->runs.at[0]);
-    json_object_set_new(
-        builder->report, "base",
-        json_pack("{sssssssi}", "sha", base, "source", "given", "wanted", base, "distance", 0));
+    ww_report_given_base(builder, base_run);
     return ww_judge_against_base(builder, sides, err);
 }
 

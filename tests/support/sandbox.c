@@ -1,6 +1,5 @@
 #include "tests/support/sandbox.h"
 
-#include <ftw.h>
 #include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,15 +40,9 @@ int sandbox_enter(void **state)
            setenv("GIT_CEILING_DIRECTORIES", parent, 1) || setenv("GIT_CONFIG_NOSYSTEM", "1", 1);
 }
 
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk)
-{
-    (void)info, (void)type, (void)walk;
-    return remove(path);
-}
-
 int sandbox_leave(void **state)
 {
-    int rc = chdir("/") || nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    int rc = chdir("/") || ww_remove_tree(folder);
 
     (void)state;
     ww_process_free(&last_process);

@@ -64,6 +64,7 @@ static void start_run(const conversion *job, int card, ww_run *run)
     if (card != HOST) {
         ww_copy_member(run->environment, device, "ptx_version");
         ww_copy_member(run->environment, device, "ecc_state");
+        ww_note_source(run, "device_index", json_deep_copy(json_object_get(device, "id")));
     }
     ww_note_source(run, "program", json_deep_copy(json_array_get(argv, 0)));
     ww_note_source(run, "argv", json_deep_copy(argv));

@@ -1,0 +1,328 @@
+#include "server/ab/judge.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/alloc.h"
+#include "core/stats.h"
+#include "server/ab/known.h"
+#include "server/ab/pairs.h"
+#include "server/analysis/identity.h"
+#include "server/print/words.h"
+#include "server/reports/builder.h"
+
+typedef struct {
+    const ww_ab_rounds *rounds;
+    const ww_ab_question *question;
+    ww_builder builder;
+    ww_sides sides;
+    ww_selection selection;
+    size_t undecided;
+} judging;
+
+/* What one side made of a series. */
+typedef struct {
+    double *levels; /* by round: the sum over its ok results, of which a round may have several */
+    int *counts;
+    int64_t ok_run, failed_run; /* the last of each, or 0 */
+} record;
+
+typedef struct {
+    json_t *names;
+    ww_trend trend;
+    record old, new;
+    bool can_fail; /* it is no peer and no ceiling */
+} series;
+
+/* The best statistic that all results have: a mean beside a median would look like a step. */
+static double level_of(const ww_measurement *result, const ww_measurements *all)
+{
+    bool levels = true, medians = true;
+
+    for (const ww_measurement *other = all->at; other < all->at + all->count; other++) {
+        levels &= other->status != WW_STATUS_OK || !isnan(other->level_ns);
+        medians &= other->status != WW_STATUS_OK || !isnan(other->median_ns);
+    }
+    return log(levels ? result->level_ns : medians ? result->median_ns : result->mean_ns);
+}
+
+static record new_record(size_t rounds)
+{
+    return (record){ww_alloc(rounds, sizeof(double)), ww_alloc(rounds, sizeof(int))};
+}
+
+static void free_record(record *side)
+{
+    free(side->levels);
+    free(side->counts);
+}
+
+static int load_records(const judging *job, series *one, ww_err *err)
+{
+    ww_measurements all = {0};
+    int rc = ww_db_load_measurements(job->builder.db, one->trend.series, 1,
+                                     (int64_t)job->rounds->turns.count, &all, err);
+
+    for (const ww_measurement *result = all.at; result < all.at + all.count; result++) {
+        ww_ab_turn turn = job->rounds->turns.at[result->run - 1];
+        record *side = turn.side == WW_AB_OLD ? &one->old : &one->new;
+
+        one->can_fail = result->role != WW_ROLE_PEER && result->role != WW_ROLE_CEILING;
+        if (result->status == WW_STATUS_OK) {
+            side->levels[turn.round] += level_of(result, &all);
+            side->counts[turn.round]++;
+            side->ok_run = result->run;
+        } else if (result->status != WW_STATUS_SKIPPED) {
+            side->failed_run = result->run;
+        }
+    }
+    free(all.at);
+    return rc;
+}
+
+/* NAN if the side has no time in that round. */
+static double level_in(const record *side, int round)
+{
+    return side->counts[round] ? side->levels[round] / side->counts[round] : NAN;
+}
+
+/* The side has a time. */
+static double usual_ns(const judging *job, const record *side)
+{
+    double *levels = ww_alloc((size_t)job->rounds->count, sizeof *levels);
+    size_t count = 0;
+
+    for (int round = 0; round < job->rounds->count; round++)
+        if (side->counts[round])
+            levels[count++] = level_in(side, round);
+    double ns = exp(ww_median(levels, count));
+    free(levels);
+    return ns;
+}
+
+static json_t *last_of(const judging *job, const char *list)
+{
+    const json_t *entries = json_object_get(job->builder.report, list);
+
+    return json_array_get(entries, json_array_size(entries) - 1);
+}
+
+static int report_change(judging *job, series *one, ww_change *change, ww_err *err)
+{
+    ww_report_judged(&job->builder, one->names, ww_verdict_of(change), change->before_ns,
+                     change->after_ns);
+    ww_identify(&one->trend, one->names, &(ww_changes){0}, &(ww_changes){change, 1});
+    return ww_report_change(&job->builder, &one->trend, one->names, change, err);
+}
+
+/* A failure that comes and goes may yet show in the old build too. */
+static int report_failure(judging *job, series *one, ww_err *err)
+{
+    ww_change failure = {
+        .kind = WW_CHANGE_FAILURE,
+        .slower = true,
+        .confirmed = true,
+        .previous_run = one->old.ok_run,
+        .run = one->new.failed_run,
+        .before_ns = usual_ns(job, &one->old),
+        .after_ns = NAN,
+        .noise = NAN,
+    };
+
+    job->undecided += one->can_fail && one->new.ok_run;
+    return report_change(job, one, &failure, err);
+}
+
+static int report_paired(judging *job, series *one, const ww_paired *paired, ww_err *err)
+{
+    double before_ns = usual_ns(job, &one->old);
+    ww_change step = {
+        .kind = WW_CHANGE_STEP,
+        .slower = paired->difference > 0,
+        .confirmed = paired->verdict == WW_VERDICT_CONFIRMED,
+        .previous_run = one->old.ok_run,
+        .run = one->new.ok_run,
+        .before_ns = before_ns,
+        .after_ns = before_ns *exp(paired->difference),
+        .noise = paired->noise,
+    };
+    json_t *names = one->names, *margin = ww_json_number(paired->margin * exp(paired->difference));
+    int rc = 0;
+
+    job->undecided += !paired->decided && (one->can_fail || job->question->known);
+    if (paired->verdict == WW_VERDICT_UNKNOWN) {
+        char *reason = ww_format("not enough data: too noisy to tell (%+.1f%% ± %.1f%%)",
+                                 100 * expm1(paired->difference), 100 * json_number_value(margin));
+
+        ww_report_not_judged(&job->builder, names, reason);
+        free(reason);
+    } else if (paired->verdict == WW_VERDICT_SAME) {
+        ww_report_judged(&job->builder, names, WW_SAME, step.before_ns, step.after_ns);
+    } else if (!(rc = report_change(job, one, &step, err))) {
+        json_object_set(last_of(job, "changes"), "margin", margin);
+    }
+    if (paired->verdict != WW_VERDICT_UNKNOWN)
+        json_object_set(last_of(job, "series"), "margin", margin);
+    json_decref(margin);
+    return rc;
+}
+
+static ww_paired weigh(const judging *job, const series *one, const double *differences,
+                       size_t count)
+{
+    const json_t *known = job->question->known;
+
+    if (!known)
+        return ww_judge_pairs(differences, count, &one->trend.sensitivity);
+    if (ww_json_is(known, "kind", "step"))
+        return ww_judge_pairs_against(differences, count,
+                                      log1p(json_number_value(json_object_get(known, "change"))));
+    ww_paired paired = ww_judge_pairs(differences, count, &one->trend.sensitivity);
+    paired.verdict = WW_VERDICT_SAME; /* whatever its time, it does not fail */
+    paired.decided = true;
+    return paired;
+}
+
+static int judge_times(judging *job, series *one, ww_err *err)
+{
+    double *differences = ww_alloc((size_t)job->rounds->count, sizeof *differences);
+    size_t count = 0;
+    int rc = 0;
+
+    for (int round = 0; round < job->rounds->count; round++)
+        if (one->old.counts[round] && one->new.counts[round])
+            differences[count++] = level_in(&one->new, round) - level_in(&one->old, round);
+    if (count < 2) {
+        job->undecided += one->can_fail;
+        ww_report_not_judged(&job->builder, one->names,
+                             "not enough data: under two rounds timed it on both sides");
+    } else {
+        ww_paired paired = weigh(job, one, differences, count);
+
+        rc = report_paired(job, one, &paired, err);
+    }
+    free(differences);
+    return rc;
+}
+
+static int judge_records(judging *job, series *one, ww_err *err)
+{
+    bool wants_step = ww_json_is(job->question->known, "kind", "step");
+
+    if (one->new.failed_run && one->old.ok_run && !one->old.failed_run && !wants_step)
+        return report_failure(job, one, err);
+    if (!one->new.ok_run)
+        return ww_report_untimed(&job->builder, &one->trend, one->names, &job->sides, err);
+    if (one->old.ok_run)
+        return judge_times(job, one, err);
+    ww_report_not_judged(&job->builder, one->names,
+                         one->old.failed_run ? "it fails only in the old build"
+                                             : "only the new build measures it");
+    return 0;
+}
+
+static int judge_series(judging *job, int64_t id, ww_err *err)
+{
+    size_t rounds = (size_t)job->rounds->count;
+    series one = {ww_db_describe_series(job->builder.db, id, err), .old = new_record(rounds),
+                  .new = new_record(rounds)};
+    bool failed = !one.names ||
+                  ww_trend_load(job->builder.db, &job->selection, id, 0, &one.trend, err) ||
+                  load_records(job, &one, err);
+
+    if (!isnan(job->question->compare.floor))
+        one.trend.sensitivity.floor = job->question->compare.floor;
+    failed = failed || judge_records(job, &one, err);
+    free_record(&one.old);
+    free_record(&one.new);
+    ww_trend_free(&one.trend);
+    json_decref(one.names);
+    return failed ? -1 : 0;
+}
+
+static int refuse_unmeasured(const json_t *known, ww_err *err)
+{
+    ww_buf axes = {0};
+
+    ww_word_axes(known, &axes);
+    ww_err_set(err, WW_ERR_FAILED,
+               "the commands do not measure the change's series: '%.200s' with '%.400s' under the "
+               "policy '%.200s'",
+               ww_json_member(known, "benchmark"), ww_buf_text(&axes),
+               ww_json_member(known, "policy"));
+    ww_buf_free(&axes);
+    return -1;
+}
+
+/* Leaves the series that is most like the known change's; of equals, that on its device. */
+static int narrow_to_known(const judging *job, ww_ids *ids, ww_err *err)
+{
+    const json_t *known = job->question->known;
+    int best = -1;
+
+    for (size_t i = 0; i < ids->count; i++) {
+        json_t *names = ww_db_describe_series(job->builder.db, ids->at[i], err);
+
+        if (!names)
+            return -1;
+        int likeness = 2 * ww_known_change_match(known, names) +
+                       ww_json_is(names, "device", ww_json_member(known, "device"));
+        if (likeness > best) {
+            best = likeness;
+            ids->at[0] = ids->at[i];
+        }
+        json_decref(names);
+    }
+    ids->count = 1;
+    return best < 0 ? refuse_unmeasured(known, err) : 0;
+}
+
+static int judge_all(judging *job, ww_err *err)
+{
+    const ww_ab_rounds *rounds = job->rounds;
+    ww_ids ids = {0};
+    int rc = ww_choose_series(job->builder.db, &job->sides.runs, &job->sides.base_runs, &ids, err);
+
+    if (!rc && job->question->known)
+        rc = narrow_to_known(job, &ids, err);
+    job->selection = ww_select_main(&job->builder.history, WW_OFF_MAIN, ids.count);
+    for (size_t i = 0; i < rounds->turns.count; i++)
+        job->selection.places[i + 1] = rounds->turns.at[i].side;
+    ww_report_subject(&job->builder, job->sides.runs.at[0]);
+    ww_report_given_base(&job->builder, job->sides.base_runs.at[0]);
+    for (size_t i = 0; i < ids.count && !rc; i++)
+        rc = judge_series(job, ids.at[i], err);
+    free(job->selection.places);
+    free(ids.at);
+    return rc;
+}
+
+/* Finding the known change is what fails, even if it is a speed-up or a peer's. */
+static void conclude_on_known(json_t *report, json_t *known)
+{
+    json_t *found = json_array_get(json_object_get(report, "changes"), 0);
+
+    json_object_set(report, "reproduce", known);
+    if (found) {
+        json_object_set_new(found, "fails", json_true());
+        json_object_set_new(report, "outcome", json_string(WW_OUTCOME_REGRESSION));
+    }
+}
+
+json_t *ww_ab_judge(const ww_ab_rounds *rounds, const ww_ab_question *question, size_t *undecided,
+                    ww_err *err)
+{
+    judging job = {rounds, question, .sides = {rounds->runs[WW_AB_NEW], rounds->runs[WW_AB_OLD]}};
+    bool failed = ww_builder_start(&job.builder, rounds->db, &question->compare.fail_on, err) ||
+                  judge_all(&job, err);
+    json_t *report = ww_builder_finish(&job.builder, failed);
+
+    if (!report)
+        return NULL;
+    json_object_set_new(report, "rounds", json_integer(rounds->count));
+    json_object_set_new(report, "undecided", json_integer((json_int_t)job.undecided));
+    if (question->known)
+        conclude_on_known(report, question->known);
+    *undecided = job.undecided;
+    return report;
+}

@@ -1,0 +1,17 @@
+/* The report on two builds, in the shape of that of `compare`. */
+#ifndef WW_SERVER_AB_JUDGE_H
+#define WW_SERVER_AB_JUDGE_H
+
+#include "server/ab/rounds.h"
+#include "server/reports/report.h"
+
+typedef struct {
+    ww_compare_options compare;
+    json_t *known; /* unless NULL, the only question is whether the new build has this change */
+} ww_ab_question;
+
+/* `undecided` becomes the number of series that more rounds might settle. */
+json_t *ww_ab_judge(const ww_ab_rounds *rounds, const ww_ab_question *question, size_t *undecided,
+                    ww_err *err);
+
+#endif

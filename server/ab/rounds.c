@@ -1,0 +1,100 @@
+#include "server/ab/rounds.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/alloc.h"
+#include "core/json.h"
+#include "core/store/scratch.h"
+
+static char *name_card(const ww_run *run)
+{
+    const json_t *index = json_object_get(json_object_get(run->extra, "source"), "device_index");
+
+    if (run->device.uuid)
+        return ww_format("'%s' (%s)", run->device.name, run->device.uuid);
+    if (index)
+        return ww_format("'%s' (device %lld)", run->device.name, json_integer_value(index));
+    return ww_format("'%s'", run->device.name);
+}
+
+static int alphabetically(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+static char *name_cards(const ww_runs *runs)
+{
+    ww_strings names = {0};
+    ww_buf text = {0};
+
+    for (size_t i = 0; i < runs->count; i++) {
+        char *name = name_card(&runs->at[i]);
+
+        ww_strings_add_once(&names, name);
+        free(name);
+    }
+    qsort(names.at, names.count, sizeof *names.at, alphabetically);
+    for (size_t i = 0; i < names.count; i++)
+        ww_buf_printf(&text, "%s%s", i ? " and " : "", names.at[i]);
+    ww_strings_free(&names);
+    return ww_buf_take(&text);
+}
+
+static int check_cards(ww_ab_rounds *rounds, ww_ab_turn turn, const ww_runs *runs, ww_err *err)
+{
+    char *cards = name_cards(runs);
+    int rc = 0;
+
+    if (!rounds->cards)
+        rounds->cards = ww_strdup(cards);
+    else if (strcmp(cards, rounds->cards))
+        rc = WW_FAIL(err,
+                     "the old command measured on %.400s, but the %s one on %.400s in round %d; "
+                     "both must keep to the same card",
+                     rounds->cards, turn.side == WW_AB_OLD ? "same" : "new", cards, turn.round + 1);
+    free(cards);
+    return rc;
+}
+
+/* A side has one commit, even if the checkout moves meanwhile, and needs no history. */
+static ww_commit commit_of(const ww_run *run)
+{
+    if (ww_run_is_converted(run))
+        return (ww_commit){ww_strdup(WW_UNKNOWN_COMMIT)};
+    ww_commit commit = ww_commit_copy(&run->commit);
+    ww_strings_free(&commit.ancestors);
+    return commit;
+}
+
+int ww_ab_rounds_add(ww_ab_rounds *rounds, ww_ab_turn turn, ww_runs *runs, ww_err *err)
+{
+    if (check_cards(rounds, turn, runs, err) ||
+        (!rounds->db && !(rounds->db = ww_db_open_in_memory(err))))
+        return -1;
+    if (!rounds->commits[turn.side].sha)
+        rounds->commits[turn.side] = commit_of(&runs->at[0]);
+    for (ww_run *run = runs->at; run < runs->at + runs->count; run++) {
+        *WW_PUSH(&rounds->turns) = turn;
+        *WW_PUSH(&rounds->runs[turn.side]) = (int64_t)rounds->turns.count;
+        free(run->id);
+        run->id = ww_format("%zu", rounds->turns.count);
+        ww_commit_free(&run->commit);
+        run->commit = ww_commit_copy(&rounds->commits[turn.side]);
+    }
+    if (turn.side == ww_ab_side_at(turn.round, 1))
+        rounds->count = turn.round + 1;
+    return ww_db_add_runs(rounds->db, runs, NULL, err);
+}
+
+void ww_ab_rounds_free(ww_ab_rounds *rounds)
+{
+    ww_db_close(rounds->db);
+    for (int side = 0; side < WW_AB_SIDES; side++) {
+        free(rounds->runs[side].at);
+        ww_commit_free(&rounds->commits[side]);
+    }
+    free(rounds->turns.at);
+    free(rounds->cards);
+    *rounds = (ww_ab_rounds){0};
+}
