@@ -80,6 +80,8 @@ CREATE TABLE run (
     environment_id INTEGER REFERENCES environment(id),
     shard_index    INTEGER,              -- from 0
     shard_count    INTEGER,
+    shard_suite    TEXT,                 -- equal for shards that were cut from the same states
+    shard_unfinished INTEGER NOT NULL CHECK (shard_unfinished IN (0, 1)), -- it ended early
     extra          TEXT,                 -- JSON: the keys that warpwatch does not know
     CHECK ((shard_index IS NULL) = (shard_count IS NULL))
 ) STRICT;

@@ -8,6 +8,8 @@
 #include "bench/output/destinations.h"
 #include "bench/output/listing.h"
 #include "bench/plan/declarations.h"
+#include "bench/plan/only.h"
+#include "bench/plan/shard.h"
 #include "bench/sweep/interrupt.h"
 #include "bench/sweep/sweep.h"
 #include "bench/tune/tune.h"
@@ -52,8 +54,11 @@ static int begin_run(const ww_sweep_settings *settings, const ww_target *target,
     run->device.driver = text_or_null(info->driver);
     run->environment = json_pack("{ss*}", "toolkit", *info->toolkit ? info->toolkit : NULL);
     run->extra = describe_source(settings);
-    run->shard.index = settings->plan->shard_index;
-    run->shard.count = settings->plan->shard_count;
+    if (settings->plan->shard.count && !target->is_idle) {
+        run->shard = settings->plan->shard;
+        run->shard.suite = ww_strdup(run->shard.suite);
+        run->shard.unfinished = true; /* until its sweep has come to the end */
+    }
     if (ww_git_describe(settings->args->commit, settings->args->branch, &run->commit, err))
         return -1;
     return ww_run_check(run, err);
@@ -68,12 +73,13 @@ static bool has_failure(const ww_runs *runs)
     return false;
 }
 
+/* An empty shard still has to say that it is there. */
 static void drop_empty_runs(ww_runs *runs)
 {
     size_t kept = 0;
 
     for (size_t i = 0; i < runs->count; i++) {
-        if (runs->at[i].results.count)
+        if (runs->at[i].results.count || runs->at[i].shard.count)
             runs->at[kept++] = runs->at[i];
         else
             ww_run_free(&runs->at[i]);
@@ -93,17 +99,22 @@ static int measure_and_record(const ww_sweep_settings *settings, ww_runs *runs, 
             return -1;
     if (ww_destinations_check(settings->args, err))
         return -1;
-    for (size_t i = 0; i < runs->count && !rc && !ww_interrupted(); i++)
+    for (size_t i = 0; i < runs->count && !rc && !ww_interrupted(); i++) {
         rc = ww_sweep(settings, &targets->at[i], &runs->at[i], err);
+        if (!rc && !ww_interrupted())
+            runs->at[i].shard.unfinished = false;
+    }
     int signal_number = ww_interrupted();
     drop_empty_runs(runs);
     if (signal_number)
         fprintf(stderr, "Interrupted%s.\n", runs->count ? "; keeping what was measured" : "");
-    if ((runs->count && ww_destinations_write(settings->args, settings->plan, runs, err)) || rc)
+    /* An --only that leaves nothing is no error, and an older file must not pass for its output. */
+    bool has_output = runs->count || !settings->plan->jobs.count;
+    if ((has_output && ww_destinations_write(settings->args, settings->plan, runs, err)) || rc)
         return -1;
     if (signal_number)
         return EXIT_SIGNALLED + signal_number;
-    if (!runs->count)
+    if (!has_output)
         return WW_FAIL(err, "no selected policy runs on the selected devices");
     return has_failure(runs) ? EXIT_FAILED_RESULT : EXIT_SUCCESS;
 }
@@ -129,7 +140,19 @@ static int tune(const ww_sweep_settings *settings, ww_err *err)
     return failed ? EXIT_FAILED_RESULT : EXIT_SUCCESS;
 }
 
-static int run_plan(const ww_arguments *args, const ww_plan *plan, char **argv, ww_err *err)
+/* The devices are chosen for the whole plan, so that every shard comes to the same ones. */
+static int choose_work(const ww_arguments *args, ww_plan *plan, ww_targets *targets, ww_err *err)
+{
+    if (ww_targets_choose(&args->devices, plan, targets, err))
+        return -1;
+    if (plan->only)
+        ww_only_assign(targets, plan);
+    if (args->tune && !plan->jobs.count)
+        return WW_FAIL(err, "--only '%s' leaves nothing to tune", args->only);
+    return ww_keep_shard(args, plan, err);
+}
+
+static int run_plan(const ww_arguments *args, ww_plan *plan, char **argv, ww_err *err)
 {
     ww_targets targets = {0};
     ww_sweep_settings settings = {args, plan, &targets, argv};
@@ -137,7 +160,7 @@ static int run_plan(const ww_arguments *args, const ww_plan *plan, char **argv, 
 
     if (!args->profile)
         ww_interrupts_hold();
-    int code = ww_targets_choose(&args->devices, plan, &targets, err);
+    int code = choose_work(args, plan, &targets, err);
     if (!code)
         code = args->profile ? profile(&settings, err)
                : args->tune  ? tune(&settings, err)

@@ -71,6 +71,17 @@ int ww_axes_parse(const char *option, const ww_strings *texts, json_t *axes, ww_
     return 0;
 }
 
+void ww_shard_add_labels(ww_shard *shard, const json_t *labels)
+{
+    if (!shard->count || !json_object_size(labels))
+        return;
+    char *suite = shard->suite, *text = ww_json_canonical(labels);
+
+    shard->suite = suite ? ww_format("%s %s", suite, text) : ww_strdup(text);
+    free(text);
+    free(suite);
+}
+
 bool ww_run_is_converted(const ww_run *run)
 {
     return run->id && ww_json_member(json_object_get(run->extra, "source"), "format");
@@ -146,6 +157,7 @@ void ww_run_free(ww_run *run)
     free(run->device.uuid);
     free(run->device.driver);
     json_decref(run->environment);
+    free(run->shard.suite);
     for (size_t i = 0; i < run->results.count; i++)
         ww_result_free(&run->results.at[i]);
     free(run->results.at);

@@ -69,6 +69,13 @@ typedef struct {
     char *pull_request; /* its number or name; such a run is never main's */
 } ww_commit;
 
+/* A run's part of a suite. The count is 0 for a run that is no shard. */
+typedef struct {
+    int index, count;
+    char *suite;     /* equal for shards that were cut from the same states */
+    bool unfinished; /* it ended early, so it does not stand for its part */
+} ww_shard;
+
 typedef struct {
     char *id;
     char *started_at; /* UTC, as 2026-03-01T02:00:00Z */
@@ -77,9 +84,7 @@ typedef struct {
         char *name, *kind, *uuid, *driver;
     } device;
     json_t *environment;
-    struct {
-        int index, count;
-    } shard;
+    ww_shard shard;
     struct {
         ww_result *at;
         size_t count;
@@ -108,6 +113,9 @@ void ww_run_name_device(ww_run *run, const char *name);
 
 /* Adds each AXIS=VALUE of an option, such as "--label", to the object `axes`. */
 int ww_axes_parse(const char *option, const ww_strings *texts, json_t *axes, ww_err *err);
+
+/* Labels make a shard part of another suite. This appends them to its name. */
+void ww_shard_add_labels(ww_shard *shard, const json_t *labels);
 
 /* Made from another program's file. Its start and its commit's facts are then the importer's best
  * guess, and its id alone says which measurement it is. */

@@ -181,9 +181,10 @@ int ww_run_check(const ww_run *run, ww_err *err)
         check_commit(&run->commit, err) || check_name("device.name", run->device.name, err) ||
         check_optional_name("device.kind", run->device.kind, err) ||
         check_optional_name("device.uuid", run->device.uuid, err) ||
-        check_optional_name("device.driver", run->device.driver, err))
+        check_optional_name("device.driver", run->device.driver, err) ||
+        check_optional_name("shard.suite", run->shard.suite, err))
         return -1;
-    if ((run->shard.index || run->shard.count) &&
+    if ((run->shard.index || run->shard.count || run->shard.suite || run->shard.unfinished) &&
         (run->shard.index < 0 || run->shard.index >= run->shard.count))
         return WW_FAIL(err, "shard.index: shards count from 0, so %d of %d does not exist",
                        run->shard.index, run->shard.count);

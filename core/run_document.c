@@ -256,6 +256,8 @@ static const ww_json_field device_fields[] = {
 static const ww_json_field shard_fields[] = {
     {"index", &ww_int_field, RUN(shard.index), .keeps_zero = true},
     {"count", &ww_int_field, RUN(shard.count)},
+    {"suite", &ww_text_field, RUN(shard.suite)},
+    {"unfinished", &ww_flag_field, RUN(shard.unfinished)},
     {0},
 };
 
@@ -287,6 +289,7 @@ static int read_run(const json_t *value, ww_run *run, ww_err *err)
     forget_if_empty(&run->id);
     forget_if_empty(&run->commit.branch);
     ww_run_name_device(run, run->device.name);
+    forget_if_empty(&run->shard.suite);
     return ww_run_check(run, err) ? WW_FAIL(err, ".%s", err->message) : 0;
 }
 

@@ -155,7 +155,7 @@ int ww_destinations_write(const ww_arguments *args, const ww_plan *plan, const w
     int stored = database_of(args) ? store(database_of(args), runs, err) : 0;
     int rc = stored | write_formats(args, plan, runs, false, &to_stdout, stored ? &later : err);
 
-    if (rc)
+    if (rc && runs->count)
         rescue(runs, err);
     rc |= write_formats(args, plan, runs, true, &to_stdout, rc ? &later : err);
     if (!to_stdout && !args->quiet) {
@@ -165,7 +165,7 @@ int ww_destinations_write(const ww_arguments *args, const ww_plan *plan, const w
         rc |= ww_destination_put("stdout", &table, rc ? &later : err);
         ww_buf_free(&table);
     }
-    if (database_of(args) && !stored && !args->quiet)
+    if (database_of(args) && runs->count && !stored && !args->quiet)
         fprintf(stderr, "\nRecorded in %s, at commit %.12s%s.\n", database_of(args),
                 runs->at[0].commit.sha,
                 runs->at[0].commit.dirty ? " (dirty, so outside the main trend)" : "");

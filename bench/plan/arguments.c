@@ -69,7 +69,7 @@ static const ww_option options[] = {
     {"only", WW_OPT_TEXT, GLOBAL(only), "FILE", .env = "WARPWATCH_ONLY",
      .help = "just the states that a report of `check --json` lists"},
     {"shard", WW_OPT_TEXT, GLOBAL(shard), "I/N",
-     .help = "every Nth state, from state I; I counts from 0"},
+     .help = "part I, from 0, of N of like cost; or none (default: as a Slurm array says)"},
     {"db", WW_OPT_TEXT, GLOBAL(db), "FILE", .env = "WARPWATCH_DB",
      .help = "where to record (default: warpwatch.db, unless --json is given)"},
     {"json", WW_OPT_LIST, GLOBAL(json), "FILE", .env = "WARPWATCH_JSON", .implied = "stdout",

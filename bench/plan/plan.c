@@ -5,16 +5,16 @@
 
 #include "bench/plan/axis_values.h"
 #include "bench/plan/narrowing.h"
+#include "bench/plan/only.h"
 #include "bench/tables.h"
 #include "core/alloc.h"
 #include "core/file.h"
-#include "core/run.h"
 
 /* One benchmark under the options that apply to it. */
 typedef struct {
     const ww_benchmark *benchmark;
     const ww_scope *scope;
-    ww_strings *values; /* a list for each axis */
+    ww_strings *values; /* a list for each axis; under --only, empty unless -a gives it */
     ww_policy_specs policies;
     bool cold, hot;
     json_t *labels;
@@ -55,7 +55,7 @@ static int apply_options(const ww_arguments *args, selection *chosen, ww_err *er
         return -1;
     chosen->cold = strcmp(own->cache, "hot") != 0;
     chosen->hot = strcmp(own->cache, "cold") != 0;
-    for (size_t i = 0; i < ww_axis_count(chosen->benchmark); i++)
+    for (size_t i = 0; i < ww_axis_count(chosen->benchmark) && !args->only; i++)
         if (ww_axis_defaults(&chosen->benchmark->axes[i], args->quick, &chosen->values[i], err))
             return -1;
     if (replace_axes(&global->axes, chosen, err) || replace_axes(&own->axes, chosen, err) ||
@@ -135,14 +135,52 @@ static int check_size(const selection *chosen, const ww_plan *plan, ww_err *err)
     return 0;
 }
 
+/* A change may be of a policy that runs only when it is named. One that is gone is passed over. */
+static int add_listed_policy(selection chosen, const json_t *change, const json_t *axes, bool hot,
+                             ww_plan *plan, ww_err *err)
+{
+    char *name = (char *)ww_json_member(change, "policy");
+    ww_err ignored;
+    int rc = 0;
+
+    chosen.policies = (ww_policy_specs){0};
+    if (name && !ww_policy_specs_parse(chosen.benchmark, &(ww_strings){&name, 1}, &chosen.policies,
+                                       &ignored))
+        rc = add_job(&chosen, axes, hot, plan, err);
+    ww_policy_specs_free(&chosen.policies);
+    return rc;
+}
+
+static int add_listed_states(const ww_arguments *args, const selection *chosen, ww_plan *plan,
+                             ww_err *err)
+{
+    const json_t *changes = json_object_get(plan->only, "changes");
+    bool any_policy = !chosen->scope->policies.count && !args->scopes.at[0].policies.count;
+    int rc = 0;
+
+    for (size_t i = 0; i < json_array_size(changes) && !rc; i++) {
+        const json_t *change = json_array_get(changes, i);
+        json_t *axes = ww_only_axes(change, chosen->benchmark, chosen->values, chosen->labels);
+        bool hot = ww_only_is_hot(change, chosen->benchmark);
+
+        if (axes)
+            rc = add_job(chosen, axes, hot, plan, err) ||
+                 (any_policy && add_listed_policy(*chosen, change, axes, hot, plan, err));
+        json_decref(axes);
+    }
+    return rc ? -1 : 0;
+}
+
 static int add_benchmark(const ww_arguments *args, selection chosen, ww_plan *plan, ww_err *err)
 {
     size_t axis_count = ww_axis_count(chosen.benchmark);
     json_t *axes = json_object();
 
     chosen.values = ww_alloc(axis_count, sizeof *chosen.values);
-    int rc = apply_options(args, &chosen, err) || check_size(&chosen, plan, err) ||
-             add_states(&chosen, 0, axes, plan, err);
+    int rc =
+        apply_options(args, &chosen, err) ||
+        (plan->only ? add_listed_states(args, &chosen, plan, err)
+                    : check_size(&chosen, plan, err) || add_states(&chosen, 0, axes, plan, err));
     for (size_t i = 0; i < axis_count; i++)
         ww_strings_free(&chosen.values[i]);
     free(chosen.values);
@@ -203,11 +241,13 @@ static int load_tunings(const ww_arguments *args, ww_plan *plan, ww_err *err)
 
 int ww_plan_make(const ww_arguments *args, ww_plan *plan, ww_err *err)
 {
+    if (args->only && !(plan->only = ww_only_read(args->only, err)))
+        return -1;
     plan->labels = json_object();
     selection chosen = {.labels = plan->labels, .planned = json_object()};
     int rc = ww_axes_parse("--label", &args->labels, chosen.labels, err) ||
              (args->scopes.count > 1 ? add_named : add_suitable)(args, chosen, plan, err) ||
-             ww_plan_filter(args, plan, err) || load_tunings(args, plan, err);
+             load_tunings(args, plan, err);
 
     json_decref(chosen.planned);
     return rc ? -1 : 0;
@@ -219,7 +259,22 @@ void ww_plan_free(ww_plan *plan)
         ww_job_free(&plan->jobs.at[i]);
     free(plan->jobs.at);
     json_decref(plan->labels);
+    json_decref(plan->only);
     ww_tunings_free(plan->tunings);
+    free(plan->shard.suite);
+}
+
+void ww_plan_keep(ww_plan *plan, const bool *wanted)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < plan->jobs.count; i++) {
+        if (wanted[i])
+            plan->jobs.at[kept++] = plan->jobs.at[i];
+        else
+            ww_job_free(&plan->jobs.at[i]);
+    }
+    plan->jobs.count = kept;
 }
 
 void ww_job_show(const ww_job *job, ww_buf *out)
@@ -237,5 +292,6 @@ void ww_job_show(const ww_job *job, ww_buf *out)
 void ww_job_free(ww_job *job)
 {
     json_decref(job->axes);
+    json_decref(job->devices);
     ww_policy_specs_free(&job->policies);
 }

@@ -4,6 +4,7 @@
 
 #include "bench/plan/arguments.h"
 #include "bench/plan/policy_specs.h"
+#include "core/run.h"
 
 enum {
     WW_MAX_STATES = 100000
@@ -16,6 +17,7 @@ typedef struct {
     bool hot;
     ww_method method;
     ww_policy_specs policies;
+    json_t *devices; /* unless NULL, the set of the names of the only devices that measure it */
 } ww_job;
 
 typedef struct {
@@ -26,16 +28,17 @@ typedef struct {
         size_t count;
     } jobs;
     json_t *labels; /* the axes that --label adds */
+    json_t *only;   /* the report that --only names, if any */
     ww_tunings *tunings;
-    int shard_index, shard_count; /* 0 without --shard */
+    ww_shard shard; /* as its runs record it */
 } ww_plan;
 
 /* Completes a plan that has only its benchmarks. The caller frees it either way. */
 int ww_plan_make(const ww_arguments *args, ww_plan *plan, ww_err *err);
 void ww_plan_free(ww_plan *plan);
 
-/* Applies --only and --shard (filters.c). */
-int ww_plan_filter(const ww_arguments *args, ww_plan *plan, ww_err *err);
+/* Drops the jobs whose element of `wanted` is false. */
+void ww_plan_keep(ww_plan *plan, const bool *wanted);
 
 /* Appends "rle_encode T=I32 Elements=2^24". */
 void ww_job_show(const ww_job *job, ww_buf *out);

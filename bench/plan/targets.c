@@ -100,19 +100,33 @@ static int add_default(const ww_plan *plan, ww_targets *targets, ww_err *err)
     return rc;
 }
 
+static bool takes_any(const ww_targets *targets, const ww_target *target, const ww_plan *plan)
+{
+    for (size_t i = 0; i < plan->jobs.count; i++)
+        if (ww_target_takes(targets, target, &plan->jobs.at[i]))
+            return true;
+    return false;
+}
+
 int ww_targets_choose(const ww_strings *texts, const ww_plan *plan, ww_targets *targets,
                       ww_err *err)
 {
     for (size_t i = 0; i < texts->count; i++)
         if (ww_targets_add(targets, texts->at[i], err))
             return WW_FAIL_IN(err, "-d %s", texts->at[i]);
-    return texts->count ? 0 : add_default(plan, targets, err);
+    if (!texts->count && add_default(plan, targets, err))
+        return -1;
+    for (size_t i = 0; i < targets->count; i++)
+        targets->at[i].is_idle = !takes_any(targets, &targets->at[i], plan);
+    return 0;
 }
 
 bool ww_target_takes(const ww_targets *targets, const ww_target *target, const ww_job *job)
 {
     ww_runs_on runs_on = job->benchmark->runs_on;
 
+    if (job->devices && !json_object_get(job->devices, target->info.name))
+        return false;
     if (target->is_implied)
         return runs_on == WW_ON_HOST;
     if (ww_runs_here(runs_on, target->info.is_gpu))

@@ -8,6 +8,7 @@ typedef struct {
     int index; /* a GPU's, or WW_HOST_INDEX */
     ww_device_info info;
     bool is_implied; /* the host beside GPUs, only for the benchmarks that cannot run on them */
+    bool is_idle;    /* no state runs on it, whichever shard that falls to */
 } ww_target;
 
 typedef struct {

@@ -192,6 +192,16 @@ static const ww_axis uniform_axes[] = {
 
 static const ww_axis large_axes[] = {{"Elements", WW_AXIS_POW2, "[28,29]", "24"}, {0}};
 
+/* Small buffers cost by their number, and the more so when each is a cache miss. */
+static double uniform_launch_ns(ww_state *state)
+{
+    double bytes = (double)ww_state_int(state, "Elements");
+    double mean_size = (double)ww_state_int(state, "MaxBufferSize") *
+                       (100 + (double)ww_state_int(state, "MinBufferSizeRatio")) / 200;
+
+    return bytes / 1000 + bytes / mean_size / (ww_state_int(state, "Randomize") ? 10 : 50);
+}
+
 #define COMMON_MEMBERS                                                                             \
     .policies = policies, .policy_type = &ww_batched_copy_policy_type,                             \
     .data_size = sizeof(problem), .policy_data_size = sizeof(ww_batched_copy_args),                \
@@ -202,6 +212,7 @@ const ww_benchmark batched_copy_benchmark = {
     .description = "Elements bytes in buffers of uniform size, packed in order or shuffled",
     .axes = uniform_axes,
     .set_up = set_up_uniform,
+    .launch_ns = uniform_launch_ns,
     COMMON_MEMBERS,
 };
 

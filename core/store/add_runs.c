@@ -37,18 +37,20 @@ static int insert_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes,
         db,
         "INSERT INTO run (uid, content_hash, started_at, commit_id, commit_time, commit_subject,"
         " parent_id, ancestor_count, branch, pull_request, dirty, device_id, device_kind, card,"
-        " driver, environment_id, shard_index, shard_count, extra, outline_hash)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        WW_ARGS(ww_arg_text(uid_of(run, hashes)), ww_arg_text(hashes->content),
-                ww_arg_text(run->started_at), ww_arg_int(ids->commit), ww_arg_text(commit->time),
-                ww_arg_text(commit->subject), ww_arg_nonzero(ids->parent),
-                ww_arg_int((int64_t)commit->ancestors.count), ww_arg_text(commit->branch),
-                ww_arg_text(commit->pull_request), ww_arg_int(commit->dirty),
-                ww_arg_int(ids->device), ww_arg_text(run->device.kind),
-                ww_arg_text(run->device.uuid), ww_arg_text(run->device.driver),
-                ww_arg_nonzero(ids->environment),
-                run->shard.count ? ww_arg_int(run->shard.index) : ww_arg_nonzero(0),
-                ww_arg_nonzero(run->shard.count), ww_arg_text(extra), ww_arg_text(hashes->outline)),
+        " driver, environment_id, shard_index, shard_count, shard_suite, shard_unfinished, extra,"
+        " outline_hash)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        WW_ARGS(
+            ww_arg_text(uid_of(run, hashes)), ww_arg_text(hashes->content),
+            ww_arg_text(run->started_at), ww_arg_int(ids->commit), ww_arg_text(commit->time),
+            ww_arg_text(commit->subject), ww_arg_nonzero(ids->parent),
+            ww_arg_int((int64_t)commit->ancestors.count), ww_arg_text(commit->branch),
+            ww_arg_text(commit->pull_request), ww_arg_int(commit->dirty), ww_arg_int(ids->device),
+            ww_arg_text(run->device.kind), ww_arg_text(run->device.uuid),
+            ww_arg_text(run->device.driver), ww_arg_nonzero(ids->environment),
+            run->shard.count ? ww_arg_int(run->shard.index) : ww_arg_nonzero(0),
+            ww_arg_nonzero(run->shard.count), ww_arg_text(run->shard.suite),
+            ww_arg_int(run->shard.unfinished), ww_arg_text(extra), ww_arg_text(hashes->outline)),
         &ids->run, err);
     free(extra);
     return rc;

@@ -183,6 +183,8 @@ static int take_run(sqlite3_stmt *row, void *context, ww_err *err)
     run->environment = next_json(&at);
     run->shard.index = (int)next_int(&at);
     run->shard.count = (int)next_int(&at);
+    run->shard.suite = next_copy(&at);
+    run->shard.unfinished = next_int(&at);
     run->extra = next_json(&at);
     *target->excluded = next_int(&at);
     return 0;
@@ -198,7 +200,8 @@ int ww_db_load_run(ww_db *db, int64_t id, const ww_result_filter *filter, ww_run
                     "SELECT uid, started_at, sha, branch, commit_time, commit_subject, dirty,"
                     " pull_request, name, device_kind, card, driver,"
                     " (SELECT json FROM environment WHERE id = environment_id), shard_index,"
-                    " shard_count, extra, run.id IN (SELECT run_id FROM excluded_run)"
+                    " shard_count, shard_suite, shard_unfinished, extra,"
+                    " run.id IN (SELECT run_id FROM excluded_run)"
                     " FROM run JOIN git_commit ON git_commit.id = commit_id"
                     " JOIN device ON device.id = device_id WHERE run.id = ?",
                     WW_ARGS(ww_arg_int(id)), take_run, &(run_target){run, excluded}, err) ||

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 #include "core/alloc.h"
-#include "core/store/sql.h"
+#include "core/json.h"
+#include "core/store/sql_json.h"
 
 static int take_commit(sqlite3_stmt *row, void *history, ww_err *err)
 {
@@ -31,8 +32,8 @@ static int take_run(sqlite3_stmt *row, void *history, ww_err *err)
         .parent = sqlite3_column_int64(row, 6),
         .device = sqlite3_column_int64(row, 7),
         .card = sqlite3_column_int(row, 8),
-        .shard_index = sqlite3_column_int(row, 9),
-        .shard_count = sqlite3_column_int(row, 10),
+        .shard = {sqlite3_column_int(row, 9), sqlite3_column_int(row, 10),
+                  ww_strdup(ww_column_text(row, 14)), sqlite3_column_int(row, 15)},
         .dirty = sqlite3_column_int(row, 11),
         .excluded = sqlite3_column_int(row, 12),
         .on_main = sqlite3_column_type(row, 13) != SQLITE_NULL,
@@ -62,7 +63,7 @@ static int load(ww_db *db, ww_history *history, ww_err *err)
         db,
         "SELECT id, uid, started_at, branch, pull_request, commit_id, parent_id, device_id,"
         " iif(card IS NULL, 0, dense_rank() OVER (ORDER BY card)), shard_index, shard_count,"
-        " dirty, id IN (SELECT run_id FROM excluded_run), movers"
+        " dirty, id IN (SELECT run_id FROM excluded_run), movers, shard_suite, shard_unfinished"
         " FROM run LEFT JOIN main_run ON run_id = id",
         NULL, take_run, history, err);
 }
@@ -86,10 +87,21 @@ void ww_history_free(ww_history *history)
         free(history->runs[id].started_at);
         free(history->runs[id].branch);
         free(history->runs[id].pull_request);
+        free(history->runs[id].shard.suite);
     }
     free(history->commits);
     free(history->runs);
     *history = (ww_history){0};
+}
+
+char *ww_db_device_name(ww_db *db, int64_t device, ww_err *err)
+{
+    json_t *row =
+        ww_sql_object(db, "SELECT name FROM device WHERE id = ?", WW_ARGS(ww_arg_int(device)), err);
+    char *name = ww_strdup(ww_json_member(row, "name"));
+
+    json_decref(row);
+    return name;
 }
 
 int ww_db_has_main_trend(ww_db *db, bool *has, ww_err *err)

@@ -24,7 +24,7 @@ typedef struct {
     char *uid, *started_at, *branch, *pull_request;
     int64_t commit, parent, device;
     int card; /* equal for the runs of one card, and 0 where it is not named */
-    int shard_index, shard_count;
+    ww_shard shard;
     bool dirty, excluded;
     bool on_main; /* as in the table main_run */
     int movers;
@@ -40,6 +40,9 @@ typedef struct {
 /* The caller frees `history` either way. */
 int ww_db_load_history(ww_db *db, ww_history *history, ww_err *err);
 void ww_history_free(ww_history *history);
+
+/* The name of a run's device, for the caller to free; NULL on failure. */
+char *ww_db_device_name(ww_db *db, int64_t device, ww_err *err);
 
 /* Whether main has two measured commits. It reads no history. */
 int ww_db_has_main_trend(ww_db *db, bool *has, ww_err *err);

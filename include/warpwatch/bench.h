@@ -81,7 +81,14 @@ typedef struct {
     ww_hook check;     /* in the first round, after a finished launch: fails if it is wrong */
     ww_hook release;   /* for each policy that was prepared; not after a fault */
     ww_hook tear_down; /* after a `set_up` that succeeded; not after a fault */
-    void *reserved[16];
+
+    /* A guess at the nanoseconds of one launch, by which --shard evens out its parts. It must
+     * follow from the axes alone: the state has no device yet. By default the largest integer among
+     * them, on an axis of powers of two if there is one, is taken for a count of items to be
+     * copied. */
+    double (*launch_ns)(ww_state *state);
+
+    void *reserved[15];
 } ww_benchmark;
 
 /* Returns the exit code. Rounds are measured by running the program again, so whatever precedes

@@ -64,6 +64,7 @@ static void record_changes(ww_run *run, json_t *labels, const char *policy_axis)
 {
     if (!json_object_size(labels) && !policy_axis)
         return;
+    ww_shard_add_labels(&run->shard, labels);
     if (run->id)
         derive_id(run, labels, policy_axis);
     if (!ww_run_is_converted(run))

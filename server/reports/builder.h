@@ -83,6 +83,11 @@ void ww_choose_main_runs(const ww_history *history, const ww_ids *runs, int64_t 
 int ww_choose_series(ww_db *db, const ww_ids *runs, const ww_ids *more_runs, ww_ids *series,
                      ww_err *err);
 
+/* shards.c */
+
+/* Fails, naming the shards that are missing, unless those among a commit's `runs` add up. */
+int ww_require_all_shards(const ww_builder *builder, const ww_ids *runs, ww_err *err);
+
 /* along_main.c */
 
 /* Lists what the commit of the runs, which is main's, raises or confirms in their series. */

@@ -8,36 +8,6 @@
 #include "server/analysis/main_line.h"
 #include "server/reports/builder.h"
 
-static bool has_shard(const ww_history *history, const ww_ids *runs, const ww_stored_run *like,
-                      int index)
-{
-    for (size_t i = 0; i < runs->count; i++) {
-        const ww_stored_run *run = &history->runs[runs->at[i]];
-
-        if (run->device == like->device && run->shard_count == like->shard_count &&
-            run->shard_index == index)
-            return true;
-    }
-    return false;
-}
-
-/* A job that never reported must not pass for one that found nothing. */
-static int require_all_shards(const ww_history *history, const ww_ids *runs, ww_err *err)
-{
-    for (size_t i = 0; i < runs->count; i++) {
-        const ww_stored_run *run = &history->runs[runs->at[i]];
-        /* All are there if each has its successor, around the ring. */
-        int next = run->shard_count ? (run->shard_index + 1) % run->shard_count : 0;
-
-        if (run->shard_count && !has_shard(history, runs, run, next))
-            return WW_FAIL(err,
-                           "shard %d/%d of commit '%.12s' is missing beside run '%.80s'; check "
-                           "once every shard is in",
-                           next, run->shard_count, history->commits[run->commit].sha, run->uid);
-    }
-    return 0;
-}
-
 /* The last commit of main that is no younger, for a clone too shallow to show a merge base. */
 static int64_t guess_base_by_time(const ww_history *history, const ww_stored_run *run)
 {
@@ -154,16 +124,23 @@ static int judge_runs(ww_builder *builder, const ww_revision *base, const ww_sto
     return judge_at_base(builder, "time", guess_base_by_time(history, run), sides, err);
 }
 
-/* Stored reruns add their evidence to the runs given, but other devices' runs are not judged. */
-static void keep_devices_of(const ww_history *history, const ww_ids *given, ww_ids *runs)
+/* Stored shards and reruns add their evidence to the runs given. Those of another device or suite
+ * belong to another job, which may still be under way. */
+static bool belongs_with(const ww_stored_run *run, const ww_stored_run *given)
+{
+    return run->device == given->device && (!run->shard.count || !given->shard.count ||
+                                            ww_same_text(run->shard.suite, given->shard.suite));
+}
+
+static void keep_companions(const ww_history *history, const ww_ids *given, ww_ids *runs)
 {
     size_t kept = 0;
 
     for (size_t i = 0; i < runs->count; i++) {
         bool wanted = false;
 
-        for (size_t g = 0; g < given->count; g++)
-            wanted |= history->runs[given->at[g]].device == history->runs[runs->at[i]].device;
+        for (size_t g = 0; g < given->count && !wanted; g++)
+            wanted = belongs_with(&history->runs[runs->at[i]], &history->runs[given->at[g]]);
         if (wanted)
             runs->at[kept++] = runs->at[i];
     }
@@ -201,9 +178,9 @@ static int judge(ww_builder *builder, const ww_check_request *request, const ww_
     ww_report_subject(builder, run);
     ww_choose_runs_like(history, run, &sides.runs);
     if (given->count)
-        keep_devices_of(history, given, &sides.runs);
+        keep_companions(history, given, &sides.runs);
     int64_t last = history->runs[run].on_main ? ww_run_position(history, run) : INT64_MAX;
-    bool failed = require_all_shards(history, &sides.runs, err) ||
+    bool failed = ww_require_all_shards(builder, &sides.runs, err) ||
                   judge_runs(builder, &request->base, &history->runs[run], &sides, err) ||
                   (request->fail_on.open && ww_report_open_regressions(builder, last, err));
     ww_sides_free(&sides);

@@ -113,7 +113,6 @@ TEST(mistakes_are_errors_that_offer_the_nearest_name)
         {"-d", "99", "cannot use GPU 99"},
         {"--label", "T=1", "--label 'T' would replace an axis"},
         {"--shard", "4/4", "--shard must be I/N"},
-        {"--shard", "0/1000", "leaves a shard empty: there are "},
         {"-a", "MaxSegSize=[1:9000]", "its axes make 216000 states"},
         {"--min-time=1", "--min-r2=0.5",
          "--min-r2 belongs to the stopping criterion 'entropy', not to 'stdrel'"},
@@ -132,19 +131,6 @@ TEST(without_a_gpu_it_says_so_and_never_falls_back_in_silence)
     assert_contains(RUN(0, FIXTURES, "-b", "gpu_waits")->err.data, "Measuring on the host");
     assert_string_equal(outcome_of("default"), "skipped: it needs a GPU");
     unsetenv("CUDA_VISIBLE_DEVICES");
-}
-
-TEST(shards_split_the_states_and_only_picks_those_of_a_report)
-{
-    RUN(0, FIXTURES, BRIEFLY, "--quick", "-b", "echo", "-a", "Count=[1:5]", "--shard", "1/2");
-    assert_string_equal(recorded("SELECT axes ->> 'Count' FROM results ORDER BY 1"), "2\n4");
-    write_file("report.json",
-               "{\"changes\": [{\"benchmark\": \"stalls\", \"axes\": {\"N\": \"3\"}}]}");
-    RUN(0, FIXTURES, BRIEFLY, "--only", "report.json", "--db", "only.db");
-    assert_string_equal(query("only.db", "SELECT benchmark, axes FROM results"),
-                        "stalls|{\"N\":\"3\"}");
-    assert_contains(RUN(2, FIXTURES, "-b", "echo", "--only", "report.json")->err.data,
-                    "none of its 1 changes is of a selected state");
 }
 
 TEST(json_on_standard_output_is_only_a_run_document_and_replaces_the_database)
@@ -280,7 +266,6 @@ int main(void)
         SANDBOXED(without_a_benchmark_the_named_axes_and_policies_choose_among_them),
         SANDBOXED(mistakes_are_errors_that_offer_the_nearest_name),
         SANDBOXED(without_a_gpu_it_says_so_and_never_falls_back_in_silence),
-        SANDBOXED(shards_split_the_states_and_only_picks_those_of_a_report),
         SANDBOXED(json_on_standard_output_is_only_a_run_document_and_replaces_the_database),
         SANDBOXED(users_text_stays_text_in_csv_and_markdown),
         SANDBOXED(the_suite_runs_every_policy_and_the_ceiling_on_the_host),

@@ -85,7 +85,7 @@ static pid_t start_stalling(ww_process *harness)
 {
     struct stat file;
 
-    start_program(ARGV(FIXTURES, BRIEFLY, "-b", "stalls"), harness);
+    start_program(ARGV(FIXTURES, BRIEFLY, "-b", "stalls", "--shard", "0/1"), harness);
     for (int tries = 0; tries < 6000 && (stat("hanging", &file) || !file.st_size); tries++)
         usleep(10000);
     return (pid_t)strtol(contents_of("hanging"), NULL, 10);
@@ -102,6 +102,7 @@ static void check_interruption(int signal_number)
     assert_ok(ww_process_finish(&harness, &err), &err);
     assert_int_equal(harness.status, 128 + signal_number);
     assert_string_equal(recorded("SELECT axes, status FROM results"), "{\"N\":\"1\"}|ok");
+    assert_string_equal(recorded("SELECT shard_unfinished FROM run"), "1");
     assert_true(kill(worker, 0) && errno == ESRCH);
     ww_process_free(&harness);
 }

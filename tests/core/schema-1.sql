@@ -19,7 +19,8 @@ CREATE TABLE run (id INTEGER PRIMARY KEY, uid TEXT NOT NULL UNIQUE, content_hash
     git_commit(id), ancestor_count INTEGER NOT NULL, branch TEXT, pull_request TEXT, dirty INTEGER
     NOT NULL CHECK (dirty IN (0, 1)), device_id INTEGER NOT NULL REFERENCES device(id), device_kind
     TEXT, card TEXT, driver TEXT, environment_id INTEGER REFERENCES environment(id), shard_index
-    INTEGER, shard_count INTEGER, extra TEXT, CHECK ((shard_index IS NULL) = (shard_count IS NULL)))
+    INTEGER, shard_count INTEGER, shard_suite TEXT, shard_unfinished INTEGER NOT NULL CHECK
+    (shard_unfinished IN (0, 1)), extra TEXT, CHECK ((shard_index IS NULL) = (shard_count IS NULL)))
     STRICT;
 CREATE INDEX run_by_commit ON run(commit_id);
 CREATE INDEX run_by_device ON run(device_id, started_at);

@@ -183,15 +183,6 @@ TEST(a_large_difference_that_noise_could_explain_is_not_called_no_change)
                     "scan|not enough data: too noisy to tell");
 }
 
-TEST(a_missing_shard_is_an_error)
-{
-    STORE((0), {100}, {100, "sort"});
-    STORE((1, .shard = 1, .shards = 2), {100});
-    assert_contains(RUN(2, "warpwatch", "check")->err.data, "shard 0/2 of commit 'c1' is missing");
-    STORE((1, .shard = 0, .shards = 2), {150, "sort"});
-    assert_changes(ASK(1, "check"), "benchmark", "sort");
-}
-
 TEST(peers_and_ceilings_are_listed_but_fail_nothing)
 {
     for (int day = 0; day < 2; day++)
@@ -268,7 +259,6 @@ int main(void)
         SANDBOXED(a_failure_is_raised_once_and_fixed_when_the_result_is_ok_again),
         SANDBOXED(a_result_that_is_left_out_or_skipped_has_not_failed),
         SANDBOXED(a_large_difference_that_noise_could_explain_is_not_called_no_change),
-        SANDBOXED(a_missing_shard_is_an_error),
         SANDBOXED(peers_and_ceilings_are_listed_but_fail_nothing),
         SANDBOXED(outpaced_names_the_better_policy_since_when_and_by_how_much),
         SANDBOXED(an_old_regression_is_fixed_by_a_commit_many_windows_later),

@@ -79,8 +79,7 @@ void add_made_run(ww_runs *runs, const made_run *made, const made_result *result
     run->device.uuid = ww_strdup(made->card);
     run->device.driver = ww_strdup(made->driver);
     run->environment = made->toolkit ? json_pack("{ss}", "toolkit", made->toolkit) : NULL;
-    run->shard.index = made->shard;
-    run->shard.count = made->shards;
+    run->shard = (ww_shard){made->shard, made->shards, ww_strdup(made->suite), made->unfinished};
     for (size_t i = 0; i < count; i++)
         *WW_PUSH(&run->results) = make_result(&results[i]);
 }

@@ -33,6 +33,8 @@ typedef struct {
     const char *device; /* "H100" */
     const char *card, *driver, *toolkit;
     int shard, shards;
+    const char *suite;
+    bool unfinished;
 } made_run;
 
 void add_made_run(ww_runs *runs, const made_run *made, const made_result *results, size_t count);

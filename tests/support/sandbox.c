@@ -29,7 +29,8 @@ static void unset_variables(const char *prefix)
 
 int sandbox_enter(void **state)
 {
-    static const char *const prefixes[] = {"GIT_", "GITHUB_", "CI_", "WARPWATCH_", "XDG_"};
+    static const char *const prefixes[] = {"GIT_",   "GITHUB_",    "CI_",
+                                           "SLURM_", "WARPWATCH_", "XDG_"};
     const char *parent = ww_getenv("TMPDIR") ? ww_getenv("TMPDIR") : "/tmp";
 
     (void)state;
