@@ -12,7 +12,7 @@
 
 typedef struct {
     ww_source_args source;
-    const char *junit;
+    const char *junit, *provisional;
     ww_form form;
     ww_file_options files;
     ww_check_request request;
@@ -34,6 +34,8 @@ static const ww_option options[] = {
     WW_JSON_OPTION(check_args),
     WW_MARKDOWN_OPTION(check_args),
     {"junit", WW_OPT_TEXT, offsetof(check_args, junit), "FILE", .help = "also write JUnit XML"},
+    {"provisional", WW_OPT_TEXT, offsetof(check_args, provisional), "FILE",
+     .help = "also write what a rerun would settle, for --only; left empty if there is nothing"},
     WW_FILE_OPTIONS_BUT_COMMIT(check_args),
     {0},
 };
@@ -48,14 +50,40 @@ static const ww_command_line command_line = {
     options,
 };
 
+/* Frees `text`. */
+static int write_out(const char *path, ww_buf *text, ww_err *err)
+{
+    int rc = ww_make_parents(path, err) ? -1 : ww_file_write(path, text->data, text->size, err);
+
+    ww_buf_free(text);
+    return rc;
+}
+
 static int write_junit(const char *path, const json_t *report, ww_err *err)
 {
     ww_buf xml = {0};
 
     ww_print_junit(report, &xml);
-    int rc = ww_make_parents(path, err) ? -1 : ww_file_write(path, xml.data, xml.size, err);
-    ww_buf_free(&xml);
-    return rc;
+    return write_out(path, &xml, err);
+}
+
+/* It is left empty if there are none, which a script can test without reading it. */
+static int write_provisional(const char *path, const json_t *report, ww_err *err)
+{
+    json_t *part = json_pack("{s[] sO}", "changes", "series", json_object_get(report, "series"));
+    json_t *chosen = json_object_get(part, "changes"), *change;
+    ww_buf text = {0};
+    size_t i;
+
+    json_array_foreach (json_object_get(report, "changes"), i, change)
+        if (ww_json_is(change, "confidence", "provisional"))
+            json_array_append(chosen, change);
+    if (json_array_size(chosen)) {
+        ww_json_print_readable(part, &text);
+        ww_buf_puts(&text, "\n");
+    }
+    json_decref(part);
+    return write_out(path, &text, err);
 }
 
 /* A server's newest run may be anybody's, so there the default is the commit that is checked out,
@@ -105,7 +133,8 @@ static int check(const check_args *args, const ww_runs *runs, ww_err *err)
     request.runs = runs->count ? runs : NULL;
     json_t *report =
         ww_source_open(&args->source, &source, err) ? NULL : judge(&source, request, err);
-    if (report && !(args->junit && write_junit(args->junit, report, err)))
+    if (report && !(args->junit && write_junit(args->junit, report, err)) &&
+        !(args->provisional && write_provisional(args->provisional, report, err)))
         code = ww_print_report(report, &args->form, false, err);
     json_decref(report);
     ww_source_close(&source);

@@ -1,0 +1,62 @@
+#include "server/client/outbox.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/file.h"
+#include "core/hash.h"
+#include "core/run_document.h"
+
+/* By the day, to sort, and by the content, so that trying again adds no second file. */
+static char *path_for(const char *folder, const ww_runs *runs, const ww_buf *text)
+{
+    char hex[WW_HASH_TEXT_SIZE];
+    ww_hash hash = {0};
+
+    ww_hash_add(&hash, text->data, text->size);
+    ww_hash_text(&hash, hex);
+    return ww_format("%s/%.10s-%s.json", folder, runs->at[0].started_at, hex);
+}
+
+char *ww_outbox_put(const char *folder, const ww_runs *runs, ww_err *err)
+{
+    ww_buf text = {0};
+
+    ww_runs_print(runs, &text);
+    char *path = path_for(folder, runs, &text);
+    if (ww_make_parents(path, err) || ww_file_write(path, text.data, text.size, err)) {
+        free(path);
+        path = NULL;
+    }
+    ww_buf_free(&text);
+    return path;
+}
+
+/* Whatever else a user keeps in the folder must be neither sent nor removed. */
+static int is_ours(const struct dirent *entry)
+{
+    const char *name = entry->d_name;
+    const size_t stem = strlen("2026-03-01-") + WW_HASH_TEXT_SIZE - 1;
+
+    return strspn(name, "0123456789abcdef-") == stem && !strcmp(name + stem, ".json");
+}
+
+int ww_outbox_list(const char *folder, ww_strings *paths, ww_err *err)
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_ours, alphasort);
+
+    if (count < 0)
+        return errno == ENOENT ? 0 : WW_FAIL(err, "cannot list '%s': %s", folder, strerror(errno));
+    for (int i = 0; i < count; i++) {
+        char *path = ww_format("%s/%s", folder, entries[i]->d_name);
+
+        ww_strings_add(paths, path);
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+    return 0;
+}
