@@ -1,0 +1,48 @@
+# For .gitlab-ci.yml: a nightly in four shards, and merge requests. It needs ci/nightly, warpwatch on
+# the runners, a pipeline schedule, and WARPWATCH_TOKEN as a masked and protected variable.
+variables:
+  WARPWATCH_URL: https://bench.example.org
+  GIT_DEPTH: "0" # ancestry orders the nights, and leads a merge request to its base
+
+default:
+  tags: [h100] # one model, since the shards of two do not add up
+  before_script:
+    - cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build --parallel
+
+measure:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "schedule"
+  parallel: 4
+  script:
+    - ci/nightly --measure-into runs build/my-bench -- -d gpu --shard $((CI_NODE_INDEX - 1))/$CI_NODE_TOTAL
+  artifacts:
+    when: always
+    paths: [runs]
+
+judge:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "schedule"
+      when: always
+  needs: [measure]
+  variables:
+    WARPWATCH_OUTBOX: .warpwatch-outbox
+  cache: # carries what the server did not take to a later night, also between containers
+    key: warpwatch-outbox
+    when: always
+    paths: [.warpwatch-outbox]
+  script:
+    - ci/nightly --judge-from runs --junit junit.xml build/my-bench -- -d gpu
+  artifacts:
+    when: always
+    reports:
+      junit: junit.xml
+
+merge-request:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  script:
+    - ci/nightly --no-store --junit junit.xml build/my-bench -- -d gpu
+  artifacts:
+    when: always
+    reports:
+      junit: junit.xml
