@@ -232,6 +232,19 @@ const claims = {
     );
   },
 
+  "series that are not judged come in the order of their sizes": () => {
+    const results = [1048576, 512, 65536].map((N) => result("cub", 1000, { axes: { N } }));
+    return visitNew(
+      [run(1, [result("default", 1000)]), run(2, results)],
+      {},
+      async (page, server) => {
+        await page.goto(`${server.url}?page=compare`);
+        await button(page, "not judged 3").waitFor();
+        assert.match(await region(page, "Every series").innerText(), /N=512.*N=2\^16.*N=2\^20/s);
+      },
+    );
+  },
+
   "SQL runs its examples, reports mistakes and downloads safe CSV": () =>
     visit(at({ page: "sql" }), async (page, errors) => {
       const examples = page.getByLabel("Examples");
@@ -242,10 +255,10 @@ const claims = {
       await audit(page);
 
       const editor = page.getByRole("textbox", { name: "SQL" });
-      await editor.fill("SELECT DISTINCT '=1+1, \"β\" #%' AS sum, -2.5 AS x, ");
+      await editor.fill("SELECT DISTINCT '=1+1, \"β\" #%' AS sum, -2.5 AS x, 'a;=1' AS y, ");
       await page.locator(".schema summary").first().click();
       await button(page, "benchmark").click();
-      await page.keyboard.type(" FROM results ORDER BY 3");
+      await page.keyboard.type(" FROM results ORDER BY 4");
       await page.keyboard.press("Control+Enter");
       await region(page, "2 rows").waitFor();
       await page.reload();
@@ -253,10 +266,10 @@ const claims = {
         page.waitForEvent("download"),
         button(page, "Download CSV").click(),
       ]);
-      const start = '"\'=1+1, ""β"" #%",-2.5';
+      const start = '"\'=1+1, ""β"" #%",-2.5,"a;=1"';
       assert.equal(
         await readFile(await file.path(), "utf8"),
-        `\ufeffsum,x,benchmark\r\n${start},rle_encode\r\n${start},three_way_partition\r\n`,
+        `\ufeffsum,x,y,benchmark\r\n${start},rle_encode\r\n${start},three_way_partition\r\n`,
       );
       await editor.fill("SELECT nothing_known FROM results");
       await button(page, "Run").click();
@@ -291,6 +304,24 @@ const claims = {
         assert.equal(await page.locator("html").getAttribute("data-theme"), "light");
       },
       { viewport: { width: 360, height: 740 }, colorScheme: "dark" },
+    ),
+
+  "on a phone the heat map's states and policies stay in view": () =>
+    visit(
+      at({ page: "policies", device: h100, benchmark: "rle_encode" }),
+      async (page) => {
+        const table = region(page, "Table of states and policies");
+        await table.evaluate((box) => {
+          box.style.maxHeight = `calc(${getComputedStyle(box).maxHeight} / 3)`;
+          box.scrollTo(box.scrollWidth, box.scrollHeight);
+        });
+        const frame = await table.boundingBox();
+        const state = await table.getByRole("rowheader", { name: /I8.*2\^28/ }).boundingBox();
+        const policy = await table.getByRole("columnheader", { name: "copy" }).boundingBox();
+        assert.ok(await table.evaluate((box) => box.scrollLeft > 0 && box.scrollTop > 0));
+        assert.ok(Math.abs(state.x - frame.x) < 2 && Math.abs(policy.y - frame.y) < 2);
+      },
+      { viewport: { width: 360, height: 740 } },
     ),
 
   "a failed request says so and can be tried again": () =>

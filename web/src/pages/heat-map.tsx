@@ -37,6 +37,7 @@ interface Props {
 }
 
 const mostOfATie = 0.05;
+const separator = "\u00a0· ";
 
 /** Each shade begins at this factor. */
 const shades = [1.01, 1.1, 1.35, 2];
@@ -116,13 +117,26 @@ export function HeatMap(props: Props) {
   const onClick = (row: Row) => (event: MouseEvent) => {
     if (chartLink && !(event.target as Element).closest("a")) go(chartLink(row));
   };
+  const valuesOf = (row: Row) => axes.map((name) => axisText(axisValue(row.axes, name) ?? none));
+  const linked = (row: Row, text: string) =>
+    chartLink ? (
+      <a class="plain" href={chartLink(row)}>
+        {text}
+      </a>
+    ) : (
+      text
+    );
+  // A phone has one column for all the axes, which stays in view while the rest scrolls.
+  const wholeState = axes.length ? "whole-state on-phone" : "whole-state";
   return (
     <Table label="states and policies" tall>
       <thead class="heat-head">
         <tr>
-          {!axes.length && <th scope="col">State</th>}
+          <th scope="col" class={wholeState}>
+            {axes.join(separator) || "State"}
+          </th>
           {axes.map((name) => (
-            <th key={name} scope="col" class="axis-name">
+            <th key={name} scope="col" class="by-axis">
               {wordsOf(name).map((word) => [word, <wbr />])}
             </th>
           ))}
@@ -149,21 +163,14 @@ export function HeatMap(props: Props) {
             class={props.isCharted(row) ? "charted" : undefined}
             onClick={onClick(row)}
           >
-            {!axes.length && <th scope="row">the only one</th>}
-            {axes.map((name, index) => {
-              const text = axisText(axisValue(row.axes, name) ?? none);
-              return (
-                <th key={name} scope="row">
-                  {chartLink && !index ? (
-                    <a class="plain" href={chartLink(row)}>
-                      {text}
-                    </a>
-                  ) : (
-                    text
-                  )}
-                </th>
-              );
-            })}
+            <th scope="row" class={wholeState}>
+              {linked(row, valuesOf(row).join(separator) || "the only one")}
+            </th>
+            {valuesOf(row).map((text, index) => (
+              <th key={axes[index]} scope="row" class="by-axis">
+                {index ? text : linked(row, text)}
+              </th>
+            ))}
             {contested && <Winner row={row} reference={reference} />}
             {policies.map(({ policy }) => (
               <Cell key={policy} {...props} row={row} result={resultOf(row, policy)} />

@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import { useApi } from "../api/client";
 import type { Commit, Judged, Report, Run, Series } from "../api/types";
 import { Icon } from "../charts/marks";
-import { axesText } from "../text/axes";
+import { axesText, axisEntries, naturalOrder } from "../text/axes";
 import { differences, machineFacts } from "../text/fields";
 import { duration, shortCommit, signed, whole } from "../text/format";
 import { go, seriesEdits, type View } from "../view";
@@ -50,7 +50,11 @@ function rowsOf(report: Report): Row[] {
   ];
   const rank = (row: Row) => verdicts.indexOf(row.verdict);
   const size = (row: Row) => Math.abs(row.change ?? 0);
-  return rows.sort((a, b) => rank(a) - rank(b) || size(b) - size(a));
+  const name = (row: Row) =>
+    [row.device, row.benchmark, axisEntries(row.axes), row.policy].join(" ");
+  return rows.sort(
+    (a, b) => rank(a) - rank(b) || size(b) - size(a) || naturalOrder(name(a), name(b)),
+  );
 }
 
 function matches(row: Row, search: string): boolean {
