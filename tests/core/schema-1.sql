@@ -1,5 +1,7 @@
--- The tables and indexes of schema version 1, from which test_migration.c migrates. Once that
--- version is released, this file never changes.
+-- Version 1 of the database without its rows, which rows-1.sql has. Later versions are migrated
+-- from it and held to its views. This file never changes.
+PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;
+PRAGMA application_id = 2002874992; PRAGMA user_version = 1;
 CREATE TABLE git_commit (id INTEGER PRIMARY KEY, sha TEXT NOT NULL UNIQUE, parent_id INTEGER
     REFERENCES git_commit(id), time TEXT, subject TEXT) STRICT;
 CREATE INDEX git_commit_by_prefix ON git_commit(sha COLLATE NOCASE);
@@ -81,3 +83,82 @@ CREATE INDEX change_by_severity ON change(severity, run_id, id) WHERE NOT withdr
 CREATE INDEX change_unfixed ON change(run_id, kind, confirmed, id, slower, fixed_run_id, withdrawn)
     WHERE slower AND fixed_run_id IS NULL AND NOT withdrawn;
 ANALYZE sqlite_schema;
+INSERT INTO sqlite_stat1 VALUES
+    ('git_commit', 'sqlite_autoindex_git_commit_1', '2000 1'),
+    ('git_commit', 'git_commit_by_prefix', '2000 1'),
+    ('git_commit', 'git_commit_by_time', '2000 1'),
+    ('device', 'sqlite_autoindex_device_1', '8 1'),
+    ('state', 'sqlite_autoindex_state_1', '100 20 1'),
+    ('series', 'sqlite_autoindex_series_1', '2000 500 5 1'),
+    ('series', 'series_by_state', '2000 20'),
+    ('policy_params', 'sqlite_autoindex_policy_params_1', '200 1'),
+    ('environment', 'sqlite_autoindex_environment_1', '50 1'),
+    ('run', 'sqlite_autoindex_run_1', '4000 1'),
+    ('run', 'run_by_commit', '4000 4'),
+    ('run', 'run_by_device', '4000 1000 1'),
+    ('run', 'run_by_start', '4000 1'),
+    ('result', 'result', '1000000 500 1'),
+    ('result', 'result_by_run', '1000000 500 1'),
+    ('result', 'result_not_ok', '5000 10'),
+    ('sample_set', 'sqlite_autoindex_sample_set_1', '1000000 500 1'),
+    ('main_commit', 'main_commit_by_position', '2000 1'),
+    ('main_run', NULL, '4000'),
+    ('change', 'sqlite_autoindex_change_1', '5000 1'),
+    ('change', 'change_by_series', '5000 5'),
+    ('change', 'change_by_run', '5000 10'),
+    ('change', 'change_by_severity', '5000 1 1 1');
+ANALYZE sqlite_schema;
+CREATE VIEW results AS SELECT run.uid AS run_id, result.series_id, run.started_at, git_commit.sha AS
+    commit_sha, git_commit.time AS commit_time, git_commit.subject AS commit_subject, run.branch,
+    run.pull_request, run.dirty, run.id IN (SELECT run_id FROM excluded_run) AS excluded,
+    main_commit.position AS main_position, device.name AS device, run.card, run.driver, (SELECT json
+    FROM environment WHERE id = run.environment_id) AS environment, state.benchmark, state.axes,
+    series.policy, (SELECT json FROM policy_params WHERE id = result.policy_params_id) AS
+    policy_params, result.role, result.code_hash, result.status, result.message,
+    result.sample_count, result.median_ns, result.mean_ns, result.min_ns, result.stddev_ns,
+    result.q1_ns, result.q3_ns, result.level_ns, result.sm_clock_mhz, result.stop_reason,
+    result.throttled_samples, result.items, result.bytes, result.bytes * 1e9 /
+    coalesce(result.median_ns, result.mean_ns) AS bytes_per_second FROM result JOIN series ON
+    series.id = result.series_id JOIN state ON state.id = series.state_id JOIN device ON device.id =
+    series.device_id JOIN run ON run.id = result.run_id JOIN git_commit ON git_commit.id =
+    run.commit_id LEFT JOIN main_commit ON main_commit.commit_id = run.commit_id AND run.id IN
+    (SELECT run_id FROM main_run);
+CREATE VIEW latest AS SELECT results.* FROM series JOIN results ON results.series_id = series.id AND
+    results.run_id = coalesce((SELECT run.uid FROM main_commit CROSS JOIN run ON run.commit_id =
+    main_commit.commit_id AND run.device_id = series.device_id CROSS JOIN main_run ON
+    main_run.run_id = run.id CROSS JOIN result ON result.series_id = series.id AND result.run_id =
+    run.id ORDER BY main_commit.position DESC, run.started_at DESC, run.uid DESC LIMIT 1), (SELECT
+    run.uid FROM result CROSS JOIN run ON run.id = result.run_id WHERE result.series_id = series.id
+    AND run.id NOT IN (SELECT run_id FROM excluded_run) ORDER BY run.started_at DESC, run.uid DESC
+    LIMIT 1));
+CREATE VIEW samples AS SELECT run.uid AS run_id, result.series_id, git_commit.sha AS commit_sha,
+    device.name AS device, state.benchmark, state.axes, series.policy, result.status, round.key AS
+    round, sample.key AS sample, sample.value * 1.0 AS time_ns FROM result JOIN series ON series.id
+    = result.series_id JOIN state ON state.id = series.state_id JOIN device ON device.id =
+    series.device_id JOIN run ON run.id = result.run_id JOIN git_commit ON git_commit.id =
+    run.commit_id JOIN sample_set ON sample_set.run_id = result.run_id AND sample_set.position =
+    result.position JOIN json_each(sample_set.rounds) AS round JOIN json_each(round.value) AS
+    sample;
+CREATE VIEW changes AS SELECT change.id, change.series_id, state.benchmark, state.axes,
+    series.policy, device.name AS device, result.role, change.kind, git_commit.sha AS "commit",
+    git_commit.sha AS commit_sha, git_commit.subject AS commit_subject, place.position AS
+    main_position, previous_commit.sha AS previous_commit, iif(place.piece = previous_place.piece,
+    place.depth - previous_place.depth, NULL) AS commit_count, change.gradual, iif(change.slower,
+    'slower', 'faster') AS direction, change.after_ns / change.before_ns - 1 AS change,
+    change.before_ns, change.after_ns, change.noise, rival.policy AS better_policy, result.status,
+    result.message, change.cause, change.policy_diff, change.environment_diff, iif(change.confirmed,
+    'confirmed', 'provisional') AS confidence, iif(change.fixed_run_id IS NULL,
+    coalesce(triage.state, 'open'), 'fixed') AS state, fixed_commit.sha AS fixed_commit,
+    triage.note, triage.link FROM change JOIN series ON series.id = change.series_id JOIN state ON
+    state.id = series.state_id JOIN device ON device.id = series.device_id JOIN result ON
+    result.series_id = change.series_id AND result.run_id = change.run_id JOIN run ON run.id =
+    change.run_id JOIN git_commit ON git_commit.id = run.commit_id JOIN main_commit AS place ON
+    place.commit_id = run.commit_id LEFT JOIN run AS previous_run ON previous_run.id =
+    change.previous_run_id LEFT JOIN git_commit AS previous_commit ON previous_commit.id =
+    previous_run.commit_id LEFT JOIN main_commit AS previous_place ON previous_place.commit_id =
+    previous_run.commit_id LEFT JOIN run AS fixed_run ON fixed_run.id = change.fixed_run_id LEFT
+    JOIN git_commit AS fixed_commit ON fixed_commit.id = fixed_run.commit_id LEFT JOIN series AS
+    rival ON rival.id = change.rival_id LEFT JOIN triage ON triage.change_id = change.id WHERE NOT
+    change.withdrawn;
+CREATE VIEW regressions AS SELECT * FROM changes WHERE direction = 'slower' AND state = 'open' AND
+    confidence = 'confirmed' AND kind <> 'outpaced' AND role NOT IN ('peer', 'ceiling');

@@ -1,8 +1,7 @@
-#include "core/file.h"
 #include "core/store/schema.h"
 #include "tests/support/documents.h"
+#include "tests/support/fixtures.h"
 #include "tests/support/nights.h"
-#include "tests/support/sandbox.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -105,22 +104,51 @@ static void assert_same_structure(const char *migrated, const char *created)
 
 TEST(a_database_of_the_first_version_migrates_to_equal_a_new_one)
 {
-    char *path = ww_format("%s/tests/core/schema-1.sql", getenv("WW_SOURCE"));
     ww_schema current = ww_current_schema();
-    ww_buf first = {0};
 
-    assert_ok(ww_file_read(path, SIZE_MAX, &first, &err), &err);
-    open_and_close(&(ww_schema){first.data, (const char *[]){NULL}}, DB, WW_DB_CREATE);
-    /* The views are no migration's business, so one that does nothing brings them. */
-    memcpy(migrations, current.migrations, (size_t)(current_version() - 1) * sizeof *migrations);
-    migrations[current_version() - 1] = "";
-    migrations[current_version()] = NULL;
-    current.migrations = migrations;
+    write_first_version(DB);
     open_and_close(&current, DB, WW_DB_EXISTING);
     open_and_close(&current, "new.db", WW_DB_CREATE);
     assert_same_structure(DB, "new.db");
-    ww_buf_free(&first);
-    free(path);
+}
+
+/* A query for each of the file's views, or tables, that gives all its rows. */
+static ww_strings queries_of_each(const char *path, const char *type)
+{
+    char *sql = ww_format("SELECT printf('SELECT %%s FROM %%s ORDER BY %%s', list, name, list) FROM"
+                          " (SELECT name, (SELECT group_concat(printf('[%%s]', name)) FROM "
+                          "pragma_table_info(own.name))"
+                          "  AS list FROM sqlite_schema AS own WHERE type = '%s')",
+                          type);
+    ww_strings queries = {0};
+
+    ww_split(query(path, sql), '\n', &queries);
+    free(sql);
+    return queries;
+}
+
+/* Made-up versions come on top, so that it is migrated even while it is the current one. */
+TEST(the_first_versions_views_keep_their_columns_and_rows)
+{
+    ww_schema future = future_schema(INDEX_VENDOR);
+
+    write_first_version("first.db");
+    write_first_version(DB);
+    open_and_close(&future, DB, WW_DB_EXISTING);
+    ww_strings tables = queries_of_each("first.db", "table"),
+               views = queries_of_each("first.db", "view");
+    for (size_t i = 0; i < tables.count; i++)
+        assert_string_not_equal(query("first.db", tables.at[i]), "");
+    assert_int_equal(views.count, 5);
+    for (size_t i = 0; i < views.count; i++) {
+        char *rows = ww_strdup(query("first.db", views.at[i]));
+
+        assert_string_not_equal(rows, "");
+        assert_string_equal(query(DB, views.at[i]), rows);
+        free(rows);
+    }
+    ww_strings_free(&tables);
+    ww_strings_free(&views);
 }
 
 TEST(migrations_run_in_order_and_keep_the_rows)
@@ -217,6 +245,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(a_database_of_the_first_version_migrates_to_equal_a_new_one),
+        SANDBOXED(the_first_versions_views_keep_their_columns_and_rows),
         SANDBOXED(migrations_run_in_order_and_keep_the_rows),
         SANDBOXED(a_users_own_views_outlive_a_migration),
         SANDBOXED(a_migration_that_fails_changes_nothing),

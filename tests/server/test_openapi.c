@@ -1,10 +1,11 @@
-/* Holds the description that the server gives out against its route tables. */
+/* Holds the description that the server gives out against its route tables, its answers and the
+ * first release's description. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "server/http/routes.h"
-#include "tests/support/nights.h"
+#include "tests/support/fixtures.h"
 #include "tests/support/serving.h"
 
 static json_t *description;
@@ -139,15 +140,30 @@ static bool is_among(const json_t *value, const json_t *choices)
     return !choices;
 }
 
-/* Stricter than JSON Schema in that an object may have no key that is not described. */
+/* Those of every part of an allOf together; NULL if it describes none. The caller releases them. */
+static json_t *properties_of(json_t *schema)
+{
+    json_t *all = json_copy(json_object_get(resolved(schema), "properties")), *part;
+    size_t i;
+
+    json_array_foreach (json_object_get(resolved(schema), "allOf"), i, part) {
+        all = all ? all : json_object();
+        json_object_update_new(all, properties_of(part));
+    }
+    return all;
+}
+
+#define SEEN "x-seen"
+
+/* Stricter than JSON Schema in that an object may have no key that is not described. It marks the
+ * keys that it meets as SEEN. */
 static void assert_fits(json_t *value, json_t *schema, const char *name)
 {
+    json_t *properties = properties_of(schema), *item;
     const char *key;
-    json_t *item;
     size_t i;
 
     schema = resolved(schema);
-    json_t *properties = json_object_get(schema, "properties");
     if (!has_type(value, json_object_get(schema, "type")) ||
         !is_among(value, json_object_get(schema, "enum")))
         fail_msg("'%s' is not as described in:\n%s", name, reply.data);
@@ -159,8 +175,27 @@ static void assert_fits(json_t *value, json_t *schema, const char *name)
     json_object_foreach (properties ? value : NULL, key, item) {
         if (!json_object_get(properties, key))
             fail_msg("docs/openapi.json lacks the key '%s' of '%s'", key, name);
+        json_object_set_new(json_object_get(properties, key), SEEN, json_true());
         assert_fits(item, json_object_get(properties, key), key);
     }
+    json_decref(properties);
+}
+
+static void assert_all_seen(json_t *described, const char *path)
+{
+    const char *key;
+    json_t *item;
+    size_t i;
+
+    described = resolved(described);
+    json_object_foreach (json_object_get(described, "properties"), key, item)
+        if (!json_object_get(item, SEEN))
+            fail_msg("no answer had the key '%s', which %s describes", key, path);
+    json_array_foreach (described, i, item)
+        assert_all_seen(item, path);
+    json_object_foreach (described, key, item)
+        if (strcmp(key, "requestBody") != 0)
+            assert_all_seen(item, path);
 }
 
 static void assert_answer_fits(const char *target, const char *body)
@@ -170,32 +205,97 @@ static void assert_answer_fits(const char *target, const char *body)
     json_t *responses = json_object_get(operation_of(body ? "POST" : "GET", path), "responses");
     json_t *schema = NULL;
 
-    if (json_unpack(resolved(json_object_get(responses, code)), "{s{s{so}}}", "content",
-                    "application/json", "schema", &schema))
+    if (json_unpack(resolved(json_object_get(responses, status == 404 ? "default" : code)),
+                    "{s{s{so}}}", "content", "application/json", "schema", &schema))
         fail_msg("%s answered with a status that is not described:\n%s", target, reply.data);
     assert_fits((json_t *)reply_body(), schema, path);
     free(path);
     free(code);
 }
 
-TEST(answers_have_the_keys_and_types_that_are_described)
+#define STATE "device=H100&benchmark=rle&axes=%7B%22T%22:%22I32%22,%22Elements%22:%2265536%22%7D"
+
+TEST(answers_have_just_the_keys_and_types_that_are_described)
 {
-    store_days(1, 5, (made_result){100});
-    store_days(6, 8, (made_result){150});
-    STORE((9), {.status = WW_STATUS_CRASHED}, {100, "sort"});
+    static const char *const requests[][2] = {
+        {"server"},
+        {"changes"},
+        {"runs"},
+        {"run?id=n79"},
+        {"run?id=n79&detail=summaries"},
+        {"run?id=nope"},
+        {"check"},
+        {"compare?base=c1&commit=c82"},
+        {"query?sql=SELECT+1"},
+        {"project"},
+        {"devices"},
+        {"benchmarks"},
+        {"states"},
+        {"change-groups"},
+        {"trend?" STATE "&branch=pull+request+7"},
+        {"policies?" STATE},
+        {"change?id=772bf94b"},
+        {"pair?" STATE "&commit=c79"},
+        {"commits"},
+        {"commit?commit=c79"},
+        {"schema"},
+        {"query", "{'sql': 'SELECT * FROM results'}"},
+        {"check", DOCUMENT("'sha': 'b', 'ancestors': ['c82']", A_RESULT)},
+        {"triage", "{'state': 'ignored', 'commit': 'c79'}"},
+        {"exclusion?commit=c9", "{'excluded': true}"},
+        {"runs", "{'format': 'warpwatch-run/1', 'id': 'rare', 'started_at': '2026-03-01T02:00:00Z',"
+                 " 'commit': {'sha': 'b', 'pull_request': 8}, 'device': {'name': 'H100'},"
+                 " 'shard': {'index': 0, 'count': 2, 'suite': 's', 'unfinished': true},"
+                 " 'results': [{'benchmark': 'b', 'samples_ns': [1], 'throttled_samples': 1}]}"},
+        {"run?id=rare"},
+    };
+    const char *path;
+    json_t *operations;
+
+    write_first_version(WW_DEFAULT_DB);
     fetch_description();
     assert_answer_fits("/healthz", NULL);
-    assert_answer_fits("/api/v1/server", NULL);
-    assert_answer_fits("/api/v1/changes", NULL);
-    assert_answer_fits("/api/v1/runs", NULL);
-    assert_answer_fits("/api/v1/check", NULL);
-    assert_answer_fits("/api/v1/compare?base=c1&commit=c8", NULL);
-    assert_answer_fits("/api/v1/query?sql=SELECT+1", NULL);
-    assert_answer_fits("/api/v1/query", "{'sql': 'SELECT * FROM results'}");
-    assert_answer_fits("/api/v1/check", DOCUMENT("'sha': 'b', 'ancestors': ['c8']", A_RESULT));
-    assert_answer_fits("/api/v1/triage", "{'state': 'ignored', 'commit': 'c6'}");
-    assert_answer_fits("/api/v1/exclusion?commit=c9", "{'excluded': true}");
-    assert_answer_fits("/api/v1/runs", DOCUMENT("'sha': 'b'", A_RESULT));
+    for (size_t i = 0; i < WW_COUNT(requests); i++) {
+        char *target = ww_format("/api/v1/%s", requests[i][0]);
+
+        assert_answer_fits(target, requests[i][1]);
+        free(target);
+    }
+    json_object_foreach (json_object_get(description, "paths"), path, operations)
+        assert_all_seen(operations, path);
+}
+
+/* Fails, with the way to what is lost, unless `now` has all that `old` does. */
+static int require_all_of(json_t *now, json_t *old, ww_err *lost)
+{
+    const char *key;
+    json_t *item;
+    size_t i;
+
+    if (!now || !(json_is_object(old) || json_is_array(old) || json_equal(now, old)))
+        return WW_FAIL(lost, "it is gone or different");
+    json_object_foreach (old, key, item)
+        if (require_all_of(json_object_get(now, key), item, lost))
+            return WW_FAIL_IN(lost, "%s", key);
+    json_array_foreach (old, i, item)
+        for (size_t at = 0; require_all_of(json_array_get(now, at), item, lost); at++)
+            if (at >= json_array_size(now))
+                return WW_FAIL(lost, "item %zu is gone or different", i);
+    return 0;
+}
+
+/* openapi-1.json is that description without its prose. It never changes. */
+TEST(all_that_the_first_release_described_is_still_described)
+{
+    char *path = ww_format("%s/tests/server/openapi-1.json", getenv("WW_SOURCE"));
+    json_t *first = json_load_file(path, 0, NULL);
+    ww_err lost;
+
+    assert_non_null(first);
+    fetch_description();
+    assert_ok(require_all_of(description, first, &lost), &lost);
+    json_decref(first);
+    free(path);
 }
 
 int main(void)
@@ -203,7 +303,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SERVING(every_route_is_described_with_its_parameters_and_access),
         SERVING(everything_that_is_described_exists),
-        SERVING(answers_have_the_keys_and_types_that_are_described),
+        SERVING(answers_have_just_the_keys_and_types_that_are_described),
+        SERVING(all_that_the_first_release_described_is_still_described),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

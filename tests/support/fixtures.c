@@ -9,6 +9,12 @@ void copy_fixtures(void)
     RUN(0, "sh", "-c", "cp -R \"$WW_SOURCE\"/tests/fixtures/* . && chmod -R u+w .");
 }
 
+void write_first_version(const char *path)
+{
+    query(path, RUN(0, "sh", "-c", "cd \"$WW_SOURCE/tests/core\" && cat schema-1.sql rows-1.sql")
+                    ->out.data);
+}
+
 ww_buf read_file(const char *path)
 {
     ww_buf text = {0};

@@ -1,4 +1,4 @@
-/* The result files in tests/fixtures, for a sandboxed test to read and to alter. */
+/* The files in tests/fixtures and tests/core, for a sandboxed test to read and to alter. */
 #ifndef WW_TESTS_SUPPORT_FIXTURES_H
 #define WW_TESTS_SUPPORT_FIXTURES_H
 
@@ -12,6 +12,9 @@
 
 /* Copies their folders, nvbench and gbench, into the working folder. */
 void copy_fixtures(void);
+
+/* Writes a database as the first release left it, with rows in every table. */
+void write_first_version(const char *path);
 
 /* The caller frees it. */
 ww_buf read_file(const char *path);
