@@ -17,7 +17,6 @@ typedef struct {
     ww_builder builder;
     ww_sides sides;
     ww_selection selection;
-    size_t undecided;
 } judging;
 
 /* What one side made of a series. */
@@ -29,21 +28,26 @@ typedef struct {
 
 typedef struct {
     json_t *names;
+    json_t *figures; /* the keys that its entries have beyond those of `compare` */
     ww_trend trend;
     record old, new;
-    bool can_fail; /* it is no peer and no ceiling */
+    bool
+        matters; /* it can fail the comparison, as no peer or ceiling does unless it is asked for */
 } series;
 
-/* The best statistic that all results have: a mean beside a median would look like a step. */
-static double level_of(const ww_measurement *result, const ww_measurements *all)
+/* The offset of the best statistic that all results have: a mean beside a median would look like a
+ * step. */
+static size_t common_statistic(const ww_measurements *all)
 {
     bool levels = true, medians = true;
 
-    for (const ww_measurement *other = all->at; other < all->at + all->count; other++) {
-        levels &= other->status != WW_STATUS_OK || !isnan(other->level_ns);
-        medians &= other->status != WW_STATUS_OK || !isnan(other->median_ns);
+    for (const ww_measurement *result = all->at; result < all->at + all->count; result++) {
+        levels &= result->status != WW_STATUS_OK || !isnan(result->level_ns);
+        medians &= result->status != WW_STATUS_OK || !isnan(result->median_ns);
     }
-    return log(levels ? result->level_ns : medians ? result->median_ns : result->mean_ns);
+    if (levels)
+        return offsetof(ww_measurement, level_ns);
+    return medians ? offsetof(ww_measurement, median_ns) : offsetof(ww_measurement, mean_ns);
 }
 
 static record new_record(size_t rounds)
@@ -62,14 +66,16 @@ static int load_records(const judging *job, series *one, ww_err *err)
     ww_measurements all = {0};
     int rc = ww_db_load_measurements(job->builder.db, one->trend.series, 1,
                                      (int64_t)job->rounds->turns.count, &all, err);
+    size_t statistic = common_statistic(&all);
 
     for (const ww_measurement *result = all.at; result < all.at + all.count; result++) {
         ww_ab_turn turn = job->rounds->turns.at[result->run - 1];
         record *side = turn.side == WW_AB_OLD ? &one->old : &one->new;
 
-        one->can_fail = result->role != WW_ROLE_PEER && result->role != WW_ROLE_CEILING;
+        one->matters = job->question->known ||
+                       (result->role != WW_ROLE_PEER && result->role != WW_ROLE_CEILING);
         if (result->status == WW_STATUS_OK) {
-            side->levels[turn.round] += level_of(result, &all);
+            side->levels[turn.round] += log(*(const double *)((const char *)result + statistic));
             side->counts[turn.round]++;
             side->ok_run = result->run;
         } else if (result->status != WW_STATUS_SKIPPED) {
@@ -100,19 +106,33 @@ static double usual_ns(const judging *job, const record *side)
     return ns;
 }
 
-static json_t *last_of(const judging *job, const char *list)
+static void leave_undecided(const judging *job, const series *one)
+{
+    if (one->matters)
+        json_array_append(json_object_get(job->builder.report, "undecided"), one->names);
+}
+
+static void add_figures(judging *job, const series *one, const char *list)
 {
     const json_t *entries = json_object_get(job->builder.report, list);
 
-    return json_array_get(entries, json_array_size(entries) - 1);
+    json_object_update(json_array_get(entries, json_array_size(entries) - 1), one->figures);
+}
+
+static void report_judged(judging *job, series *one, const char *verdict, const ww_change *change)
+{
+    ww_report_judged(&job->builder, one->names, verdict, change->before_ns, change->after_ns);
+    add_figures(job, one, "series");
 }
 
 static int report_change(judging *job, series *one, ww_change *change, ww_err *err)
 {
-    ww_report_judged(&job->builder, one->names, ww_verdict_of(change), change->before_ns,
-                     change->after_ns);
+    report_judged(job, one, ww_verdict_of(change), change);
     ww_identify(&one->trend, one->names, &(ww_changes){0}, &(ww_changes){change, 1});
-    return ww_report_change(&job->builder, &one->trend, one->names, change, err);
+    if (ww_report_change(&job->builder, &one->trend, one->names, change, err))
+        return -1;
+    add_figures(job, one, "changes");
+    return 0;
 }
 
 /* A failure that comes and goes may yet show in the old build too. */
@@ -129,13 +149,23 @@ static int report_failure(judging *job, series *one, ww_err *err)
         .noise = NAN,
     };
 
-    job->undecided += one->can_fail && one->new.ok_run;
+    if (one->new.ok_run)
+        leave_undecided(job, one);
     return report_change(job, one, &failure, err);
+}
+
+static void report_unclear(judging *job, const series *one, double change, double margin)
+{
+    char *reason = ww_format("not enough data: too noisy to tell (%+.1f%% ± %.1f%%)", 100 * change,
+                             100 * margin);
+
+    ww_report_not_judged(&job->builder, one->names, reason);
+    free(reason);
 }
 
 static int report_paired(judging *job, series *one, const ww_paired *paired, ww_err *err)
 {
-    double before_ns = usual_ns(job, &one->old);
+    double before_ns = usual_ns(job, &one->old), ratio = exp(paired->difference);
     ww_change step = {
         .kind = WW_CHANGE_STEP,
         .slower = paired->difference > 0,
@@ -143,28 +173,21 @@ static int report_paired(judging *job, series *one, const ww_paired *paired, ww_
         .previous_run = one->old.ok_run,
         .run = one->new.ok_run,
         .before_ns = before_ns,
-        .after_ns = before_ns *exp(paired->difference),
+        .after_ns = before_ns *ratio,
         .noise = paired->noise,
     };
-    json_t *names = one->names, *margin = ww_json_number(paired->margin * exp(paired->difference));
-    int rc = 0;
 
-    job->undecided += !paired->decided && (one->can_fail || job->question->known);
+    if (!paired->decided)
+        leave_undecided(job, one);
     if (paired->verdict == WW_VERDICT_UNKNOWN) {
-        char *reason = ww_format("not enough data: too noisy to tell (%+.1f%% ± %.1f%%)",
-                                 100 * expm1(paired->difference), 100 * json_number_value(margin));
-
-        ww_report_not_judged(&job->builder, names, reason);
-        free(reason);
-    } else if (paired->verdict == WW_VERDICT_SAME) {
-        ww_report_judged(&job->builder, names, WW_SAME, step.before_ns, step.after_ns);
-    } else if (!(rc = report_change(job, one, &step, err))) {
-        json_object_set(last_of(job, "changes"), "margin", margin);
+        report_unclear(job, one, ratio - 1, paired->margin * ratio);
+        return 0;
     }
-    if (paired->verdict != WW_VERDICT_UNKNOWN)
-        json_object_set(last_of(job, "series"), "margin", margin);
-    json_decref(margin);
-    return rc;
+    json_object_set_new(one->figures, "margin", ww_json_number(paired->margin * ratio));
+    if (paired->verdict != WW_VERDICT_SAME)
+        return report_change(job, one, &step, err);
+    report_judged(job, one, WW_SAME, &step);
+    return 0;
 }
 
 static ww_paired weigh(const judging *job, const series *one, const double *differences,
@@ -192,8 +215,9 @@ static int judge_times(judging *job, series *one, ww_err *err)
     for (int round = 0; round < job->rounds->count; round++)
         if (one->old.counts[round] && one->new.counts[round])
             differences[count++] = level_in(&one->new, round) - level_in(&one->old, round);
+    json_object_set_new(one->figures, "rounds", json_integer((json_int_t)count));
     if (count < 2) {
-        job->undecided += one->can_fail;
+        leave_undecided(job, one);
         ww_report_not_judged(&job->builder, one->names,
                              "not enough data: under two rounds timed it on both sides");
     } else {
@@ -207,10 +231,15 @@ static int judge_times(judging *job, series *one, ww_err *err)
 
 static int judge_records(judging *job, series *one, ww_err *err)
 {
-    bool wants_step = ww_json_is(job->question->known, "kind", "step");
+    bool seeks_step = ww_json_is(job->question->known, "kind", "step");
+    bool seeks_failure = ww_json_is(job->question->known, "kind", "failure");
 
-    if (one->new.failed_run && one->old.ok_run && !one->old.failed_run && !wants_step)
+    if (one->new.failed_run && one->old.ok_run && !one->old.failed_run && !seeks_step)
         return report_failure(job, one, err);
+    if (one->new.failed_run && one->old.failed_run &&seeks_failure) {
+        ww_report_not_judged(&job->builder, one->names, "it fails in both builds");
+        return 0;
+    }
     if (!one->new.ok_run)
         return ww_report_untimed(&job->builder, &one->trend, one->names, &job->sides, err);
     if (one->old.ok_run)
@@ -224,7 +253,8 @@ static int judge_records(judging *job, series *one, ww_err *err)
 static int judge_series(judging *job, int64_t id, ww_err *err)
 {
     size_t rounds = (size_t)job->rounds->count;
-    series one = {ww_db_describe_series(job->builder.db, id, err), .old = new_record(rounds),
+    series one = {ww_db_describe_series(job->builder.db, id, err),
+                  json_pack("{snsn}", "margin", "rounds"), .old = new_record(rounds),
                   .new = new_record(rounds)};
     bool failed = !one.names ||
                   ww_trend_load(job->builder.db, &job->selection, id, 0, &one.trend, err) ||
@@ -236,6 +266,7 @@ static int judge_series(judging *job, int64_t id, ww_err *err)
     free_record(&one.old);
     free_record(&one.new);
     ww_trend_free(&one.trend);
+    json_decref(one.figures);
     json_decref(one.names);
     return failed ? -1 : 0;
 }
@@ -288,6 +319,8 @@ static int judge_all(judging *job, ww_err *err)
     job->selection = ww_select_main(&job->builder.history, WW_OFF_MAIN, ids.count);
     for (size_t i = 0; i < rounds->turns.count; i++)
         job->selection.places[i + 1] = rounds->turns.at[i].side;
+    json_object_set_new(job->builder.report, "rounds", json_integer(rounds->count));
+    json_object_set_new(job->builder.report, "undecided", json_array());
     ww_report_subject(&job->builder, job->sides.runs.at[0]);
     ww_report_given_base(&job->builder, job->sides.base_runs.at[0]);
     for (size_t i = 0; i < ids.count && !rc; i++)
@@ -309,20 +342,14 @@ static void conclude_on_known(json_t *report, json_t *known)
     }
 }
 
-json_t *ww_ab_judge(const ww_ab_rounds *rounds, const ww_ab_question *question, size_t *undecided,
-                    ww_err *err)
+json_t *ww_ab_judge(const ww_ab_rounds *rounds, const ww_ab_question *question, ww_err *err)
 {
     judging job = {rounds, question, .sides = {rounds->runs[WW_AB_NEW], rounds->runs[WW_AB_OLD]}};
     bool failed = ww_builder_start(&job.builder, rounds->db, &question->compare.fail_on, err) ||
                   judge_all(&job, err);
     json_t *report = ww_builder_finish(&job.builder, failed);
 
-    if (!report)
-        return NULL;
-    json_object_set_new(report, "rounds", json_integer(rounds->count));
-    json_object_set_new(report, "undecided", json_integer((json_int_t)job.undecided));
-    if (question->known)
+    if (report && question->known)
         conclude_on_known(report, question->known);
-    *undecided = job.undecided;
     return report;
 }

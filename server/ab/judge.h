@@ -10,8 +10,7 @@ typedef struct {
     json_t *known; /* unless NULL, the only question is whether the new build has this change */
 } ww_ab_question;
 
-/* `undecided` becomes the number of series that more rounds might settle. */
-json_t *ww_ab_judge(const ww_ab_rounds *rounds, const ww_ab_question *question, size_t *undecided,
-                    ww_err *err);
+/* Its list "undecided" has the series that more rounds might settle. */
+json_t *ww_ab_judge(const ww_ab_rounds *rounds, const ww_ab_question *question, ww_err *err);
 
 #endif

@@ -12,7 +12,7 @@
 #define CONFIRMING_CHANCE 0.002
 #define PROVISIONAL_CHANCE 0.025
 #define MARGIN_CHANCE 0.025
-#define WRONG_TURN_CHANCE 0.005 /* a bisection takes some ten turns, and survives no wrong one */
+#define WRONG_TURN_CHANCE 0.001 /* a bisection takes some ten turns, and survives no wrong one */
 
 /* Equal times do not prove that there is no noise, only that the timer cannot show it. */
 #define TIMER_NOISE 0.001

@@ -10,6 +10,7 @@ enum {
     /* By default. */
     WW_AB_ROUNDS = 4,
     WW_AB_MAX_ROUNDS = 16,
+    WW_AB_MAX_ROUNDS_AGAINST = 40, /* one series costs little */
 };
 
 /* Differences are those of levels, which are natural logarithms. */

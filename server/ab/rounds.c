@@ -1,7 +1,6 @@
 #include "server/ab/rounds.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/alloc.h"
 #include "core/json.h"
@@ -18,42 +17,46 @@ static char *name_card(const ww_run *run)
     return ww_format("'%s'", run->device.name);
 }
 
-static int alphabetically(const void *left, const void *right)
+static void list_cards(const ww_runs *runs, ww_strings *cards)
 {
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
-static char *name_cards(const ww_runs *runs)
-{
-    ww_strings names = {0};
-    ww_buf text = {0};
-
     for (size_t i = 0; i < runs->count; i++) {
         char *name = name_card(&runs->at[i]);
 
-        ww_strings_add_once(&names, name);
+        ww_strings_add_once(cards, name);
         free(name);
     }
-    qsort(names.at, names.count, sizeof *names.at, alphabetically);
-    for (size_t i = 0; i < names.count; i++)
-        ww_buf_printf(&text, "%s%s", i ? " and " : "", names.at[i]);
-    ww_strings_free(&names);
-    return ww_buf_take(&text);
 }
 
+/* The first of `cards` that `others` lack, or NULL. */
+static const char *first_not_in(const ww_strings *cards, const ww_strings *others)
+{
+    for (size_t i = 0; i < cards->count; i++)
+        if (!ww_strings_contain(others, cards->at[i]))
+            return cards->at[i];
+    return NULL;
+}
+
+/* A later round may leave out a card whose series are all decided. */
 static int check_cards(ww_ab_rounds *rounds, ww_ab_turn turn, const ww_runs *runs, ww_err *err)
 {
-    char *cards = name_cards(runs);
+    ww_strings cards = {0};
     int rc = 0;
 
-    if (!rounds->cards)
-        rounds->cards = ww_strdup(cards);
-    else if (strcmp(cards, rounds->cards))
+    if (!rounds->cards.count)
+        list_cards(runs, &rounds->cards);
+    list_cards(runs, &cards);
+    const char *added = first_not_in(&cards, &rounds->cards);
+    const char *lacking = first_not_in(&rounds->cards, &cards);
+    if (added)
         rc = WW_FAIL(err,
-                     "the old command measured on %.400s, but the %s one on %.400s in round %d; "
-                     "both must keep to the same card",
-                     rounds->cards, turn.side == WW_AB_OLD ? "same" : "new", cards, turn.round + 1);
-    free(cards);
+                     "the comparison began on %.400s, but in round %d the %s command measured on "
+                     "%.400s; both must keep to the same card",
+                     lacking ? lacking : rounds->cards.at[0], turn.round + 1,
+                     turn.side == WW_AB_OLD ? "old" : "new", added);
+    else if (lacking && !turn.round)
+        rc = WW_FAIL(err, "only the old command measured on %.400s; both must use the same cards",
+                     lacking);
+    ww_strings_free(&cards);
     return rc;
 }
 
@@ -82,6 +85,7 @@ int ww_ab_rounds_add(ww_ab_rounds *rounds, ww_ab_turn turn, ww_runs *runs, ww_er
         ww_commit_free(&run->commit);
         run->commit = ww_commit_copy(&rounds->commits[turn.side]);
     }
+    rounds->sharded |= runs->at[0].shard.count > 0;
     if (turn.side == ww_ab_side_at(turn.round, 1))
         rounds->count = turn.round + 1;
     return ww_db_add_runs(rounds->db, runs, NULL, err);
@@ -95,6 +99,6 @@ void ww_ab_rounds_free(ww_ab_rounds *rounds)
         ww_commit_free(&rounds->commits[side]);
     }
     free(rounds->turns.at);
-    free(rounds->cards);
+    ww_strings_free(&rounds->cards);
     *rounds = (ww_ab_rounds){0};
 }

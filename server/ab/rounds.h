@@ -24,7 +24,8 @@ typedef struct {
     } turns;
     ww_ids runs[WW_AB_SIDES];
     ww_commit commits[WW_AB_SIDES];
-    char *cards; /* those of the first turn, in words */
+    ww_strings cards; /* those of the first turn, in words */
+    bool sharded;
 } ww_ab_rounds;
 
 /* The side that goes first or second in a round: old new, new old, old new and so on, so that a

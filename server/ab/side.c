@@ -6,6 +6,7 @@
 
 #include "core/alloc.h"
 #include "core/file.h"
+#include "core/json.h"
 #include "server/ab/shell.h"
 
 #define NVBENCH_OPTION " --jsonbin " WW_AB_PLACEHOLDER
@@ -211,5 +212,21 @@ int ww_ab_measure(ww_ab_setting *setting, ww_ab_side *side, int round, ww_runs *
     free(now.out);
     free(now.err);
     free(stem);
+    return rc;
+}
+
+int ww_ab_narrow(const ww_ab_setting *setting, json_t *series, ww_err *err)
+{
+    /* Not *.json, which in a kept folder are the results. */
+    char *path = ww_format("%s/only", setting->folder);
+    json_t *report = json_pack("{sO}", "changes", series);
+    ww_buf text = {0};
+
+    ww_json_print(report, 0, &text);
+    int rc = ww_file_write(path, text.data, text.size, err);
+    setenv("WARPWATCH_ONLY", path, true);
+    ww_buf_free(&text);
+    json_decref(report);
+    free(path);
     return rc;
 }

@@ -167,6 +167,25 @@ static void word_file(const json_t *side, ww_buf *out)
     ww_buf_puts(out, ")");
 }
 
+static void word_commands(const json_t *report, ww_buf *out)
+{
+    const json_t *series = json_object_get(report, "series");
+    json_int_t most = json_integer_value(json_object_get(report, "rounds")), fewest = most;
+
+    for (size_t i = 0; i < json_array_size(series); i++) {
+        json_int_t rounds =
+            json_integer_value(json_object_get(json_array_get(series, i), "rounds"));
+
+        if (rounds && rounds < fewest)
+            fewest = rounds;
+    }
+    if (fewest < most)
+        ww_buf_printf(out, "%lld to ", fewest);
+    ww_buf_printf(out, "%lld interleaved rounds of '%s' (old) and '%s' (new).", most,
+                  ww_json_member(json_object_get(report, "base"), "command"),
+                  ww_json_member(json_object_get(report, "commit"), "command"));
+}
+
 void ww_word_subject(const json_t *report, ww_buf *out)
 {
     const json_t *commit = json_object_get(report, "commit"),
@@ -179,9 +198,7 @@ void ww_word_subject(const json_t *report, ww_buf *out)
         return;
     }
     if (ww_compares_commands(report)) {
-        ww_buf_printf(out, "New '%s' against old '%s', in %lld interleaved rounds.",
-                      ww_json_member(commit, "command"), ww_json_member(base, "command"),
-                      json_integer_value(json_object_get(report, "rounds")));
+        word_commands(report, out);
         return;
     }
     if (ww_compares_files(report)) {
@@ -271,6 +288,7 @@ void ww_word_outcome(const json_t *report, ww_buf *out)
     size_t not_judged = json_array_size(json_object_get(report, "not_judged"));
     size_t skipped = json_array_size(json_object_get(report, "skipped"));
     size_t missing = json_array_size(json_object_get(report, "missing"));
+    size_t undecided = json_array_size(json_object_get(report, "undecided"));
 
     if (json_object_get(report, "reproduce")) {
         word_reproduction(report, out);
@@ -296,4 +314,6 @@ void ww_word_outcome(const json_t *report, ww_buf *out)
     ww_buf_puts(out, ".");
     if (counts.suspected)
         ww_buf_printf(out, " %s", advice_on_provisional(report));
+    else if (undecided)
+        ww_buf_printf(out, " The rounds ran out with %zu series undecided.", undecided);
 }

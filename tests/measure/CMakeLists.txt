@@ -8,3 +8,7 @@ endforeach()
 # Its figures are in docs/performance.md.
 add_executable(measure.scale scale.c fleet.c probe.c)
 target_link_libraries(measure.scale PRIVATE ww_server ww_test_support)
+
+# Its figures are in docs/ab.md.
+add_executable(measure.ab_errors ab_errors.c)
+target_link_libraries(measure.ab_errors PRIVATE ww_server ww_test_support)

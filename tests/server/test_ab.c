@@ -151,12 +151,36 @@ TEST(lists_what_only_one_side_measures)
     assert_string_equal(columns(report, "not_judged", "benchmark"), "sort");
 }
 
+#define ON_TWO_CARDS(name, times)                                                                  \
+    "echo [ $(./fake " name " 1000), $(MODEL=H200 CARD=GPU-2 ./fake " name " " times ") ]"
+
+TEST(judges_each_card_by_itself)
+{
+    const json_t *report = ASK(1, "ab", ON_TWO_CARDS("A", "500"), ON_TWO_CARDS("B", "600"));
+
+    assert_string_equal(columns(report, "series", "device,verdict"), "H100|same\nH200|slower");
+}
+
+/* The harness reads the variable as its --only. */
+TEST(spends_further_rounds_on_the_undecided_series_alone)
+{
+    write_file("suite", "[ \"$WARPWATCH_ONLY\" ] && ! grep -q sort \"$WARPWATCH_ONLY\" ||\n"
+                        "    sort=\"$(./fake S 500 | sed s/scan/sort/),\"\n"
+                        "echo [ $sort $(./fake \"$@\") ]\n");
+    const ww_process *ab = RUN(1, "warpwatch", "ab", "sh suite A 1000", "sh suite B 1020 1040");
+
+    assert_contains(ab->out.data, "4 to 6 interleaved rounds");
+    assert_string_equal(contents("order"), "SASBSBSASASBSBSAABBA");
+}
+
 TEST(refuses_another_card_at_once)
 {
     assert_refused("./fake A 1000", "CARD=GPU-2 ./fake B 1000",
-                   "on 'H100' (GPU-1), but the new one on 'H100' (GPU-2) in round 1");
+                   "on 'H100' (GPU-1), but in round 1 the new command measured on 'H100' (GPU-2)");
     assert_string_equal(contents("order"), "AB");
     assert_refused("./fake A 1000", "MODEL=H200 ./fake B 1000", "'H200'");
+    assert_refused(ON_TWO_CARDS("A", "1000"), "./fake B 1000",
+                   "only the old command measured on 'H200'");
 }
 
 TEST(gives_a_file_that_is_safe_in_any_quotes)
@@ -253,6 +277,7 @@ TEST(finds_how_to_ask_nvbench_and_google_benchmark_for_a_file)
                           "sed \"$EDIT\" \"$from\" > $2; cp -r \"$from-bin\" $2-bin\n"
                           "chmod -R u+w $2-bin\n");
     assert_contains(columns(ASK(0, "ab", "sh nvbench", "sh nvbench"), "series", "verdict"), "same");
+    assert_refused("sh nvbench", "EDIT='s/\": 3,/\": 1,/' sh nvbench", "'NVIDIA H200' (device 1)");
     assert_contains(columns(ASK(0, "ab", gbench, gbench), "series", "verdict"), "same");
 }
 
@@ -287,6 +312,8 @@ TEST(decides_against_the_size_of_a_known_change)
     write_known(LABELLED "'kind': 'failure'");
     REPRODUCE(1, "./fake B wrong");
     REPRODUCE(0, "./fake B 2000");
+    RUN(3, "warpwatch", "ab", "--reproduce", "known.json", "./fake A 1000 wrong",
+        "./fake B 1000 wrong");
 }
 
 TEST(refuses_a_known_change_that_it_cannot_try)
@@ -316,6 +343,8 @@ int main(void)
         WITH_FAKE(never_fails_or_goes_on_for_a_peer),
         WITH_FAKE(counts_a_new_failure_even_if_it_comes_and_goes),
         WITH_FAKE(lists_what_only_one_side_measures),
+        WITH_FAKE(judges_each_card_by_itself),
+        WITH_FAKE(spends_further_rounds_on_the_undecided_series_alone),
         WITH_FAKE(refuses_another_card_at_once),
         WITH_FAKE(gives_a_file_that_is_safe_in_any_quotes),
         WITH_FAKE(says_what_went_wrong_with_a_command),
