@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/alloc.h"
 #include "core/file.h"
@@ -185,8 +186,8 @@ static int read_results(const turn *now, ww_runs *runs, ww_err *err)
 {
     ww_files files = {now->setting->files, &(ww_strings){(char **)&now->results, 1},
                       WW_FILES_TO_COMPARE, now->setting->remarks.say};
-    int rc = ww_file_has_bytes(now->results) ? ww_files_read(&files, runs, err)
-                                             : refuse_silence(now, err);
+    int rc =
+        access(now->results, F_OK) ? refuse_silence(now, err) : ww_files_read(&files, runs, err);
 
     if (now->status && (rc || now->status != 1 || !has_failed_result(runs)))
         return WW_FAIL(err, "it exited with %d", now->status);

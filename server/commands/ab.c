@@ -9,7 +9,8 @@
 #include "server/commands/output.h"
 
 enum {
-    ROUND_LIMIT = 1000
+    ROUND_LIMIT = 1000,
+    MOST_SERIES_IN_COMMENT = 50, /* of more, Markdown only counts the unchanged ones */
 };
 
 typedef struct {
@@ -37,16 +38,15 @@ static const ww_option options[] = {
     {"rounds", WW_OPT_INT, offsetof(ab_args, plan.rounds), "N", .min = 2, .max = ROUND_LIMIT,
      .help = "run each command this often (default: 4)"},
     {"max-rounds", WW_OPT_INT, offsetof(ab_args, plan.max_rounds), "N", .min = 2,
-     .max = ROUND_LIMIT,
-     .help = "go on while a series is undecided (default: --rounds, else 16; 40 to reproduce)"},
+     .max = ROUND_LIMIT, .help = "go on up to N while undecided (default: --rounds, or 16)"},
     {"timeout", WW_OPT_INT, offsetof(ab_args, plan.timeout_s), "SECONDS", .initial = "3600",
      .min = 1, .max = 1e7, .help = "give up on a command that runs this long"},
     {"floor", WW_OPT_CALL, .value = "PERCENT", .call = set_floor,
      .help = "the smallest change to report, instead of 1%"},
-    {"fail-on", WW_OPT_CALL, .value = "provisional", .call = add_fail_on,
-     .help = "also fail on a slowdown that is likely, but not confirmed"},
+    {"fail-on", WW_OPT_CALL, .value = "LIST", .call = add_fail_on,
+     .help = "also fail on: provisional"},
     {"reproduce", WW_OPT_TEXT, offsetof(ab_args, reproduce), "FILE",
-     .help = "only ask if NEW has the change from 'changes --id ID --json'; 1 is yes"},
+     .help = "exit with 1 if NEW has the change of 'changes --id ID --json'"},
     {"keep", WW_OPT_TEXT, offsetof(ab_args, plan.keep), "FOLDER",
      .help = "keep each command's results and output there"},
     WW_JSON_OPTION(ab_args),
@@ -107,7 +107,9 @@ static int complete_plan(ab_args *args, const ww_strings *commands, ww_err *err)
 static int ab(ab_args *args, const ww_strings *commands, ww_err *err)
 {
     json_t *report = complete_plan(args, commands, err) ? NULL : ww_ab_compare(&args->plan, err);
-    int code = report ? ww_print_report(report, &args->form, true, err) : -1;
+    bool complete = !args->form.markdown ||
+                    json_array_size(json_object_get(report, "series")) <= MOST_SERIES_IN_COMMENT;
+    int code = report ? ww_print_report(report, &args->form, complete, err) : -1;
 
     json_decref(report);
     return code;

@@ -205,6 +205,7 @@ TEST(says_what_went_wrong_with_a_command)
     assert_refused("./absent", good, "the old command, './absent', failed in round 1: it exited");
     assert_refused(good, "kill -KILL $$", "a signal ended it");
     assert_refused(good, "echo 12 ms", "'--benchmark_out={out}' for Google Benchmark");
+    assert_refused(good, ": > {out}", "its filter matched nothing");
     assert_refused(good, "true {out}", "it wrote nothing to {out}");
     assert_refused(good, "echo '{\"a\": 1}'", "unknown format");
     assert_contains(RUN(2, "warpwatch", "ab", "--timeout", "1", "sleep 600", good)->err.data,
@@ -262,8 +263,8 @@ TEST(runs_the_harness_as_it_is_and_records_nothing)
                         "-a MaxSegSize=2 --policy default --quick --rounds 1";
 
     setenv("WARPWATCH_DB", "nightly.db", true);
-    const json_t *report = ASK(0, "ab", "--rounds", "2", "--floor", "1000%", bench, bench);
-    assert_int_equal(rounds_of(report), 2);
+    const json_t *report = ASK(0, "ab", "--rounds", "3", "--floor", "1000%", bench, bench);
+    assert_int_equal(rounds_of(report), 3);
     assert_string_equal(ww_buf_text(&RUN(0, "ls")->out), "fake\n");
 }
 
