@@ -17,6 +17,7 @@ typedef struct {
     ww_builder builder;
     ww_sides sides;
     ww_selection selection;
+    size_t mattering, mattering_judged; /* counts of series */
 } judging;
 
 /* What one side made of a series. */
@@ -123,6 +124,7 @@ static void report_judged(judging *job, series *one, const char *verdict, const 
 {
     ww_report_judged(&job->builder, one->names, verdict, change->before_ns, change->after_ns);
     add_figures(job, one, "series");
+    job->mattering_judged += one->matters;
 }
 
 static int report_change(judging *job, series *one, ww_change *change, ww_err *err)
@@ -177,13 +179,16 @@ static int report_paired(judging *job, series *one, const ww_paired *paired, ww_
         .noise = paired->noise,
     };
 
+    /* The interval is even in logarithms, so this is its longer side. */
+    double margin = ratio * expm1(paired->margin);
+
     if (!paired->decided)
         leave_undecided(job, one);
     if (paired->verdict == WW_VERDICT_UNKNOWN) {
-        report_unclear(job, one, ratio - 1, paired->margin * ratio);
+        report_unclear(job, one, ratio - 1, margin);
         return 0;
     }
-    json_object_set_new(one->figures, "margin", ww_json_number(paired->margin * ratio));
+    json_object_set_new(one->figures, "margin", ww_json_number(margin));
     if (paired->verdict != WW_VERDICT_SAME)
         return report_change(job, one, &step, err);
     report_judged(job, one, WW_SAME, &step);
@@ -262,6 +267,7 @@ static int judge_series(judging *job, int64_t id, ww_err *err)
 
     if (!isnan(job->question->compare.floor))
         one.trend.sensitivity.floor = job->question->compare.floor;
+    job->mattering += one.matters;
     failed = failed || judge_records(job, &one, err);
     free_record(&one.old);
     free_record(&one.new);
@@ -349,6 +355,9 @@ json_t *ww_ab_judge(const ww_ab_rounds *rounds, const ww_ab_question *question, 
                   judge_all(&job, err);
     json_t *report = ww_builder_finish(&job.builder, failed);
 
+    /* A steady ceiling must not pass a build of which nothing else could be judged. */
+    if (report && job.mattering && !job.mattering_judged)
+        json_object_set_new(report, "outcome", json_string(WW_OUTCOME_NOTHING));
     if (report && question->known)
         conclude_on_known(report, question->known);
     return report;

@@ -220,7 +220,7 @@ int ww_ab_narrow(const ww_ab_setting *setting, json_t *series, ww_err *err)
 {
     /* Not *.json, which in a kept folder are the results. */
     char *path = ww_format("%s/only", setting->folder);
-    json_t *report = json_pack("{sO}", "changes", series);
+    json_t *report = json_pack("{sOsb}", "changes", series, "listed_policies_only", true);
     ww_buf text = {0};
 
     ww_json_print(report, 0, &text);

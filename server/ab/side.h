@@ -26,7 +26,7 @@ typedef struct {
  * printed last. The caller has deferred the signals (shell.h), and frees `runs` either way. */
 int ww_ab_measure(ww_ab_setting *setting, ww_ab_side *side, int round, ww_runs *runs, ww_err *err);
 
-/* Has the harness measure only the states of these series from now on. Other programs do not know
+/* Has the harness measure only these series from now on. Other programs do not know
  * the variable that says so. */
 int ww_ab_narrow(const ww_ab_setting *setting, json_t *series, ww_err *err);
 

@@ -106,7 +106,7 @@ TEST(goes_on_only_while_a_series_is_undecided)
 
     report = ASK(3, "ab", "--max-rounds", "6", old, "./fake B 800 1300");
     assert_int_equal(rounds_of(report), 6);
-    assert_contains(columns(report, "not_judged", "reason"), "too noisy to tell (+2.0% ± 28");
+    assert_contains(columns(report, "not_judged", "reason"), "too noisy to tell (+2.0% ± 32");
 }
 
 TEST(lets_one_disturbed_process_neither_make_nor_hide_a_change)
@@ -119,12 +119,19 @@ TEST(lets_one_disturbed_process_neither_make_nor_hide_a_change)
                    "direction", "slower");
 }
 
-TEST(never_fails_or_goes_on_for_a_peer)
+TEST(lets_no_peer_or_ceiling_decide)
 {
     setenv("MORE", "\"role\": \"peer\",", true);
     assert_int_equal(rounds_of(ASK(0, "ab", "./fake A 1000", "./fake B 1020 1040")), 4);
     assert_changes(ASK(0, "ab", "./fake A 1000", "./fake B 2000"), "role", "peer");
     unsetenv("MORE");
+
+    write_file("suite", "echo [ $(./fake \"$@\"), $(MORE='\"role\": \"ceiling\",' ./fake C 500 |\n"
+                        "    sed s/scan/copy/) ]\n");
+    assert_string_equal(
+        columns(ASK(3, "ab", "--rounds", "2", "sh suite A 1000", "sh suite B 800 1300"), "series",
+                "benchmark"),
+        "copy");
 }
 
 TEST(counts_a_new_failure_even_if_it_comes_and_goes)
@@ -341,7 +348,7 @@ int main(void)
         WITH_FAKE(takes_no_steady_drift_for_a_change),
         WITH_FAKE(goes_on_only_while_a_series_is_undecided),
         WITH_FAKE(lets_one_disturbed_process_neither_make_nor_hide_a_change),
-        WITH_FAKE(never_fails_or_goes_on_for_a_peer),
+        WITH_FAKE(lets_no_peer_or_ceiling_decide),
         WITH_FAKE(counts_a_new_failure_even_if_it_comes_and_goes),
         WITH_FAKE(lists_what_only_one_side_measures),
         WITH_FAKE(judges_each_card_by_itself),

@@ -67,9 +67,11 @@ TEST(its_commands_keep_their_options)
         "push --url --token --retries" FILES,
         "export" SOURCE RUNS " --json --dir --csv --samples -b --benchmark -a --axis --policy",
         "check" SOURCE FILES " --base --fail-on --json --markdown --junit",
-        "changes" SOURCE " --commit -b --benchmark -d --device --policy --kind --direction"
+        "changes" SOURCE " --id --commit -b --benchmark -d --device --policy --kind --direction"
         " --confidence --state --json --markdown",
         "compare" SOURCE FILES " --floor --fail-on --json --markdown",
+        "ab --rounds --max-rounds --timeout --floor --fail-on --reproduce --keep --json --markdown"
+        " --device --label --policy-axis --policy-params",
         "query" SOURCE " --json --csv --schema --timeout --max-rows --max-memory",
         "serve --db --listen --allow-host --token --token-file --private --read-token --webhook"
         " --public-url",
