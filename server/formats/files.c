@@ -220,10 +220,11 @@ static bool checks_first(const reading *job)
     for (size_t i = 0; i < job->entries.count && room; i++) {
         const char *path = job->entries.at[i].file.path;
         struct stat info;
+        bool exists = !stat(path, &info); /* if not, the check will tell */
 
-        if (strcmp(path, "-") && stat(path, &info))
-            continue; /* the check will tell */
-        room -= can_read_again(path) ? WW_MIN(room, (size_t)info.st_size) : room;
+        if (!strcmp(path, "-") || (exists && !S_ISREG(info.st_mode)))
+            return false;
+        room -= exists ? WW_MIN(room, (size_t)info.st_size) : 0;
     }
     return room > 0;
 }

@@ -19,8 +19,7 @@ static int find_by_prefix(const ww_history *history, const char *prefix, bool me
     for (int64_t id = 1; id < history->commit_count; id++) {
         const char *sha = history->commits[id].sha;
 
-        if (strncmp(sha, prefix, strlen(prefix)) ||
-            (measured && !ww_choose_newest_run(history, id)))
+        if (!ww_starts_with(sha, prefix) || (measured && !ww_choose_newest_run(history, id)))
             continue;
         if (*commit)
             return WW_FAIL(err, "commit '%.80s' is ambiguous: it begins both '%.80s' and '%.80s'",
@@ -33,7 +32,7 @@ static int find_by_prefix(const ww_history *history, const char *prefix, bool me
 static bool has_excluded_run(const ww_history *history, const char *prefix)
 {
     for (const ww_stored_run *run = history->runs; run < history->runs + history->run_count; run++)
-        if (run->excluded && !strncmp(history->commits[run->commit].sha, prefix, strlen(prefix)))
+        if (run->excluded && ww_starts_with(history->commits[run->commit].sha, prefix))
             return true;
     return false;
 }
