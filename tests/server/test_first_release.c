@@ -64,9 +64,9 @@ TEST(its_commands_keep_their_options)
 {
     static const char *const commands[] = {
         "import --db" FILES,
-        "push --url --token --retries" FILES,
+        "push --url --token --retries --outbox" FILES,
         "export" SOURCE RUNS " --json --dir --csv --samples -b --benchmark -a --axis --policy",
-        "check" SOURCE FILES " --base --fail-on --json --markdown --junit",
+        "check" SOURCE FILES " --base --fail-on --json --markdown --junit --provisional",
         "changes" SOURCE " --id --commit -b --benchmark -d --device --policy --kind --direction"
         " --confidence --state --json --markdown",
         "compare" SOURCE FILES " --floor --fail-on --json --markdown",
