@@ -121,41 +121,32 @@ static void pass_on_warnings(const turn *now)
     ww_strings_free(&lines);
 }
 
-typedef enum {
-    PRINTED_OTHER,
-    PRINTED_JSON,
-    PRINTED_NVBENCH_TABLES,
-} printed;
-
-static printed what_was_printed(const turn *now)
+static bool printed_line(const turn *now, const char *start)
 {
     FILE *file = fopen(now->out, "rbe");
-    printed kind = PRINTED_OTHER;
     char line[LONGEST_LINE];
+    bool found = false;
 
-    /* Google Benchmark's JSON may follow whatever the program printed first. */
-    for (bool first = true; file && !kind && fgets(line, sizeof line, file); first = false) {
-        if (ww_starts_with(line, NVBENCH_HEADING))
-            kind = PRINTED_NVBENCH_TABLES;
-        else if (*line == '{' || (first && *line == '[' && strchr("{\r\n ", line[1])))
-            kind = PRINTED_JSON;
-    }
+    while (file && !found && fgets(line, sizeof line, file))
+        found = ww_starts_with(line, start);
     if (file)
         fclose(file);
-    return kind;
+    return found;
 }
 
-static int find_results(turn *now, ww_err *err)
+/* It was given no file but by variables, and has not followed those. */
+static bool only_printed(const turn *now)
+{
+    return !find_placeholder(now->side->command) && !now->side->is_nvbench &&
+           !ww_file_has_bytes(now->results) && ww_file_has_bytes(now->out);
+}
+
+/* No variable names a file to nvbench. */
+static int execute_for_results(turn *now, ww_err *err)
 {
     if (execute(now, err))
         return -1;
-    if (ww_file_has_bytes(now->results) || find_placeholder(now->side->command) ||
-        now->side->is_nvbench)
-        return 0;
-    printed kind = what_was_printed(now);
-    if (kind == PRINTED_JSON)
-        rename(now->out, now->results);
-    if (kind != PRINTED_NVBENCH_TABLES || now->status)
+    if (now->status || !only_printed(now) || !printed_line(now, NVBENCH_HEADING))
         return 0;
     now->setting->remarks.say("the %s command is nvbench's; starting it again with '%s'",
                               now->side->name, &NVBENCH_OPTION[1]);
@@ -181,13 +172,28 @@ static int refuse_silence(const turn *now, ww_err *err)
                         "nvbench, '--benchmark_out={out}' for Google Benchmark");
 }
 
+static int read_file(const turn *now, char *path, ww_runs *runs, ww_err *err)
+{
+    ww_files files = {now->setting->files, &(ww_strings){&path, 1}, WW_FILES_TO_COMPARE,
+                      now->setting->remarks.say};
+
+    return access(path, F_OK) ? refuse_silence(now, err) : ww_files_read(&files, runs, err);
+}
+
+/* The parser's complaint helps only where JSON was meant. */
+static int read_output(const turn *now, ww_runs *runs, ww_err *err)
+{
+    if (read_file(now, now->out, runs, err))
+        return printed_line(now, "{") ? -1 : refuse_silence(now, err);
+    rename(now->out, now->results); /* for a kept folder */
+    return 0;
+}
+
 /* The harness exits with 1 for a result that is wrong or crashed, and records it. */
 static int read_results(const turn *now, ww_runs *runs, ww_err *err)
 {
-    ww_files files = {now->setting->files, &(ww_strings){(char **)&now->results, 1},
-                      WW_FILES_TO_COMPARE, now->setting->remarks.say};
     int rc =
-        access(now->results, F_OK) ? refuse_silence(now, err) : ww_files_read(&files, runs, err);
+        only_printed(now) ? read_output(now, runs, err) : read_file(now, now->results, runs, err);
 
     if (now->status && (rc || now->status != 1 || !has_failed_result(runs)))
         return WW_FAIL(err, "it exited with %d", now->status);
@@ -199,7 +205,7 @@ int ww_ab_measure(ww_ab_setting *setting, ww_ab_side *side, int round, ww_runs *
     char *stem = ww_format("%s/%s-%02d", setting->folder, side->name, round);
     turn now = {setting, side, ww_format("%s.json", stem), ww_format("%s.stdout", stem),
                 ww_format("%s.stderr", stem)};
-    int rc = find_results(&now, err) || read_results(&now, runs, err) ? -1 : 0;
+    int rc = execute_for_results(&now, err) || read_results(&now, runs, err) ? -1 : 0;
 
     if (!rc) {
         pass_on_warnings(&now);
