@@ -1,5 +1,6 @@
 /* The sums are of integers, since every machine must come to the same shards, and processors differ
- * in how they round a product that is added to. The constants were fitted to the built-in suites.
+ * in how they round a product that is added to. The constants were fitted to the built-in suites on
+ * an H100.
  */
 #include "bench/plan/cost.h"
 
@@ -12,11 +13,13 @@
 #define LONGEST_LAUNCH_NS 1e11
 
 enum {
-    COPIED_BYTES_PER_NS = 1000,
-    SAMPLE_NS = 70000,         /* the flush, the gate and the events */
-    PREPARE_NS = 2000000,      /* for each policy in each round */
-    SET_UP_LAUNCHES = 20,      /* in each round */
-    REFERENCE_LAUNCHES = 1500, /* once, on the CPU */
+    BYTES_PER_NS = 2500,
+    ITEM_BYTES = 4,         /* on top of its size, since small items are not cheap in proportion */
+    SAMPLE_NS = 45000,      /* the flush, the gate and the events */
+    EMPTY_LAUNCH_NS = 5000, /* the least that a sample measures */
+    PREPARE_NS = 250000,    /* for each policy in each round */
+    SET_UP_LAUNCHES = 20,   /* the time of that many, in each round */
+    REFERENCE_LAUNCHES = 1500, /* likewise, once, on the CPU */
     ENTROPY_SAMPLES = 500,
 };
 
@@ -39,7 +42,7 @@ static double usual_launch_ns(ww_state *state)
 
     if (!items)
         items = largest_on(state, WW_AXIS_INT);
-    return items * fmax(largest_on(state, WW_AXIS_TYPE), 1) / COPIED_BYTES_PER_NS;
+    return items * (largest_on(state, WW_AXIS_TYPE) + ITEM_BYTES) / BYTES_PER_NS;
 }
 
 static int guess_launch_ns(const ww_job *job, uint64_t *ns, ww_err *err)
@@ -58,7 +61,7 @@ static uint64_t sample_count(const ww_method *method, uint64_t timed_ns)
     uint64_t count = method->criterion == WW_STOP_SAMPLE_COUNT ? (uint64_t)method->target_samples
                      : method->criterion == WW_STOP_ENTROPY
                          ? ENTROPY_SAMPLES
-                         : (uint64_t)(method->min_time_s * 1e9) / (timed_ns + SAMPLE_NS / 10);
+                         : (uint64_t)(method->min_time_s * 1e9) / (timed_ns + EMPTY_LAUNCH_NS);
 
     return WW_MAX(count, (uint64_t)method->min_samples);
 }

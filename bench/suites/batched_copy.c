@@ -199,7 +199,7 @@ static double uniform_launch_ns(ww_state *state)
     double mean_size = (double)ww_state_int(state, "MaxBufferSize") *
                        (100 + (double)ww_state_int(state, "MinBufferSizeRatio")) / 200;
 
-    return bytes / 1000 + bytes / mean_size / (ww_state_int(state, "Randomize") ? 10 : 50);
+    return bytes / 1800 + bytes / mean_size / (ww_state_int(state, "Randomize") ? 30 : 100);
 }
 
 #define COMMON_MEMBERS                                                                             \

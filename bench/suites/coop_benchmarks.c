@@ -46,6 +46,7 @@ static const ww_bench_policy sort_policies[] = {
         .prepare = coop_prepare,                                                                   \
         .launch = coop_launch,                                                                     \
         .check = coop_check,                                                                       \
+        .launch_ns = coop_launch_ns,                                                               \
         .release = coop_release,                                                                   \
     };
 

@@ -97,6 +97,12 @@ static unsigned repeats_for(ww_state *state, const coop_problem *problem, ww_res
     return repeats;
 }
 
+double coop_launch_ns(ww_state *state)
+{
+    (void)state;
+    return LEAST_LAUNCH_NS;
+}
+
 static ww_coop_args args_for(ww_state *state, const coop_problem *problem, ww_result_kind result)
 {
     ww_coop_args args = problem->args;

@@ -20,6 +20,8 @@ extern const ww_axis coop_axes[];
 
 int coop_set_up(ww_state *state, coop_problem *problem, ww_coop_operation operation, ww_err *err);
 
+double coop_launch_ns(ww_state *state);
+
 /* Hooks. */
 int coop_prepare(ww_state *state, void *data, ww_err *err);
 int coop_prepare_cub(ww_state *state, void *data, ww_err *err);
