@@ -67,7 +67,7 @@ static int add_value(ww_axis_kind kind, const char *text, ww_strings *values, ww
     case WW_AXIS_FLOAT:
         return read_real(text, &real, err) ? -1 : add_real(real, values, err);
     default:
-        if (kind == WW_AXIS_INT && !strncmp(text, "2^", 2)) /* as the tables show it */
+        if (kind == WW_AXIS_INT && ww_starts_with(text, "2^")) /* as the tables show it */
             return add_value(WW_AXIS_POW2, text + 2, values, err);
         return read_integer(text, &integer, err) ? -1 : add_integer(kind, integer, values, err);
     }
@@ -178,11 +178,10 @@ static int check_types(const ww_axis *axis, const ww_strings *values, ww_err *er
 
 static bool remove_suffix(char *text, const char *suffix)
 {
-    size_t length = strlen(text), suffix_length = strlen(suffix);
-    bool found = length >= suffix_length && !strcmp(text + length - suffix_length, suffix);
+    bool found = ww_ends_with(text, suffix);
 
     if (found)
-        text[length - suffix_length] = '\0';
+        text[strlen(text) - strlen(suffix)] = '\0';
     return found;
 }
 

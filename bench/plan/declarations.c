@@ -20,13 +20,25 @@ static int add_name(const char *what, const char *name, ww_strings *seen, ww_err
     return 0;
 }
 
+static int check_kind(const ww_axis *axis, ww_err *err)
+{
+    if ((unsigned)axis->kind > WW_AXIS_TYPE)
+        return WW_FAIL(err, "the kind of the axis '%s' must be a ww_axis_kind", axis->name);
+    return 0;
+}
+
+static int check_runs_on(ww_runs_on runs_on, ww_err *err)
+{
+    return (unsigned)runs_on > WW_ON_HOST ? WW_FAIL(err, "its 'runs_on' must be a ww_runs_on") : 0;
+}
+
 static int check_axes(const ww_benchmark *benchmark, ww_err *err)
 {
     ww_strings names = {0}, values = {0};
     int rc = 0;
 
     for (const ww_axis *axis = benchmark->axes; axis && axis->name && !rc; axis++) {
-        rc = add_name("axis", axis->name, &names, err) ||
+        rc = add_name("axis", axis->name, &names, err) || check_kind(axis, err) ||
              ww_axis_defaults(axis, false, &values, err) ||
              ww_axis_defaults(axis, true, &values, err);
         ww_strings_free(&values);
@@ -61,6 +73,8 @@ static int check_row(const ww_benchmark *benchmark, const ww_bench_policy *row, 
         return WW_FAIL(err, "a comma in its name would read as an override");
     if ((unsigned)row->role >= WW_ROLE_COUNT)
         return WW_FAIL(err, "its role must be a ww_role");
+    if (check_runs_on(row->runs_on, err))
+        return -1;
     if (!row->launch && !benchmark->launch)
         return WW_FAIL(err, "it has no 'launch'");
     if ((row->prepare || row->release) && !row->launch)
@@ -95,7 +109,8 @@ int ww_check_declarations(const ww_benchmark *benchmarks, size_t count, ww_err *
 
     for (size_t i = 0; i < count && !rc; i++) {
         rc = add_name("benchmark", benchmarks[i].name, &names, err);
-        if (!rc && (check_axes(&benchmarks[i], err) || check_policies(&benchmarks[i], err)))
+        if (!rc && (check_runs_on(benchmarks[i].runs_on, err) || check_axes(&benchmarks[i], err) ||
+                    check_policies(&benchmarks[i], err)))
             rc = WW_FAIL_IN(err, "the benchmark '%s' is not well declared", benchmarks[i].name);
     }
     ww_strings_free(&names);

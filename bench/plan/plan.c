@@ -156,6 +156,7 @@ static int add_listed_states(const ww_arguments *args, const selection *chosen, 
 {
     const json_t *changes = json_object_get(plan->only, "changes");
     bool any_policy = !chosen->scope->policies.count && !args->scopes.at[0].policies.count;
+    bool alone = any_policy && json_is_true(json_object_get(plan->only, "listed_policies_only"));
     int rc = 0;
 
     for (size_t i = 0; i < json_array_size(changes) && !rc; i++) {
@@ -164,7 +165,7 @@ static int add_listed_states(const ww_arguments *args, const selection *chosen, 
         bool hot = ww_only_is_hot(change, chosen->benchmark);
 
         if (axes)
-            rc = add_job(chosen, axes, hot, plan, err) ||
+            rc = (!alone && add_job(chosen, axes, hot, plan, err)) ||
                  (any_policy && add_listed_policy(*chosen, change, axes, hot, plan, err));
         json_decref(axes);
     }

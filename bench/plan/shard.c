@@ -8,6 +8,7 @@
 #include "bench/plan/slurm.h"
 #include "core/alloc.h"
 #include "core/hash.h"
+#include "core/random.h"
 
 enum {
     MAX_SHARDS = 10000
@@ -81,7 +82,11 @@ static int costliest_first(const void *left, const void *right)
 
     if (a->cost != b->cost)
         return a->cost > b->cost ? -1 : 1;
-    return (a->job > b->job) - (a->job < b->job);
+    /* In a fixed shuffle, or one shard would get every state with the slowest value of an axis that
+     * the estimate knows nothing of. */
+    uint64_t first = ww_random_bits(&(ww_random){a->job}),
+             second = ww_random_bits(&(ww_random){b->job});
+    return (first > second) - (first < second);
 }
 
 /* Each state in turn, the costliest first, goes to the shard that has least so far. */

@@ -238,6 +238,8 @@ TEST(mistakes_in_a_programs_tables_are_named)
         const char *message;
     } cases[] = {
         {{"b"}, "the policy 'default': it has no 'launch'"},
+        {{"b", .runs_on = 3, .launch = hook}, "its 'runs_on' must be a ww_runs_on"},
+        {{"b", .axes = (ww_axis[]){{"N", 9, "1"}, {0}}, .launch = hook}, "must be a ww_axis_kind"},
         {{"b", .axes = (ww_axis[]){{"N", WW_AXIS_INT, "x"}, {0}}, .launch = hook},
          "the axis 'N': 'x' is not a whole number"},
         {{"b", .policies = (ww_bench_policy[]){{"p"}, {"p"}, {0}}, .launch = hook},

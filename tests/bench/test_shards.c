@@ -116,13 +116,16 @@ TEST(shards_add_up_to_the_whole_and_differ_by_at_most_a_state)
     }
 }
 
-/* Every third state of this suite would be all of one type, and every fourth of one seed. */
+/* Every fourth state of this suite has the same seed, which may well be a slow one. */
 TEST(by_default_the_largest_states_are_shared_out)
 {
     for (const char *const *shard = ARGV("0/4", "1/4", "2/4", "3/4"); *shard; shard++) {
         const ww_plan *plan = PLAN("--shard", *shard, "-b", "sized");
-        size_t largest = 0;
+        size_t largest = 0, of_one_seed = 0;
 
+        for (size_t i = 0; i < plan->jobs.count; i++)
+            of_one_seed += ww_json_is(plan->jobs.at[i].axes, "Seed", "1000000001");
+        assert_in_range(of_one_seed, 1, 6);
         for (size_t i = 0; i < plan->jobs.count; i++)
             largest += ww_json_is(plan->jobs.at[i].axes, "T", "F64") &&
                        ww_json_is(plan->jobs.at[i].axes, "Elements", "268435456");
@@ -228,7 +231,7 @@ TEST(a_rerun_is_never_a_shard_and_is_split_only_on_request)
     set_task("1,0,1,1,2");
     assert_string_equal(ONLY("-q"), "3,7");
     assert_string_equal(recorded("SELECT count(*) FROM run WHERE shard_count"), "0");
-    assert_string_equal(ONLY("--shard", "1/2"), "7");
+    assert_int_equal(strlen(ONLY("--shard", "1/2")), 1);
     assert_string_equal(recorded("SELECT count(*) FROM run WHERE shard_count"), "0");
     assert_string_equal(ONLY("--shard", "2/3"), "");
 }
@@ -257,6 +260,10 @@ TEST(only_adds_a_policy_that_the_report_names)
     RUN(0, FIXTURES, BRIEFLY, "--only", "report.json");
     assert_string_equal(recorded("SELECT policy FROM results ORDER BY 1"),
                         "default\ndefault,width=4\nfancy\ntwin");
+    write_json("report.json", "{'listed_policies_only': true, 'changes': [{'benchmark': 'traced', "
+                              "'axes': {}, 'policy': 'fancy'}]}");
+    RUN(0, FIXTURES, BRIEFLY, "--only", "report.json", "--db", "alone.db");
+    assert_string_equal(query("alone.db", "SELECT policy FROM results"), "fancy");
 }
 
 TEST(a_device_that_the_report_judged_gets_only_its_own_changes)
