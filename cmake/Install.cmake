@@ -14,7 +14,7 @@ if(TARGET ww_cub_module)
     install(FILES ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/warpwatch-cub.so TYPE LIB)
 endif()
 install(DIRECTORY include/warpwatch TYPE INCLUDE)
-install(DIRECTORY docs examples TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
 install(FILES LICENSE README.md schema.sql TYPE DOC)
 
 install(EXPORT warpwatch NAMESPACE warpwatch:: FILE warpwatchTargets.cmake DESTINATION ${package_folder})

@@ -203,6 +203,27 @@ TEST(loopback_is_never_reached_through_a_proxy)
     free(program);
 }
 
+#define PUSH(status, token, ...)                                                                   \
+    ww_buf_text(                                                                                   \
+        &RUN(status, "warpwatch", "push", "--url", server_url, "--token", token, __VA_ARGS__)      \
+             ->err)
+
+TEST(an_outbox_keeps_a_run_once_and_touches_no_other_file)
+{
+    serve_writable();
+    write_json("run.json", A_RUN);
+    write_json("box/mine.json", WITH_ID("a", A_RESULT));
+    assert_contains(PUSH(2, "mistaken", "--outbox", "box", "run.json"), "kept 'box/2026-");
+    PUSH(2, "mistaken", "--outbox", "box", "run.json");
+    assert_contains(PUSH(2, "mistaken", "--outbox", "box"), "1 file is still in 'box'");
+    assert_contains(PUSH(0, TOKEN, "--outbox", "box"), "stored 1 run");
+    assert_string_equal(RUN(0, "ls", "box")->out.data, "mine.json\n");
+    PUSH(0, TOKEN, "--outbox", "absent");
+    assert_contains(PUSH(0, TOKEN, "--outbox", "run.json/box", "box/mine.json"),
+                    "warning: --outbox");
+    assert_string_equal(run_count(), "2");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -216,6 +237,7 @@ int main(void)
         WITH_MOCK(only_a_warpwatch_server_can_acknowledge),
         WITH_MOCK(a_url_may_have_a_prefix_and_its_password_stays_secret),
         WITH_MOCK(loopback_is_never_reached_through_a_proxy),
+        SERVING(an_outbox_keeps_a_run_once_and_touches_no_other_file),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
