@@ -31,7 +31,7 @@ typedef struct {
     json_t *names;
     json_t *figures; /* the keys that its entries have beyond those of `compare` */
     ww_trend trend;
-    record old, new;
+    record in_old, in_new;
     bool
         matters; /* it can fail the comparison, as no peer or ceiling does unless it is asked for */
 } series;
@@ -71,7 +71,7 @@ static int load_records(const judging *job, series *one, ww_err *err)
 
     for (const ww_measurement *result = all.at; result < all.at + all.count; result++) {
         ww_ab_turn turn = job->rounds->turns.at[result->run - 1];
-        record *side = turn.side == WW_AB_OLD ? &one->old : &one->new;
+        record *side = turn.side == WW_AB_OLD ? &one->in_old : &one->in_new;
 
         one->matters = job->question->known ||
                        (result->role != WW_ROLE_PEER && result->role != WW_ROLE_CEILING);
@@ -144,14 +144,14 @@ static int report_failure(judging *job, series *one, ww_err *err)
         .kind = WW_CHANGE_FAILURE,
         .slower = true,
         .confirmed = true,
-        .previous_run = one->old.ok_run,
-        .run = one->new.failed_run,
-        .before_ns = usual_ns(job, &one->old),
+        .previous_run = one->in_old.ok_run,
+        .run = one->in_new.failed_run,
+        .before_ns = usual_ns(job, &one->in_old),
         .after_ns = NAN,
         .noise = NAN,
     };
 
-    if (one->new.ok_run)
+    if (one->in_new.ok_run)
         leave_undecided(job, one);
     return report_change(job, one, &failure, err);
 }
@@ -167,15 +167,15 @@ static void report_unclear(judging *job, const series *one, double change, doubl
 
 static int report_paired(judging *job, series *one, const ww_paired *paired, ww_err *err)
 {
-    double before_ns = usual_ns(job, &one->old), ratio = exp(paired->difference);
+    double before_ns = usual_ns(job, &one->in_old), ratio = exp(paired->difference);
     ww_change step = {
         .kind = WW_CHANGE_STEP,
         .slower = paired->difference > 0,
         .confirmed = paired->verdict == WW_VERDICT_CONFIRMED,
-        .previous_run = one->old.ok_run,
-        .run = one->new.ok_run,
+        .previous_run = one->in_old.ok_run,
+        .run = one->in_new.ok_run,
         .before_ns = before_ns,
-        .after_ns = before_ns *ratio,
+        .after_ns = before_ns * ratio,
         .noise = paired->noise,
     };
 
@@ -218,8 +218,8 @@ static int judge_times(judging *job, series *one, ww_err *err)
     int rc = 0;
 
     for (int round = 0; round < job->rounds->count; round++)
-        if (one->old.counts[round] && one->new.counts[round])
-            differences[count++] = level_in(&one->new, round) - level_in(&one->old, round);
+        if (one->in_old.counts[round] && one->in_new.counts[round])
+            differences[count++] = level_in(&one->in_new, round) - level_in(&one->in_old, round);
     json_object_set_new(one->figures, "rounds", json_integer((json_int_t)count));
     if (count < 2) {
         leave_undecided(job, one);
@@ -239,19 +239,19 @@ static int judge_records(judging *job, series *one, ww_err *err)
     bool seeks_step = ww_json_is(job->question->known, "kind", "step");
     bool seeks_failure = ww_json_is(job->question->known, "kind", "failure");
 
-    if (one->new.failed_run && one->old.ok_run && !one->old.failed_run && !seeks_step)
+    if (one->in_new.failed_run && one->in_old.ok_run && !one->in_old.failed_run && !seeks_step)
         return report_failure(job, one, err);
-    if (one->new.failed_run && one->old.failed_run &&seeks_failure) {
+    if (one->in_new.failed_run && one->in_old.failed_run && seeks_failure) {
         ww_report_not_judged(&job->builder, one->names, "it fails in both builds");
         return 0;
     }
-    if (!one->new.ok_run)
+    if (!one->in_new.ok_run)
         return ww_report_untimed(&job->builder, &one->trend, one->names, &job->sides, err);
-    if (one->old.ok_run)
+    if (one->in_old.ok_run)
         return judge_times(job, one, err);
     ww_report_not_judged(&job->builder, one->names,
-                         one->old.failed_run ? "it fails only in the old build"
-                                             : "only the new build measures it");
+                         one->in_old.failed_run ? "it fails only in the old build"
+                                                : "only the new build measures it");
     return 0;
 }
 
@@ -259,8 +259,8 @@ static int judge_series(judging *job, int64_t id, ww_err *err)
 {
     size_t rounds = (size_t)job->rounds->count;
     series one = {ww_db_describe_series(job->builder.db, id, err),
-                  json_pack("{snsn}", "margin", "rounds"), .old = new_record(rounds),
-                  .new = new_record(rounds)};
+                  json_pack("{snsn}", "margin", "rounds"), .in_old = new_record(rounds),
+                  .in_new = new_record(rounds)};
     bool failed = !one.names ||
                   ww_trend_load(job->builder.db, &job->selection, id, 0, &one.trend, err) ||
                   load_records(job, &one, err);
@@ -269,8 +269,8 @@ static int judge_series(judging *job, int64_t id, ww_err *err)
         one.trend.sensitivity.floor = job->question->compare.floor;
     job->mattering += one.matters;
     failed = failed || judge_records(job, &one, err);
-    free_record(&one.old);
-    free_record(&one.new);
+    free_record(&one.in_old);
+    free_record(&one.in_new);
     ww_trend_free(&one.trend);
     json_decref(one.figures);
     json_decref(one.names);

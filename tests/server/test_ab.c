@@ -324,6 +324,20 @@ TEST(decides_against_the_size_of_a_known_change)
         "./fake B 1000 wrong");
 }
 
+TEST(narrows_the_harness_to_the_series_of_a_known_change)
+{
+    const char *bench = "\"$WW_BIN/warpwatch-bench\" -d host --quick --rounds 1";
+
+    write_json("known.json",
+               "{'changes': [{'benchmark': 'rle_encode', 'policy': 'lookback', 'kind': 'failure', "
+               "'axes': {'T': 'I32', 'Elements': '70', 'MaxSegSize': '3', 'Cuda': '12'}}]}");
+    RUN(0, "warpwatch", "ab", "--reproduce", "known.json", "--rounds", "2", "--keep", "kept", bench,
+        bench);
+    RUN(0, "warpwatch", "import", "kept/new-02.json");
+    assert_string_equal(query(WW_DEFAULT_DB, "SELECT policy FROM results WHERE policy != 'copy'"),
+                        "lookback");
+}
+
 TEST(refuses_a_known_change_that_it_cannot_try)
 {
     write_known("'axes': {'T': 'I64'}, 'kind': 'failure'");
@@ -362,6 +376,7 @@ int main(void)
         WITH_FAKE(runs_the_harness_as_it_is_and_records_nothing),
         WITH_FAKE(finds_how_to_ask_nvbench_and_google_benchmark_for_a_file),
         WITH_FAKE(decides_against_the_size_of_a_known_change),
+        WITH_FAKE(narrows_the_harness_to_the_series_of_a_known_change),
         WITH_FAKE(refuses_a_known_change_that_it_cannot_try),
     };
 
