@@ -94,12 +94,31 @@ TEST(a_call_that_cannot_work_is_refused_with_the_reason)
                     "and else the whole array");
 }
 
+TEST(items_of_half_precision_are_refused_and_not_added_as_integers)
+{
+    static const char *const calls[] = {"reduce(warp, ww::broadcasted(), items, *out)",
+                                        "inclusive_scan(warp, ww::distributed(), items, out)"};
+
+    for (size_t i = 0; i < WW_COUNT(calls); i++)
+        assert_contains(compile(ww_format("#include <cuda_fp16.h>\n"
+                                          "#include <warpwatch/cooperative.cuh>\n"
+                                          "__global__ void k(__half *out) {\n"
+                                          "    ww::warp_group<> warp;\n"
+                                          "    __half items[] = {0.5F};\n"
+                                          "    ww::%s;\n"
+                                          "}\n",
+                                          calls[i]),
+                                90),
+                        "an item must be an integer of 8 to 64 bits, a float or a double");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_group_compiles_with_every_algorithm),
         cmocka_unit_test(the_kernel_that_the_suites_time_compiles_for_every_kind_of_output),
         cmocka_unit_test(a_call_that_cannot_work_is_refused_with_the_reason),
+        cmocka_unit_test(items_of_half_precision_are_refused_and_not_added_as_integers),
     };
     ww_err err;
 

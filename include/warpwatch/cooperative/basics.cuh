@@ -28,8 +28,20 @@ constexpr bool is_same = false;
 template <class A>
 constexpr bool is_same<A, A> = true;
 
+template <class T, class... Types>
+constexpr bool is_one_of = (is_same<T, Types> || ...);
+
 template <class T>
 constexpr bool is_floating = is_same<T, float> || is_same<T, double>;
+
+/* Others, such as __half, convert to integers without a word, and would be added as those. */
+template <class T>
+WW_DEVICE void check_item_type()
+{
+    static_assert(is_floating<T> || is_one_of<T, char, signed char, short, int, long, long long> ||
+                      is_one_of<T, unsigned char, unsigned short, unsigned, unsigned long, word>,
+                  "an item must be an integer of 8 to 64 bits, a float or a double");
+}
 
 /* Keeps an argument from taking part in deduction, so that a 0 will do for any T. */
 template <class T>

@@ -110,7 +110,7 @@ WW_DEVICE void deliver(Group &group, result_policy<KIND> policy, const T (&slice
 {
     constexpr int NEEDED = KIND == WW_DISTRIBUTED ? ITEMS : Group::least_size * ITEMS;
 
-    static_assert(sizeof(T) <= sizeof(word), "an item can have 8 bytes");
+    check_item_type<T>();
     static_assert(!extent<Out> || extent<Out> >= NEEDED,
                   "the output must hold a slice if it is distributed, and else the whole array");
     T *place = out;

@@ -42,7 +42,7 @@ template <class Group, ww_result_kind KIND, class T, int ITEMS, class Op = sum>
 WW_DEVICE void reduce(Group &group, result_policy<KIND> policy, const T (&items)[ITEMS], T &out,
                       Op op = Op())
 {
-    static_assert(sizeof(T) <= sizeof(detail::word), "an item can have 8 bytes");
+    detail::check_item_type<T>();
     detail::check_single_value(group, policy);
     T total = detail::warp_reduce(detail::fold<ITEMS>(items, op), op);
 
