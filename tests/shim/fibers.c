@@ -9,11 +9,11 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <time.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 #include "core/alloc.h"
 #include "core/random.h"
+#include "tests/shim/stacks.h"
 
 enum {
     WARP = 32,
@@ -28,10 +28,9 @@ typedef struct {
 } meeting;
 
 typedef struct {
-    ucontext_t context;
+    shim_stack stack;
     const unsigned *awaited; /* it may run once this differs from `seen`; NULL at first */
     unsigned seen;
-    bool is_finished;
 } fiber;
 
 typedef struct {
@@ -51,7 +50,6 @@ static _Thread_local struct {
     shim_kernel *kernel;
     void **args;
     shim_place place;
-    ucontext_t scheduler;
     fiber *fibers;
     warp *warps;
     meeting barriers[BARRIERS];
@@ -83,7 +81,7 @@ static void await_change(const unsigned *value)
 
     self->awaited = value;
     self->seen = *value;
-    swapcontext(&self->context, &block.scheduler);
+    shim_yield();
 }
 
 static void meet(meeting *at, unsigned threads)
@@ -206,7 +204,6 @@ static void run_fiber(void)
                                          cluster_map, arrival_init, bulk_load, arrival_wait};
 
     block.kernel(&machine, block.args);
-    block.fibers[block.place.thread.x].is_finished = true;
     block.running--;
 }
 
@@ -219,10 +216,10 @@ static bool step_warp(unsigned index)
     for (unsigned lane = 0; lane < WARP; lane++) {
         fiber *next = &block.fibers[index * WARP + (lane ^ shuffle)];
 
-        if (next->is_finished || (next->awaited && *next->awaited == next->seen))
+        if (!next->stack.function || (next->awaited && *next->awaited == next->seen))
             continue;
         block.place.thread.x = (unsigned)(next - block.fibers);
-        swapcontext(&block.scheduler, &next->context);
+        shim_resume(&next->stack);
         moved = true;
     }
     return moved;
@@ -244,14 +241,6 @@ static void schedule(unsigned warps)
     for (unsigned i = 0; i < block.arrival_count; i++)
         require(block.arrivals[i].started == block.arrivals[i].completed,
                 "the block ended with a load in flight");
-}
-
-static void make_fiber(fiber *made, char *stack)
-{
-    getcontext(&made->context);
-    made->context.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES};
-    made->context.uc_link = &block.scheduler;
-    makecontext(&made->context, run_fiber, 0);
 }
 
 void shim_run_block(shim_kernel *kernel, const ww_launch *launch, unsigned index,
@@ -282,7 +271,8 @@ void shim_run_block(shim_kernel *kernel, const ww_launch *launch, unsigned index
     for (size_t i = 0; i < launch->shared_bytes; i++)
         ((char *)block.place.shared)[i] = (char)ww_random_bits(&block.random);
     for (unsigned i = 0; i < threads; i++)
-        make_fiber(&block.fibers[i], stacks + (size_t)i * STACK_BYTES);
+        block.fibers[i].stack =
+            (shim_stack){run_fiber, stacks + (size_t)i * STACK_BYTES, STACK_BYTES};
     block.cluster = cluster;
     cluster->shared[index % block.place.cluster_blocks] = block.place.shared;
     schedule(threads / WARP);

@@ -39,6 +39,9 @@ static int compile(const ww_device *device, const char *source_path, const char 
                           source_path,
                           "-o",
                           module_path,
+                          "-nodefaultlibs", /* reading them took a quarter of the tests' time */
+                          "-lubsan",
+                          "-lgcc",
                           NULL};
     ww_process compiler = {0};
     int rc = ww_process_run(argv, &compiler, err);
