@@ -1,26 +1,17 @@
 /* The shipped CUDA source of batched_copy, run on the CPU. */
 #include "tests/kernels/copy_cases.h"
-#include "tests/shim/shim_device.h"
-
-static void check_on_shim(int compute_capability, int processors, ww_algorithm wanted, int policies)
-{
-    ww_device *device = shim_open(compute_capability, processors);
-
-    check_random_policies(&copy_subject, device, wanted,
-                          (random_trials){policies, 12 << 10, 10, (uint64_t)processors});
-    ww_device_close(device);
-}
+#include "tests/kernels/on_shim.h"
 
 TEST(lookback_is_right_under_random_policies)
 {
-    check_on_shim(90, 5, WW_LOOKBACK, 6);
-    check_on_shim(75, 4, WW_LOOKBACK, 1);
+    check_on_shim(&copy_subject, WW_LOOKBACK, (shim_trials){90, 5, 6, 10});
+    check_on_shim(&copy_subject, WW_LOOKBACK, (shim_trials){75, 4, 1, 10});
 }
 
 TEST(lookahead_is_right_under_random_policies)
 {
-    check_on_shim(90, 3, WW_LOOKAHEAD, 8);
-    check_on_shim(75, 2, WW_LOOKAHEAD, 1);
+    check_on_shim(&copy_subject, WW_LOOKAHEAD, (shim_trials){90, 3, 8, 10});
+    check_on_shim(&copy_subject, WW_LOOKAHEAD, (shim_trials){75, 2, 1, 10});
 }
 
 TEST(the_shipped_tunings_are_right_at_every_alignment_and_for_a_huge_buffer)

@@ -1,25 +1,16 @@
 /* The shipped CUDA source of three_way_partition, run on the CPU. */
+#include "tests/kernels/on_shim.h"
 #include "tests/kernels/partition_cases.h"
-#include "tests/shim/shim_device.h"
-
-static void check_on_shim(int compute_capability, int processors, ww_algorithm wanted, int policies)
-{
-    ww_device *device = shim_open(compute_capability, processors);
-
-    check_random_policies(&partition_subject, device, wanted,
-                          (random_trials){policies, 12 << 10, 24, (uint64_t)processors});
-    ww_device_close(device);
-}
 
 TEST(lookback_is_right_under_random_policies)
 {
-    check_on_shim(90, 5, WW_LOOKBACK, WW_TYPE_COUNT);
-    check_on_shim(75, 4, WW_LOOKBACK, 2);
+    check_on_shim(&partition_subject, WW_LOOKBACK, (shim_trials){90, 5, WW_TYPE_COUNT, 24});
+    check_on_shim(&partition_subject, WW_LOOKBACK, (shim_trials){75, 4, 2, 24});
 }
 
 TEST(lookahead_is_right_under_random_policies)
 {
-    check_on_shim(90, 3, WW_LOOKAHEAD, WW_TYPE_COUNT);
+    check_on_shim(&partition_subject, WW_LOOKAHEAD, (shim_trials){90, 3, WW_TYPE_COUNT, 24});
 }
 
 TEST(the_shipped_tunings_are_right)

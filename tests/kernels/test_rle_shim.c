@@ -1,29 +1,20 @@
 /* The shipped CUDA source of rle_encode, run on the CPU. */
+#include "tests/kernels/on_shim.h"
 #include "tests/kernels/rle_cases.h"
-#include "tests/shim/shim_device.h"
-
-static void check_on_shim(int compute_capability, int processors, ww_algorithm wanted, int policies)
-{
-    ww_device *device = shim_open(compute_capability, processors);
-
-    check_random_policies(&rle_subject, device, wanted,
-                          (random_trials){policies, 12 << 10, 24, (uint64_t)processors});
-    ww_device_close(device);
-}
 
 TEST(lookback_is_right_under_random_policies)
 {
-    check_on_shim(90, 5, WW_LOOKBACK, 2 * WW_TYPE_COUNT);
+    check_on_shim(&rle_subject, WW_LOOKBACK, (shim_trials){90, 5, 2 * WW_TYPE_COUNT, 24});
 }
 
 TEST(lookback_is_right_without_the_instructions_of_newer_gpus)
 {
-    check_on_shim(75, 4, WW_LOOKBACK, 4);
+    check_on_shim(&rle_subject, WW_LOOKBACK, (shim_trials){75, 4, 4, 24});
 }
 
 TEST(lookahead_is_right_under_random_policies)
 {
-    check_on_shim(90, 3, WW_LOOKAHEAD, 2 * WW_TYPE_COUNT);
+    check_on_shim(&rle_subject, WW_LOOKAHEAD, (shim_trials){90, 3, 2 * WW_TYPE_COUNT, 24});
 }
 
 TEST(the_shipped_tunings_are_right)
