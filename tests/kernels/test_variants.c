@@ -1,6 +1,7 @@
 /* What NVRTC makes of the algorithms' policies, which needs no GPU. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/text.h"
 #include "kernels/runtime/cubin.h"
@@ -56,7 +57,13 @@ static size_t count_kernels(const ww_device *device)
     return count;
 }
 
-/* Each row that the device can get, with the first of its types. */
+static bool is_for_a_model(const ww_tuning *row)
+{
+    return strcmp(row->device, "gpu") && strcmp(row->device, "host");
+}
+
+/* Each row that the device can get, with the first of its types. The models that rows name all have
+ * compute capability 9.0. */
 static void compile_shipped(const subject *algorithm, ww_device *device, const ww_tunings *shipped)
 {
     struct {
@@ -67,10 +74,17 @@ static void compile_shipped(const subject *algorithm, ww_device *device, const w
     for (const ww_tuning *row = shipped->at; row < shipped->at + shipped->count; row++) {
         ww_type type = algorithm->first_type + __builtin_ctz(row->types >> algorithm->first_type);
 
-        if (row->policy_type == algorithm->policy_type &&
-            ww_tuning_suits_device(row, &device->info))
+        if (row->policy_type != algorithm->policy_type)
+            continue;
+        if (is_for_a_model(row) && device->info.compute_capability == 90) {
+            variant *own = WW_PUSH(&variants);
+
+            own->type = type;
+            memcpy(&own->policy, row->policy, row->policy_type->size);
+        } else if (ww_tuning_suits_device(row, &device->info)) {
             *WW_PUSH(&variants) = shipped_variant(algorithm, device, type,
                                                   ww_policy_algorithm(row->policy), row->max_items);
+        }
     }
     compile_variants(algorithm, device, variants.at, variants.count);
     free(variants.at);
