@@ -133,7 +133,13 @@ static int converse(ww_session *s, json_t *request, exchange *x, ww_err *err)
     return rc;
 }
 
-/* Each attempt that fails takes at least one policy out, so this ends. */
+/* Every policy was skipped. In a later round they stay ok, so asking again would never end. */
+static bool has_nobody_to_blame(const exchange *x)
+{
+    return x->busy && !json_array_size(json_object_get(x->busy, "busy"));
+}
+
+/* Any other attempt that fails takes at least one policy out, so this ends. */
 int ww_session_measure(ww_session *session, ww_tally *tally, int rounds, ww_err *err)
 {
     for (bool is_done = false; !is_done && !ww_interrupted();) {
@@ -143,10 +149,10 @@ int ww_session_measure(ww_session *session, ww_tally *tally, int rounds, ww_err 
         if (!request)
             break;
         int rc = converse(session, request, &x, err);
+        is_done = x.is_done || has_nobody_to_blame(&x);
         json_decref(x.busy);
         if (rc)
             return -1;
-        is_done = x.is_done;
     }
     return 0;
 }

@@ -119,6 +119,31 @@ static const ww_benchmark stalls = {"stalls", .runs_on = WW_ON_HOST,
                                     .axes = (const ww_axis[]){{"N", WW_AXIS_INT, "[1,2,3]"}, {0}},
                                     .launch = launch_stalls};
 
+/* fickle: cannot be prepared after its first round, and then cannot be torn down either. */
+
+static int prepare_fickle(ww_state *state, void *data, ww_err *err)
+{
+    if (!access("visited", F_OK))
+        return WW_SKIP(err, "the memory is taken");
+    append_line("visited", "prepare");
+    *(bool *)data = true;
+    return 0;
+}
+
+static int need_preparation(ww_state *state, void *data, ww_err *err)
+{
+    return *(bool *)data ? 0 : WW_FAIL(err, "it was not prepared");
+}
+
+static const ww_benchmark fickle = {
+    .name = "fickle",
+    .runs_on = WW_ON_HOST,
+    .data_size = sizeof(bool),
+    .prepare = prepare_fickle,
+    .launch = need_preparation,
+    .tear_down = need_preparation,
+};
+
 /* echo: reports what it is given. */
 
 static int set_up_echo(ww_state *state, void *data, ww_err *err)
@@ -211,8 +236,8 @@ static const ww_benchmark by_hand = {"by_hand", .runs_on = WW_ON_HOST,
 int main(int argc, char **argv)
 {
     const ww_benchmark benchmarks[] = {
-        faults, stalls, echo, traced, by_hand, gpu_faults, gpu_spin, gpu_waits, gpu_waits_unmarked,
-        tunable};
+        faults,  stalls, echo, traced, by_hand, gpu_faults, gpu_spin, gpu_waits, gpu_waits_unmarked,
+        tunable, fickle};
 
     return ww_bench_main(benchmarks, sizeof benchmarks / sizeof *benchmarks, argc, argv);
 }

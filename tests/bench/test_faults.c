@@ -57,6 +57,12 @@ TEST(a_skip_in_a_later_round_keeps_the_earlier_ones)
     assert_string_equal(outcome_of("default"), "ok: a round was skipped: the memory is taken");
 }
 
+TEST(a_fault_that_no_policy_is_left_to_be_blamed_for_ends_the_round)
+{
+    RUN(0, FIXTURES, BRIEFLY, "--rounds", "2", "-b", "fickle");
+    assert_string_equal(outcome_of("default"), "ok: a round was skipped: the memory is taken");
+}
+
 TEST(a_reader_that_has_gone_costs_no_result)
 {
     RUN(0, "sh", "-c", "\"$WW_BIN/" FIXTURES "\" --quick -b echo 2>&1 | true");
@@ -161,6 +167,7 @@ int main(void)
         SANDBOXED(each_fault_is_recorded_against_its_policy_and_the_sweep_goes_on),
         SANDBOXED(a_crash_in_set_up_costs_only_that_state),
         SANDBOXED(a_skip_in_a_later_round_keeps_the_earlier_ones),
+        SANDBOXED(a_fault_that_no_policy_is_left_to_be_blamed_for_ends_the_round),
         SANDBOXED(a_reader_that_has_gone_costs_no_result),
         SANDBOXED(a_state_too_large_for_memory_is_skipped_with_the_numbers),
         SANDBOXED(a_policy_too_large_is_skipped_with_the_numbers),
