@@ -36,9 +36,10 @@ ww_reception ww_channel_receive(ww_channel *channel, const struct timespec *time
 
     while (!(end = strchr(ww_buf_text(&channel->unread), '\n'))) {
         char piece[1 << 16];
-        int ready = ppoll(&(struct pollfd){channel->fd, POLLIN}, 1, timeout, blocked);
+        struct pollfd watched[] = {{channel->fd, POLLIN}, {channel->wake_fd, POLLIN}};
+        int ready = ppoll(watched, channel->wake_fd ? 2 : 1, timeout, blocked);
 
-        if (ready <= 0)
+        if (!watched[0].revents)
             return ready ? WW_INTERRUPTED : WW_TIMED_OUT;
         ssize_t got = TEMP_FAILURE_RETRY(read(channel->fd, piece, sizeof piece));
         if (got <= 0)

@@ -34,6 +34,7 @@ enum {
 typedef struct {
     int fd; /* a socket */
     ww_buf unread;
+    int wake_fd; /* unless 0, it interrupts a wait when it can be read */
 } ww_channel;
 
 typedef enum {

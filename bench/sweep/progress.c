@@ -24,19 +24,19 @@ static int terminal_width(void)
 /* The first round also compiles and checks, so the later ones are judged by themselves. */
 static void add_time_left(ww_progress *progress, size_t done, ww_buf *line)
 {
-    uint64_t now = ww_host_clock_ns();
+    double now = ww_host_clock_s();
     size_t all = progress->states * (size_t)progress->rounds;
 
     if (done == 0)
-        progress->started_ns = now;
+        progress->started_s = now;
     if (done == progress->states)
-        progress->second_round_ns = now;
+        progress->second_round_s = now;
     bool later = done > progress->states;
     size_t timed = later ? done - progress->states : done;
     if (!timed)
         return;
-    double each_s = (double)(now - (later ? progress->second_round_ns : progress->started_ns)) /
-                    1e9 / (double)timed;
+    double each_s =
+        (now - (later ? progress->second_round_s : progress->started_s)) / (double)timed;
     long left_s = lround(ceil(each_s * (double)(all - done)));
     ww_buf_printf(line, ", %ld:%02ld left", left_s / 60, left_s % 60);
 }
@@ -59,6 +59,20 @@ void ww_progress_show(ww_progress *progress, int round, size_t state, const ww_j
     ww_buf_free(&line);
 }
 
+static void end_part_of_a_line(ww_progress *progress)
+{
+    if (progress->is_after_part_of_a_line)
+        fputc('\n', stderr);
+    progress->is_after_part_of_a_line = false;
+}
+
+static void clear_line(ww_progress *progress)
+{
+    if (progress->line_is_open)
+        fputs(CLEAR_LINE, stderr);
+    progress->line_is_open = false;
+}
+
 void ww_progress_status(ww_progress *progress, bool also_in_a_log, const char *format, ...)
 {
     int width = terminal_width();
@@ -71,6 +85,7 @@ void ww_progress_status(ww_progress *progress, bool also_in_a_log, const char *f
     ww_buf_vprintf(&line, format, args);
     va_end(args);
     char *text = ww_utf8_printable(line.data);
+    end_part_of_a_line(progress);
     if (width)
         fprintf(stderr, CLEAR_LINE "%.*s", width - 1, text);
     else if (also_in_a_log)
@@ -102,9 +117,20 @@ void ww_progress_say(ww_progress *progress, const char *format, ...)
     ww_buf_free(&text);
 }
 
+bool ww_progress_rewrites(const ww_progress *progress)
+{
+    return !progress->quiet && terminal_width();
+}
+
+void ww_progress_pass_on(ww_progress *progress, const char *text, size_t size)
+{
+    clear_line(progress);
+    fwrite(text, 1, size, stderr);
+    progress->is_after_part_of_a_line = text[size - 1] != '\n';
+}
+
 void ww_progress_end(ww_progress *progress)
 {
-    if (progress->line_is_open)
-        fputs(CLEAR_LINE, stderr);
-    progress->line_is_open = false;
+    clear_line(progress);
+    end_part_of_a_line(progress);
 }

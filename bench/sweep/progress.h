@@ -10,8 +10,9 @@ typedef struct {
     size_t states;
 
     /* The rest starts zeroed. */
-    uint64_t started_ns, second_round_ns;
+    double started_s, second_round_s;
     bool line_is_open;
+    bool is_after_part_of_a_line; /* that was passed on */
 } ww_progress;
 
 /* Both count from 0. */
@@ -23,6 +24,12 @@ void ww_progress_status(ww_progress *progress, bool also_in_a_log, const char *f
 
 /* A line that stays, even when quiet. */
 void ww_progress_say(ww_progress *progress, const char *format, ...) WW_PRINTF(2);
+
+/* Whether a line is rewritten, which anything else that is printed would run into. */
+bool ww_progress_rewrites(const ww_progress *progress);
+
+/* Prints a worker's output as it is, in the place of that line. */
+void ww_progress_pass_on(ww_progress *progress, const char *text, size_t size);
 
 void ww_progress_end(ww_progress *progress);
 

@@ -98,7 +98,7 @@ static int start_worker(ww_session *s, ww_err *err)
 {
     const ww_tunings *tunings = s->settings->plan->tunings;
 
-    if (ww_worker_start(s->settings->argv, s->target->index, &s->worker, err))
+    if (ww_worker_start(s->settings->argv, s->target->index, s->progress, &s->worker, err))
         return -1;
     ww_channel_send(&s->worker.channel,
                     json_pack("{sO*}", "tunings", tunings ? tunings->documents : NULL));

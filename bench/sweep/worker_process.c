@@ -1,6 +1,7 @@
 #include "bench/sweep/worker_process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -12,6 +13,7 @@
 #include "bench/sweep/interrupt.h"
 #include "core/alloc.h"
 #include "core/text.h"
+#include "kernels/runtime/host_device.h"
 
 #define SLICE_S 0.5
 
@@ -29,7 +31,7 @@ static ww_strings worker_environment(int fd, int device_index)
     return variables;
 }
 
-static int spawn(char **argv, int fd, int device_index, pid_t *pid)
+static int spawn(char **argv, int fd, int output_fd, int device_index, pid_t *pid)
 {
     ww_strings variables = worker_environment(fd, device_index);
     posix_spawn_file_actions_t actions;
@@ -41,7 +43,8 @@ static int spawn(char **argv, int fd, int device_index, pid_t *pid)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, fd, fd); /* keeps it open across exec */
     /* Standard output is for the results alone, whatever a benchmark prints. */
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output_fd, STDERR_FILENO);
     int error = posix_spawn(pid, "/proc/self/exe", &actions, &attributes, argv, variables.at);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
@@ -49,20 +52,45 @@ static int spawn(char **argv, int fd, int device_index, pid_t *pid)
     return error;
 }
 
-int ww_worker_start(char **argv, int device_index, ww_worker *worker, ww_err *err)
+static void close_output(ww_worker *worker)
 {
-    int ends[2];
+    if (worker->channel.wake_fd)
+        close(worker->channel.wake_fd);
+    worker->channel.wake_fd = 0;
+}
+
+int ww_worker_start(char **argv, int device_index, ww_progress *progress, ww_worker *worker,
+                    ww_err *err)
+{
+    int ends[2], output[2] = {0, STDERR_FILENO};
 
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return WW_FAIL(err, "cannot start a worker: %s", strerror(errno));
-    *worker = (ww_worker){.channel = {ends[0]}};
-    int error = spawn(argv, ends[1], device_index, &worker->pid);
+    bool passes_on = ww_progress_rewrites(progress) && !pipe2(output, O_CLOEXEC);
+    *worker = (ww_worker){.channel = {ends[0], .wake_fd = output[0]}, progress};
+    int error = spawn(argv, ends[1], output[1], device_index, &worker->pid);
     close(ends[1]);
+    if (passes_on) {
+        close(output[1]);
+        fcntl(output[0], F_SETFL, O_NONBLOCK);
+    }
     if (!error)
         return 0;
     close(ends[0]);
+    close_output(worker);
     *worker = (ww_worker){0};
     return WW_FAIL(err, "cannot start a worker: %s", strerror(error));
+}
+
+static void pass_on_output(ww_worker *worker)
+{
+    char text[1 << 16]; /* all that a pipe holds */
+    ssize_t size = worker->channel.wake_fd ? read(worker->channel.wake_fd, text, sizeof text) : 0;
+
+    if (size > 0)
+        ww_progress_pass_on(worker->progress, text, (size_t)size);
+    else if (!size)
+        close_output(worker);
 }
 
 static bool has_ended(const ww_worker *worker)
@@ -77,14 +105,18 @@ ww_reception ww_worker_receive(ww_worker *worker, double timeout_s, json_t **mes
     /* In slices, since a child of the worker may keep the channel open after it has died. */
     for (double left_s = timeout_s; !ww_interrupted();) {
         struct timespec slice = {0, (long)(fmin(left_s, SLICE_S) * 1e9)};
+        double start_s = ww_host_clock_s();
         ww_reception reception =
             ww_channel_receive(&worker->channel, &slice, ww_interrupts_let_through(), message);
 
+        /* At most a slice, since the time for which a job was suspended is no sign of a hang. */
+        left_s -= fmin(ww_host_clock_s() - start_s, SLICE_S);
+        pass_on_output(worker);
         if (reception == WW_RECEIVED || reception == WW_CLOSED)
             return reception;
         if (reception == WW_TIMED_OUT && has_ended(worker))
             return WW_CLOSED;
-        if (reception == WW_TIMED_OUT && (left_s -= SLICE_S) <= 0)
+        if (left_s <= 0)
             return WW_TIMED_OUT;
     }
     return WW_INTERRUPTED;
@@ -102,6 +134,8 @@ void ww_worker_end(ww_worker *worker, double patience_s, ww_buf *how)
         json_decref(ignored);
     kill(-worker->pid, SIGKILL); /* no effect on one that is already exiting */
     TEMP_FAILURE_RETRY(waitpid(worker->pid, &status, 0));
+    pass_on_output(worker);
+    close_output(worker);
     if (how && WIFSIGNALED(status))
         ww_buf_printf(how, "was ended by signal %d (%s)", WTERMSIG(status),
                       strsignal(WTERMSIG(status)));

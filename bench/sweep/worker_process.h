@@ -6,14 +6,18 @@
 #include <sys/types.h>
 
 #include "bench/channel.h"
+#include "bench/sweep/progress.h"
 
 /* A zeroed one is not running. */
 typedef struct {
     pid_t pid;
-    ww_channel channel;
+    ww_channel channel; /* its wake_fd is the worker's output, if that is passed on */
+    ww_progress *progress;
 } ww_worker;
 
-int ww_worker_start(char **argv, int device_index, ww_worker *worker, ww_err *err);
+/* What it prints goes to standard error: through `progress` where that has a line to clear. */
+int ww_worker_start(char **argv, int device_index, ww_progress *progress, ww_worker *worker,
+                    ww_err *err);
 
 /* Lets it finish for up to `patience_s`, then kills it, and waits. Appends to `how`, unless that is
  * NULL, how it ended. Does nothing if it is not running. */

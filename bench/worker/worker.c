@@ -79,6 +79,7 @@ void ww_worker_main(const ww_benchmark *benchmarks, size_t count, const char *va
     ww_err err;
 
     detach(channel.fd);
+    setvbuf(stdout, NULL, _IOLBF, 0); /* or a hook that crashes would lose what it printed */
     ww_declare_policy_types(benchmarks, count, &tunings);
     ww_device *device = ww_target_open(index, &err);
     if (!device || receive_tunings(&channel, &tunings, &err) ||
@@ -90,7 +91,7 @@ void ww_worker_main(const ww_benchmark *benchmarks, size_t count, const char *va
     serve(device, benchmarks, &channel);
     ww_device_close(device);
     ww_tunings_free(tunings);
-    ww_buf_free(
-        &channel.unread); /* the descriptor stays open, to show when the process has ended */
+    /* The descriptor stays open, to show when the process has ended. */
+    ww_buf_free(&channel.unread);
     exit(EXIT_SUCCESS);
 }

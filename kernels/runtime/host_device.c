@@ -45,6 +45,11 @@ uint64_t ww_host_clock_ns(void)
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
+double ww_host_clock_s(void)
+{
+    return (double)ww_host_clock_ns() / 1e9;
+}
+
 void ww_host_run(ww_device *device, uint64_t most, ww_pool_job job, void *context)
 {
     uint64_t threads = WW_MIN(most, (uint64_t)device->info.processors);

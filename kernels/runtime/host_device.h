@@ -14,5 +14,6 @@ void *ww_host_alloc(size_t bytes, ww_err *err);
 
 /* A monotonic clock. */
 uint64_t ww_host_clock_ns(void);
+double ww_host_clock_s(void);
 
 #endif

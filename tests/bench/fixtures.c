@@ -144,6 +144,25 @@ static const ww_benchmark fickle = {
     .tear_down = need_preparation,
 };
 
+/* chatty: prints part of a line and, in its second state, goes on printing for ever. */
+
+static int launch_chatty(ww_state *state, void *data, ww_err *err)
+{
+    fputs("chatter", stderr);
+    while (ww_state_int(state, "N") == 2) {
+        fputs(".", stderr);
+        usleep(20000);
+    }
+    return 0;
+}
+
+static const ww_benchmark chatty = {
+    .name = "chatty",
+    .runs_on = WW_ON_HOST,
+    .axes = (const ww_axis[]){{"N", WW_AXIS_INT, "[1,2]"}, {0}},
+    .launch = launch_chatty,
+};
+
 /* echo: reports what it is given. */
 
 static int set_up_echo(ww_state *state, void *data, ww_err *err)
@@ -235,9 +254,10 @@ static const ww_benchmark by_hand = {"by_hand", .runs_on = WW_ON_HOST,
 
 int main(int argc, char **argv)
 {
-    const ww_benchmark benchmarks[] = {
-        faults,  stalls, echo, traced, by_hand, gpu_faults, gpu_spin, gpu_waits, gpu_waits_unmarked,
-        tunable, fickle};
+    const ww_benchmark benchmarks[] = {faults,   stalls,    echo,
+                                       traced,   by_hand,   gpu_faults,
+                                       gpu_spin, gpu_waits, gpu_waits_unmarked,
+                                       tunable,  fickle,    chatty};
 
     return ww_bench_main(benchmarks, sizeof benchmarks / sizeof *benchmarks, argc, argv);
 }
