@@ -7,15 +7,16 @@
 #include "bench/tune/finalists.h"
 #include "bench/tune/heat.h"
 #include "core/alloc.h"
+#include "kernels/runtime/host_device.h"
 
 enum {
-    LEAST_ROUNDS = 4,
-    SAMPLES_PER_ROUND = 12,
+    SAMPLES_PER_ROUND = 12
 };
 
 #define SECONDS_PER_ROUND 0.05 /* for one policy in one state, at most */
 #define SAMPLE_OVERHEAD_S 1e-4
-#define WORKER_START_S 0.4
+#define GPU_WORKER_START_S 0.4
+#define HOST_WORKER_START_S 0.02
 
 /* In the logarithm of the time. A smaller gain is one that `check` would not report either. */
 #define LEAST_GAIN 0.01
@@ -33,25 +34,31 @@ typedef struct {
     double mean, present_log_ns;
 } verdict;
 
-static int rounds_of(const ww_arguments *args)
+int ww_finals_rounds(const ww_arguments *args)
 {
-    return WW_MAX(args->rounds, LEAST_ROUNDS);
+    return WW_MAX(args->rounds, WW_LEAST_FINAL_ROUNDS);
 }
 
-double ww_finals_seconds(const ww_arguments *args, const ww_tune_classes *classes)
+static double seconds_per_round(const ww_tune_class *tuned)
 {
-    double round_s = WORKER_START_S;
+    double states = (double)tuned->jobs.count;
+    double sampling_s = SAMPLES_PER_ROUND * (tuned->launch_s + states * SAMPLE_OVERHEAD_S);
 
-    for (const ww_tune_class *tuned = classes->at; tuned != classes->at + classes->count; tuned++) {
-        double states = (double)tuned->jobs.count;
-        double sampling_s = SAMPLES_PER_ROUND * (tuned->launch_s + states * SAMPLE_OVERHEAD_S);
+    /* Much of what the survey took was compiling. */
+    return tuned->set_up_s / 4 +
+           (1 + WW_MAX_FINALISTS) *
+               fmin(sampling_s, states * SECONDS_PER_ROUND + 2 * tuned->launch_s);
+}
 
-        /* Much of what the survey took was compiling. */
-        round_s += tuned->set_up_s / 4 +
-                   (1 + WW_MAX_FINALISTS) *
-                       fmin(sampling_s, states * SECONDS_PER_ROUND + 2 * tuned->launch_s);
-    }
-    return rounds_of(args) * round_s;
+double ww_finals_seconds(const ww_tune_classes *classes, size_t decided, size_t count, int rounds)
+{
+    double seconds =
+        rounds * (classes->at->target->info.is_gpu ? GPU_WORKER_START_S : HOST_WORKER_START_S);
+
+    for (size_t i = 0; i < count; i++)
+        if (i >= decided || classes->at[i].finalist_count)
+            seconds += classes->at[i].reference_s + rounds * seconds_per_round(&classes->at[i]);
+    return seconds;
 }
 
 static double round_log_ns(const ww_result *result, size_t round)
@@ -94,7 +101,7 @@ static verdict judge(const final *f, size_t entry)
     verdict found = {0};
     double worst = -INFINITY, squares = 0;
 
-    if (rounds < LEAST_ROUNDS)
+    if (rounds < WW_LEAST_FINAL_ROUNDS)
         return found;
     double *by_round = ww_alloc(rounds, sizeof *by_round);
     for (size_t state = 0; state < states; state++) {
@@ -162,9 +169,10 @@ static final start_final(ww_tune_class *tuned, int rounds)
     return f;
 }
 
-int ww_finals_run(ww_session *session, ww_tune_classes *classes, ww_err *err)
+int ww_finals_run(ww_session *session, ww_tune_classes *classes, double seconds, ww_err *err)
 {
-    int rounds = rounds_of(session->settings->args), rc = 0;
+    int rounds = ww_finals_rounds(session->settings->args), rc = 0;
+    double start_s = ww_host_clock_s();
     struct {
         final *at;
         size_t count;
@@ -175,6 +183,9 @@ int ww_finals_run(ww_session *session, ww_tune_classes *classes, ww_err *err)
         if (classes->at[i].target == session->target && classes->at[i].finalist_count)
             *WW_PUSH(&finals) = start_final(&classes->at[i], rounds);
     for (int round = 0; round < rounds && finals.count && !rc && !ww_interrupted(); round++) {
+        if (round >= WW_LEAST_FINAL_ROUNDS &&
+            (ww_host_clock_s() - start_s) * (round + 1) / round > seconds)
+            break;
         ww_progress_status(session->progress, round == 0, "finals: round %d/%d", round + 1, rounds);
         for (size_t i = 0; i < finals.count; i++)
             for (size_t state = 0; state < finals.at[i].tuned->jobs.count && !rc; state++)

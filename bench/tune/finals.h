@@ -5,10 +5,19 @@
 
 #include "bench/tune/classes.h"
 
-/* For the classes on the session's device. */
-int ww_finals_run(ww_session *session, ww_tune_classes *classes, ww_err *err);
+enum {
+    WW_LEAST_FINAL_ROUNDS = 4
+};
 
-/* About how long they take for all classes. */
-double ww_finals_seconds(const ww_arguments *args, const ww_tune_classes *classes);
+/* Where there is time for all. */
+int ww_finals_rounds(const ww_arguments *args);
+
+/* For the classes on the session's device. Rounds beyond the least are taken only while they fit in
+ * `seconds`. */
+int ww_finals_run(ww_session *session, ww_tune_classes *classes, double seconds, ww_err *err);
+
+/* About how long they take for the first `count` classes. The first `decided` of those have chosen
+ * their finalists, if any. */
+double ww_finals_seconds(const ww_tune_classes *classes, size_t decided, size_t count, int rounds);
 
 #endif

@@ -34,14 +34,10 @@ typedef struct {
         size_t count;
     } sessions; /* one for each model */
     ww_tune_classes classes;
+    double left_s; /* of the budget */
     double logged_s;
     bool warned_of_no_checks;
 } tuner;
-
-static double now_s(void)
-{
-    return (double)ww_host_clock_ns() / 1e9;
-}
 
 static void warn_of_unselected_benchmarks(tuner *t)
 {
@@ -100,7 +96,7 @@ static int survey(tuner *t, ww_err *err)
 
 static void show_progress(tuner *t, const ww_tune_class *tuned, double left_s, bool is_first)
 {
-    bool logs = is_first || now_s() - t->logged_s >= SECONDS_PER_LOG_LINE;
+    bool logs = is_first || ww_host_clock_s() - t->logged_s >= SECONDS_PER_LOG_LINE;
     size_t best = WW_PRESENT;
     ww_buf name = {0};
 
@@ -111,7 +107,7 @@ static void show_progress(tuner *t, const ww_tune_class *tuned, double left_s, b
                        "class %td/%zu (%s): %zu tried, the best %.3fx, %.0f s left",
                        tuned - t->classes.at + 1, t->classes.count, name.data,
                        tuned->search.count - 1, speed_up, fmax(left_s, 0));
-    t->logged_s = logs ? now_s() : t->logged_s;
+    t->logged_s = logs ? ww_host_clock_s() : t->logged_s;
     ww_buf_free(&name);
 }
 
@@ -148,17 +144,17 @@ static int run_batches(tuner *t, ww_race *race, double origin_s, double allowed_
     double batch_s = 0;
 
     for (int batch = 0;
-         can_go_on(tuned) && (batch < 2 || tuned->searched_s + 2 * batch_s < allowed_s); batch++) {
+         can_go_on(tuned) && (batch == 0 || tuned->searched_s + 2 * batch_s < allowed_s); batch++) {
         size_t before = tuned->search.count;
-        double start_s = now_s();
+        double start_s = ww_host_clock_s();
 
         ww_search_propose(&tuned->search, batch_size(tuned));
         if (batch && tuned->search.count == before)
             break;
         if (ww_race_run(race, err))
             return -1;
-        batch_s = (batch_s + now_s() - start_s) / (batch ? 2 : 1);
-        tuned->searched_s = now_s() - origin_s;
+        batch_s = (batch_s + ww_host_clock_s() - start_s) / (batch ? 2 : 1);
+        tuned->searched_s = ww_host_clock_s() - origin_s;
         if (ww_journal_append(&t->journal, tuned, err))
             return -1;
         show_progress(t, tuned, allowed_s - tuned->searched_s, false);
@@ -169,14 +165,14 @@ static int run_batches(tuner *t, ww_race *race, double origin_s, double allowed_
 static int search_class(tuner *t, ww_session *session, ww_tune_class *tuned, double allowed_s,
                         ww_err *err)
 {
-    double origin_s = now_s() - tuned->searched_s;
+    double origin_s = ww_host_clock_s() - tuned->searched_s;
     ww_race race;
 
     show_progress(t, tuned, allowed_s - tuned->searched_s, true);
     borrow_winners(t, tuned);
     if (ww_race_begin(session, tuned, &race, err))
         return -1;
-    tuned->reference_s = now_s() - origin_s - tuned->searched_s;
+    tuned->reference_s = ww_host_clock_s() - origin_s - tuned->searched_s;
     if (can_go_on(tuned) && !race.has_checks && !t->warned_of_no_checks) {
         ww_progress_say(&t->progress,
                         "warning: '%s' expects no output and has no 'check', so a variant that "
@@ -188,30 +184,57 @@ static int search_class(tuner *t, ww_session *session, ww_tune_class *tuned, dou
         (can_go_on(tuned) && ww_race_simplify(&race, err)))
         return -1;
     ww_session_rest(session); /* which frees the class's states */
-    tuned->searched_s = now_s() - origin_s;
+    tuned->searched_s = ww_host_clock_s() - origin_s;
     tuned->is_searched = !ww_interrupted();
     return ww_journal_append(&t->journal, tuned, err);
 }
 
-/* Each class gets an even share of what those before it have left. */
-static int search_all(tuner *t, double seconds, ww_err *err)
+/* What the finals leave for searching this class and the later ones. */
+static double seconds_to_share(const tuner *t, size_t index, double least_finals_s)
+{
+    const ww_arguments *args = t->settings->args;
+    double finals_s =
+        ww_finals_seconds(&t->classes, index, t->classes.count, ww_finals_rounds(args));
+
+    return t->left_s - fmax(fmin(finals_s, MOST_FOR_FINALS * args->budget_s), least_finals_s);
+}
+
+/* Each class gets an even share of what those before it have left. The shortest search may take
+ * more than that, so one is begun only if there is time for it and its finals; but the first always
+ * is. */
+static int search_all(tuner *t, ww_err *err)
 {
     ww_session *session = t->sessions.at;
+    double shortest_s = 0;
 
     for (size_t i = 0; i < t->classes.count && !ww_interrupted(); i++) {
         ww_tune_class *tuned = &t->classes.at[i];
-        double allowed_s = seconds / (double)(t->classes.count - i);
+        double finals_s = ww_finals_seconds(&t->classes, i, i + 1, WW_LEAST_FINAL_ROUNDS);
+        double allowed_s = seconds_to_share(t, i, finals_s) / (double)(t->classes.count - i);
+        bool has_time = tuned->searched_s ? allowed_s > tuned->searched_s
+                                          : i == 0 || t->left_s > shortest_s + finals_s;
 
         while (session->target != tuned->target)
             session++;
-        if (!tuned->is_searched && allowed_s > tuned->searched_s &&
-            search_class(t, session, tuned, allowed_s, err))
-            return -1;
-        seconds -= tuned->searched_s + tuned->reference_s;
+        if (!tuned->is_searched && has_time) {
+            if (search_class(t, session, tuned, allowed_s, err))
+                return -1;
+            shortest_s = tuned->searched_s > allowed_s ? tuned->searched_s : 0;
+        }
+        t->left_s -= tuned->searched_s;
         if (tuned->search.at[WW_PRESENT].status == WW_STATUS_OK)
             ww_choose_finalists(tuned);
         t->classes.failed_states += tuned->search.at[WW_PRESENT].status > WW_STATUS_SKIPPED;
     }
+    return 0;
+}
+
+static int run_finals(tuner *t, ww_err *err)
+{
+    for (size_t i = 0; i < t->sessions.count; i++)
+        if (ww_finals_run(&t->sessions.at[i], &t->classes, t->left_s / (double)t->sessions.count,
+                          err))
+            return -1;
     return 0;
 }
 
@@ -244,7 +267,7 @@ static int write_outcome(tuner *t, ww_err *err)
 static int tune(tuner *t, ww_err *err)
 {
     const ww_arguments *args = t->settings->args;
-    double start_s = now_s();
+    double start_s = ww_host_clock_s();
 
     if (begin(t, err) || survey(t, err))
         return -1;
@@ -252,13 +275,9 @@ static int tune(tuner *t, ww_err *err)
     if (restored)
         ww_progress_say(&t->progress, "Resuming with the %zu variants in '%s'.", restored,
                         t->journal.path);
-    double finals_s = fmin(ww_finals_seconds(args, &t->classes), MOST_FOR_FINALS * args->budget_s);
-    /* However long the survey took, the first class is searched. */
-    if (search_all(t, fmax(args->budget_s - (now_s() - start_s) - finals_s, 1e-6), err))
+    t->left_s = args->budget_s - (ww_host_clock_s() - start_s);
+    if (search_all(t, err) || run_finals(t, err))
         return -1;
-    for (size_t i = 0; i < t->sessions.count; i++)
-        if (ww_finals_run(&t->sessions.at[i], &t->classes, err))
-            return -1;
     if (!ww_interrupted())
         return write_outcome(t, err);
     ww_progress_say(&t->progress, "Interrupted; the same command goes on from here.");

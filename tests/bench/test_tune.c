@@ -111,6 +111,17 @@ TEST(a_state_of_no_items_is_in_the_smallest_class)
                         "{\"types\":[\"I32\"],\"max_items\":1024,\"policy\":{\"width\":9}}");
 }
 
+TEST(a_budget_that_is_spent_leaves_later_classes_alone_and_cuts_the_finals_short)
+{
+    const ww_process *run =
+        RUN(0, FIXTURES, "--tune", "t.json", "--budget", "0.1", "--rounds", "1000", "-b", "tunable",
+            "-a", "Items[pow2]=[8:60:4]", "--policy", "default,width=9");
+
+    assert_contains(run->out.data, "none: the budget left no time for it");
+    assert_contains(rows(), "{\"types\":[\"I32\"],\"max_items\":1024,\"policy\":{\"width\":9}}");
+    assert_in_range(calls("prepare 9\n"), 1, 500);
+}
+
 TEST(a_second_search_for_the_same_file_is_refused)
 {
     int fd = open("t.json.progress", O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
@@ -180,6 +191,7 @@ int main(void)
         SANDBOXED(tuning_again_keeps_other_rows_and_changes_nothing_more),
         SANDBOXED(a_finalist_that_turns_out_wrong_does_not_win),
         SANDBOXED(a_state_of_no_items_is_in_the_smallest_class),
+        SANDBOXED(a_budget_that_is_spent_leaves_later_classes_alone_and_cuts_the_finals_short),
         SANDBOXED(a_second_search_for_the_same_file_is_refused),
         SANDBOXED(after_an_interruption_it_goes_on_without_repeating_itself),
         SANDBOXED(a_built_in_algorithm_is_tuned_on_the_host_in_the_fields_that_count_there),
