@@ -2,9 +2,9 @@
  *
  * The harness sends {"tunings": [documents]} once, and then requests for one round of one state:
  *
- *   {"benchmark": its index, "axes": {...}, "hot": bool, "check": bool, "keep": bool, "method":
- * {...}, "policies": [{"id": the harness's number, "row": in the table, "name", and "overrides" or
- * else a whole "policy"}]}
+ *   {"benchmark": its index, "axes": {...}, "hot": bool, "check": bool, "keep": bool,
+ *    "method": {...}, "policies": [{"id": the harness's number, "row": in the table, "name",
+ *    and "overrides" or else a whole "policy"}]}
  *
  * The worker answers each with events, of which "done" is the last:
  *

@@ -56,7 +56,7 @@ static void print_row(const ww_run *run, size_t index, const ww_strings *axes, w
     ww_csv_text(run->device.name, out);
     ww_csv_text(result->benchmark, out);
     for (size_t i = 0; i < axes->count; i++)
-        ww_csv_text(json_string_value(json_object_get(result->axes, axes->at[i])), out);
+        ww_csv_text(ww_json_member(result->axes, axes->at[i]), out);
     ww_csv_text(result->policy, out);
     ww_csv_text(ww_role_names[result->role], out);
     ww_csv_text(ww_status_names[result->status], out);

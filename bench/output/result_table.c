@@ -6,6 +6,7 @@
 #include "bench/output/figures.h"
 #include "bench/output/report.h"
 #include "bench/tables.h"
+#include "core/alloc.h"
 #include "core/markdown.h"
 #include "core/table.h"
 #include "core/utf8.h"
@@ -23,7 +24,7 @@ static void add_columns(ww_table *table, const ww_strings *axes, const char *pee
     for (size_t i = 0; i < axes->count; i++)
         ww_table_column(table, axes->at[i], WW_ALIGN_LEFT);
     ww_table_column(table, "policy", WW_ALIGN_LEFT);
-    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++)
+    for (size_t i = 0; i < WW_COUNT(figures); i++)
         ww_table_column(table, figures[i], WW_ALIGN_RIGHT);
     ww_table_column(table, "note", WW_ALIGN_LEFT);
     free(speed_up);
@@ -39,8 +40,8 @@ static void add_number(ww_table *table, double value, int decimals, const char *
 
 static void add_note(ww_table *table, const ww_result *result, const ww_figures *figures)
 {
-    const char *algorithm = json_string_value(json_object_get(result->policy_params, "algorithm"));
-    bool tells_more = algorithm && strncmp(result->policy, algorithm, strlen(algorithm)) != 0;
+    const char *algorithm = ww_json_member(result->policy_params, "algorithm");
+    bool tells_more = algorithm && !ww_starts_with(result->policy, algorithm);
     const char *const remarks[] = {
         tells_more ? algorithm : NULL,
         figures->is_fastest ? "fastest" : NULL,
@@ -49,7 +50,7 @@ static void add_note(ww_table *table, const ww_result *result, const ww_figures 
     };
     ww_buf note = {0};
 
-    for (size_t i = 0; i < sizeof remarks / sizeof *remarks; i++)
+    for (size_t i = 0; i < WW_COUNT(remarks); i++)
         if (remarks[i])
             ww_buf_printf(&note, "%s%s", note.size ? ", " : "", remarks[i]);
     ww_buf_shorten(&note, MAX_NOTE_BYTES);
@@ -61,7 +62,7 @@ static void add_axes(ww_table *table, const ww_benchmark *benchmark, const ww_st
                      const ww_result *result)
 {
     for (size_t i = 0; i < axes->count; i++) {
-        const char *value = json_string_value(json_object_get(result->axes, axes->at[i]));
+        const char *value = ww_json_member(result->axes, axes->at[i]);
         ww_buf shown = {0};
 
         ww_axis_show(benchmark, axes->at[i], value ? value : "", &shown);

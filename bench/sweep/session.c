@@ -35,7 +35,7 @@ static double patience_s(const ww_session *s, const exchange *x)
 
 static void announce_failure(ww_session *s, const ww_tally *tally, const json_t *ids)
 {
-    const ww_result *first = &tally->at[json_integer_value(json_array_get(ids, 0))].result;
+    const ww_result *first = &ww_tally_entry(tally, ids, 0)->result;
     ww_buf subject = {0};
 
     if (!json_array_size(ids))
@@ -43,7 +43,7 @@ static void announce_failure(ww_session *s, const ww_tally *tally, const json_t 
     ww_job_show(tally->job, &subject);
     for (size_t i = 0; i < json_array_size(ids); i++)
         ww_buf_printf(&subject, "%s%s", i ? " and " : " under ",
-                      tally->at[json_integer_value(json_array_get(ids, i))].result.policy);
+                      ww_tally_entry(tally, ids, i)->result.policy);
     ww_progress_say(s->progress, "%s: %s: %s", ww_status_names[first->status], subject.data,
                     first->message);
     ww_buf_free(&subject);
@@ -52,7 +52,7 @@ static void announce_failure(ww_session *s, const ww_tally *tally, const json_t 
 static int take_event(ww_session *s, exchange *x, json_t *event, ww_err *err)
 {
     if (json_object_get(event, "error"))
-        return WW_FAIL(err, "%s", json_string_value(json_object_get(event, "error")));
+        return WW_FAIL(err, "%s", ww_json_member(event, "error"));
     if (json_object_get(event, "busy")) {
         json_decref(x->busy);
         x->busy = json_incref(event);
@@ -84,7 +84,7 @@ static int blame(ww_session *s, const exchange *x, bool hung, bool was_fresh, ww
         ww_buf_printf(&what, "outlasted %s--kill-after (%g s)", launches_of(x) ? "" : "ten times ",
                       s->settings->args->kill_after_s);
     if (x->busy) {
-        ww_buf_printf(&what, " while %s", json_string_value(json_object_get(x->busy, "doing")));
+        ww_buf_printf(&what, " while %s", ww_json_member(x->busy, "doing"));
         ww_tally_fail(x->tally, ids, hung ? WW_STATUS_TIMEOUT : WW_STATUS_CRASHED, what.data);
         announce_failure(s, x->tally, ids);
     } else if (was_fresh) {

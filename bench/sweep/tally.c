@@ -82,12 +82,12 @@ static void record_samples(ww_entry *entry, const json_t *event)
     entry->result.items = json_integer_value(json_object_get(event, "items"));
     entry->clock_sum_mhz += mhz;
     entry->clock_rounds += mhz > 0;
-    if (!ww_same_text(entry->result.stop_reason,
-                      "timeout")) /* one round cut short is worth knowing */
+    /* One round that was cut short is worth knowing. */
+    if (!ww_same_text(entry->result.stop_reason, "timeout"))
         replace_text(&entry->result.stop_reason, ww_json_member(event, "stop_reason"));
 }
 
-static ww_entry *entry_of(ww_tally *tally, const json_t *ids, size_t i)
+ww_entry *ww_tally_entry(const ww_tally *tally, const json_t *ids, size_t i)
 {
     return &tally->at[json_integer_value(json_array_get(ids, i))];
 }
@@ -95,7 +95,7 @@ static ww_entry *entry_of(ww_tally *tally, const json_t *ids, size_t i)
 void ww_tally_fail(ww_tally *tally, const json_t *ids, ww_status status, const char *message)
 {
     for (size_t i = 0; i < json_array_size(ids); i++) {
-        ww_result *result = &entry_of(tally, ids, i)->result;
+        ww_result *result = &ww_tally_entry(tally, ids, i)->result;
 
         free(result->message);
         if (status == WW_STATUS_SKIPPED && result->samples_ns.count) {
@@ -115,7 +115,7 @@ void ww_tally_record(ww_tally *tally, const json_t *event)
     json_t *params = json_object_get(event, "params");
 
     for (size_t i = 0; i < json_array_size(ids); i++) {
-        ww_entry *entry = entry_of(tally, ids, i);
+        ww_entry *entry = ww_tally_entry(tally, ids, i);
 
         if (params) {
             json_decref(entry->result.policy_params);

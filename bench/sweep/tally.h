@@ -31,6 +31,9 @@ void ww_tally_start(const ww_job *job, const ww_device_info *device, ww_tally *t
 /* A request for one more round of the policies that are still ok; NULL if there are none. */
 json_t *ww_tally_request(const ww_tally *tally, const ww_plan *plan, int rounds);
 
+/* The one whose id is at that place in an event's list. */
+ww_entry *ww_tally_entry(const ww_tally *tally, const json_t *ids, size_t i);
+
 /* Takes an event with "results". */
 void ww_tally_record(ww_tally *tally, const json_t *event);
 

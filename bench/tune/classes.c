@@ -133,7 +133,7 @@ static void add_starts(ww_tune_class *tuned, const ww_tally *tally, void *policy
         ww_search_add(&tuned->search, policy, -1);
         add_to_identity(tuned, tally, entry);
         if (entry->spec->asked_for)
-            tuned->search.algorithms |= 1U << (type->blocks ? ww_policy_algorithm(policy) : 0);
+            tuned->search.algorithms |= 1U << ww_search_algorithm(&tuned->search, policy);
     }
 }
 
@@ -182,7 +182,7 @@ static ww_policy_specs starts_of(const ww_job *job)
 static int survey_job(ww_session *session, const ww_job *job, ww_tune_classes *classes, ww_err *err)
 {
     ww_job probe = *job;
-    uint64_t start_ns = ww_host_clock_ns();
+    double start_s = ww_host_clock_s();
     ww_buf state = {0};
     ww_tally tally;
 
@@ -197,8 +197,7 @@ static int survey_job(ww_session *session, const ww_job *job, ww_tune_classes *c
     ww_job_show(job, &state);
     if (!rc && !ww_interrupted() && present && tally.at->spec == probe.policies.at) {
         if (present->status == WW_STATUS_OK)
-            rc = join_class(session, &tally, (double)(ww_host_clock_ns() - start_ns) / 1e9, classes,
-                            err);
+            rc = join_class(session, &tally, ww_host_clock_s() - start_s, classes, err);
         else if (present->status == WW_STATUS_SKIPPED)
             ww_progress_say(session->progress, "skipped: %s: %s", state.data, present->message);
         else

@@ -20,8 +20,7 @@ static const void *origin_of(const ww_search *search, const void *policy)
 {
     const ww_candidate *origin = search->at;
 
-    while (search->problem.policy_type->blocks &&
-           ww_policy_algorithm(origin->policy) != ww_policy_algorithm(policy))
+    while (ww_search_algorithm(search, origin->policy) != ww_search_algorithm(search, policy))
         origin++;
     return origin->policy;
 }
@@ -40,9 +39,10 @@ size_t ww_changed_fields(const ww_search *search, size_t candidate)
 
 static void put_back(const ww_search *search, const ww_policy_field *field, void *policy)
 {
-    size_t offset = ww_active_block(search->problem.policy_type, policy).offset + field->offset;
+    ww_policy_block block = ww_active_block(search->problem.policy_type, policy);
 
-    memcpy((char *)policy + offset, (const char *)origin_of(search, policy) + offset, sizeof(int));
+    ww_policy_field_put(block, field, policy,
+                        ww_policy_field_get(block, field, origin_of(search, policy)));
 }
 
 /* The best candidate with that field put back; SIZE_MAX if that is not allowed. */

@@ -34,7 +34,7 @@ typedef struct {
     double hope; /* the score that it may come to, at its recent pace */
 } branch;
 
-static int algorithm_of(const ww_search *search, const void *policy)
+int ww_search_algorithm(const ww_search *search, const void *policy)
 {
     return search->problem.policy_type->blocks ? ww_policy_algorithm(policy) : 0;
 }
@@ -74,7 +74,7 @@ bool ww_search_allows(const ww_search *search, const void *policy)
     const ww_policy_type *type = search->problem.policy_type;
     ww_err ignored;
 
-    return search->algorithms >> algorithm_of(search, policy) & 1 &&
+    return search->algorithms >> ww_search_algorithm(search, policy) & 1 &&
            !ww_policy_validate(type, policy, &ignored) &&
            (!type->may_fit || type->may_fit(policy, &search->problem));
 }
@@ -89,7 +89,7 @@ static size_t rank(const ww_search *search, unsigned algorithms, size_t *ranked,
         size_t place = count;
 
         if (candidate->status != WW_STATUS_OK || isnan(candidate->score) ||
-            !(algorithms >> algorithm_of(search, candidate->policy) & 1))
+            !(algorithms >> ww_search_algorithm(search, candidate->policy) & 1))
             continue;
         for (; place && candidate->score < search->at[ranked[place - 1]].score; place--)
             if (place < most)
@@ -106,14 +106,23 @@ size_t ww_search_rank(const ww_search *search, size_t *ranked, size_t most)
     return rank(search, ~0U, ranked, most);
 }
 
+static int get(const branch *b, size_t field, const void *policy)
+{
+    return ww_policy_field_get(b->block, &b->block.fields[field], policy);
+}
+
+static void put(const branch *b, size_t field, void *policy, int value)
+{
+    ww_policy_field_put(b->block, &b->block.fields[field], policy, value);
+}
+
 /* The one field in which they differ, or else the number of fields. */
 static size_t only_difference(const branch *b, const void *one, const void *other)
 {
     size_t found = b->fields, differences = 0;
 
     for (size_t i = 0; i < b->fields; i++) {
-        if (ww_policy_field_get(b->block, &b->block.fields[i], one) !=
-            ww_policy_field_get(b->block, &b->block.fields[i], other)) {
+        if (get(b, i, one) != get(b, i, other)) {
             found = i;
             differences++;
         }
@@ -128,7 +137,7 @@ static void weigh_fields(const ww_search *search, int algorithm, branch *b)
 
     for (const ww_candidate *child = search->at; child < search->at + search->count; child++) {
         if (child->parent < 0 || isnan(child->score) ||
-            algorithm_of(search, child->policy) != algorithm)
+            ww_search_algorithm(search, child->policy) != algorithm)
             continue;
         const ww_candidate *parent = &search->at[child->parent];
         size_t field = only_difference(b, child->policy, parent->policy);
@@ -155,7 +164,7 @@ static void review_progress(const ww_search *search, int algorithm, branch *b)
     for (size_t i = search->count; i--;) {
         const ww_candidate *child = &search->at[i];
 
-        if (isnan(child->score) || algorithm_of(search, child->policy) != algorithm)
+        if (isnan(child->score) || ww_search_algorithm(search, child->policy) != algorithm)
             continue;
         if (child->parent >= 0)
             b->gains[i] = fmax(search->at[child->parent].score - child->score, 0) *
@@ -178,8 +187,7 @@ static bool survey_branches(const ww_search *search, branch *branches)
         if (!b->elite_count)
             continue;
         b->block = ww_active_block(search->problem.policy_type, search->at[b->elite[0]].policy);
-        while (b->block.fields[b->fields].key)
-            b->fields++;
+        b->fields = ww_policy_field_count(b->block);
         weigh_fields(search, algorithm, b);
         review_progress(search, algorithm, b);
         best_hope = fmin(best_hope, b->hope);
@@ -212,17 +220,11 @@ static size_t draw_elite(const branch *b, ww_random *random)
     return b->elite[place];
 }
 
-static int *member(const branch *b, size_t field, void *policy)
-{
-    return (int *)((char *)policy + b->block.offset + b->block.fields[field].offset);
-}
-
 static void nudge(const branch *b, size_t field, void *policy, ww_random *random)
 {
-    int *value = member(b, field, policy);
-
     if (b->weights[field])
-        *value = ww_nearby_value(&b->block.fields[field], *value, random);
+        put(b, field, policy,
+            ww_nearby_value(&b->block.fields[field], get(b, field, policy), random));
 }
 
 /* Fields often count by their product, as threads and items do in a tile. */
@@ -232,10 +234,10 @@ static void trade(const branch *b, void *policy, ww_random *random)
 
     for (int side = 0; side < 2; side++, factor = 1 / factor) {
         size_t field = draw_by_weight(b->weights, b->fields, random);
-        int *value = member(b, field, policy);
 
         if (b->weights[field])
-            *value = ww_scaled_value(&b->block.fields[field], *value, factor, random);
+            put(b, field, policy,
+                ww_scaled_value(&b->block.fields[field], get(b, field, policy), factor, random));
     }
 }
 
@@ -246,13 +248,14 @@ static void imitate(const ww_search *search, const branch *b, void *policy, ww_r
     const ww_candidate *model = &search->at[index];
 
     for (size_t field = 0; b->gains[index] && field < b->fields; field++) {
-        int from = *member(b, field, search->at[model->parent].policy);
-        int to = *member(b, field, model->policy), *value = member(b, field, policy);
+        int from = get(b, field, search->at[model->parent].policy);
+        int to = get(b, field, model->policy), value = get(b, field, policy);
 
-        if (from != to && *value == to && from > 0 && to > 0)
-            *value = ww_scaled_value(&b->block.fields[field], to, (double)to / from, random);
+        if (from != to && value == to && from > 0 && to > 0)
+            put(b, field, policy,
+                ww_scaled_value(&b->block.fields[field], to, (double)to / from, random));
         else if (from != to)
-            *value = to;
+            put(b, field, policy, to);
     }
 }
 
@@ -279,7 +282,7 @@ static void leap(const branch *b, void *policy, ww_random *random)
 {
     for (size_t field = 0; field < b->fields; field++)
         if (b->weights[field])
-            *member(b, field, policy) = ww_any_value(&b->block.fields[field], random);
+            put(b, field, policy, ww_any_value(&b->block.fields[field], random));
 }
 
 static bool propose_one(ww_search *search, const branch *branches, void *policy, ww_random *random)

@@ -36,6 +36,9 @@ typedef struct {
     size_t count;
 } ww_search;
 
+/* 0 for a type without algorithms. */
+int ww_search_algorithm(const ww_search *search, const void *policy);
+
 /* Only before anything is scored. */
 void ww_search_add_state(ww_search *search);
 

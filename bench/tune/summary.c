@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/alloc.h"
 #include "core/table.h"
 
 typedef struct {
@@ -72,7 +73,7 @@ void ww_tune_summary(const ww_tune_classes *classes, ww_buf *out)
                   names_device ? "several devices" : classes->at->target->info.name);
     ww_table_column(&table, "device", WW_ALIGN_LEFT);
     ww_table_column(&table, "class", WW_ALIGN_LEFT);
-    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++)
+    for (size_t i = 0; i < WW_COUNT(figures); i++)
         ww_table_column(&table, figures[i], WW_ALIGN_RIGHT);
     ww_table_column(&table, "change", WW_ALIGN_LEFT);
     for (size_t i = 0; i < classes->count; i++) {

@@ -60,7 +60,7 @@ void ww_state_source(const ww_state *state, const char *source, ww_buf *out)
     ww_buf_puts(out, fixed_width_types);
     for (const ww_axis *axis = state->benchmark->axes; axis && axis->name; axis++)
         if (names(source, axis->name))
-            declare_axis(axis, json_string_value(json_object_get(state->axes, axis->name)), out);
+            declare_axis(axis, ww_json_member(state->axes, axis->name), out);
     if (state->trial && state->trial->policy)
         ww_policy_constants(state->benchmark->policy_type, state->trial->policy, out);
     ww_buf_printf(out, "#line 1\n%s\n", source);

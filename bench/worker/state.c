@@ -104,7 +104,7 @@ static const char *axis_value(ww_state *state, const char *name, ww_axis_kind ki
 
     if (axis && (kind == WW_AXIS_STRING || kind == axis->kind ||
                  (kind == WW_AXIS_INT && axis->kind == WW_AXIS_POW2)))
-        return json_string_value(json_object_get(state->axes, name));
+        return ww_json_member(state->axes, name);
     if (axis)
         ww_err_set(&err, WW_ERR_FAILED, "the axis '%s' is of another kind", name);
     else

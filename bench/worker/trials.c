@@ -51,7 +51,7 @@ int ww_trials_add(ww_state *state, const json_t *requested, ww_err *err)
     const ww_benchmark *benchmark = state->benchmark;
     const ww_bench_policy *row =
         &ww_policy_rows(benchmark)[json_integer_value(json_object_get(requested, "row"))];
-    const char *overrides = json_string_value(json_object_get(requested, "overrides"));
+    const char *overrides = ww_json_member(requested, "overrides");
     const json_t *whole = json_object_get(requested, "policy");
     void *policy =
         ww_row_has_fields(benchmark, row) ? ww_alloc(1, benchmark->policy_type->size) : NULL;
@@ -68,7 +68,7 @@ int ww_trials_add(ww_state *state, const json_t *requested, ww_err *err)
         trial = WW_PUSH(&state->trials);
         *trial = (ww_trial){
             .row = row,
-            .name = json_string_value(json_object_get(requested, "name")),
+            .name = ww_json_member(requested, "name"),
             .ids = json_array(),
             .policy = policy,
             .data = ww_hook_data(benchmark->policy_data_size),

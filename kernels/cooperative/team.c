@@ -1,9 +1,10 @@
 /* The cooperative algorithms for a team of threads.
  *
  * Protocol: each rank writes its part of a board, all pass a barrier, and those that need the
- * others' parts read them. A whole array is not collected anywhere: each rank writes its slice
- * straight into the receivers' outputs. Reuse: two boards take turns. One is written again only
- * after the barrier of the other, which no rank reaches before it has finished reading. */
+ *   others' parts read them. A whole array is not collected anywhere: each rank writes its slice
+ *   straight into the receivers' outputs.
+ * Reuse: two boards take turns. One is written again only after the barrier of the other, which no
+ *   rank reaches before it has finished reading. */
 #include <warpwatch/team.h>
 
 #include <pthread.h>

@@ -4,6 +4,9 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "core/alloc.h"
+#include "core/text.h"
+
 /* NULL unless all of it lies in the file. */
 static const char *bytes_at(const ww_buf *cubin, size_t offset, size_t size)
 {
@@ -20,18 +23,13 @@ static bool read_section(const ww_buf *cubin, const Elf64_Ehdr *file, size_t ind
     return bytes;
 }
 
-static bool starts_with(const char *name, const char *prefix)
-{
-    return !strncmp(name, prefix, strlen(prefix));
-}
-
 /* A section of one function ends in its name, as ".text.copy" and ".nv.constant0.copy" do. */
 static bool decides_behaviour(const char *name, const char *entry)
 {
     static const char *const kinds[] = {".text", ".nv.constant", ".nv.shared", ".nv.global.init"};
 
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
-        if (starts_with(name, kinds[i])) {
+    for (size_t i = 0; i < WW_COUNT(kinds); i++) {
+        if (ww_starts_with(name, kinds[i])) {
             const char *function = strchr(name + strlen(kinds[i]), '.');
 
             return !function || !strcmp(function + 1, entry);

@@ -16,7 +16,7 @@ static char *read_value(const char *folder, const char *name, const char *key)
     char line[1024];
 
     while (file && !value && fgets(line, sizeof line, file)) {
-        if (!strncmp(line, key, strlen(key))) {
+        if (ww_starts_with(line, key)) {
             const char *rest = line + strlen(key) + strspn(line + strlen(key), ": \t");
 
             value = ww_trimmed(rest, strlen(rest));

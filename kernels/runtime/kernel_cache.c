@@ -28,7 +28,7 @@ static bool includes_only_known_files(const char *source)
 {
     for (const char *at = strchr(source, '#'); at; at = strchr(at, '#')) {
         at += 1 + strspn(at + 1, " \t");
-        if (strncmp(at, "include", strlen("include")))
+        if (!ww_starts_with(at, "include"))
             continue;
         at += strlen("include");
         at += strspn(at, " \t");

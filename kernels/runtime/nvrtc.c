@@ -161,7 +161,7 @@ void ww_nvrtc_fingerprint(const char *source, int compute_capability, ww_hash *h
 /* A public header has the name that it has once it is installed. */
 static const char *include_name(const char *path)
 {
-    return strncmp(path, "include/", strlen("include/")) ? path : path + strlen("include/");
+    return ww_starts_with(path, "include/") ? path + strlen("include/") : path;
 }
 
 static int create_program(const char *source, void **program)

@@ -12,13 +12,20 @@ ww_policy_block ww_active_block(const ww_policy_type *type, const void *policy)
                         : (ww_policy_block){0, type->fields};
 }
 
-const ww_policy_field *ww_policy_field_find(ww_policy_block block, const char *key, ww_err *err)
+size_t ww_policy_field_count(ww_policy_block block)
 {
     size_t count = 0;
 
     while (block.fields[count].key)
         count++;
-    int index = ww_find_name("field", key, block.fields, count, sizeof *block.fields, err);
+    return count;
+}
+
+const ww_policy_field *ww_policy_field_find(ww_policy_block block, const char *key, ww_err *err)
+{
+    int index = ww_find_name("field", key, block.fields, ww_policy_field_count(block),
+                             sizeof *block.fields, err);
+
     return index < 0 ? NULL : &block.fields[index];
 }
 
@@ -30,6 +37,12 @@ bool ww_policy_has_field(const ww_policy_field *field, const void *policy)
 int ww_policy_field_get(ww_policy_block block, const ww_policy_field *field, const void *policy)
 {
     return *(const int *)((const char *)policy + block.offset + field->offset);
+}
+
+void ww_policy_field_put(ww_policy_block block, const ww_policy_field *field, void *policy,
+                         int value)
+{
+    *(int *)((char *)policy + block.offset + field->offset) = value;
 }
 
 void ww_policy_field_show(const ww_policy_field *field, int value, ww_buf *out)
@@ -106,6 +119,6 @@ int ww_policy_field_set(ww_policy_block block, const char *key, const char *text
         return out_of_range(field, text, err);
     if (ww_policy_field_check(field, value, err))
         return -1;
-    *(int *)((char *)policy + block.offset + field->offset) = (int)value;
+    ww_policy_field_put(block, field, policy, (int)value);
     return 0;
 }

@@ -7,9 +7,14 @@
 /* The policy's algorithm must be valid. */
 ww_policy_block ww_active_block(const ww_policy_type *type, const void *policy);
 
+size_t ww_policy_field_count(ww_policy_block block);
 const ww_policy_field *ww_policy_field_find(ww_policy_block block, const char *key, ww_err *err);
 bool ww_policy_has_field(const ww_policy_field *field, const void *policy);
 int ww_policy_field_get(ww_policy_block block, const ww_policy_field *field, const void *policy);
+
+/* Whatever its range. */
+void ww_policy_field_put(ww_policy_block block, const ww_policy_field *field, void *policy,
+                         int value);
 
 /* Appends "key=value". */
 void ww_policy_field_show(const ww_policy_field *field, int value, ww_buf *out);

@@ -87,7 +87,7 @@ static int read_block(ww_policy_block block, const json_t *object, void *policy,
 /* Sets the policy's algorithm, and returns the block for it. */
 static const json_t *read_algorithm(const json_t *json, void *policy, ww_err *err)
 {
-    const char *name = json_string_value(json_object_get(json, "algorithm"));
+    const char *name = ww_json_member(json, "algorithm");
     int algorithm = ww_find_name("algorithm", name ? name : "", ww_algorithm_names,
                                  WW_ALGORITHM_COUNT, sizeof *ww_algorithm_names, err);
 

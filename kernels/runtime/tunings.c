@@ -128,7 +128,7 @@ static int read_document(const json_t *document, ww_tunings *tunings, ww_err *er
 {
     const json_t *rows = json_object_get(document, "tunings");
 
-    if (!ww_same_text(json_string_value(json_object_get(document, "format")), WW_TUNINGS_FORMAT))
+    if (!ww_json_is(document, "format", WW_TUNINGS_FORMAT))
         return WW_FAIL(err, "'format' must be \"" WW_TUNINGS_FORMAT "\"");
     const ww_policy_type *type = find_policy_type(tunings, ww_json_member(document, "for"), err);
     if (!type)
