@@ -45,13 +45,6 @@ const ww_policy_type *ww_tuned_type(const ww_plan *plan, ww_err *err);
 /* Launches each state on the session's device to learn its class, and adds it there. */
 int ww_classes_survey(ww_session *session, ww_tune_classes *classes, ww_err *err);
 
-/* Appends "I32, 2^22 to 2^26 items". */
-void ww_class_show(const ww_tune_class *tuned, ww_buf *out);
-
-/* Appends what turns the present policy into this one: "stages=5", or its whole name for --policy
- * if the algorithms differ. With `from` NULL it is always whole. */
-void ww_policy_show(const ww_policy_type *type, const void *policy, const void *from, ww_buf *out);
-
 void ww_classes_free(ww_tune_classes *classes);
 
 #endif

@@ -1,6 +1,7 @@
 #include "bench/tune/heat.h"
 
 #include "bench/tables.h"
+#include "bench/tune/names.h"
 #include "core/alloc.h"
 #include "kernels/runtime/policy.h"
 

@@ -12,8 +12,4 @@ json_t *ww_rows_read(const char *path, const ww_policy_type *type, ww_err *err);
  * present policy that it gave already. */
 int ww_rows_update(json_t *document, const ww_tune_class *tuned, ww_err *err);
 
-/* Appends the document in the layout of the shipped files, where lines break by the structure and
- * never by their length, so that a changed number changes one line. */
-void ww_rows_print(const json_t *document, ww_buf *out);
-
 #endif

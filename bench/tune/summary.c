@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "bench/tune/names.h"
 #include "core/alloc.h"
 #include "core/table.h"
 

@@ -10,6 +10,8 @@
 #include "bench/tune/finalists.h"
 #include "bench/tune/finals.h"
 #include "bench/tune/journal.h"
+#include "bench/tune/layout.h"
+#include "bench/tune/names.h"
 #include "bench/tune/rows.h"
 #include "bench/tune/summary.h"
 #include "core/alloc.h"

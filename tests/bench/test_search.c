@@ -7,6 +7,7 @@
 
 #include <warpwatch/rle_encode.h>
 
+#include "bench/tune/layout.h"
 #include "bench/tune/moves.h"
 #include "bench/tune/rows.h"
 #include "core/embed.h"
