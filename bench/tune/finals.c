@@ -14,9 +14,13 @@ enum {
 };
 
 #define SECONDS_PER_ROUND 0.05 /* for one policy in one state, at most */
-#define SAMPLE_OVERHEAD_S 1e-4
-#define GPU_WORKER_START_S 0.4
-#define HOST_WORKER_START_S 0.02
+
+/* Roughly. The host takes long to flush its cache, and a GPU to create a context. */
+typedef struct {
+    double sample_s, worker_s;
+} overheads;
+
+static const overheads on_gpu = {1e-4, 0.4}, on_host = {5e-3, 0.02};
 
 /* In the logarithm of the time. A smaller gain is one that `check` would not report either. */
 #define LEAST_GAIN 0.01
@@ -39,10 +43,16 @@ int ww_finals_rounds(const ww_arguments *args)
     return WW_MAX(args->rounds, WW_LEAST_FINAL_ROUNDS);
 }
 
+static overheads overheads_of(const ww_tune_class *tuned)
+{
+    return tuned->target->info.is_gpu ? on_gpu : on_host;
+}
+
 static double seconds_per_round(const ww_tune_class *tuned)
 {
     double states = (double)tuned->jobs.count;
-    double sampling_s = SAMPLES_PER_ROUND * (tuned->launch_s + states * SAMPLE_OVERHEAD_S);
+    double sampling_s =
+        SAMPLES_PER_ROUND * (tuned->launch_s + states * overheads_of(tuned).sample_s);
 
     /* Much of what the survey took was compiling. */
     return tuned->set_up_s / 4 +
@@ -52,8 +62,7 @@ static double seconds_per_round(const ww_tune_class *tuned)
 
 double ww_finals_seconds(const ww_tune_classes *classes, size_t decided, size_t count, int rounds)
 {
-    double seconds =
-        rounds * (classes->at->target->info.is_gpu ? GPU_WORKER_START_S : HOST_WORKER_START_S);
+    double seconds = rounds * overheads_of(classes->at).worker_s;
 
     for (size_t i = 0; i < count; i++)
         if (i >= decided || classes->at[i].finalist_count)
