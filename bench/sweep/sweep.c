@@ -113,7 +113,7 @@ int ww_sweep(const ww_sweep_settings *settings, const ww_target *target, ww_run 
     s.progress = (ww_progress){settings->args->quiet, settings->args->rounds, s.tallies.count};
     if (!s.progress.quiet && s.tallies.count)
         ww_progress_say(&s.progress, "Measuring %zu state%s on %s", s.tallies.count,
-                        s.tallies.count == 1 ? "" : "s", target->info.name);
+                        ww_plural(s.tallies.count), target->info.name);
     warn_of_idle_tunings(&s);
     for (int round = 0; round < settings->args->rounds && !rc && !ww_interrupted(); round++)
         rc = measure_round(&s, round, err);

@@ -86,7 +86,7 @@ void ww_tune_summary(const ww_tune_classes *classes, ww_buf *out)
     ww_buf_printf(out,
                   "\nChecked and timed %zu variant%s in %.1f s of search (%.1f a second); %zu more "
                   "could not run, and %zu failed.\n",
-                  all.timed, all.timed == 1 ? "" : "s", seconds,
-                  (double)all.timed / fmax(seconds, 1e-3), all.unfit, all.failed);
+                  all.timed, ww_plural(all.timed), seconds, (double)all.timed / fmax(seconds, 1e-3),
+                  all.unfit, all.failed);
     ww_table_free(&table);
 }

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "core/alloc.h"
+#include "core/text.h"
 #include "kernels/runtime/host_facts.h"
 
 enum {
@@ -188,7 +189,7 @@ static void describe(int threads, ww_device_info *info)
     long cache_bytes = sysconf(_SC_LEVEL3_CACHE_SIZE);
 
     snprintf(info->name, sizeof info->name, "%.200s (%d thread%s)", model, threads,
-             threads == 1 ? "" : "s");
+             ww_plural((size_t)threads));
     free(model);
     info->processors = threads;
     info->cache_bytes = cache_bytes > 0 ? WW_MIN(cache_bytes, MAX_FLUSH_BYTES) : MAX_FLUSH_BYTES;

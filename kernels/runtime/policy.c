@@ -92,11 +92,6 @@ int ww_policy_override(const ww_policy_type *type, const char *fields, void *pol
     return rc ? -1 : ww_policy_validate(type, policy, err);
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static int spell_in(const ww_policy_type *type, ww_policy_block block, const char *fields,
                     ww_buf *out, ww_err *err)
 {
@@ -104,8 +99,7 @@ static int spell_in(const ww_policy_type *type, ww_policy_block block, const cha
     ww_strings keys = {0};
     int rc = assign(block, fields, policy, &keys, err);
 
-    if (keys.count)
-        qsort(keys.at, keys.count, sizeof *keys.at, by_text);
+    ww_strings_sort(&keys);
     for (size_t i = 0; i < keys.count && !rc; i++) {
         const ww_policy_field *field = ww_policy_field_find(block, keys.at[i], err);
         int value = ww_policy_field_get(block, field, policy);
