@@ -5,13 +5,6 @@
 #include "core/alloc.h"
 #include "kernels/runtime/policy.h"
 
-int ww_check_type(const char *name, ww_type type, ww_err *err)
-{
-    if ((unsigned)type >= WW_TYPE_COUNT)
-        return WW_FAIL(err, "'%s' must be a ww_type, not %d", name, type);
-    return 0;
-}
-
 int ww_check_pointer(const char *name, const void *pointer, size_t alignment, ww_err *err)
 {
     if (!pointer)

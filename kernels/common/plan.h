@@ -8,8 +8,7 @@ enum {
     WW_SCRATCH_ALIGNMENT = 128 /* which an algorithm adds to what it asks for */
 };
 
-/* Each message names the argument. */
-int ww_check_type(const char *name, ww_type type, ww_err *err);
+/* The message names the argument. */
 int ww_check_pointer(const char *name, const void *pointer, size_t alignment, ww_err *err);
 
 /* Fills `policy` with the given one or, if that is NULL, the selector's. It is valid, and its

@@ -1,7 +1,7 @@
 #include "kernels/cooperative/task.h"
 
 #include "core/text.h"
-#include "kernels/common/plan.h"
+#include "kernels/runtime/types.h"
 
 const char *const ww_group_names[WW_GROUP_COUNT] = {"warp", "block", "cluster", "grid"};
 

@@ -2,6 +2,7 @@
 
 #include "kernels/common/plan.h"
 #include "kernels/rle_encode/rle.h"
+#include "kernels/runtime/types.h"
 
 int ww_rle_check_problem(const ww_rle_encode_args *args, ww_err *err)
 {

@@ -4,6 +4,7 @@
 
 #include "kernels/runtime/device.h"
 #include "kernels/runtime/tunings.h"
+#include "kernels/runtime/types.h"
 
 bool ww_tuning_suits_device(const ww_tuning *tuning, const ww_device_info *device)
 {
@@ -39,7 +40,7 @@ int ww_select_tuned(void *tunings, const ww_problem *problem, void *policy, ww_e
 {
     const ww_tunings *shipped = ww_shipped_tunings(err);
 
-    if (!shipped)
+    if (!shipped || ww_check_type("type", problem->type, err))
         return -1;
     const ww_tuning *row = ww_tunings_find(tunings, problem);
     if (row || (row = ww_tunings_find(shipped, problem))) {

@@ -35,6 +35,13 @@ int ww_type_parse(const char *name, ww_type *type, ww_err *err)
     return 0;
 }
 
+int ww_check_type(const char *name, ww_type type, ww_err *err)
+{
+    if ((unsigned)type >= WW_TYPE_COUNT)
+        return WW_FAIL(err, "'%s' must be a ww_type, not %d", name, type);
+    return 0;
+}
+
 const char *ww_type_in_c(ww_type type)
 {
 #define ROW(type, name) [type] = #name,

@@ -19,6 +19,9 @@
     X(WW_F32, float)                                                                               \
     X(WW_F64, double)
 
+/* The message names the argument. */
+int ww_check_type(const char *name, ww_type type, ww_err *err);
+
 /* "int8_t", "double" and so on. */
 const char *ww_type_in_c(ww_type type);
 

@@ -1,4 +1,5 @@
 #include "kernels/common/plan.h"
+#include "kernels/runtime/types.h"
 #include "kernels/three_way_partition/partition.h"
 
 static int check_predicate(const ww_predicate *predicate, bool on_gpu, ww_err *err)

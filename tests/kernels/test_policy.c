@@ -100,6 +100,15 @@ TEST(older_gpus_get_lookback_and_a_reason_for_no_lookahead)
     ww_device_close(new);
 }
 
+TEST(the_selector_refuses_a_type_that_does_not_exist)
+{
+    ww_problem problem = {TYPE, &(ww_device_info){0}, 99, 1, WW_ALGORITHM_ANY};
+    ww_err err;
+
+    assert_int_equal(ww_select_tuned(NULL, &problem, &(ww_rle_encode_policy){0}, &err), -1);
+    assert_string_equal(err.message, "'type' must be a ww_type, not 99");
+}
+
 static int select_one_item_per_thread(void *calls, const ww_problem *problem, void *policy,
                                       ww_err *err)
 {
@@ -160,6 +169,7 @@ int main(void)
         cmocka_unit_test(any_policy_reads_back_as_printed),
         cmocka_unit_test(a_bad_policy_gets_the_field_and_its_range),
         cmocka_unit_test(older_gpus_get_lookback_and_a_reason_for_no_lookahead),
+        cmocka_unit_test(the_selector_refuses_a_type_that_does_not_exist),
         cmocka_unit_test(a_callers_selector_serves_calls_without_a_policy),
         cmocka_unit_test(each_delay_algorithm_pauses_as_its_name_says),
     };
