@@ -14,6 +14,10 @@
 #define WW_DEFAULT_POLICY "default"
 #define WW_UNKNOWN_COMMIT "unknown"
 
+/* From a femtosecond to thirty years: sums of squares and ratios of such times stay finite. */
+#define WW_MIN_TIME_NS 1e-6
+#define WW_MAX_TIME_NS 1e18
+
 enum {
     WW_MAX_ANCESTORS = 1000,
     WW_MAX_AXES = 64,

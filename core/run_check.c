@@ -8,10 +8,6 @@
 #include "core/run_hash.h"
 #include "core/utf8.h"
 
-/* From a femtosecond to thirty years: sums of squares and ratios of such times stay finite. */
-#define MIN_TIME_NS 1e-6
-#define MAX_TIME_NS 1e18
-
 static int check_optional_name(const char *place, const char *name, ww_err *err)
 {
     if (name && strlen(name) > WW_MAX_NAME)
@@ -30,9 +26,10 @@ static int check_name(const char *place, const char *name, ww_err *err)
 
 static int check_time(double ns, ww_err *err)
 {
-    if (ns >= MIN_TIME_NS && ns <= MAX_TIME_NS)
+    if (ns >= WW_MIN_TIME_NS && ns <= WW_MAX_TIME_NS)
         return 0;
-    return WW_FAIL(err, "a time must be from %g to %g ns, not %g", MIN_TIME_NS, MAX_TIME_NS, ns);
+    return WW_FAIL(err, "a time must be from %g to %g ns, not %g", WW_MIN_TIME_NS, WW_MAX_TIME_NS,
+                   ns);
 }
 
 static int check_axes(json_t *axes, ww_err *err)
@@ -87,8 +84,8 @@ static int check_summary(const ww_result *result, ww_err *err)
     for (size_t i = 0; i < WW_COUNT(times); i++)
         if (!isnan(times[i]) && check_time(times[i], err))
             return WW_FAIL_IN(err, "summary.%s", names[i]);
-    if (given.stddev_ns < 0 || given.stddev_ns > MAX_TIME_NS)
-        return WW_FAIL(err, "summary.stddev_ns: it must be from 0 to %g, not %g", MAX_TIME_NS,
+    if (given.stddev_ns < 0 || given.stddev_ns > WW_MAX_TIME_NS)
+        return WW_FAIL(err, "summary.stddev_ns: it must be from 0 to %g, not %g", WW_MAX_TIME_NS,
                        given.stddev_ns);
     if (given.round_error < 0 || given.round_error > 1)
         return WW_FAIL(err, "summary.round_error: it must be from 0 to 1, not %g",

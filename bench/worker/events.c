@@ -1,5 +1,7 @@
 #include "bench/worker/events.h"
 
+#include <math.h>
+
 #include "kernels/runtime/policy.h"
 
 void ww_tell_busy(ww_listener listener, json_t *ids, const char *doing, int launches)
@@ -24,13 +26,15 @@ void ww_tell_failure(ww_listener listener, json_t *ids, const ww_trial *trial, w
     listener.send(listener.context, event);
 }
 
-/* Divided only here, since --min-time goes by the time that the launches really took. */
+/* Divided only here, since --min-time goes by the time that the launches really took. Where the
+ * compiler has removed a long loop, the quotient must still be a time that a run can hold. */
 static json_t *list_of(const ww_samples *samples, unsigned repeats)
 {
     json_t *list = json_array();
 
     for (size_t i = 0; i < samples->count; i++)
-        json_array_append_new(list, ww_json_number(samples->at[i] / (repeats ? repeats : 1)));
+        json_array_append_new(
+            list, ww_json_number(fmax(samples->at[i] / (repeats ? repeats : 1), WW_MIN_TIME_NS)));
     return list;
 }
 

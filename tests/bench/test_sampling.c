@@ -85,6 +85,12 @@ static int repeat_eight_times(ww_state *state, void *data, ww_err *err)
     return do_nothing(state, data, err);
 }
 
+static int claim_billions_of_repeats(ww_state *state, void *data, ww_err *err)
+{
+    ww_state_set_repeats(state, 4000000000);
+    return do_nothing(state, data, err);
+}
+
 static ww_run measure_launch(ww_hook launch, const ww_clock_reading *readings, double timeout_s)
 {
     const ww_benchmark benchmark = {"idle", .launch = launch};
@@ -128,6 +134,16 @@ TEST(a_launch_that_repeats_its_work_records_the_time_of_one_repetition)
     ww_run_free(&run);
 }
 
+TEST(repeats_that_take_no_time_do_not_spoil_the_run)
+{
+    ww_run run =
+        measure_launch(claim_billions_of_repeats, (ww_clock_reading[]){{2000, 2000}, {0}}, 100);
+    ww_err err;
+
+    assert_ok(ww_result_check(run.results.at, &err), &err);
+    ww_run_free(&run);
+}
+
 TEST(throttled_samples_are_set_aside_and_replaced)
 {
     ww_run run =
@@ -165,6 +181,7 @@ int main(void)
         cmocka_unit_test(stdrel_waits_for_its_time_and_then_for_low_or_settled_noise),
         cmocka_unit_test(entropy_needs_more_samples_for_a_wider_distribution),
         cmocka_unit_test(a_launch_that_repeats_its_work_records_the_time_of_one_repetition),
+        cmocka_unit_test(repeats_that_take_no_time_do_not_spoil_the_run),
         cmocka_unit_test(throttled_samples_are_set_aside_and_replaced),
         cmocka_unit_test(a_clock_that_was_locked_low_is_not_throttling),
         cmocka_unit_test(a_result_with_only_throttled_samples_keeps_them_and_says_so),
