@@ -10,8 +10,11 @@
 
 #include "core/json.h"
 
-/* The budget is never reached: the search ends when it has tried everything. */
-#define TUNE FIXTURES, "--tune", "t.json", "--budget", "1000", "--rounds", "6", "-b", "tunable"
+/* The budget is never reached: the search ends when it has tried everything. Hot samples spare
+ * the flushing of the cache, which would take most of the time. */
+#define TUNE                                                                                       \
+    FIXTURES, "--tune", "t.json", "--budget", "1000", "--rounds", "6", "--cache", "hot",           \
+        "--batch-size", "1", "-b", "tunable"
 
 /* The file's rows without their device, which is this machine's. */
 static const char *rows(void)
