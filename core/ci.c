@@ -12,7 +12,7 @@ static char *github_head_sha(void)
     const char *path = ww_getenv("GITHUB_EVENT_PATH");
     json_t *event = path ? json_load_file(path, 0, NULL) : NULL;
     json_t *head = json_object_get(json_object_get(event, "pull_request"), "head");
-    char *sha = ww_strdup(json_string_value(json_object_get(head, "sha")));
+    char *sha = ww_strdup(ww_json_member(head, "sha"));
 
     json_decref(event);
     return sha;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/alloc.h"
 #include "core/file.h"
 #include "core/hash.h"
 #include "core/run_document.h"
@@ -51,10 +52,7 @@ int ww_outbox_list(const char *folder, ww_strings *paths, ww_err *err)
     if (count < 0)
         return errno == ENOENT ? 0 : WW_FAIL(err, "cannot list '%s': %s", folder, strerror(errno));
     for (int i = 0; i < count; i++) {
-        char *path = ww_format("%s/%s", folder, entries[i]->d_name);
-
-        ww_strings_add(paths, path);
-        free(path);
+        *WW_PUSH(paths) = ww_format("%s/%s", folder, entries[i]->d_name);
         free(entries[i]);
     }
     free(entries);

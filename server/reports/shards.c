@@ -122,7 +122,7 @@ static int describe_gaps(const ww_builder *builder, const split *parts, ww_buf *
     if (run->shard.suite)
         ww_buf_printf(out, " in suite '%.120s'", run->shard.suite);
     if (unfinished)
-        ww_buf_printf(out, " (%zu run%s ended early)", unfinished, unfinished == 1 ? "" : "s");
+        ww_buf_printf(out, " (%zu run%s ended early)", unfinished, ww_plural(unfinished));
     ww_buf_free(&list);
     free(device);
     return 0;
