@@ -11,12 +11,12 @@ enum {
     MAX_ENTRY_BYTES = 64 << 20
 };
 
-/* `operand` follows the word "include". */
+/* `operand` follows the word "include". Within quotes too, a relative name can only be that of an
+ * embedded file or of the toolkit's, since NVRTC is told not to search the working folder. */
 static bool is_known_file(const char *operand)
 {
     char *name = ww_strndup(operand + 1, strcspn(operand + 1, "\">\n"));
-    bool known = *operand == '"' ? ww_embedded_find(ww_kernel_sources, name) != NULL
-                                 : *operand == '<' && *name != '/' && !strstr(name, "..");
+    bool known = (*operand == '"' || *operand == '<') && *name != '/' && !strstr(name, "..");
 
     free(name);
     return known;

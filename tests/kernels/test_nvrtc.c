@@ -120,6 +120,24 @@ TEST(a_source_that_includes_a_users_file_is_never_stale)
     free(folder);
 }
 
+/* The suites' input generators have such a line, for when they are compiled as C. */
+TEST(a_relative_include_cannot_reach_a_users_file_and_so_is_cached)
+{
+    ww_buf cubin = {0};
+    glob_t entries;
+    ww_err err;
+
+    setenv("WARPWATCH_CACHE", "cache", 1);
+    write_file("n.h", "#define N 1\n");
+    assert_int_equal(ww_cached_cubin("#include \"n.h\"\n" KERNEL("*p = N;"), 80, &cubin, &err), -1);
+    assert_ok(ww_cached_cubin("#ifndef __CUDACC__\n#include \"n.h\"\n#endif\n" KERNEL("*p = 1;"),
+                              80, &cubin, &err),
+              &err);
+    assert_int_equal(glob("cache/*.cubin", 0, NULL, &entries), 0);
+    globfree(&entries);
+    ww_buf_free(&cubin);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -127,6 +145,7 @@ int main(void)
         cmocka_unit_test(a_mistake_in_the_source_shows_the_compilers_words),
         SANDBOXED(the_cache_serves_concurrent_jobs_and_survives_damage),
         SANDBOXED(a_source_that_includes_a_users_file_is_never_stale),
+        SANDBOXED(a_relative_include_cannot_reach_a_users_file_and_so_is_cached),
     };
     ww_err err;
 
