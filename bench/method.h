@@ -1,4 +1,4 @@
-/* How a result is sampled, and when that stops (docs/measuring.md). */
+/* How a result is sampled, and when that stops (docs/reference/measuring.md). */
 #ifndef WW_BENCH_METHOD_H
 #define WW_BENCH_METHOD_H
 

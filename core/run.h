@@ -1,6 +1,6 @@
 /* A run in memory: what the harness produces, importers fill and the store keeps. It mirrors the
- * run document (docs/run-document.md). A run owns every string and JSON value in it. NULL, and 0
- * for a number, mean "not given" unless a comment says otherwise. */
+ * run document (docs/reference/run-document.md). A run owns every string and JSON value in it.
+ * NULL, and 0 for a number, mean "not given" unless a comment says otherwise. */
 #ifndef WW_CORE_RUN_H
 #define WW_CORE_RUN_H
 

@@ -1,4 +1,4 @@
-/* Runs to and from JSON, in the format "warpwatch-run/1" (docs/run-document.md). */
+/* Runs to and from JSON, in the format "warpwatch-run/1" (docs/reference/run-document.md). */
 #ifndef WW_CORE_RUN_DOCUMENT_H
 #define WW_CORE_RUN_DOCUMENT_H
 

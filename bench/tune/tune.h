@@ -1,4 +1,4 @@
-/* --tune: searches for better policies, and writes them as tunings (docs/tuning.md). */
+/* --tune: searches for better policies, and writes them as tunings (docs/policies.md). */
 #ifndef WW_BENCH_TUNE_TUNE_H
 #define WW_BENCH_TUNE_TUNE_H
 

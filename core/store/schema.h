@@ -1,4 +1,4 @@
-/* The schema's versions, and the way from one to the next (docs/developing.md). */
+/* The schema's versions, and the way from one to the next (docs/reference/developing.md). */
 #ifndef WW_CORE_STORE_SCHEMA_H
 #define WW_CORE_STORE_SCHEMA_H
 

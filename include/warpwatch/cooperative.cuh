@@ -1,5 +1,5 @@
-/* Cooperative algorithms as device functions (docs/cooperative.md). They need C++17, under nvcc or
- * NVRTC, and no other header or library.
+/* Cooperative algorithms as device functions (docs/reference/cooperative.md). They need C++17,
+ * under nvcc or NVRTC, and no other header or library.
  *
  *     __shared__ ww::block_group<256>::scratch scratch;
  *     ww::block_group<256> block(scratch);

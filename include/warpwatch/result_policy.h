@@ -1,4 +1,4 @@
-/* Who gets what a group of ranks has computed together (docs/cooperative.md). */
+/* Who gets what a group of ranks has computed together (docs/reference/cooperative.md). */
 #ifndef WARPWATCH_RESULT_POLICY_H
 #define WARPWATCH_RESULT_POLICY_H
 

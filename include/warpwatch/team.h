@@ -1,4 +1,4 @@
-/* The cooperative algorithms for a team of your own threads (docs/cooperative.md). */
+/* The cooperative algorithms for a team of your own threads (docs/reference/cooperative.md). */
 #ifndef WARPWATCH_TEAM_H
 #define WARPWATCH_TEAM_H
 

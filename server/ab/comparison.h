@@ -1,4 +1,4 @@
-/* Runs two commands in interleaved rounds until their difference is decided (docs/ab.md). */
+/* Runs two commands in turns until their difference is decided (docs/reference/ab.md). */
 #ifndef WW_SERVER_AB_COMPARISON_H
 #define WW_SERVER_AB_COMPARISON_H
 

@@ -1,6 +1,6 @@
 /* Judges one series by the differences between two builds in interleaved rounds. Each round counts
- * once, however many samples it took, since the samples of a process share its offset. docs/ab.md
- * has the method and its measured errors. */
+ * once, however many samples it took, since the samples of a process share its offset.
+ * docs/reference/ab.md has the method and its measured errors. */
 #ifndef WW_SERVER_AB_PAIRS_H
 #define WW_SERVER_AB_PAIRS_H
 

@@ -1,5 +1,5 @@
-/* From the files and options of a command line to runs (docs/importing.md). Every command that
- * takes result files reads them through here. */
+/* From the files and options of a command line to runs (docs/reference/importing.md). Every command
+ * that takes result files reads them through here. */
 #ifndef WW_SERVER_FORMATS_FILES_H
 #define WW_SERVER_FORMATS_FILES_H
 

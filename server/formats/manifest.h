@@ -1,4 +1,4 @@
-/* A manifest: CSV that says which commit each result file measured (docs/importing.md). */
+/* A manifest: CSV that names the commit of each result file (docs/reference/importing.md). */
 #ifndef WW_SERVER_FORMATS_MANIFEST_H
 #define WW_SERVER_FORMATS_MANIFEST_H
 

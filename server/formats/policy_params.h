@@ -1,4 +1,4 @@
-/* The file of --policy-params: the parameters that a library used (docs/importing.md). */
+/* The file of --policy-params: the parameters that a library used (docs/reference/importing.md). */
 #ifndef WW_SERVER_FORMATS_POLICY_PARAMS_H
 #define WW_SERVER_FORMATS_POLICY_PARAMS_H
 

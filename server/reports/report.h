@@ -1,5 +1,6 @@
-/* The verdicts of `check` and `compare`, as JSON (docs/commands.md). Whatever shows a report works
- * from that JSON alone. Each function brings the analysis up to date, and returns NULL on failure.
+/* The verdicts of `check` and `compare`, as JSON (docs/reference/commands.md). Whatever shows a
+ * report works from that JSON alone. Each function brings the analysis up to date, and returns NULL
+ * on failure.
  */
 #ifndef WW_SERVER_REPORTS_REPORT_H
 #define WW_SERVER_REPORTS_REPORT_H

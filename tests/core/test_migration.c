@@ -95,7 +95,7 @@ static void assert_same_structure(const char *migrated, const char *created)
     while (a[same] && a[same] == b[same])
         same++;
     if (a[same] != b[same])
-        fail_msg("a change to schema.sql needs a migration (docs/developing.md):\n"
+        fail_msg("a change to schema.sql needs a migration (docs/reference/developing.md):\n"
                  "migrated: %.160s\nnew:      %.160s",
                  a + same - WW_MIN(same, 60), b + same - WW_MIN(same, 60));
     free(a);

@@ -9,6 +9,6 @@ endforeach()
 add_executable(measure.scale scale.c fleet.c probe.c)
 target_link_libraries(measure.scale PRIVATE ww_server ww_test_support)
 
-# Its figures are in docs/ab.md.
+# Its figures are in docs/reference/ab.md.
 add_executable(measure.ab_errors ab_errors.c)
 target_link_libraries(measure.ab_errors PRIVATE ww_server ww_test_support)
