@@ -32,24 +32,8 @@ typedef struct {
     json_t *figures; /* the keys that its entries have beyond those of `compare` */
     ww_trend trend;
     record in_old, in_new;
-    bool
-        matters; /* it can fail the comparison, as no peer or ceiling does unless it is asked for */
+    bool matters; /* it can fail the comparison: a peer or ceiling only if it is asked for */
 } series;
-
-/* The offset of the best statistic that all results have: a mean beside a median would look like a
- * step. */
-static size_t common_statistic(const ww_measurements *all)
-{
-    bool levels = true, medians = true;
-
-    for (const ww_measurement *result = all->at; result < all->at + all->count; result++) {
-        levels &= result->status != WW_STATUS_OK || !isnan(result->level_ns);
-        medians &= result->status != WW_STATUS_OK || !isnan(result->median_ns);
-    }
-    if (levels)
-        return offsetof(ww_measurement, level_ns);
-    return medians ? offsetof(ww_measurement, median_ns) : offsetof(ww_measurement, mean_ns);
-}
 
 static record new_record(size_t rounds)
 {
@@ -67,8 +51,11 @@ static int load_records(const judging *job, series *one, ww_err *err)
     ww_measurements all = {0};
     int rc = ww_db_load_measurements(job->builder.db, one->trend.series, 1,
                                      (int64_t)job->rounds->turns.count, &all, err);
-    size_t statistic = common_statistic(&all);
+    ww_common_statistic common = {0};
 
+    for (const ww_measurement *result = all.at; result < all.at + all.count; result++)
+        if (result->status == WW_STATUS_OK)
+            ww_common_statistic_add(&common, result);
     for (const ww_measurement *result = all.at; result < all.at + all.count; result++) {
         ww_ab_turn turn = job->rounds->turns.at[result->run - 1];
         record *side = turn.side == WW_AB_OLD ? &one->in_old : &one->in_new;
@@ -76,7 +63,7 @@ static int load_records(const judging *job, series *one, ww_err *err)
         one->matters = job->question->known ||
                        (result->role != WW_ROLE_PEER && result->role != WW_ROLE_CEILING);
         if (result->status == WW_STATUS_OK) {
-            side->levels[turn.round] += log(*(const double *)((const char *)result + statistic));
+            side->levels[turn.round] += log(ww_common_statistic_ns(common, result));
             side->counts[turn.round]++;
             side->ok_run = result->run;
         } else if (result->status != WW_STATUS_SKIPPED) {

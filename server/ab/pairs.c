@@ -14,11 +14,6 @@
 #define MARGIN_CHANCE 0.025
 #define WRONG_TURN_CHANCE 0.001 /* a bisection takes some ten turns, and survives no wrong one */
 
-/* Equal times do not prove that there is no noise, only that the timer cannot show it. */
-#define TIMER_NOISE 0.001
-#define TIMER_NOISE_PER_FLOOR 0.1
-#define LEAST_NOISE 1e-5
-
 #define LARGEST_T 1e9
 
 enum {
@@ -42,9 +37,9 @@ static estimate estimate_from(const double *differences, size_t count, double fl
         sorted[i] = sorted[trim];
         sorted[count - 1 - i] = sorted[count - 1 - trim];
     }
-    double unseen = fmax(LEAST_NOISE, fmin(TIMER_NOISE, TIMER_NOISE_PER_FLOOR * floor));
-    double deviation = fmax(unseen, ww_summarize(sorted, count).stddev_ns *
-                                        sqrt((double)(count - 1) / (double)(kept - 1)));
+    double widening = sqrt((double)(count - 1) / (double)(kept - 1));
+    double deviation =
+        fmax(ww_timer_noise(floor), ww_summarize(sorted, count).stddev_ns * widening);
     free(sorted);
     return (estimate){mean, deviation / sqrt((double)kept), deviation, kept - 1};
 }

@@ -49,26 +49,16 @@ static void add_result(const ww_trend *trend, size_t commit, const ww_measuremen
     taken->results[taken->count++] = result;
 }
 
-/* The best statistic that all results have: a mean beside a median would look like a step. */
 static void set_levels(sample *samples, size_t count)
 {
-    bool levels = true, medians = true;
+    ww_common_statistic common = {0};
 
-    for (const sample *taken = samples; taken < samples + count; taken++) {
-        for (size_t i = 0; i < taken->count; i++) {
-            levels &= !isnan(taken->results[i]->level_ns);
-            medians &= !isnan(taken->results[i]->median_ns);
-        }
-    }
-    for (sample *taken = samples; taken < samples + count; taken++) {
-        for (size_t i = 0; i < taken->count; i++) {
-            const ww_measurement *result = taken->results[i];
-
-            taken->points[i].level = log(levels    ? result->level_ns
-                                         : medians ? result->median_ns
-                                                   : result->mean_ns);
-        }
-    }
+    for (const sample *taken = samples; taken < samples + count; taken++)
+        for (size_t i = 0; i < taken->count; i++)
+            ww_common_statistic_add(&common, taken->results[i]);
+    for (sample *taken = samples; taken < samples + count; taken++)
+        for (size_t i = 0; i < taken->count; i++)
+            taken->points[i].level = log(ww_common_statistic_ns(common, taken->results[i]));
 }
 
 static sample take_sample(const ww_trend *trend, size_t first, size_t end)

@@ -159,11 +159,25 @@ size_t ww_trend_find(const ww_trend *trend, int64_t place)
     return index;
 }
 
+void ww_common_statistic_add(ww_common_statistic *common, const ww_measurement *result)
+{
+    common->lacks_level |= isnan(result->level_ns);
+    common->lacks_median |= isnan(result->median_ns);
+}
+
+double ww_common_statistic_ns(ww_common_statistic common, const ww_measurement *result)
+{
+    if (!common.lacks_level)
+        return result->level_ns;
+    return common.lacks_median ? result->mean_ns : result->median_ns;
+}
+
 double ww_measurement_ns(const ww_measurement *result)
 {
-    if (!isnan(result->level_ns))
-        return result->level_ns;
-    return isnan(result->median_ns) ? result->mean_ns : result->median_ns;
+    ww_common_statistic own = {0};
+
+    ww_common_statistic_add(&own, result);
+    return ww_common_statistic_ns(own, result);
 }
 
 static size_t first_rival_at(const ww_trend *trend, int64_t place)

@@ -59,6 +59,15 @@ const ww_measurement *ww_trend_rival(const ww_trend *trend, const ww_measurement
 /* The best figure that a result has for its time; NAN unless it is ok. */
 double ww_measurement_ns(const ww_measurement *result);
 
+/* Chooses the best statistic that several results all have: a mean beside a median would look like
+ * a step. Start from zero, and add each result that is ok. */
+typedef struct {
+    bool lacks_level, lacks_median;
+} ww_common_statistic;
+
+void ww_common_statistic_add(ww_common_statistic *common, const ww_measurement *result);
+double ww_common_statistic_ns(ww_common_statistic common, const ww_measurement *result);
+
 /* On main, of the run's commit. */
 static inline int64_t ww_trend_position(const ww_trend *trend, int64_t run)
 {

@@ -97,12 +97,16 @@ static double usual_spread_since(const ww_fit *fit, size_t first, double usual)
     return end - first > 1 && steadiest > usual ? steadiest : usual;
 }
 
+double ww_timer_noise(double floor)
+{
+    return fmax(LEAST_NOISE, fmin(TIMER_NOISE, TIMER_NOISE_PER_FLOOR * floor));
+}
+
 static void set_noise(ww_fit *fit, double noise, spreads usual)
 {
-    double unseen = fmin(TIMER_NOISE, TIMER_NOISE_PER_FLOOR * fit->sensitivity.floor);
     double usual_spread = usual.spread;
 
-    fit->noise = fmax(noise, fmax(LEAST_NOISE, unseen));
+    fit->noise = fmax(noise, ww_timer_noise(fit->sensitivity.floor));
     for (size_t i = 0; i < fit->count; i++) {
         const ww_point *point = &fit->points[i];
 
