@@ -133,12 +133,12 @@ static int report_failure(judging *job, series *one, ww_err *err)
         .confirmed = true,
         .previous_run = one->in_old.ok_run,
         .run = one->in_new.failed_run,
-        .before_ns = usual_ns(job, &one->in_old),
+        .before_ns = one->in_old.ok_run ? usual_ns(job, &one->in_old) : NAN,
         .after_ns = NAN,
         .noise = NAN,
     };
 
-    if (one->in_new.ok_run)
+    if (one->in_new.ok_run && one->in_old.ok_run)
         leave_undecided(job, one);
     return report_change(job, one, &failure, err);
 }
@@ -226,7 +226,8 @@ static int judge_records(judging *job, series *one, ww_err *err)
     bool seeks_step = ww_json_is(job->question->known, "kind", "step");
     bool seeks_failure = ww_json_is(job->question->known, "kind", "failure");
 
-    if (one->in_new.failed_run && one->in_old.ok_run && !one->in_old.failed_run && !seeks_step)
+    /* Also where the old build lacks the series: a benchmark must not be added broken. */
+    if (one->in_new.failed_run && !one->in_old.failed_run && !seeks_step)
         return report_failure(job, one, err);
     if (one->in_new.failed_run && one->in_old.failed_run && seeks_failure) {
         ww_report_not_judged(&job->builder, one->names, "it fails in both builds");

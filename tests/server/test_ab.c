@@ -150,6 +150,16 @@ TEST(counts_a_new_failure_even_if_it_comes_and_goes)
         "it fails only in the old build");
 }
 
+TEST(fails_a_series_that_is_added_broken)
+{
+    const char *added = "./fake B wrong | sed s/scan/sort/";
+
+    assert_changes(ASK(1, "ab", "./fake A 1000", added), "benchmark,kind,status,before_ns",
+                   "sort|failure|wrong|null");
+    assert_contains(RUN(1, "warpwatch", "ab", "./fake A skipped", "./fake B crashed")->out.data,
+                    "1 regression");
+}
+
 TEST(lists_what_only_one_side_measures)
 {
     const json_t *report = ASK(3, "ab", "./fake A 1000", "./fake B 1000 | sed s/scan/sort/");
@@ -364,6 +374,7 @@ int main(void)
         WITH_FAKE(lets_one_disturbed_process_neither_make_nor_hide_a_change),
         WITH_FAKE(lets_no_peer_or_ceiling_decide),
         WITH_FAKE(counts_a_new_failure_even_if_it_comes_and_goes),
+        WITH_FAKE(fails_a_series_that_is_added_broken),
         WITH_FAKE(lists_what_only_one_side_measures),
         WITH_FAKE(judges_each_card_by_itself),
         WITH_FAKE(spends_further_rounds_on_the_undecided_series_alone),
