@@ -85,10 +85,12 @@ ww_paired ww_judge_pairs(const double *differences, size_t count, const ww_sensi
     double chance = chance_beyond(size / found.error, found.freedom);
     bool reportable = fabs(expm1(found.mean)) >= floor;
     ww_paired paired = describe(&found);
+    /* Few rounds of many series reach no bar, but twice the time is not "too noisy to tell". */
+    bool large = size - paired.margin > WW_LARGE_DIFFERENCE;
 
     if (reportable && chance <= CONFIRMING_CHANCE / series)
         paired.verdict = WW_VERDICT_CONFIRMED;
-    else if (reportable && chance <= PROVISIONAL_CHANCE / series)
+    else if (reportable && (large || chance <= PROVISIONAL_CHANCE / series))
         paired.verdict = WW_VERDICT_PROVISIONAL;
     else if (size + paired.margin < fmax(WW_LARGE_DIFFERENCE, 2 * floor))
         paired.verdict = WW_VERDICT_SAME;

@@ -109,6 +109,13 @@ TEST(goes_on_only_while_a_series_is_undecided)
     assert_contains(columns(report, "not_judged", "reason"), "too noisy to tell (+2.0% ± 32");
 }
 
+TEST(shows_a_doubled_time_even_after_two_rounds)
+{
+    write_file("suite", "echo [ $(./fake \"$@\"), $(./fake S 500 | sed s/scan/sort/) ]\n");
+    assert_changes(ASK(0, "ab", "--rounds", "2", "sh suite A 1000", "sh suite B 1930 2070"),
+                   "benchmark,confidence", "scan|provisional");
+}
+
 TEST(lets_one_disturbed_process_neither_make_nor_hide_a_change)
 {
     const char *old = "./fake A 1000 1001";
@@ -371,6 +378,7 @@ int main(void)
         WITH_FAKE(fails_a_slowdown_and_names_its_cause),
         WITH_FAKE(takes_no_steady_drift_for_a_change),
         WITH_FAKE(goes_on_only_while_a_series_is_undecided),
+        WITH_FAKE(shows_a_doubled_time_even_after_two_rounds),
         WITH_FAKE(lets_one_disturbed_process_neither_make_nor_hide_a_change),
         WITH_FAKE(lets_no_peer_or_ceiling_decide),
         WITH_FAKE(counts_a_new_failure_even_if_it_comes_and_goes),
