@@ -167,9 +167,11 @@ static int refuse_silence(const turn *now, ww_err *err)
 {
     if (find_placeholder(now->side->command))
         return WW_FAIL(err, "it wrote nothing to " WW_AB_PLACEHOLDER);
-    return WW_FAIL(err, "it left no results; put " WW_AB_PLACEHOLDER " where it takes the name of "
-                        "its JSON file: '--json {out}' for the harness, '--jsonbin {out}' for "
-                        "nvbench, '--benchmark_out={out}' for Google Benchmark");
+    return WW_FAIL(err,
+                   "it left no results; put " WW_AB_PLACEHOLDER " where it takes the name of "
+                   "its JSON file: '--json {out}' for the harness, '--jsonbin {out}' for "
+                   "nvbench, '--benchmark_out={out}' for Google Benchmark. If it always writes "
+                   "the same file, add '&& mv FILE {out}'");
 }
 
 static int read_file(const turn *now, char *path, ww_runs *runs, ww_err *err)
@@ -181,10 +183,19 @@ static int read_file(const turn *now, char *path, ww_runs *runs, ww_err *err)
 }
 
 /* The parser's complaint helps only where JSON was meant. */
+static int refuse_output(const turn *now, ww_err *err)
+{
+    if (!printed_line(now, "{"))
+        return refuse_silence(now, err);
+    return WW_FAIL(err,
+                   "%s; print nothing but the results there, or write them to " WW_AB_PLACEHOLDER,
+                   err->message);
+}
+
 static int read_output(const turn *now, ww_runs *runs, ww_err *err)
 {
     if (read_file(now, now->out, runs, err))
-        return printed_line(now, "{") ? -1 : refuse_silence(now, err);
+        return refuse_output(now, err);
     rename(now->out, now->results); /* for a kept folder */
     return 0;
 }

@@ -1,5 +1,6 @@
 /* warpwatch ab */
 #include <math.h>
+#include <unistd.h>
 
 #include "core/alloc.h"
 #include "server/ab/comparison.h"
@@ -92,6 +93,10 @@ static int complete_plan(ab_args *args, const ww_strings *commands, ww_err *err)
     if (commands->count != WW_AB_SIDES || !*commands->at[0] || !*commands->at[1])
         return WW_FAIL(err, "ab takes two commands, each in quotes if it has arguments: "
                             "warpwatch ab 'old/bench -b scan' 'new/bench -b scan'");
+    for (int side = 0; side < WW_AB_SIDES; side++)
+        if (ww_ends_with(commands->at[side], ".json") && !access(commands->at[side], F_OK))
+            return WW_FAIL(err, "'%s' is a file, not a command; 'warpwatch compare' takes files",
+                           commands->at[side]);
     plan->commands = commands->at;
     plan->files = &args->files;
     plan->say = ww_say;

@@ -229,6 +229,9 @@ TEST(says_what_went_wrong_with_a_command)
     assert_refused("./absent", good, "the old command, './absent', failed in round 1: it exited");
     assert_refused(good, "kill -KILL $$", "a signal ended it");
     assert_refused(good, "echo 12 ms", "'--benchmark_out={out}' for Google Benchmark");
+    assert_refused(good, "./fake B 1000 > b.json", "add '&& mv FILE {out}'");
+    assert_refused(good, "b.json", "'warpwatch compare' takes files");
+    assert_refused(good, "echo built; cat b.json", "print nothing but the results there");
     assert_refused(good, ": > {out}", "its filter matched nothing");
     assert_refused(good, "true {out}", "it wrote nothing to {out}");
     assert_refused(good, "echo '{\"a\": 1}'", "unknown format");
