@@ -60,6 +60,17 @@ TEST(its_runs_are_known_again)
 #define FILES " --commit --manifest --branch --device --label --policy-axis --policy-params"
 #define RUNS " --commit --branch -d --device --card --from --to"
 
+/* The options are the words from `first` on. */
+static void assert_help_lists(const ww_process *help, const ww_strings *words, size_t first)
+{
+    for (size_t w = first; w < words->count; w++) {
+        char *row = ww_format(" %s%s ", words->at[w], words->at[w][1] == '-' ? "" : ",");
+
+        assert_contains(strstr(help->out.data, "\n\n  "), row);
+        free(row);
+    }
+}
+
 TEST(its_commands_keep_their_options)
 {
     static const char *const commands[] = {
@@ -86,15 +97,26 @@ TEST(its_commands_keep_their_options)
         ww_strings words = {0};
 
         ww_split(commands[i], ' ', &words);
-        const char *help = RUN(0, "warpwatch", words.at[0], "--help")->out.data;
-        for (size_t w = 1; w < words.count; w++) {
-            char *row = ww_format(" %s%s ", words.at[w], words.at[w][1] == '-' ? "" : ",");
-
-            assert_contains(strstr(help, "\n\n  "), row);
-            free(row);
-        }
+        assert_help_lists(RUN(0, "warpwatch", words.at[0], "--help"), &words, 1);
         ww_strings_free(&words);
     }
+}
+
+TEST(its_harness_keeps_its_options)
+{
+    ww_strings words = {0};
+
+    ww_split("-l --list -d --device -b --benchmark -a --axis --policy --tunings --tune --budget"
+             " --seed --quick --only --shard --db --json --csv --md -q --quiet --commit --branch"
+             " --label --rounds --cache --batch-size --stopping-criterion --min-samples --timeout"
+             " --target-samples --min-time --max-noise --max-angle --min-r2 --throttle-threshold"
+             " --throttle-recovery-delay --kill-after --no-gate --profile --no-batch --version",
+             ' ', &words);
+    assert_help_lists(RUN(0, "warpwatch-bench", "--help"), &words, 0);
+    ww_strings_free(&words);
+    /* nvbench's spellings have no rows. */
+    RUN(0, "warpwatch-bench", "--devices", "host", "--markdown", "stdout",
+        "--disable-blocking-kernel", "--run-once", "--version");
 }
 
 int main(void)
@@ -104,6 +126,7 @@ int main(void)
         SANDBOXED(its_settings_and_exclusions_stay),
         SANDBOXED(its_runs_are_known_again),
         SANDBOXED(its_commands_keep_their_options),
+        SANDBOXED(its_harness_keeps_its_options),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
