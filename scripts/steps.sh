@@ -1,13 +1,20 @@
 # shellcheck shell=bash
-# The steps that quickstart and demo share.
+# The steps that quickstart, demo and test share.
 # shellcheck source=scripts/packages.sh
 . scripts/packages.sh
+
+# answer_help ARGUMENT...: for --help, prints the comment that opens the script, and exits
+answer_help() {
+    [[ " $* " == *" --help "* || " $* " == *" -h "* ]] || return 0
+    sed -n '1d; /^#/!q; s/^# //p' "scripts/${0##*/}"
+    exit 0
+}
 
 # build_quietly [OPTION...]: the options go to `cmake --build`
 build_quietly() {
     need_build_packages
     install_missing
-    echo "Building in build/" >&2
+    echo "Building in build/, with the log in build/build.log" >&2
     cmake -S . -B build --log-level=WARNING >/dev/null
     cmake --build build --parallel "$(nproc)" "$@" >build/build.log 2>&1 || {
         cat build/build.log >&2

@@ -10,3 +10,9 @@ if(NOT WW_SANITIZE)
         ${CMAKE_C_COMPILER} ${PROJECT_SOURCE_DIR}/include $<TARGET_FILE:warpwatch>)
     set_tests_properties(package.interface PROPERTIES LABELS package)
 endif()
+
+foreach(script demo quickstart test)
+    add_test(NAME package.${script}_help COMMAND ${PROJECT_SOURCE_DIR}/scripts/${script} --help)
+    set_tests_properties(package.${script}_help PROPERTIES
+        LABELS package PASS_REGULAR_EXPRESSION "^Builds [^\n]+\n[^\n]+\n$" TIMEOUT 60)
+endforeach()
