@@ -86,6 +86,11 @@ int ww_destinations_check(const ww_arguments *args, ww_err *err)
         rc = store(database, NULL, err);
         ww_strings_add(&taken, database);
     }
+    if (database && !args->db && ww_getenv("WARPWATCH_URL"))
+        fprintf(stderr,
+                "warning: recording in '%s', not on the server in $WARPWATCH_URL; for that, "
+                "write a file with --json and 'warpwatch push' it\n",
+                database);
     for (size_t format = 0; format < WW_COUNT(formats); format++)
         for (size_t i = 0; i < paths_of(args, format)->count && !rc; i++)
             rc = check_file(paths_of(args, format)->at[i], &taken, err);
@@ -146,6 +151,18 @@ static void rescue(const ww_runs *runs, ww_err *err)
     ww_buf_free(&text);
 }
 
+static void say_recorded(const char *database, const ww_commit *commit)
+{
+    if (!strcmp(commit->sha, WW_UNKNOWN_COMMIT))
+        fprintf(
+            stderr,
+            "\nRecorded in %s, but outside the main trend, which needs a git commit or --commit.\n",
+            database);
+    else
+        fprintf(stderr, "\nRecorded in %s, at commit %.12s%s.\n", database, commit->sha,
+                commit->dirty ? " with uncommitted changes, so outside the main trend" : "");
+}
+
 /* The streams come last, since a reader can hold them up. */
 int ww_destinations_write(const ww_arguments *args, const ww_plan *plan, const ww_runs *runs,
                           ww_err *err)
@@ -166,8 +183,6 @@ int ww_destinations_write(const ww_arguments *args, const ww_plan *plan, const w
         ww_buf_free(&table);
     }
     if (database_of(args) && runs->count && !stored && !args->quiet)
-        fprintf(stderr, "\nRecorded in %s, at commit %.12s%s.\n", database_of(args),
-                runs->at[0].commit.sha,
-                runs->at[0].commit.dirty ? " (dirty, so outside the main trend)" : "");
+        say_recorded(database_of(args), &runs->at[0].commit);
     return rc;
 }

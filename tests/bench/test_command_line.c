@@ -154,6 +154,18 @@ TEST(json_on_standard_output_is_only_a_run_document_and_replaces_the_database)
     ww_runs_free(&runs);
 }
 
+TEST(it_says_when_a_run_will_not_reach_the_trend_or_the_server)
+{
+    assert_contains(RUN(0, FIXTURES, BRIEFLY, "-b", "echo")->err.data,
+                    "outside the main trend, which needs a git commit or --commit");
+    setenv("WARPWATCH_URL", "http://127.0.0.1:1", 1);
+    assert_contains(RUN(0, FIXTURES, BRIEFLY, "-b", "echo")->err.data, "not on the server");
+    assert_null(
+        strstr(RUN(0, FIXTURES, BRIEFLY, "--json", "run.json", "-b", "echo")->err.data, "server"));
+    assert_null(
+        strstr(RUN(0, FIXTURES, BRIEFLY, "--db", "own.db", "-b", "echo")->err.data, "server"));
+}
+
 TEST(users_text_stays_text_in_csv_and_markdown)
 {
     RUN(0, FIXTURES, BRIEFLY, "--quick", "--csv", "out/r.csv", "--md", "out/r.md", "-b", "echo",
@@ -269,6 +281,7 @@ int main(void)
         SANDBOXED(mistakes_are_errors_that_offer_the_nearest_name),
         SANDBOXED(without_a_gpu_it_says_so_and_never_falls_back_in_silence),
         SANDBOXED(json_on_standard_output_is_only_a_run_document_and_replaces_the_database),
+        SANDBOXED(it_says_when_a_run_will_not_reach_the_trend_or_the_server),
         SANDBOXED(users_text_stays_text_in_csv_and_markdown),
         SANDBOXED(the_suite_runs_every_policy_and_the_ceiling_on_the_host),
         SANDBOXED(the_copy_and_partition_suites_take_any_size),
