@@ -1,6 +1,7 @@
 /* warpwatch check */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/alloc.h"
 #include "core/file.h"
@@ -105,14 +106,33 @@ static char *checked_out_commit(ww_err *err)
     return sha;
 }
 
+/* Whoever commits and forgets to measure would take the last verdict for the new commit's. */
+static void warn_unless_checked_out(const json_t *report)
+{
+    const char *judged = ww_json_member(json_object_get(report, "commit"), "sha");
+    ww_err ignored;
+    char *own = judged ? checked_out_commit(&ignored) : NULL;
+
+    if (own && strcmp(own, judged) != 0)
+        ww_say("judging the newest run, which is not of the checked-out commit %.8s; measure that, "
+               "or choose with --commit",
+               own);
+    free(own);
+}
+
 static json_t *judge(const ww_source *source, ww_check_request request, ww_err *err)
 {
+    bool chosen = request.runs || request.commit.name;
     char *own = NULL;
 
-    if (source->db)
-        return ww_check(source->db, &request, err);
-    if (!request.runs && !request.commit.name &&
-        !(request.commit.name = own = checked_out_commit(err)))
+    if (source->db) {
+        json_t *report = ww_check(source->db, &request, err);
+
+        if (!chosen)
+            warn_unless_checked_out(report);
+        return report;
+    }
+    if (!chosen && !(request.commit.name = own = checked_out_commit(err)))
         return NULL;
     json_t *report = ww_remote_check(&source->remote, &request, err);
     free(own);
@@ -143,11 +163,23 @@ static int check(const check_args *args, const ww_runs *runs, ww_err *err)
     return code;
 }
 
+/* `compare` takes commits as arguments, which invites `check HEAD`. */
+static int refuse_revision(const char *path, ww_err *err)
+{
+    char *sha = !strcmp(path, "-") || !access(path, F_OK) ? NULL : ww_git_resolve(path);
+    int rc = sha ? WW_FAIL(err, "'%s' is a commit and no file; give it to --commit", path) : 0;
+
+    free(sha);
+    return rc;
+}
+
 static int check_files(const check_args *args, const ww_strings *paths, ww_err *err)
 {
     ww_runs runs = {0};
     int code = 0;
 
+    if (paths->count == 1 && refuse_revision(paths->at[0], err))
+        return -1;
     if (paths->count || args->files.manifest)
         code =
             ww_files_read(&(ww_files){&args->files, paths, WW_FILES_TO_CHECK, ww_say}, &runs, err);

@@ -192,6 +192,12 @@ static char *title_without_commit(const json_t *change)
                      ww_json_member(change, "cause"));
 }
 
+/* Where both sides are of one commit, as with uncommitted changes, that commit is not to blame. */
+static bool lies_within_a_commit(const json_t *change)
+{
+    return ww_json_is(change, "previous_commit", ww_json_member(change, "commit"));
+}
+
 static void add_changes(ww_layout *layout, const json_t *report)
 {
     ww_groups groups = ww_group_changes(json_object_get(report, "changes"));
@@ -201,7 +207,8 @@ static void add_changes(ww_layout *layout, const json_t *report)
         ww_section *section = WW_PUSH(&layout->sections);
         const json_t *worst = groups.at[i].at[0];
 
-        section->title = (has_commits ? group_title : title_without_commit)(worst);
+        section->title = has_commits && !lies_within_a_commit(worst) ? group_title(worst)
+                                                                     : title_without_commit(worst);
         fill_section(section,
                      ww_json_is(worst, "kind", "outpaced") ? outpaced_columns : change_columns,
                      &groups.at[i]);

@@ -209,6 +209,11 @@ void ww_word_subject(const json_t *report, ww_buf *out)
         ww_buf_puts(out, ".");
         return;
     }
+    if (ww_json_is(commit, "sha", WW_UNKNOWN_COMMIT) && !json_is_object(base)) {
+        ww_buf_puts(out, "The run names no commit, so nothing comes before it. Measure in a git "
+                         "checkout, or with --commit.");
+        return;
+    }
     ww_buf_puts(out, "Commit ");
     ww_word_hash(ww_json_member(commit, "sha"), out);
     if (pull_request)

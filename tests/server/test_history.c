@@ -1,6 +1,7 @@
 /* The order of commits, and what a branch is judged against. */
 #include <stdlib.h>
 
+#include "tests/support/checkout.h"
 #include "tests/support/reports.h"
 
 static const char *main_trend(void)
@@ -54,6 +55,32 @@ TEST(branches_forks_and_dirty_checkouts_stay_out_of_the_trend)
     assert_changes(ASK(1, "check", "--commit", "fork"), "commit,previous_commit", "fork|c2");
     RUN(0, "warpwatch", "check", "--commit", "c2");
     assert_changes(ASK(0, "changes"), "commit", "");
+}
+
+TEST(uncommitted_changes_are_not_put_down_to_the_commit_under_them)
+{
+    store_days(1, 2, (made_result){100});
+    STORE((2, .hour = 5, .subject = "Fix a typo", .dirty = true), {150});
+    assert_contains(RUN(1, "warpwatch", "check")->out.data, "\nChanged, cause: unknown\n");
+}
+
+TEST(a_run_outside_any_checkout_is_told_what_it_lacks)
+{
+    STORE((0, .sha = "unknown", .branch = "", .dirty = true), {100});
+    assert_contains(RUN(3, "warpwatch", "check")->out.data, "The run names no commit");
+}
+
+TEST(check_says_when_its_verdict_is_not_about_the_checkout)
+{
+    git_init();
+    sha measured = git_commit("Measured");
+    STORE((1, .sha = measured.text), {100});
+    assert_int_equal(RUN(3, "warpwatch", "check")->err.size, 0);
+    git_commit("Not measured");
+    assert_contains(RUN(3, "warpwatch", "check")->err.data, "not of the checked-out commit");
+    assert_int_equal(RUN(3, "warpwatch", "check", "--commit", "HEAD~")->err.size, 0);
+    assert_contains(RUN(2, "warpwatch", "check", "HEAD~")->err.data, "give it to --commit");
+    assert_contains(RUN(2, "warpwatch", "check", "typo.json")->err.data, "No such file");
 }
 
 TEST(a_branch_is_judged_at_its_merge_base_and_not_blamed_for_main)
@@ -186,8 +213,6 @@ TEST(a_branchs_change_names_no_more_commits_than_it_can_have_come_with)
     assert_contains(RUN(1, "warpwatch", "check")->out.data, "\none, cause:");
     STORE((7, .sha = "t2", .ancestors = "t1,c5", .branch = "topic"), {150});
     assert_changes(ASK(1, "check"), "commit_count", "2");
-    STORE((5, .hour = 99, .dirty = true), {150});
-    assert_contains(RUN(1, "warpwatch", "check")->out.data, "\nc5, cause:");
 }
 
 TEST(a_commit_of_main_never_fails_on_what_later_ones_left_open)
@@ -217,6 +242,9 @@ int main(void)
         SANDBOXED(shallow_pieces_go_by_time_until_ancestry_joins_them),
         SANDBOXED(a_force_push_drops_the_commits_it_replaced_even_if_they_are_rerun),
         SANDBOXED(branches_forks_and_dirty_checkouts_stay_out_of_the_trend),
+        SANDBOXED(uncommitted_changes_are_not_put_down_to_the_commit_under_them),
+        SANDBOXED(a_run_outside_any_checkout_is_told_what_it_lacks),
+        SANDBOXED(check_says_when_its_verdict_is_not_about_the_checkout),
         SANDBOXED(a_branch_is_judged_at_its_merge_base_and_not_blamed_for_main),
         SANDBOXED(an_unmeasured_merge_base_falls_back_on_the_nearest_and_says_how_far),
         SANDBOXED(a_shallow_branch_gets_a_base_by_time_and_says_so),
