@@ -31,12 +31,14 @@ static const struct {
 static void print_usage(FILE *out)
 {
     fputs("usage: warpwatch COMMAND [options]\n\n"
-          "Keeps benchmark results, and tells which commit made what slower on which GPU.\n\n",
+          "Keeps benchmark results, and tells which commit made what slower on which GPU.\n"
+          "They come from warpwatch-bench, your own benchmarks, nvbench or Google Benchmark.\n\n",
           out);
     for (size_t i = 0; i < WW_COUNT(commands); i++)
         fprintf(out, "  %-10s%s\n", commands[i].name, commands[i].summary);
     fputs("\n'warpwatch COMMAND --help' describes a command; 'warpwatch --version' prints the "
-          "version.\n",
+          "version.\nThe manual and the examples, with CI jobs and a script that bisects, are "
+          "installed\nin share/doc/warpwatch.\n",
           out);
 }
 

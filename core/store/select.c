@@ -49,6 +49,7 @@ static const char *hint_for(const char *cause)
         {"no such table", "; 'warpwatch query --schema' lists the views"},
         {"no such column", "; text takes single quotes, and 'warpwatch query --schema' lists the "
                            "columns"},
+        {"near \".\"", "; for .tables and .schema, use 'warpwatch query --schema'"},
         {"near \"commit\"", "; COMMIT is a word of SQL, so write commit_sha"},
     };
 

@@ -25,7 +25,7 @@ int ww_remote_set(ww_remote *remote, const char *url, const char *token, ww_err 
 
     base[strcspn(base, "?#")] = '\0'; /* as copied from a page of the dashboard */
     if (ww_url_check(base, err))
-        return WW_FAIL_IN(err, "--url");
+        return WW_FAIL_IN(err, "$WARPWATCH_URL or --url");
     for (size_t length = strlen(base); base[length - 1] == '/';)
         base[--length] = '\0';
     return ww_token_clean(token, &remote->token, err);

@@ -1,5 +1,7 @@
 #include "server/commands/source.h"
 
+#include <unistd.h>
+
 enum {
     RETRIES = 3 /* enough for a server to restart, and few enough for a mistyped URL */
 };
@@ -16,6 +18,11 @@ int ww_source_open(const ww_source_args *args, ww_source *source, ww_err *err)
         return ww_remote_set(&source->remote, url, args->token, err);
     source->db_path = path ? path : WW_DEFAULT_DB;
     source->db = ww_db_open(source->db_path, WW_DB_EXISTING, err);
+    if (!source->db && !path && access(WW_DEFAULT_DB, F_OK))
+        return WW_FAIL(
+            err,
+            "%s; a benchmark or 'warpwatch import' creates it, and --db or --url names another",
+            err->message);
     return source->db ? 0 : -1;
 }
 

@@ -186,7 +186,8 @@ TEST(a_url_may_have_a_prefix_and_its_password_stays_secret)
     mock_hang_up();
     assert_push_ends(2, "cannot reach 'http://127.0.0.1:");
     start_push("ci.test:8080", "0");
-    assert_push_ends(2, "--url: expected a URL that begins with http:// or https://");
+    assert_push_ends(
+        2, "$WARPWATCH_URL or --url: expected a URL that begins with http:// or https://");
     free(url);
 }
 

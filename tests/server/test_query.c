@@ -152,12 +152,15 @@ TEST(mistakes_are_explained)
         {"SELECT 1 FROM results WHERE policy = \"cub\"", "text takes single quotes"},
         {"SELECT commit FROM changes", "write commit_sha"},
         {"SELECT json_extract('{', '$.a')", "malformed JSON"},
+        {".tables", "use 'warpwatch query --schema'"},
         {"SELECT ?", "takes no parameters"},
         {" /* nothing */ ", "the query is empty"},
     };
     char *long_query = ww_format("SELECT 1%*s", WW_QUERY_MOST_SQL, "");
 
-    assert_contains(QUERY(2, "SELECT 1")->err.data, "cannot open database");
+    assert_contains(
+        QUERY(2, "SELECT 1")->err.data,
+        "cannot open database 'warpwatch.db': No such file or directory; a benchmark or");
     assert_contains(QUERY(0, "--schema")->out.data, "  bytes_per_second   by the median");
     STORE((0), {100});
     for (size_t i = 0; i < WW_COUNT(cases); i++)
