@@ -66,6 +66,9 @@ export class View {
   }
 }
 
+/** With a proxy's path prefix, as --url takes it. */
+export const serverUrl = () => new URL(".", location.href).href;
+
 export const view = new Cell(new View(location));
 
 export function linkTo(page: string, edits: Edits = {}): string {

@@ -89,9 +89,40 @@ const claims = {
         region(page, "Reproduce"),
         /warpwatch-bench -d gpu -b rle_encode -a T=I16 -a Elements=268435456 --policy \w+ --json after/,
       );
+      await hasCount(region(page, "Find the commit"), 0);
       await draws(page, defaultColor);
       await audit(page);
     }),
+
+  "a change among several commits offers the command that bisects them": () => {
+    const source = { format: "nvbench", program: "build/scan", policy_axis: "V" };
+    const nights = [3, 6, 9, 12, 15, 18].map((night) => {
+      const measured = (benchmark) =>
+        result("flat", night < 12 ? 5000 : 9000, { benchmark, axes: { N: "8" } });
+      const ancestors = [1, 2, 3].map((back) => sha(night - back));
+      return [
+        run(night, [measured("copy")], { ancestors }),
+        { ...run(night, [measured("scan")], { ancestors }), source },
+      ];
+    });
+    return visitNew(nights.flat(), {}, async (page, server) => {
+      for (const [benchmark, ending] of [
+        ["copy", "'build/bin/warpwatch-bench -d gpu -b copy -a N=8 --policy flat'"],
+        [
+          "scan",
+          `'build/scan -b scan -a N=8 -a '\\''V=[flat]'\\'' --jsonbin {out}' --policy-axis V`,
+        ],
+      ]) {
+        await page.goto(server.url);
+        await link(cards(page), benchmark).click();
+        const panel = region(page, "Find the commit");
+        await shows(panel, ending);
+        await shows(panel, `export WARPWATCH_URL=${server.url}`);
+        await shows(panel, `ci/bisect ${parameter(page, "id").slice(0, 8)} 'cmake -B build`);
+      }
+      await audit(page);
+    });
+  },
 
   "the overview is searched and filtered, and Back undoes that": () =>
     visit(home, async (page) => {

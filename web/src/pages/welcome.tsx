@@ -2,10 +2,11 @@
 import { Commands, Panel } from "../parts/basics";
 import { TokenForm } from "../parts/token";
 import { useTitle } from "../session";
+import { serverUrl } from "../view";
 
 export function Empty() {
   useTitle("No results yet");
-  const url = new URL(".", location.href).href;
+  const url = serverUrl();
   return (
     <div class="stack alone">
       <h1>No results yet</h1>

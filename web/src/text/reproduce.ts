@@ -1,5 +1,5 @@
-// The shell commands that measure a pair of results again.
-import type { FullResult, Pair, Source, State } from "../api/types";
+// The shell commands that measure a pair of results again, and that bisect between them.
+import type { Change, FullResult, Pair, Source, State } from "../api/types";
 import { axisEntries, axisText } from "./axes";
 import { shortCommit } from "./format";
 
@@ -55,15 +55,15 @@ function googleArguments(state: State, result: FullResult): string[] {
   return [program, `--benchmark_filter=^${pattern}$`, "--benchmark_repetitions=10"];
 }
 
+/** Without a file it is a command for `warpwatch ab`, which tells the program where to write. */
 function measure(state: State, result: FullResult, policies: string[], file?: string): string {
   const { format } = sourceOf(result);
-  const words =
-    format === "google-benchmark"
-      ? [...googleArguments(state, result), ...(file ? [`--benchmark_out=${file}`] : [])]
-      : format === "nvbench"
-        ? [...nvbenchArguments(state, result, policies), ...(file ? ["--jsonbin", file] : [])]
-        : [...harnessArguments(state, result, policies), "--json", file ?? "result.json"];
-  return words.map(quoted).join(" ");
+  const line = (words: string[], output: string) => words.map(quoted).join(" ") + output;
+  if (format === "google-benchmark")
+    return line(googleArguments(state, result), file ? ` --benchmark_out=${file}` : "");
+  if (format === "nvbench")
+    return line(nvbenchArguments(state, result, policies), ` --jsonbin ${file ?? "{out}"}`);
+  return line(harnessArguments(state, result, policies), file ? ` --json ${file}` : "");
 }
 
 function checkOut({ commit, dirty }: FullResult): string[] {
@@ -77,7 +77,7 @@ function checkOut({ commit, dirty }: FullResult): string[] {
 export function commandsFor(state: State, { before, after }: Pair): string {
   if (!before || before.policy !== after.policy) {
     const policies = before ? [after.policy, before.policy] : [after.policy];
-    return [...checkOut(after), measure(state, after, policies)].join("\n");
+    return [...checkOut(after), measure(state, after, policies, "result.json")].join("\n");
   }
   return [
     ...checkOut(before),
@@ -86,4 +86,17 @@ export function commandsFor(state: State, { before, after }: Pair): string {
     measure(state, after, [after.policy], "after.json"),
     "warpwatch compare before.json after.json",
   ].join("\n");
+}
+
+/** For examples/ci/bisect, which asks the server at `url` about the change. */
+export function bisectCommand(change: Change, after: FullResult, url: string): string {
+  const { policy_axis } = sourceOf(after);
+  const words = [
+    "ci/bisect",
+    change.id.slice(0, 8),
+    "cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build --parallel",
+    measure(change, after, [after.policy]),
+    ...(policy_axis ? ["--policy-axis", policy_axis] : []),
+  ];
+  return `export WARPWATCH_URL=${quoted(url)}\n${words.map(quoted).join(" ")}`;
 }
