@@ -21,12 +21,15 @@ jobs:
           fetch-depth: 2 # the checkout is a merge, whose first parent is the base
           persist-credentials: false
       - run: |
-          git worktree add --force --detach base HEAD^1
-          for tree in base .; do
-            cmake -S $tree -B $tree/build -DCMAKE_BUILD_TYPE=Release
-            cmake --build $tree/build --parallel
+          git worktree add --force --detach "$RUNNER_TEMP/base" HEAD^1
+          for tree in "$RUNNER_TEMP/base" .; do
+            cmake -S "$tree" -B "$tree/build" -DCMAKE_BUILD_TYPE=Release
+            cmake --build "$tree/build" --parallel
           done
-      - run: warpwatch ab --markdown 'base/build/my-bench -d 0' 'build/my-bench -d 0' >summary.md
+      - run: | # each in its own tree, or both would read the pull request's kernels and tunings
+          set -o pipefail
+          warpwatch ab --markdown "cd '$RUNNER_TEMP/base' && build/my-bench -d 0" 'build/my-bench -d 0' |
+            tee summary.md "$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:

@@ -18,7 +18,7 @@ github_script() {
             if ($1 == "${{") { $0 = "${" $2 "}"; gsub(/\./, "_") }
             print "export " name "=\"" $0 "\""
         }
-        /^ +(- )?run: \|$/ { block = indent; next }
+        /^ +(- )?run: \|/ { block = indent; next }
         sub(/^ +(- )?run: /, "")' "$examples/$1"
 }
 
@@ -28,7 +28,7 @@ github() {
     script=$(github_script "$1")
     # shellcheck disable=SC2016
     [[ $script != *'${{'* ]] || fail "$1 pastes an expression into a command"
-    env GITHUB_STEP_SUMMARY="$STAGE/summary.md" GITHUB_REPOSITORY=team/library \
+    env GITHUB_STEP_SUMMARY="$STAGE/summary.md" GITHUB_REPOSITORY=team/library RUNNER_TEMP="$STAGE" \
         GITHUB_SHA="$(git rev-parse -q --verify HEAD 2>/dev/null)" GITHUB_REF_NAME=main "${@:2}" \
         bash -eu -c "$script"
 }

@@ -2,4 +2,3 @@
 cmake_minimum_required(VERSION 3.22)
 project(library NONE)
 file(COPY my-bench copy.nvbench DESTINATION ${PROJECT_BINARY_DIR})
-configure_file(slowdowns . COPYONLY)
