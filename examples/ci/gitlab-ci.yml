@@ -1,15 +1,15 @@
 # For .gitlab-ci.yml: a nightly in four shards, and merge requests. It needs ci/nightly, warpwatch on
 # the runners, a pipeline schedule, and WARPWATCH_TOKEN as a masked and protected variable.
-variables:
-  WARPWATCH_URL: https://bench.example.org
-  GIT_DEPTH: "0" # ancestry orders the nights, and leads a merge request to its base
-
-default:
+.benchmark:
   tags: [h100] # one model, since the shards of two do not add up
+  variables:
+    WARPWATCH_URL: https://bench.example.org
+    GIT_DEPTH: "0" # ancestry orders the nights, and leads a merge request to its base
   before_script:
     - cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build --parallel
 
 measure:
+  extends: .benchmark
   rules:
     - if: $CI_PIPELINE_SOURCE == "schedule"
   parallel: 4
@@ -20,6 +20,7 @@ measure:
     paths: [runs]
 
 judge:
+  extends: .benchmark
   rules:
     - if: $CI_PIPELINE_SOURCE == "schedule"
       when: always
@@ -38,6 +39,7 @@ judge:
       junit: junit.xml
 
 merge-request:
+  extends: .benchmark
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:

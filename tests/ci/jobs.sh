@@ -37,7 +37,7 @@ github() {
 gitlab() {
     local script
     script=$(awk -v job="$1:" -v url="$url" '
-        /^[a-z]/ { wanted = $1 == job || $1 == "default:" || $1 == "variables:" }
+        /^[.a-z]/ { wanted = $1 == job || $1 == ".benchmark:" }
         /^  [a-z]/ { commands = $1 ~ /script:$/ }
         wanted && /^ +[A-Z_]+: / { sub(/:$/, "", $1); print "export " $1 "=" ($1 == "WARPWATCH_URL" ? url : $2) }
         wanted && commands && sub(/^ +- /, "")' "$examples/gitlab-ci.yml")
