@@ -147,6 +147,24 @@ static void keep_companions(const ww_history *history, const ww_ids *given, ww_i
     runs->count = kept;
 }
 
+/* A run that was given must not be passed over in silence. */
+static int require_all_given(const ww_history *history, const ww_ids *given, const ww_ids *runs,
+                             ww_err *err)
+{
+    for (size_t g = 0; g < given->count; g++) {
+        bool chosen = false;
+
+        for (size_t i = 0; i < runs->count && !chosen; i++)
+            chosen = runs->at[i] == given->at[g];
+        if (!chosen)
+            return WW_FAIL(err, "check judges one commit, but the runs differ in %s",
+                           history->runs[given->at[g]].dirty != history->runs[given->at[0]].dirty
+                               ? "whether the checkout had uncommitted changes"
+                               : "their pull request or its base");
+    }
+    return 0;
+}
+
 static int choose_run(const ww_history *history, const ww_revision *revision, const ww_ids *given,
                       int64_t *run, ww_err *err)
 {
@@ -180,7 +198,8 @@ static int judge(ww_builder *builder, const ww_check_request *request, const ww_
     if (given->count)
         keep_companions(history, given, &sides.runs);
     int64_t last = history->runs[run].on_main ? ww_run_position(history, run) : INT64_MAX;
-    bool failed = ww_require_all_shards(builder, &sides.runs, err) ||
+    bool failed = require_all_given(history, given, &sides.runs, err) ||
+                  ww_require_all_shards(builder, &sides.runs, err) ||
                   judge_runs(builder, &request->base, &history->runs[run], &sides, err) ||
                   (request->fail_on.open && ww_report_open_regressions(builder, last, err));
     ww_sides_free(&sides);

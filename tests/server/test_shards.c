@@ -106,6 +106,16 @@ TEST(a_label_given_on_import_makes_another_suite_and_export_keeps_it)
     free(message);
 }
 
+TEST(no_file_that_is_given_is_passed_over)
+{
+    STORE((0), {100}, {100, "sort"});
+    write_run("clean.json", RUN_OF((1), {100}));
+    write_run("dirty.json", RUN_OF((1, .dirty = true), {150, "sort"}));
+    write_run("pr.json", RUN_OF((1, .pull_request = "7"), {150, "sort"}));
+    assert_contains(CHECK(2, "clean.json", "dirty.json"), "uncommitted changes");
+    assert_contains(CHECK(2, "clean.json", "pr.json"), "their pull request");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -114,6 +124,7 @@ int main(void)
         SANDBOXED(a_shard_that_ended_early_or_is_excluded_has_to_be_measured_again),
         SANDBOXED(a_suite_that_was_cut_anew_needs_only_one_whole_split),
         SERVING(files_need_their_own_suites_whole_here_and_on_a_server),
+        SANDBOXED(no_file_that_is_given_is_passed_over),
         SANDBOXED(a_label_given_on_import_makes_another_suite_and_export_keeps_it),
     };
 
