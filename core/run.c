@@ -1,6 +1,7 @@
 #include "core/run.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
@@ -10,6 +11,10 @@
 #include "core/json.h"
 #include "core/timestamp.h"
 #include "core/utf8.h"
+
+enum {
+    NS_PER_ID_STEP = 1000000000 / 0x1000 + 1
+};
 
 const char *const ww_status_names[WW_STATUS_COUNT] = {"ok", "skipped", "wrong", "crashed",
                                                       "timeout"};
@@ -28,6 +33,10 @@ void ww_run_start(ww_run *run)
         ww_hash_add(&id, entropy, sizeof entropy);
     run->id = ww_alloc(WW_HASH_TEXT_SIZE, 1);
     ww_hash_text(&id, run->id);
+    /* Runs of the same second are ordered by their ids, so those begin with its fraction. */
+    char fraction[16];
+    snprintf(fraction, sizeof fraction, "%03x", (unsigned)(now.tv_nsec / NS_PER_ID_STEP));
+    memcpy(run->id, fraction, strlen(fraction));
     run->started_at = ww_timestamp_format(now.tv_sec);
 }
 

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define WITH_RESULT(members) DOCUMENT("'sha': 'c1'", "{'benchmark': 'b', " members "}")
 #define WITH_TIMED(members) WITH_RESULT("'samples_ns': [1, 2, 3], " members)
@@ -228,6 +229,21 @@ TEST(each_started_run_has_its_own_id)
     ww_run_free(&second);
 }
 
+TEST(runs_of_one_second_sort_by_their_ids)
+{
+    for (int i = 0; i < 16; i++) {
+        ww_run first = {0}, second = {0};
+
+        ww_run_start(&first);
+        usleep(1000);
+        ww_run_start(&second);
+        assert_true(strcmp(first.started_at, second.started_at) != 0 ||
+                    strcmp(first.id, second.id) < 0);
+        ww_run_free(&first);
+        ww_run_free(&second);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -240,6 +256,7 @@ int main(void)
         cmocka_unit_test(a_mistake_in_a_result_is_refused_with_its_place_and_cause),
         cmocka_unit_test(the_stated_limits_are_exact),
         cmocka_unit_test(each_started_run_has_its_own_id),
+        cmocka_unit_test(runs_of_one_second_sort_by_their_ids),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
