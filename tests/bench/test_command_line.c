@@ -183,7 +183,7 @@ TEST(the_suite_runs_every_policy_and_the_ceiling_on_the_host)
     assert_string_equal(
         recorded(
             "SELECT policy, role, status, policy_params ->> 'algorithm' FROM results ORDER BY 1"),
-        "copy|ceiling|ok|\ndefault|candidate|ok|lookahead\n"
+        "copy|ceiling|ok|\ndefault|candidate|ok|lookback\n"
         "lookahead|candidate|ok|lookahead\nlookback|candidate|ok|lookback");
 }
 

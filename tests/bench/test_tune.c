@@ -152,9 +152,14 @@ TEST(after_an_interruption_it_goes_on_without_repeating_itself)
 
 TEST(a_built_in_algorithm_is_tuned_on_the_host_in_the_fields_that_count_there)
 {
+    write_file("start.json",
+               "{\"format\": \"warpwatch-tunings/1\", \"for\": \"rle_encode\", \"tunings\": ["
+               "{\"device\": \"host\", \"policy\": {\"algorithm\": \"lookahead\", \"lookahead\": "
+               "{\"threads_per_block\": 288, \"items_per_thread\": 64, \"stages\": 3, "
+               "\"tiles_ahead\": 2, \"blocks_per_sm\": 1, \"poll_ns\": 0}}}]}");
     RUN(0, "warpwatch-bench", "--tune", "t.json", "--budget", "1", "--rounds", "4", "-d", "host",
-        "-b", "rle_encode", "-a", "T=I16", "-a", "Elements=50000", "-a", "MaxSegSize=2", "--policy",
-        "lookahead");
+        "--tunings", "start.json", "-b", "rle_encode", "-a", "T=I16", "-a", "Elements=50000", "-a",
+        "MaxSegSize=2", "--policy", "lookahead");
     assert_contains(rows(),
                     "{\"types\":[\"I16\"]," RANGE "\"policy\":{\"algorithm\":\"lookahead\"");
     assert_contains(rows(), "\"stages\":3,");
