@@ -130,6 +130,8 @@ static int read_document(const json_t *document, ww_tunings *tunings, ww_err *er
 
     if (!ww_json_is(document, "format", WW_TUNINGS_FORMAT))
         return WW_FAIL(err, "'format' must be \"" WW_TUNINGS_FORMAT "\"");
+    if (!json_is_string(json_object_get(document, "for")))
+        return WW_FAIL(err, "'for' must name the algorithm, such as \"rle_encode\"");
     const ww_policy_type *type = find_policy_type(tunings, ww_json_member(document, "for"), err);
     if (!type)
         return -1;

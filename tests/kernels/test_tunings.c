@@ -51,6 +51,7 @@ TEST(a_bad_file_of_tunings_is_refused_with_the_place_and_the_cause)
         {"{", "line 1"},
         {"{'format': 'warpwatch-run/1'}", "'format' must be \"warpwatch-tunings/1\""},
         {"{'format': 'warpwatch-tunings/1', 'for': 'rle-encode'}", "did you mean 'rle_encode'?"},
+        {"{'format': 'warpwatch-tunings/1', 'tunings': []}", "'for' must name the algorithm"},
         {TUNINGS("{'type': ['I8']}"), "tunings[0]: unknown key 'type'; did you mean 'types'?"},
         {TUNINGS("{'min_items': '0'}"), "'min_items' must be a whole number from 0"},
         {TUNINGS("{'max_items': 0}"), "'max_items' must be a whole number from 1"},
