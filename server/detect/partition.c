@@ -2,7 +2,6 @@
  * a path either keeps its level or pays for a cut and joins the cheapest path so far. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/alloc.h"
 #include "core/stats.h"
@@ -23,11 +22,9 @@ typedef struct {
 /* One path for each place on the grid that has a point near it. Returns their number. */
 static size_t start_paths(const ww_fit *fit, path *paths)
 {
-    double *sorted = ww_alloc(fit->count, sizeof *sorted);
+    double *sorted = ww_sorted_copy(fit->levels, fit->count);
     size_t count = 0;
 
-    memcpy(sorted, fit->levels, fit->count * sizeof *sorted);
-    ww_sort(sorted, fit->count);
     for (size_t i = 0; i < fit->count; i++)
         if (!count || sorted[i] - paths[count - 1].level > GRID_SPACING * fit->noise)
             paths[count++].level = sorted[i];
