@@ -57,6 +57,11 @@ int ww_db_find_rivals(ww_db *db, int64_t series, ww_ids *rivals, ww_err *err)
                       WW_ARGS(ww_arg_int(series), ww_arg_text(WW_DEFAULT_POLICY)), rivals, err);
 }
 
+/* Whole numbers are padded to one width, so that 64 sorts before 1024. */
+#define AXES_IN_ORDER                                                                              \
+    "(SELECT group_concat(key || char(1) || iif(value GLOB '*[^0-9]*', value,"                     \
+    " printf('%20s', value)), char(1)) FROM json_each(axes))"
+
 int ww_db_find_series(ww_db *db, const ww_ids *runs, ww_ids *series, ww_err *err)
 {
     char *list = ww_sql_id_list(runs);
@@ -64,7 +69,7 @@ int ww_db_find_series(ww_db *db, const ww_ids *runs, ww_ids *series, ww_err *err
                         "SELECT series.id FROM series JOIN state ON state.id = state_id"
                         " JOIN device ON device.id = device_id WHERE series.id IN"
                         " (SELECT series_id FROM json_each(?) CROSS JOIN result ON run_id = value)"
-                        " ORDER BY device.name, benchmark, axes, policy",
+                        " ORDER BY device.name, benchmark, " AXES_IN_ORDER ", axes, policy",
                         WW_ARGS(ww_arg_text(list)), series, err);
 
     free(list);

@@ -23,6 +23,15 @@ TEST(two_files_pair_by_names_and_axis_values_without_a_database)
     assert_int_equal(access(WW_DEFAULT_DB, F_OK), -1);
 }
 
+TEST(series_are_listed_by_the_size_of_their_numbers)
+{
+    write_run("a.json", RUN_OF((0), {100, .size = "1024"}, {100, .size = "large"},
+                               {100, .size = "8"}, {100, .size = "64"}));
+    assert_string_equal(columns(ASK(0, "compare", "a.json", "a.json"), "series", "axes"),
+                        "{\"Size\":\"8\"}\n{\"Size\":\"64\"}\n{\"Size\":\"1024\"}\n"
+                        "{\"Size\":\"large\"}");
+}
+
 TEST(files_from_two_devices_pair_and_blame_the_device)
 {
     write_run("a.json", RUN_OF((0, .device = "H200"), {100}));
@@ -229,6 +238,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(two_files_pair_by_names_and_axis_values_without_a_database),
+        SANDBOXED(series_are_listed_by_the_size_of_their_numbers),
         SANDBOXED(files_from_two_devices_pair_and_blame_the_device),
         SANDBOXED(too_little_data_is_never_no_change_and_comparing_nothing_exits_3),
         SANDBOXED(commits_are_named_by_any_unique_prefix),
