@@ -9,7 +9,8 @@ target_sources(warpwatch PRIVATE $<TARGET_OBJECTS:ww_bench> $<TARGET_OBJECTS:ww_
 target_link_libraries(warpwatch PRIVATE ww_core ${CMAKE_DL_LIBS})
 target_include_directories(warpwatch PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-set_target_properties(warpwatch PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+# Raise this in a release that changes a public struct or signature.
+set_target_properties(warpwatch PROPERTIES SOVERSION 1)
 
 file(GLOB suites CONFIGURE_DEPENDS suites/*.c)
 add_executable(warpwatch-bench ${suites})

@@ -1,8 +1,7 @@
 /* What holds for the whole API.
  *
- * Leave the members of a struct that you do not set zero, as an initializer does. Later releases
- * take new members from those named `reserved`, so that a program keeps working without being built
- * again. Enums may gain values. */
+ * Create structs with an initializer, so that the members that you do not set are zero. A later
+ * release may add members, for which zero keeps the old behaviour, and may add values to enums. */
 #ifndef WARPWATCH_API_H
 #define WARPWATCH_API_H
 

@@ -29,7 +29,6 @@ typedef struct {
 typedef struct {
     ww_small_buffer_policy small_buffer;
     ww_large_buffer_policy large_buffer;
-    int reserved[8];
 } ww_batched_copy_lookback_policy;
 
 typedef struct {
@@ -44,14 +43,12 @@ typedef struct {
     int block_level_threshold;
     int block_level_tile_size;
     ww_large_buffer_policy large_buffer;
-    int reserved[8];
 } ww_batched_copy_lookahead_policy;
 
 typedef struct {
     ww_algorithm algorithm;
     ww_batched_copy_lookback_policy lookback;
     ww_batched_copy_lookahead_policy lookahead;
-    int reserved[16];
 } ww_batched_copy_policy;
 
 /* A selector is asked about `size_type` and the number of buffers. */
@@ -69,7 +66,6 @@ typedef struct {
     /* At least what ww_batched_copy_prepare asks for, at any address and with any contents. */
     void *scratch;
     size_t scratch_bytes;
-    void *reserved[4];
 } ww_batched_copy_args;
 
 /* Compiles and loads the kernels, and says how much scratch memory they need. Reads only

@@ -32,7 +32,6 @@ typedef struct {
     ww_axis_kind kind;
     const char *values;
     const char *quick_values; /* for --quick; NULL for the same */
-    void *reserved[4];
 } ww_axis;
 
 typedef enum {
@@ -57,7 +56,6 @@ typedef struct {
     ww_hook prepare, launch, release;
 
     bool on_request; /* it runs only when --policy names it */
-    void *reserved[4];
 } ww_bench_policy;
 
 /* Only `name` and `launch` are required. The hooks are called in this order. */
@@ -87,8 +85,6 @@ typedef struct {
      * them, on an axis of powers of two if there is one, is taken for a count of items to be
      * copied. */
     double (*launch_ns)(ww_state *state);
-
-    void *reserved[15];
 } ww_benchmark;
 
 /* Returns the exit code. Rounds are measured by running the program again, so whatever precedes

@@ -41,7 +41,6 @@ typedef struct {
     /* How often a run does the task; 0 counts as 1. Each time gives the same result, but cannot
      * start before the previous one has reached its receivers. */
     unsigned repeats;
-    void *reserved[4];
 } ww_coop_args;
 
 /* A group that is ready to run: its kernel and scratch memory, or its threads. */

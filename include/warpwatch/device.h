@@ -27,7 +27,6 @@ typedef struct {
     int processors;         /* multiprocessors, or host threads */
     size_t cache_bytes;     /* the last-level cache */
     size_t shared_bytes;    /* the most shared memory that one block can have */
-    void *reserved[16];
 } ww_device_info;
 
 /* The number of usable GPUs. When that is 0, `why_none` says why. */

@@ -20,7 +20,6 @@ typedef struct {
     bool cooperative;    /* all blocks must be resident at once */
     /* Along x, up to 8, from compute capability 9.0 on; 0 for no clusters. */
     unsigned cluster_blocks;
-    void *reserved[4];
 } ww_launch;
 
 /* `entry` is an extern "C" kernel in `source`, which is C++17 and may include the toolkit's

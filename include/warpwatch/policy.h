@@ -26,7 +26,6 @@ typedef struct {
     ww_load_modifier load_modifier;
     ww_scan_algorithm scan_algorithm;
     ww_delay_policy lookback_delay;
-    int reserved[8];
 } ww_lookback_policy;
 
 typedef struct {
@@ -36,7 +35,6 @@ typedef struct {
     int tiles_ahead;   /* of those, how many it counts beyond the one that it writes */
     int blocks_per_sm; /* at most; fewer where they do not fit */
     int poll_ns;       /* the pause between polls for other blocks' totals */
-    int reserved[8];
 } ww_lookahead_policy;
 
 /* The policy of an algorithm that passes once over its input, tile by tile. */
@@ -44,7 +42,6 @@ typedef struct {
     ww_algorithm algorithm;
     ww_lookback_policy lookback;
     ww_lookahead_policy lookahead;
-    int reserved[16];
 } ww_tile_policy;
 
 /* A member that is an int, or an enum of that size. A table ends with a zeroed row. */
@@ -58,7 +55,6 @@ typedef struct {
     bool (*applies)(const void *policy);
 
     bool gpu_only; /* it means nothing on the host, so the tuner leaves it alone there */
-    void *reserved[4];
 } ww_policy_field;
 
 /* The first two values of a row whose key is its member's name. */
@@ -85,7 +81,6 @@ typedef struct {
 
     /* Optional. False if a valid policy cannot run there, which spares the tuner compiling it. */
     bool (*may_fit)(const void *policy, const ww_problem *problem);
-    void *reserved[4];
 } ww_policy_type;
 
 /* The message names the field and its range. */
@@ -109,7 +104,6 @@ struct ww_problem {
     ww_type type;
     uint64_t items;
     ww_algorithm algorithm; /* the one wanted, or WW_ALGORITHM_ANY for the best */
-    void *reserved[4];
 };
 
 /* Fills `policy`, or fails as WW_ERR_UNSUPPORTED when it has none for the problem. */

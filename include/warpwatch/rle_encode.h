@@ -30,7 +30,6 @@ typedef struct {
     /* At least what ww_rle_encode_prepare asks for, at any address and with any contents. */
     void *scratch;
     size_t scratch_bytes;
-    void *reserved[4];
 } ww_rle_encode_args;
 
 /* Compiles and loads the kernel, and says how much scratch memory it needs. Reads only the types

@@ -50,7 +50,6 @@ typedef struct {
     /* At least what ww_three_way_partition_prepare asks for, at any address, with any contents. */
     void *scratch;
     size_t scratch_bytes;
-    void *reserved[4];
 } ww_three_way_partition_args;
 
 /* Compiles and loads the kernel, and says how much scratch memory it needs. Reads only the type,
