@@ -1,24 +1,21 @@
 #include "core/options.h"
 
+#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/alloc.h"
 
-enum {
-    HELP_COLUMN = 28
-};
+#define HELP_COLUMN 28
 
 static void print_option(const ww_option *option)
 {
     int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
 
     width += printf("--%s %s", option->name, option->value ? option->value : "");
-    if (width >= HELP_COLUMN) {
+    if (width >= HELP_COLUMN)
         putchar('\n');
-        width = 0;
-    }
-    printf("%*s%s", HELP_COLUMN - width, "", option->help);
+    printf("%*s%s", width < HELP_COLUMN ? HELP_COLUMN - width : HELP_COLUMN, "", option->help);
     if (option->env)
         printf(" [$%s]", option->env);
     if (option->initial)
@@ -38,15 +35,14 @@ static int print_help(const ww_command_line *line)
 static int set_number(const ww_option *option, const char *text, void *member, ww_err *err)
 {
     bool whole = option->kind == WW_OPT_INT;
-    int64_t integer = 0;
     double number = 0;
 
-    if (!ww_parse_real(text, &number) || (whole && !ww_parse_int(text, &integer)) ||
+    if (!ww_parse_real(text, &number) || (whole && !ww_parse_int(text, &(int64_t){0})) ||
         number < option->min || number > option->max)
         return WW_FAIL(err, "--%s must be a %s from %.10g to %.10g, not '%s'", option->name,
                        whole ? "whole number" : "number", option->min, option->max, text);
     if (whole)
-        *(int *)member = (int)integer;
+        *(int *)member = (int)number;
     else
         *(double *)member = number;
     return 0;
@@ -56,11 +52,13 @@ static int set_value(const ww_option *option, const char *text, void *args, ww_e
 {
     void *member = (char *)args + option->offset;
 
-    if (!text || !*text)
+    if (option->kind == WW_OPT_FLAG)
+        *(bool *)member = true;
+    else if (!text || !*text)
         return WW_FAIL(err, "--%s needs a value: %s", option->name, option->value);
-    if (option->kind == WW_OPT_CALL)
+    else if (option->kind == WW_OPT_CALL)
         return option->call(args, text, err);
-    if (option->kind == WW_OPT_TEXT)
+    else if (option->kind == WW_OPT_TEXT)
         *(const char **)member = text;
     else if (option->kind == WW_OPT_LIST)
         ww_strings_add(member, text);
@@ -81,18 +79,16 @@ static int set_defaults(const ww_option *options, void *args, ww_err *err)
     return 0;
 }
 
-static const ww_option *find_option(const ww_option *options, const char *word, ww_err *err)
+/* Unlike getopt_long, this refuses an abbreviation, which a new option could make ambiguous. */
+static const ww_option *find_option(const ww_option *table, const char *word, int key, ww_err *err)
 {
-    char *spelling = ww_strndup(word, word[1] == '-' ? strcspn(word, "=") : strlen(word));
+    char *spelling = ww_strndup(word, strcspn(word, "="));
     const ww_option *found = NULL;
     ww_strings known = {0};
 
-    for (const ww_option *option = options; option->name && !found; option++) {
-        char *long_form = *WW_PUSH(&known) = ww_format("--%s", option->name);
-
-        if (!strcmp(spelling, long_form) ||
-            (word[1] == '-' && ww_same_text(spelling + 2, option->alias)) ||
-            (word[1] == option->letter && !word[2]))
+    for (const ww_option *option = table; option->name; option++) {
+        *WW_PUSH(&known) = ww_format("--%s", option->name);
+        if (word[1] == '-' ? !strcmp(spelling + 2, option->name) : key == option->letter)
             found = option;
     }
     if (!found)
@@ -102,56 +98,59 @@ static const ww_option *find_option(const ww_option *options, const char *word, 
     return found;
 }
 
-/* Takes the option at argv[*index], and moves the index past a separate value. */
-static int take_option(const ww_option *options, int argc, char **argv, int *index, void *args,
-                       ww_err *err)
+/* Applies the option that getopt_long has returned as `key`, from the first of `words`. */
+static int take_option(const ww_option *options, int key, char **words, void *args, ww_err *err)
 {
-    const ww_option *option = find_option(options, argv[*index], err);
-    const char *equals = strchr(argv[*index], '=');
+    const ww_option *option = find_option(options, words[0], key == ':' ? optopt : key, err);
 
-    if (!option)
-        return -1;
-    if (option->kind == WW_OPT_FLAG) {
-        if (equals)
-            return WW_FAIL(err, "--%s takes no value", option->name);
-        *(bool *)((char *)args + option->offset) = true;
-        return 0;
-    }
-    if (equals)
-        return set_value(option, equals + 1, args, err);
-    /* In `--db --quick` the value was forgotten; it is not a file called "--quick". */
-    const char *next = *index + 1 < argc ? argv[*index + 1] : "--";
-    bool is_option = next[0] == '-' && (option->implied ? next[1] != '\0' : next[1] == '-');
-    return set_value(option, is_option ? option->implied : argv[++*index], args, err);
+    if (!option || key == '?')
+        return option ? WW_FAIL(err, "--%s takes no value", option->name) : -1;
+    /* In `--db --quick`, the second word is the next option and not the name of a file. */
+    bool took_option = optarg && optarg == words[1] && optarg[0] == '-' &&
+                       (option->implied ? optarg[1] != '\0' : optarg[1] == '-');
+    optind -= took_option;
+    return set_value(option, optarg && !took_option ? optarg : option->implied, args, err);
 }
 
-/* SQL may begin with a comment. */
-static bool is_operand(const char *word)
+/* Returns the table of long options. The caller frees it and `letters`. */
+static struct option *getopt_tables(const ww_option *options, ww_buf *letters)
 {
-    return word[0] != '-' || !word[1] || ww_starts_with(word, "-- ");
+    size_t count = 0;
+
+    while (options[count].name)
+        count++;
+    struct option *names = ww_alloc(count + 2, sizeof *names);
+    ww_buf_puts(letters, "-:h"); /* return operands in their place, and print no errors */
+    for (size_t i = 0; i < count; i++) {
+        names[i] = (struct option){options[i].name, options[i].kind != WW_OPT_FLAG};
+        if (options[i].letter)
+            ww_buf_printf(letters, "%c%s", options[i].letter, names[i].has_arg ? ":" : "");
+    }
+    names[count] = (struct option){"help", .val = 'h'};
+    return names;
 }
 
 int ww_options_parse(const ww_command_line *line, int argc, char **argv, void *args,
                      ww_strings *operands, ww_err *err)
 {
-    bool options_ended = false;
+    ww_buf letters = {0};
+    struct option *names = getopt_tables(line->options, &letters);
+    ww_strings unexpected = {0}, *words = operands ? operands : &unexpected;
+    int rc = set_defaults(line->options, args, err), at = 1, key;
 
-    if (set_defaults(line->options, args, err))
-        return -1;
-    for (int i = 1; i < argc; i++) {
-        const char *word = argv[i];
-
-        if (options_ended || is_operand(word)) {
-            if (!operands)
-                return WW_FAIL(err, "unexpected argument '%s'; usage: %s", word, line->usage);
-            ww_strings_add(operands, word);
-        } else if (!strcmp(word, "--")) {
-            options_ended = true;
-        } else if (!strcmp(word, "-h") || !strcmp(word, "--help")) {
-            return print_help(line);
-        } else if (take_option(line->options, argc, argv, &i, args, err)) {
-            return -1;
-        }
-    }
-    return 0;
+    optind = 0; /* restarts getopt, which the calling program may have used */
+    for (; !rc && (key = getopt_long(argc, argv, letters.data, names, NULL)) != -1; at = optind)
+        if (key == 1 || ww_starts_with(argv[at], "-- ")) /* an operand; SQL may begin with "-- " */
+            ww_strings_add(words, argv[at]);
+        else
+            rc = key == 'h' ? print_help(line)
+                            : take_option(line->options, key, argv + at, args, err);
+    while (!rc && optind < argc) /* the words after "--" */
+        ww_strings_add(words, argv[optind++]);
+    if (!rc && unexpected.count)
+        rc = WW_FAIL(err, "unexpected argument '%s'; usage: %s", unexpected.at[0], line->usage);
+    ww_strings_free(&unexpected);
+    ww_buf_free(&letters);
+    free(names);
+    return rc;
 }

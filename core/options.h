@@ -23,7 +23,6 @@ typedef struct {
     size_t offset;
     const char *value;   /* what --help calls the value, such as FILE */
     char letter;         /* the short form, if any */
-    const char *alias;   /* another long form, which --help leaves out */
     const char *env;     /* a variable that stands in for the option */
     const char *initial; /* the default, parsed as a user's value is */
     const char *implied; /* the value when the option is given without one */
@@ -42,9 +41,9 @@ enum {
     WW_OPTIONS_HELPED = 1
 };
 
-/* Fills the zeroed struct `args` from argv[1..]. Takes `--name value`, `--name=value` and `-l
- * value`. Other words, and all after `--`, go to `operands`; where that is NULL they are an error.
- * Returns 0, -1, or WW_OPTIONS_HELPED after answering -h or --help on standard output. */
+/* Fills the zeroed struct `args` from argv[1..], in the syntax of getopt_long without
+ * abbreviations. Other words, and all words after `--`, go to `operands`, or are an error if that
+ * is NULL. Returns 0, -1, or WW_OPTIONS_HELPED after answering -h or --help on standard output. */
 int ww_options_parse(const ww_command_line *line, int argc, char **argv, void *args,
                      ww_strings *operands, ww_err *err);
 

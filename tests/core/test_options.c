@@ -8,12 +8,14 @@ typedef struct {
     int rounds;
     bool quick;
     ww_strings axes;
+    const char *json;
 } arguments;
 
 static const ww_option options[] = {
     {"db", WW_OPT_TEXT, offsetof(arguments, db), "FILE", .env = "WW_TEST_DB", .initial = "a.db"},
     {"rounds", WW_OPT_INT, offsetof(arguments, rounds), "N", .initial = "3", .min = 1, .max = 9},
-    {"quick", WW_OPT_FLAG, offsetof(arguments, quick)},
+    {"quick", WW_OPT_FLAG, offsetof(arguments, quick), .letter = 'q'},
+    {"json", WW_OPT_TEXT, offsetof(arguments, json), "FILE", .implied = "stdout"},
     {"axis", WW_OPT_LIST, offsetof(arguments, axes), "SPEC", 'a'},
     {0},
 };
@@ -46,6 +48,49 @@ TEST(takes_every_spelling_of_a_value)
     ww_strings_free(&operands);
 }
 
+TEST(letters_can_be_joined_and_operands_keep_their_order)
+{
+    char *argv[] = {"p", "first", "-qaT=I8", "-- a=comment", "-", "--db=--odd", "last", 0};
+    arguments args = {0};
+    ww_strings operands = {0};
+    ww_err err;
+
+    assert_ok(parse(argv, &args, &operands, &err), &err);
+    assert_true(args.quick);
+    assert_string_equal(args.axes.at[0], "T=I8");
+    assert_string_equal(args.db, "--odd");
+    assert_int_equal(operands.count, 4);
+    assert_string_equal(operands.at[1], "-- a=comment");
+    assert_string_equal(operands.at[3], "last");
+    assert_string_equal(argv[1], "first"); /* workers are started with the same argv */
+    ww_strings_free(&args.axes);
+    ww_strings_free(&operands);
+}
+
+TEST(an_implied_value_stands_in_only_where_none_follows)
+{
+    struct {
+        char *argv[4];
+        const char *json;
+        bool quick;
+    } cases[] = {
+        {{"p", "--json"}, "stdout"},
+        {{"p", "--json", "-q"}, "stdout", true},
+        {{"p", "--json", "--quick"}, "stdout", true},
+        {{"p", "--json", "-"}, "-"},
+        {{"p", "--json", "a.json"}, "a.json"},
+    };
+
+    for (size_t i = 0; i < WW_COUNT(cases); i++) {
+        arguments args = {0};
+        ww_err err;
+
+        assert_ok(parse(cases[i].argv, &args, NULL, &err), &err);
+        assert_string_equal(args.json, cases[i].json);
+        assert_int_equal(args.quick, cases[i].quick);
+    }
+}
+
 TEST(an_option_beats_its_variable_which_beats_the_default)
 {
     arguments args = {0};
@@ -71,6 +116,9 @@ TEST(errors_name_the_option_and_the_cause)
         {{"p", "--db"}, "--db needs a value: FILE"},
         {{"p", "--db", "--quick"}, "--db needs a value: FILE"},
         {{"p", "--quick=no"}, "--quick takes no value"},
+        {{"p", "-a"}, "--axis needs a value: SPEC"},
+        {{"p", "-x"}, "unknown option '-x'"},
+        {{"p", "-quick"}, "unknown option '-quick'; did you mean '--quick'?"},
         {{"p", "stray"}, "unexpected argument 'stray'"},
     };
 
@@ -87,6 +135,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(takes_every_spelling_of_a_value),
+        cmocka_unit_test(letters_can_be_joined_and_operands_keep_their_order),
+        cmocka_unit_test(an_implied_value_stands_in_only_where_none_follows),
         cmocka_unit_test(an_option_beats_its_variable_which_beats_the_default),
         cmocka_unit_test(errors_name_the_option_and_the_cause),
     };
