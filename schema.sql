@@ -83,6 +83,11 @@ CREATE TABLE run (
     shard_suite    TEXT,                 -- equal for shards that were cut from the same states
     shard_unfinished INTEGER NOT NULL CHECK (shard_unfinished IN (0, 1)), -- it ended early
     extra          TEXT,                 -- JSON: the keys that warpwatch does not know
+    default_branch TEXT,                 -- the repository's, according to git or the CI
+    base_id        INTEGER REFERENCES git_commit(id), -- its merge base with the target branch
+    -- JSON: the keys of the document's commit that these tables cannot give back as they were
+    -- written. They are base_commits, and a sha or ancestors with a short hash.
+    commit_as_written TEXT,
     CHECK ((shard_index IS NULL) = (shard_count IS NULL))
 ) STRICT;
 CREATE INDEX run_by_commit ON run(commit_id);

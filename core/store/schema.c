@@ -16,8 +16,23 @@ enum {
     WAS_CURRENT = 1 /* an outcome that rolls the transaction back, and is no failure */
 };
 
+static const char to_version_2[] =
+    "ALTER TABLE run ADD COLUMN default_branch TEXT;"
+    "ALTER TABLE run ADD COLUMN base_id INTEGER REFERENCES git_commit(id);"
+    "ALTER TABLE run ADD COLUMN commit_as_written TEXT;"
+    /* A short hash in git_commit may now be completed later, so its runs keep their spelling. */
+    "UPDATE run SET commit_as_written = json_object("
+    "  'sha', (SELECT sha FROM git_commit WHERE id = run.commit_id),"
+    "  'ancestors', json((WITH RECURSIVE chain(sha, parent_id, remaining) AS ("
+    "    SELECT NULL, run.parent_id, run.ancestor_count"
+    "    UNION ALL SELECT git_commit.sha, git_commit.parent_id, remaining - 1"
+    "    FROM chain JOIN git_commit ON git_commit.id = chain.parent_id WHERE remaining)"
+    "   SELECT json_group_array(sha) FROM chain WHERE sha NOT NULL)))"
+    " WHERE EXISTS (SELECT 1 FROM git_commit WHERE id IN (run.commit_id, run.parent_id)"
+    "  AND length(sha) BETWEEN 7 AND 39 AND sha NOT GLOB '*[^0-9a-fA-F]*');";
+
 /* A change to schema.sql appends a script here. One that has been released is never edited. */
-static const char *const migrations[] = {NULL};
+static const char *const migrations[] = {to_version_2, NULL};
 
 ww_schema ww_current_schema(void)
 {
