@@ -4,22 +4,66 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Returns 0 or an errno. */
-static int spawn(const char *const *argv, int out_fd, int err_fd, pid_t *pid)
+#include "core/alloc.h"
+
+typedef struct {
+    const char **at;
+    size_t count;
+} environment;
+
+static bool is_changed(const char *variable, const char *const *changes)
 {
+    size_t length = strcspn(variable, "=");
+
+    for (; changes && *changes; changes++)
+        if (strcspn(*changes, "=") == length && !strncmp(*changes, variable, length))
+            return true;
+    return false;
+}
+
+/* It borrows the strings. Of several changes to one variable, the last counts. */
+static environment changed_environment(const char *const *changes)
+{
+    environment variables = {0};
+
+    for (char **own = environ; *own; own++)
+        if (!is_changed(*own, changes))
+            *WW_PUSH(&variables) = *own;
+    for (; changes && *changes; changes++)
+        if (strchr(*changes, '=') && !is_changed(*changes, changes + 1))
+            *WW_PUSH(&variables) = *changes;
+    *WW_PUSH(&variables) = NULL;
+    return variables;
+}
+
+int ww_spawn(const ww_spawning *how, pid_t *pid, ww_err *err)
+{
+    environment variables = changed_environment(how->variables);
     posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
 
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, out_fd, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, err_fd, STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, how->out_fd, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, how->err_fd, STDERR_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    int error = posix_spawnp(pid, argv[0], &actions, NULL, (char *const *)argv, environ);
+    if (how->inherited_fd) /* duplicating it onto itself clears close-on-exec */
+        posix_spawn_file_actions_adddup2(&actions, how->inherited_fd, how->inherited_fd);
+    posix_spawnattr_init(&attributes);
+    if (how->mask)
+        posix_spawnattr_setsigmask(&attributes, how->mask);
+    posix_spawnattr_setflags(&attributes, (how->own_session ? POSIX_SPAWN_SETSID : 0) |
+                                              (how->mask ? POSIX_SPAWN_SETSIGMASK : 0));
+    int error = posix_spawnp(pid, how->path ? how->path : how->argv[0], &actions, &attributes,
+                             (char *const *)how->argv, (char *const *)variables.at);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
-    return error;
+    free(variables.at);
+    return error ? WW_FAIL(err, "cannot run '%s': %s", how->argv[0], strerror(error)) : 0;
 }
 
 static void close_if_open(int fd)
@@ -33,15 +77,16 @@ int ww_process_start(const char *const *argv, ww_process *process, ww_err *err)
     int out[2] = {-1, -1}, errors[2] = {-1, -1};
 
     *process = (ww_process){0};
-    int error = pipe2(out, O_CLOEXEC) || pipe2(errors, O_CLOEXEC)
-                    ? errno
-                    : spawn(argv, out[1], errors[1], &process->pid);
+    int rc = pipe2(out, O_CLOEXEC) || pipe2(errors, O_CLOEXEC)
+                 ? WW_FAIL(err, "cannot run '%s': %s", argv[0], strerror(errno))
+                 : ww_spawn(&(ww_spawning){argv, .out_fd = out[1], .err_fd = errors[1]},
+                            &process->pid, err);
     close_if_open(out[1]);
     close_if_open(errors[1]);
-    if (error) {
+    if (rc) {
         close_if_open(out[0]);
         close_if_open(errors[0]);
-        return WW_FAIL(err, "cannot run '%s': %s", argv[0], strerror(error));
+        return -1;
     }
     process->out_fd = out[0];
     process->err_fd = errors[0];

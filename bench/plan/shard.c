@@ -5,48 +5,25 @@
 #include <string.h>
 
 #include "bench/plan/cost.h"
-#include "bench/plan/slurm.h"
 #include "core/alloc.h"
 #include "core/hash.h"
 #include "core/random.h"
-
-enum {
-    MAX_SHARDS = 10000
-};
+#include "core/shard.h"
 
 typedef struct {
     size_t job;
     uint64_t cost;
 } piece;
 
-static int parse_shard(const char *text, ww_shard *shard, ww_err *err)
-{
-    ww_strings parts = {0};
-    int64_t index = 0, count = 0;
-
-    ww_split(text, '/', &parts);
-    bool valid = parts.count == 2 && ww_parse_int(parts.at[0], &index) &&
-                 ww_parse_int(parts.at[1], &count) && index >= 0 && index < count &&
-                 count <= MAX_SHARDS;
-    ww_strings_free(&parts);
-    if (!valid)
-        return WW_FAIL(err, "--shard must be I/N, with 0 <= I < N <= %d, or none, not '%s'",
-                       MAX_SHARDS, text);
-    *shard = (ww_shard){(int)index, (int)count};
-    return 0;
-}
-
 /* A rerun leaves Slurm's variables alone: a job that a task submits inherits them, and would then
  * pass over most of what it was to measure. */
 static int choose_shard(const ww_arguments *args, ww_shard *shard, ww_err *err)
 {
-    if (args->shard)
-        return strcmp(args->shard, "none") ? parse_shard(args->shard, shard, err) : 0;
-    if (args->only || args->tune || args->profile)
+    if (!args->shard && (args->only || args->tune || args->profile))
         return 0;
-    if (ww_slurm_shard(MAX_SHARDS, shard, err))
-        return WW_FAIL(err, "%s; give --shard I/N, or --shard none", err->message);
-    if (shard->count)
+    if (ww_shard_choose(args->shard, shard, err))
+        return -1;
+    if (!args->shard && shard->count)
         fprintf(stderr, "Taking --shard %d/%d from the Slurm array; --shard none measures all.\n",
                 shard->index, shard->count);
     return 0;

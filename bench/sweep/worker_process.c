@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -12,44 +11,25 @@
 
 #include "bench/sweep/interrupt.h"
 #include "core/alloc.h"
+#include "core/process.h"
 #include "core/text.h"
 #include "kernels/runtime/host_device.h"
 
 #define SLICE_S 0.5
 
-/* Ends with NULL. Lazy loading would make a first launch wait for the GPU, behind the gate. */
-static ww_strings worker_environment(int fd, int device_index)
+/* Standard output is for the results alone, so whatever a benchmark prints goes to `output_fd`. */
+static int spawn(char **argv, int fd, int output_fd, int device_index, pid_t *pid, ww_err *err)
 {
-    ww_strings variables = {0};
+    char *role = ww_format(WW_WORKER_VARIABLE "=%d,%d", fd, device_index);
+    /* Lazy loading would make a first launch wait for the GPU, behind the gate. */
+    const char *variables[] = {
+        role, getenv("CUDA_MODULE_LOADING") ? NULL : "CUDA_MODULE_LOADING=EAGER", NULL};
+    int rc = ww_spawn(&(ww_spawning){(const char *const *)argv, "/proc/self/exe", variables,
+                                     output_fd, output_fd, fd, .own_session = true},
+                      pid, err);
 
-    *WW_PUSH(&variables) = ww_format(WW_WORKER_VARIABLE "=%d,%d", fd, device_index);
-    if (!getenv("CUDA_MODULE_LOADING"))
-        ww_strings_add(&variables, "CUDA_MODULE_LOADING=EAGER");
-    for (char **variable = environ; *variable; variable++)
-        ww_strings_add(&variables, *variable);
-    ww_strings_add(&variables, NULL);
-    return variables;
-}
-
-static int spawn(char **argv, int fd, int output_fd, int device_index, pid_t *pid)
-{
-    ww_strings variables = worker_environment(fd, device_index);
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-
-    /* Its own session, so that whatever it starts can be ended with it. */
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, fd, fd); /* keeps it open across exec */
-    /* Standard output is for the results alone, whatever a benchmark prints. */
-    posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, output_fd, STDERR_FILENO);
-    int error = posix_spawn(pid, "/proc/self/exe", &actions, &attributes, argv, variables.at);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    ww_strings_free(&variables);
-    return error;
+    free(role);
+    return rc;
 }
 
 static void close_output(ww_worker *worker)
@@ -68,18 +48,18 @@ int ww_worker_start(char **argv, int device_index, ww_progress *progress, ww_wor
         return WW_FAIL(err, "cannot start a worker: %s", strerror(errno));
     bool passes_on = ww_progress_rewrites(progress) && !pipe2(output, O_CLOEXEC);
     *worker = (ww_worker){.channel = {ends[0], .wake_fd = output[0]}, progress};
-    int error = spawn(argv, ends[1], output[1], device_index, &worker->pid);
+    int rc = spawn(argv, ends[1], output[1], device_index, &worker->pid, err);
     close(ends[1]);
     if (passes_on) {
         close(output[1]);
         fcntl(output[0], F_SETFL, O_NONBLOCK);
     }
-    if (!error)
+    if (!rc)
         return 0;
     close(ends[0]);
     close_output(worker);
     *worker = (ww_worker){0};
-    return WW_FAIL(err, "cannot start a worker: %s", strerror(error));
+    return WW_FAIL_IN(err, "cannot start a worker");
 }
 
 static void pass_on_output(ww_worker *worker)
