@@ -5,7 +5,7 @@ target_link_libraries(ww_bench PUBLIC ww_kernels)
 # libwarpwatch: the harness and the kernels, exporting only what include/warpwatch declares.
 add_library(warpwatch SHARED)
 add_library(warpwatch::warpwatch ALIAS warpwatch)
-target_sources(warpwatch PRIVATE $<TARGET_OBJECTS:ww_bench> $<TARGET_OBJECTS:ww_kernels>)
+target_sources(warpwatch PRIVATE $<TARGET_OBJECTS:ww_bench> ${WW_KERNEL_OBJECTS})
 target_link_libraries(warpwatch PRIVATE ww_core ${CMAKE_DL_LIBS})
 target_include_directories(warpwatch PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -29,8 +29,8 @@ foreach(folder IN LISTS WW_CCCL_INCLUDE)
     list(APPEND flags -I${folder})
 endforeach()
 
-file(GLOB cub_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels
-    ${PROJECT_SOURCE_DIR}/kernels/*/cub_*.cu)
+file(GLOB_RECURSE cub_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels
+    ${PROJECT_SOURCE_DIR}/kernels/cub_*.cu)
 set(cub_objects)
 foreach(source IN LISTS cub_sources)
     string(MAKE_C_IDENTIFIER ${source} name)

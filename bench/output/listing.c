@@ -7,7 +7,7 @@
 #include "bench/plan/targets.h"
 #include "bench/tables.h"
 #include "core/run.h"
-#include "kernels/runtime/policy.h"
+#include "kernels/runtime/policy/policy.h"
 
 static const char *const axis_kinds[] = {"int", "pow2", "float", "string", "type"};
 static const char *const places[] = {"any", "gpu", "host"};

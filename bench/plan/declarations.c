@@ -8,7 +8,7 @@
 #include "core/alloc.h"
 #include "core/run.h"
 #include "core/utf8.h"
-#include "kernels/runtime/policy.h"
+#include "kernels/runtime/policy/policy.h"
 
 static int add_name(const char *what, const char *name, ww_strings *seen, ww_err *err)
 {

@@ -5,7 +5,7 @@
 
 #include "bench/tables.h"
 #include "core/alloc.h"
-#include "kernels/runtime/policy.h"
+#include "kernels/runtime/policy/policy.h"
 
 static void add_once(ww_policy_specs *specs, const ww_bench_policy *row, const char *name,
                      bool asked_for)

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "core/utf8.h"
-#include "kernels/runtime/host_device.h"
+#include "kernels/runtime/host/host_device.h"
 
 #define CLEAR_LINE "\r\033[K"
 

@@ -1,7 +1,7 @@
 #include "bench/sweep/session.h"
 
 #include "bench/sweep/interrupt.h"
-#include "kernels/runtime/tunings.h"
+#include "kernels/runtime/policy/tunings.h"
 
 enum {
     PATIENCE_OUTSIDE_LAUNCHES = 10, /* times --kill-after */

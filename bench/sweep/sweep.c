@@ -4,8 +4,8 @@
 
 #include "bench/sweep/interrupt.h"
 #include "core/alloc.h"
-#include "kernels/runtime/nvml.h"
-#include "kernels/runtime/tunings.h"
+#include "kernels/runtime/cuda/nvml.h"
+#include "kernels/runtime/policy/tunings.h"
 
 typedef struct {
     const ww_sweep_settings *settings;

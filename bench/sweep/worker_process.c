@@ -13,7 +13,7 @@
 #include "core/alloc.h"
 #include "core/process.h"
 #include "core/text.h"
-#include "kernels/runtime/host_device.h"
+#include "kernels/runtime/host/host_device.h"
 
 #define SLICE_S 0.5
 

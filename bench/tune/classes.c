@@ -6,8 +6,8 @@
 #include "bench/sweep/interrupt.h"
 #include "bench/tables.h"
 #include "core/alloc.h"
-#include "kernels/runtime/host_device.h"
-#include "kernels/runtime/tunings.h"
+#include "kernels/runtime/host/host_device.h"
+#include "kernels/runtime/policy/tunings.h"
 
 /* Ranges end at 2^10, 2^14 and so on, which puts the usual 2^16, 2^20 and 2^24 in their middles. */
 enum {

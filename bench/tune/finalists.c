@@ -6,7 +6,7 @@
 
 #include "bench/sweep/interrupt.h"
 #include "core/alloc.h"
-#include "kernels/runtime/policy_field.h"
+#include "kernels/runtime/policy/policy_field.h"
 
 enum {
     LEADERS = 24,

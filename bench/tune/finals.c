@@ -7,7 +7,7 @@
 #include "bench/tune/finalists.h"
 #include "bench/tune/heat.h"
 #include "core/alloc.h"
-#include "kernels/runtime/host_device.h"
+#include "kernels/runtime/host/host_device.h"
 
 enum {
     SAMPLES_PER_ROUND = 12

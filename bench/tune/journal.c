@@ -10,7 +10,7 @@
 
 #include "core/alloc.h"
 #include "core/file.h"
-#include "kernels/runtime/policy.h"
+#include "kernels/runtime/policy/policy.h"
 
 enum {
     MAX_JOURNAL_BYTES = 1 << 30

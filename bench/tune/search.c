@@ -6,7 +6,7 @@
 
 #include "bench/tune/moves.h"
 #include "core/alloc.h"
-#include "kernels/runtime/policy_field.h"
+#include "kernels/runtime/policy/policy_field.h"
 
 enum {
     ELITE = 8,

@@ -16,7 +16,7 @@
 #include "bench/tune/summary.h"
 #include "core/alloc.h"
 #include "core/file.h"
-#include "kernels/runtime/host_device.h"
+#include "kernels/runtime/host/host_device.h"
 
 enum {
     LEAST_BATCH = 6,

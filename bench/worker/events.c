@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "kernels/runtime/policy.h"
+#include "kernels/runtime/policy/policy.h"
 
 void ww_tell_busy(ww_listener listener, json_t *ids, const char *doing, int launches)
 {

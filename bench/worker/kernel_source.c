@@ -5,8 +5,8 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "kernels/runtime/policy.h"
-#include "kernels/runtime/types.h"
+#include "kernels/runtime/device/types.h"
+#include "kernels/runtime/policy/policy.h"
 
 static const char fixed_width_types[] =
     "typedef signed char int8_t; typedef unsigned char uint8_t;\n"

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "core/alloc.h"
-#include "kernels/runtime/host_device.h"
+#include "kernels/runtime/host/host_device.h"
 
 /* Slow work takes shorter turns, so that the harness hears from the worker. */
 #define MAX_TURN_S 0.05

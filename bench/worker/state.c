@@ -10,7 +10,7 @@
 #include "bench/worker/buffers.h"
 #include "core/alloc.h"
 #include "core/run.h"
-#include "kernels/runtime/host_device.h"
+#include "kernels/runtime/host/host_device.h"
 
 enum {
     HUGE_PAGE_BYTES = 2 << 20

@@ -6,7 +6,7 @@
 
 #include "bench/method.h"
 #include "bench/worker/stopping.h"
-#include "kernels/runtime/device.h"
+#include "kernels/runtime/device/device.h"
 
 /* The state under one set of parameters. */
 typedef struct {

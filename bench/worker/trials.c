@@ -4,7 +4,7 @@
 
 #include "bench/tables.h"
 #include "core/alloc.h"
-#include "kernels/runtime/policy.h"
+#include "kernels/runtime/policy/policy.h"
 
 /* The fields are applied in one step, since a rule that spans them need only hold at the end. */
 static int resolve(ww_state *state, const ww_bench_policy *row, const char *overrides, void *policy,

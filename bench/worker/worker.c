@@ -10,7 +10,7 @@
 #include "bench/plan/targets.h"
 #include "bench/tables.h"
 #include "bench/worker/round.h"
-#include "kernels/runtime/tunings.h"
+#include "kernels/runtime/policy/tunings.h"
 
 static void send_event(void *channel, json_t *event)
 {

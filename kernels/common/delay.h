@@ -4,7 +4,7 @@
 
 #include <warpwatch/choices.h>
 
-#include "kernels/common/portable.h"
+#include "kernels/runtime/device/portable.h"
 
 enum {
     WW_MAX_DELAY_NS = 1 << 15

@@ -2,7 +2,7 @@
 #ifndef WW_KERNELS_COMMON_ENTRY_CUH
 #define WW_KERNELS_COMMON_ENTRY_CUH
 
-#include "kernels/common/portable.h"
+#include "kernels/runtime/device/portable.h"
 
 /* The host reads ww_shared_bytes from the module, so that only the kernel knows the layout. */
 #define WW_SHARED_TYPE(type)                                                                       \

@@ -8,7 +8,7 @@
 #include "core/alloc.h"
 #include "kernels/common/delay.h"
 #include "kernels/common/tile_policy.h"
-#include "kernels/runtime/host_device.h"
+#include "kernels/runtime/host/host_device.h"
 
 enum {
     EMPTY,

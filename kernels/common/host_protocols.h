@@ -3,7 +3,7 @@
 #define WW_KERNELS_COMMON_HOST_PROTOCOLS_H
 
 #include "kernels/common/tiles.h"
-#include "kernels/runtime/device.h"
+#include "kernels/runtime/device/device.h"
 
 enum {
     WW_HOST_STATUS_BYTES = 64 /* a cache line, so that neighbouring tiles share none */

@@ -2,7 +2,7 @@
 #ifndef WW_KERNELS_COMMON_MASKS_CUH
 #define WW_KERNELS_COMMON_MASKS_CUH
 
-#include "kernels/common/portable.h"
+#include "kernels/runtime/device/portable.h"
 
 /* A mask of the lowest bits; `count` may lie outside 0 to 32. */
 WW_INLINE ww_u32 ww_bits_below(int count)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/alloc.h"
-#include "kernels/runtime/policy.h"
+#include "kernels/runtime/policy/policy.h"
 
 int ww_check_pointer(const char *name, const void *pointer, size_t alignment, ww_err *err)
 {
@@ -34,7 +34,8 @@ const ww_kernel *ww_variant_kernel(ww_device *device, const ww_variant *variant,
 
     ww_buf_puts(&source, variant->declarations);
     ww_policy_constants(variant->policy_type, variant->policy, &source);
-    ww_buf_printf(&source, "#include \"kernels/%s/%s\"\n", variant->policy_type->name, file);
+    ww_buf_printf(&source, "#include \"kernels/algorithms/%s/%s\"\n", variant->policy_type->name,
+                  file);
     const ww_kernel *kernel = ww_device_kernel(device, source.data, entry, err);
     ww_buf_free(&source);
     return kernel;

@@ -2,7 +2,7 @@
 #ifndef WW_KERNELS_COMMON_PLAN_H
 #define WW_KERNELS_COMMON_PLAN_H
 
-#include "kernels/runtime/device.h"
+#include "kernels/runtime/device/device.h"
 
 enum {
     WW_SCRATCH_ALIGNMENT = 128 /* which an algorithm adds to what it asks for */

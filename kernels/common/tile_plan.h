@@ -3,7 +3,7 @@
 #define WW_KERNELS_COMMON_TILE_PLAN_H
 
 #include "kernels/common/tiles.h"
-#include "kernels/runtime/device.h"
+#include "kernels/runtime/device/device.h"
 
 typedef struct {
     const ww_policy_type *policy_type; /* its name is the kernel's, and its folder's */

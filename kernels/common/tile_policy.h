@@ -2,7 +2,7 @@
 #ifndef WW_KERNELS_COMMON_TILE_POLICY_H
 #define WW_KERNELS_COMMON_TILE_POLICY_H
 
-#include "kernels/runtime/policy.h"
+#include "kernels/runtime/policy/policy.h"
 
 /* The members of such an algorithm's ww_policy_type. */
 extern const ww_policy_block ww_tile_policy_blocks[WW_ALGORITHM_COUNT];

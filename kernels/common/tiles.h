@@ -2,7 +2,7 @@
 #ifndef WW_KERNELS_COMMON_TILES_H
 #define WW_KERNELS_COMMON_TILES_H
 
-#include "kernels/common/portable.h"
+#include "kernels/runtime/device/portable.h"
 
 enum {
     WW_WARP = 32,

@@ -2,8 +2,8 @@
 #ifndef WW_KERNELS_COMMON_WARP_CUH
 #define WW_KERNELS_COMMON_WARP_CUH
 
-#include "kernels/common/ptx.cuh"
 #include "kernels/common/tiles.h"
+#include "kernels/runtime/device/ptx.cuh"
 
 constexpr ww_u32 WW_ALL_LANES = 0xffffffffU;
 

@@ -4,7 +4,7 @@
 
 #include <warpwatch/cooperative.cuh>
 
-#include "kernels/common/ptx.cuh"
+#include "kernels/runtime/device/ptx.cuh"
 
 /* Its scratch memory is the block's dynamic shared memory. */
 template <int KIND, int THREADS, int BLOCKS, int ROOM>

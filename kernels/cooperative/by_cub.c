@@ -1,6 +1,6 @@
 /* A plan that runs as cub_peer.cu, which has kernels for just the tasks of the suites. */
 #include "kernels/cooperative/plan.h"
-#include "kernels/runtime/cub_module.h"
+#include "kernels/runtime/cuda/cub_module.h"
 
 static bool is_built(const ww_coop_task *task)
 {

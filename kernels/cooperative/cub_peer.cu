@@ -12,7 +12,7 @@
 
 #include "kernels/cooperative/plan.h"
 #include "kernels/cooperative/repeat.cuh"
-#include "kernels/runtime/cub_module.h"
+#include "kernels/runtime/cuda/cub_module.h"
 
 namespace
 {

@@ -5,7 +5,7 @@
 #include "core/buf.h"
 #include "kernels/common/plan.h"
 #include "kernels/cooperative/plan.h"
-#include "kernels/runtime/types.h"
+#include "kernels/runtime/device/types.h"
 
 static unsigned threads_of(const ww_coop_plan *plan)
 {

@@ -1,6 +1,6 @@
 /* A plan that runs as a team, on threads of its own: a team may have more than the device. */
 #include "kernels/cooperative/plan.h"
-#include "kernels/runtime/thread_pool.h"
+#include "kernels/runtime/device/thread_pool.h"
 
 static int prepare(ww_coop_plan *plan, ww_err *err)
 {

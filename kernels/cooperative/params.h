@@ -4,7 +4,7 @@
 
 #include <warpwatch/cooperative/constants.h>
 
-#include "kernels/common/portable.h"
+#include "kernels/runtime/device/portable.h"
 
 enum {
     WW_COOP_THREADS = 256,

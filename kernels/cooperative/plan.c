@@ -6,7 +6,7 @@
 #include "core/alloc.h"
 #include "kernels/common/plan.h"
 #include "kernels/cooperative/task.h"
-#include "kernels/runtime/thread_pool.h"
+#include "kernels/runtime/device/thread_pool.h"
 
 enum {
     MAX_ITEMS_PER_RANK = 32,

@@ -3,7 +3,7 @@
 
 #include "kernels/cooperative/serial.h"
 #include "kernels/cooperative/task.h"
-#include "kernels/runtime/host_device.h"
+#include "kernels/runtime/host/host_device.h"
 
 static int sort(ww_type type, const void *items, size_t count, void *result, ww_err *err)
 {

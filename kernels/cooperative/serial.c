@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernels/runtime/types.h"
+#include "kernels/runtime/device/types.h"
 
 #define IS_FLOATING(type) ((type) == WW_F32 || (type) == WW_F64)
 #define IS_BELOW(a, b) ((a) < (b) || ((a) == (b) && signbit((double)(a)) && !signbit((double)(b))))

@@ -13,7 +13,7 @@
 
 #include "core/alloc.h"
 #include "kernels/cooperative/serial.h"
-#include "kernels/runtime/host_device.h"
+#include "kernels/runtime/host/host_device.h"
 
 enum {
     MAX_RANKS = 4096

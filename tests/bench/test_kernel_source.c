@@ -2,7 +2,7 @@
 #include "tests/support/test.h"
 
 #include "bench/worker/kernel_source.h"
-#include "kernels/runtime/nvrtc.h"
+#include "kernels/runtime/cuda/nvrtc.h"
 
 TEST(a_kernel_gets_declarations_only_for_the_axes_that_it_names)
 {

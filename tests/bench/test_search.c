@@ -11,7 +11,7 @@
 #include "bench/tune/moves.h"
 #include "bench/tune/rows.h"
 #include "core/embed.h"
-#include "kernels/runtime/policy.h"
+#include "kernels/runtime/policy/policy.h"
 
 enum {
     BATCH = 24,

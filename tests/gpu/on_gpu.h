@@ -3,7 +3,7 @@
 #ifndef WW_TESTS_GPU_ON_GPU_H
 #define WW_TESTS_GPU_ON_GPU_H
 
-#include "kernels/runtime/device.h"
+#include "kernels/runtime/device/device.h"
 #include "tests/gpu/gpu_main.h"
 #include "tests/kernels/subject.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernels/runtime/device.h"
+#include "kernels/runtime/device/device.h"
 
 enum {
     POISON = 0xa7,

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernels/runtime/device.h"
-#include "kernels/runtime/types.h"
+#include "kernels/runtime/device/device.h"
+#include "kernels/runtime/device/types.h"
 
 static const char steps_source[] = {
 #include "coop_steps.h.inc"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernels/batched_copy/copy.h"
+#include "kernels/algorithms/batched_copy/copy.h"
 
 enum {
     ANY = -1, /* alignment: the buffer follows the one before it, closely or at once */

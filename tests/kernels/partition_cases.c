@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "kernels/common/tile_policy.h"
-#include "kernels/runtime/types.h"
+#include "kernels/runtime/device/types.h"
 
 #define EXPRESSION x != x || (T)(x / 2) < bound
 #define TEXT_OF(...) #__VA_ARGS__

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "kernels/common/tile_policy.h"
-#include "kernels/runtime/device.h"
+#include "kernels/runtime/device/device.h"
 
 variant shipped_variant(const subject *algorithm, ww_device *device, ww_type type,
                         ww_algorithm wanted, uint64_t items)

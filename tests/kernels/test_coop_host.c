@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "kernels/runtime/thread_pool.h"
+#include "kernels/runtime/device/thread_pool.h"
 #include "tests/kernels/coop_cases.h"
 
 static const ww_policy_type *const type = &ww_result_policy_type;

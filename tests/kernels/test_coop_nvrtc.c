@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "kernels/runtime/nvrtc.h"
+#include "kernels/runtime/cuda/nvrtc.h"
 #include "tests/kernels/coop_cases.h"
 #include "tests/shim/shim_device.h"
 

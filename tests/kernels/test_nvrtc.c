@@ -8,9 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "kernels/runtime/cubin.h"
-#include "kernels/runtime/kernel_cache.h"
-#include "kernels/runtime/thread_pool.h"
+#include "kernels/runtime/cuda/cubin.h"
+#include "kernels/runtime/cuda/kernel_cache.h"
+#include "kernels/runtime/device/thread_pool.h"
 
 #define KERNEL(body) "extern \"C\" __global__ void k(int *p) { " body " }\n"
 

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "core/text.h"
-#include "kernels/runtime/cubin.h"
-#include "kernels/runtime/nvrtc.h"
-#include "kernels/runtime/tunings.h"
+#include "kernels/runtime/cuda/cubin.h"
+#include "kernels/runtime/cuda/nvrtc.h"
+#include "kernels/runtime/policy/tunings.h"
 #include "tests/kernels/copy_cases.h"
 #include "tests/kernels/partition_cases.h"
 #include "tests/kernels/rle_cases.h"

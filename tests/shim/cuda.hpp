@@ -1,11 +1,11 @@
-/* CUDA's built-ins, and the primitives of kernels/common/ptx.cuh, for a C++ compiler. It goes
- * before the unchanged source of a kernel. */
+/* CUDA's built-ins, and the primitives of kernels/runtime/device/ptx.cuh, for a C++ compiler. It
+ * goes before the unchanged source of a kernel. */
 #include <string.h>
 
-#include "kernels/common/portable.h"
+#include "kernels/runtime/device/portable.h"
 #include "tests/shim/machine.h"
 
-#define WW_KERNELS_COMMON_PTX_CUH
+#define WW_KERNELS_RUNTIME_DEVICE_PTX_CUH
 #define __global__
 #define __device__
 #define __forceinline__ inline

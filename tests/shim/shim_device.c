@@ -9,7 +9,7 @@
 #include "core/alloc.h"
 #include "core/file.h"
 #include "core/process.h"
-#include "kernels/runtime/host_device.h"
+#include "kernels/runtime/host/host_device.h"
 #include "tests/shim/fibers.h"
 
 #ifdef __SANITIZE_ADDRESS__

@@ -4,7 +4,7 @@
 #ifndef WW_TESTS_SHIM_SHIM_DEVICE_H
 #define WW_TESTS_SHIM_SHIM_DEVICE_H
 
-#include "kernels/runtime/device.h"
+#include "kernels/runtime/device/device.h"
 
 /* It has the shared memory of that compute capability, and runs one block on each processor. */
 ww_device *shim_open(int compute_capability, int processors);

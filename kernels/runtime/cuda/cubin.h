@@ -1,0 +1,12 @@
+/* What is inside compiled GPU code. */
+#ifndef WW_KERNELS_RUNTIME_CUDA_CUBIN_H
+#define WW_KERNELS_RUNTIME_CUDA_CUBIN_H
+
+#include "core/buf.h"
+#include "core/hash.h"
+
+/* Adds what decides how one kernel runs: its instructions, the module's constants and initialised
+ * variables, and its static shared memory. Comments, paths, line numbers and notes stay out. */
+int ww_cubin_hash(const ww_buf *cubin, const char *entry, ww_hash *hash, ww_err *err);
+
+#endif

@@ -1,0 +1,104 @@
+#include "kernels/runtime/cuda/kernel_cache.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/alloc.h"
+#include "core/file.h"
+#include "core/text.h"
+
+enum {
+    MAX_ENTRY_BYTES = 64 << 20
+};
+
+/* `operand` follows the word "include". Within quotes too, a relative name can only be that of an
+ * embedded file or of the toolkit's, since NVRTC is told not to search the working folder. */
+static bool is_known_file(const char *operand)
+{
+    char *name = ww_strndup(operand + 1, strcspn(operand + 1, "\">\n"));
+    bool known = (*operand == '"' || *operand == '<') && *name != '/' && !strstr(name, "..");
+
+    free(name);
+    return known;
+}
+
+/* The embedded files and the toolkit's are part of an entry's name. Any other could change unseen.
+ */
+static bool includes_only_known_files(const char *source)
+{
+    for (const char *at = strchr(source, '#'); at; at = strchr(at, '#')) {
+        at += 1 + strspn(at + 1, " \t");
+        if (!ww_starts_with(at, "include"))
+            continue;
+        at += strlen("include");
+        at += strspn(at, " \t");
+        if (!*at || !is_known_file(at))
+            return false;
+    }
+    return true;
+}
+
+/* NULL where there is no folder for a cache, or the source includes a file that may change. */
+static char *entry_path(const char *source, int compute_capability)
+{
+    static const char *const places[][2] = {
+        {"WARPWATCH_CACHE", ""}, {"XDG_CACHE_HOME", "/warpwatch"}, {"HOME", "/.cache/warpwatch"}};
+    ww_hash hash = {0};
+    char name[WW_HASH_TEXT_SIZE];
+
+    if (!includes_only_known_files(source))
+        return NULL;
+    ww_nvrtc_fingerprint(source, compute_capability, &hash);
+    ww_hash_text(&hash, name);
+    for (size_t i = 0; i < WW_COUNT(places); i++)
+        if (ww_getenv(places[i][0]))
+            return ww_format("%s%s/%s.cubin", ww_getenv(places[i][0]), places[i][1], name);
+    return NULL;
+}
+
+static bool read_entry(const char *path, ww_buf *cubin)
+{
+    ww_buf entry = {0};
+    ww_hash checksum = {0};
+    ww_err ignored;
+
+    if (!ww_file_read(path, MAX_ENTRY_BYTES, &entry, &ignored) && entry.size > sizeof checksum) {
+        size_t size = entry.size - sizeof checksum;
+
+        ww_hash_add(&checksum, entry.data, size);
+        if (!memcmp(entry.data + size, &checksum.state, sizeof checksum))
+            ww_buf_add(cubin, entry.data, size);
+    }
+    ww_buf_free(&entry);
+    return cubin->size;
+}
+
+static void write_entry(const char *path, const ww_buf *cubin)
+{
+    ww_buf entry = {0};
+    ww_hash checksum = {0};
+    ww_err ignored;
+
+    ww_hash_add(&checksum, cubin->data, cubin->size);
+    ww_buf_add(&entry, cubin->data, cubin->size);
+    ww_buf_add(&entry, &checksum, sizeof checksum);
+    if (!ww_make_parents(path, &ignored))
+        ww_file_write(path, entry.data, entry.size, &ignored);
+    ww_buf_free(&entry);
+}
+
+int ww_cached_cubin(const char *source, int compute_capability, ww_buf *cubin, ww_err *err)
+{
+    if (!ww_nvrtc_version(err))
+        return -1;
+    char *path = entry_path(source, compute_capability);
+    int rc = 0;
+
+    if (!path || !read_entry(path, cubin)) {
+        rc = ww_nvrtc_compile(source, compute_capability, cubin, err);
+        if (!rc && path)
+            write_entry(path, cubin);
+    }
+    free(path);
+    return rc;
+}
