@@ -2,7 +2,7 @@
 import { type FunctionComponent, render } from "preact";
 import { useEffect, useErrorBoundary, useMemo, useRef } from "preact/hooks";
 import { refresh, useApi } from "./api/client";
-import type { Project, Server } from "./api/types";
+import type { Project } from "./api/types";
 import { useCell } from "./cell";
 import { ChangePage } from "./pages/change";
 import { CommitPage } from "./pages/commit";
@@ -107,9 +107,9 @@ function Content({ view, server, project }: Session & { view: View }) {
 
 function App() {
   const view = useCell(currentView);
-  const server = useApi<Server>("server");
+  const server = useApi("server", {});
   const admitted = server.data && !server.stale && server.data.access !== "public";
-  const project = useApi<Project>("project", admitted ? {} : null);
+  const project = useApi("project", admitted ? {} : null);
   const main = useRef<HTMLElement>(null);
   const focusMain = () => main.current?.focus({ preventScroll: true });
 

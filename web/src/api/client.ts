@@ -2,9 +2,11 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Cell, useCell } from "../cell";
 import { recall, remember } from "../storage";
-import type { State } from "./types";
+import type { Api, State } from "./types";
 
-export type Query = Record<string, string | number | undefined>;
+type Get = Api["get"];
+type Post = Api["post"];
+export type Query<Route extends keyof Get> = Get[Route]["input"];
 
 export interface Loaded<T> {
   /** While `stale`, the answer to the request before. */
@@ -68,7 +70,7 @@ async function exchange<T>(route: string, { body, signal, bearer = token }: Opti
 }
 
 /** A browser would wait for minutes on a server that hangs. */
-export async function request<T>(route: string, options: Options = {}) {
+async function request<T>(route: string, options: Options = {}) {
   const controller = new AbortController();
   options.signal?.addEventListener("abort", () => controller.abort());
   const timer = setTimeout(() => controller.abort(), 1000 * patienceSeconds);
@@ -82,10 +84,22 @@ export async function request<T>(route: string, options: Options = {}) {
   }
 }
 
-function urlOf(route: string, query: Query): string {
+function urlOf(route: string, query: object): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
   const text = new URLSearchParams(given.map(([name, value]) => [name, `${value}`])).toString();
   return text ? `${route}?${text}` : route;
+}
+
+export function get<Route extends keyof Get>(route: Route, query: Query<Route>, options?: Options) {
+  return request<Get[Route]["answer"]>(urlOf(route, query), options);
+}
+
+export function post<Route extends keyof Post>(
+  route: Route,
+  body: Post[Route]["input"],
+  options?: Options,
+) {
+  return request<Post[Route]["answer"]>(route, { ...options, body });
 }
 
 /** An unchanged answer keeps its identity, so that no chart is drawn again for it. */
@@ -97,7 +111,11 @@ function keep(url: string, answer: unknown) {
 }
 
 /** Several requests, whose answers appear together. */
-export function useApis<T>(route: string, queries: Query[]): Loaded<T[]> {
+export function useApis<Route extends keyof Get>(
+  route: Route,
+  queries: Query<Route>[],
+): Loaded<Get[Route]["answer"][]> {
+  type T = Get[Route]["answer"];
   const urls = queries.map((query) => urlOf(route, query));
   const key = urls.join(" ");
   const [attempt, setAttempt] = useState(0);
@@ -132,11 +150,14 @@ export function useApis<T>(route: string, queries: Query[]): Loaded<T[]> {
 }
 
 /** A query of null asks for nothing. */
-export function useApi<T>(route: string, query: Query | null = {}): Loaded<T> {
-  const loaded = useApis<T>(route, query ? [query] : []);
+export function useApi<Route extends keyof Get>(
+  route: Route,
+  query: Query<Route> | null,
+): Loaded<Get[Route]["answer"]> {
+  const loaded = useApis(route, query ? [query] : []);
   return { ...loaded, data: loaded.data?.[0] };
 }
 
-export function stateQuery(state: State & { device: string }): Query {
+export function stateQuery(state: State & { device: string }) {
   return { device: state.device, benchmark: state.benchmark, axes: JSON.stringify(state.axes) };
 }

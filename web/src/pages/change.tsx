@@ -1,7 +1,7 @@
 // One change: its commit, what differs, its samples, and what to do about it.
 import { useMemo } from "preact/hooks";
 import { stateQuery, useApi, useApis } from "../api/client";
-import type { Change, FullResult, Pair, Trend } from "../api/types";
+import type { Change, FullResult } from "../api/types";
 import { timelineOf } from "../charts/timeline";
 import { Await, Commands, Panel } from "../parts/basics";
 import { Cause, evidence, rangeText } from "../parts/card";
@@ -99,7 +99,7 @@ function Bisect({ change, after }: { change: Change; after: FullResult }) {
 }
 
 function Around({ change, view }: { change: Change; view: View }) {
-  const trends = useApis<Trend>("trend", [{ ...stateQuery(change), around: change.commit }]);
+  const trends = useApis("trend", [{ ...stateQuery(change), around: change.commit }]);
   const timeline = useMemo(() => timelineOf(trends.data ?? []), [trends.data]);
   const state = stateEdits(change);
   return (
@@ -129,7 +129,7 @@ function Around({ change, view }: { change: Change; view: View }) {
 }
 
 export function ChangePage({ view }: { view: View }) {
-  const answer = useApi<Pair & { change: Change }>("change", { id: view.get("id") });
+  const answer = useApi("change", { id: view.get("id") ?? "" });
   const change = answer.data?.change;
   useTitle(change ? `${changeText(change)}: ${stateText(change)}` : "Change");
   return (

@@ -1,6 +1,6 @@
 // One commit: what it changed, what ran at it, and every series against the commit before.
 import { useApi } from "../api/client";
-import type { Commit, Groups, Run } from "../api/types";
+import type { Commit, Run } from "../api/types";
 import { Await, Heads, Notice, Panel, Table } from "../parts/basics";
 import { Card } from "../parts/card";
 import { Comparison } from "../parts/comparison";
@@ -61,7 +61,7 @@ function Heading({ commit, view }: { commit: Commit; view: View }) {
 
 function Changes({ commit, view }: { commit: string; view: View }) {
   const members = view.count("members", usualMembers, mostMembers);
-  const groups = useApi<Groups>("change-groups", { commit, members, limit: mostGroups });
+  const groups = useApi("change-groups", { commit, members, limit: mostGroups });
   const more = (count: number) =>
     members < mostMembers ? (
       <a href={view.with({ members: Math.min(mostMembers, 8 * members) })}>
@@ -198,8 +198,8 @@ function Details({ commit, view }: { commit: Commit; view: View }) {
 }
 
 export function CommitPage({ view }: { view: View }) {
-  const commit = useApi<Commit>("commit", {
-    commit: view.get("commit"),
+  const commit = useApi("commit", {
+    commit: view.get("commit") ?? "",
     device: view.get("device"),
   });
   useTitle(`Commit ${shortCommit(view.get("commit") ?? "")}`);

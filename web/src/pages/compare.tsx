@@ -1,7 +1,6 @@
 // Any two commits.
 import { useId, useLayoutEffect, useState } from "preact/hooks";
-import { request, useApi } from "../api/client";
-import type { Commit, Commits } from "../api/types";
+import { get, useApi } from "../api/client";
 import { Await, Notice } from "../parts/basics";
 import { Comparison } from "../parts/comparison";
 import { ForgeLink } from "../parts/names";
@@ -14,9 +13,7 @@ const mostSuggestions = 50;
 
 /** The newest commit that the words find. A hash, or what finds none, is for the server to judge. */
 async function lookUp(search: string): Promise<string> {
-  const answer = await request<Commits>(`commits?${new URLSearchParams({ search })}`).catch(
-    () => undefined,
-  );
+  const answer = await get("commits", { search }).catch(() => undefined);
   const found = answer?.commits.map(({ commit }) => commit) ?? [];
   return found.some((commit) => commit.startsWith(search)) ? search : (found[0] ?? search);
 }
@@ -25,7 +22,7 @@ async function lookUp(search: string): Promise<string> {
 function CommitField(props: { label: string; value: string; onInput: (value: string) => void }) {
   const { label, value, onInput } = props;
   const list = useId();
-  const found = useApi<Commits>("commits", { search: value, limit: mostSuggestions });
+  const found = useApi("commits", { search: value, limit: mostSuggestions });
   const commits = found.data?.commits ?? [];
   const named = commits.find(({ commit }) => value && commit.startsWith(value));
   return (
@@ -82,9 +79,9 @@ function Form({ view, base, commit }: { view: View; base: string; commit: string
 
 /** What the URL leaves out becomes the newest commit, and the measured one of main before it. */
 export function Compare({ view }: { view: View }) {
-  const newest = useApi<Commits>("commits", view.get("commit") ? null : { limit: 1 });
+  const newest = useApi("commits", view.get("commit") ? null : { limit: 1 });
   const name = view.get("commit") ?? newest.data?.commits[0]?.commit;
-  const commit = useApi<Commit>("commit", name ? { commit: name } : null);
+  const commit = useApi("commit", name ? { commit: name } : null);
   const base = view.get("base") ?? (commit.stale ? undefined : (commit.data?.base ?? undefined));
   const { series } = view;
   useTitle("Compare");

@@ -1,7 +1,7 @@
 // Is anything slower? Each device's state, and the changes by commit and cause.
 import { useEffect, useState } from "preact/hooks";
 import { refresh, useApi } from "../api/client";
-import type { Device, Groups, States } from "../api/types";
+import type { Device } from "../api/types";
 import { Await, asOption, Notice, type Option, Panel, Search, Select } from "../parts/basics";
 import { Card } from "../parts/card";
 import { StateName, Where } from "../parts/names";
@@ -23,7 +23,7 @@ const shows = {
   ignored: { label: "Ignored", state: "ignored" },
   fixed: { label: "Fixed", state: "fixed" },
   all: { label: "Everything" },
-};
+} as const;
 const showNames = Object.keys(shows) as ["open", ...(keyof typeof shows)[]];
 
 const any: Option = ["", "Any"];
@@ -102,7 +102,7 @@ function DeviceTile({ device }: { device: Device }) {
 
 /** A search also finds the states to which nothing happened. */
 function MatchingTrends({ search, device }: { search: string; device?: string }) {
-  const found = useApi<States>("states", { search, device, limit: mostMatches });
+  const found = useApi("states", { search, device, limit: mostMatches });
   if (!found.data?.states.length) return null;
   return (
     <Panel title="Matching trends">
@@ -148,7 +148,7 @@ function Changes({ view }: { view: View }) {
   const filtered = show !== "open" || Object.values(chosen).some(Boolean);
   const [unfolded, setUnfolded] = useState(filtered); // on a phone
   const limit = view.count("cards", usualCards, mostCards);
-  const groups = useApi<Groups>("change-groups", { ...standing, ...chosen, limit });
+  const groups = useApi("change-groups", { ...standing, ...chosen, limit });
   const link = (edits: Edits) => view.with({ page: "overview", cards: undefined, ...edits });
   const select = (name: string, label: string, options: Option[], value = view.get(name) ?? "") => (
     <Select
@@ -219,7 +219,7 @@ function Changes({ view }: { view: View }) {
 }
 
 export function Overview({ view }: { view: View }) {
-  const devices = useApi<{ devices: Device[] }>("devices");
+  const devices = useApi("devices", {});
   const order = useSession().project.devices;
   useTitle("Overview");
   useEffect(() => {

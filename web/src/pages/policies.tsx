@@ -265,7 +265,7 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
 function PoliciesOfSubject({ view, subject }: { view: View; subject: Subject }) {
   const { axes } = view;
   const commit = view.get("commit");
-  const answer = useApi<Answer>("policies", { ...stateQuery({ ...subject, axes }), commit });
+  const answer = useApi("policies", { ...stateQuery({ ...subject, axes }), commit });
   const run = answer.data?.run;
   const pick = (name: string, value: string): Axes =>
     value ? { ...axes, [name]: value } : without(axes, name);

@@ -1,7 +1,7 @@
 // Read-only SQL, with the schema at hand.
 import { useEffect, useRef, useState } from "preact/hooks";
-import { request, useApi } from "../api/client";
-import type { Rows, Schema } from "../api/types";
+import { post, useApi } from "../api/client";
+import type { Rows } from "../api/types";
 import { Await, Notice, Panel, Problem, Select, Table } from "../parts/basics";
 import { SqlEditor } from "../parts/sql-editor";
 import { useTitle } from "../session";
@@ -27,7 +27,7 @@ function useQuery(sql: string, attempt: number): Outcome | undefined {
     const controller = new AbortController();
     const { signal } = controller;
     const start = performance.now();
-    request<Rows>("query", { body: { sql }, signal }).then(
+    post("query", { sql }, { signal }).then(
       (rows) => signal.aborted || setOutcome({ rows, ms: performance.now() - start }),
       (error: Error) => signal.aborted || setOutcome({ error: error.message }),
     );
@@ -100,7 +100,7 @@ function Results({ rows: answer, ms }: { rows: Rows; ms: number }) {
 
 /** A click on a column types its name. */
 function SchemaList({ type }: { type: (name: string) => void }) {
-  const schema = useApi<Schema>("schema");
+  const schema = useApi("schema", {});
   const plain = (comment: string) => comment.replaceAll("`", "");
   return (
     <Panel title="Schema">

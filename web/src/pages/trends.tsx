@@ -1,7 +1,7 @@
 // One state, or small multiples of it, along the commits.
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { stateQuery, useApi, useApis } from "../api/client";
-import type { Axes, Groups, Trend } from "../api/types";
+import type { Axes, Trend } from "../api/types";
 import { metricNames, offeredMetrics, usualReference } from "../charts/metrics";
 import { measurementsOf, timelineOf } from "../charts/timeline";
 import { Await, asOption, Notice, type Option, Panel, Select } from "../parts/basics";
@@ -204,7 +204,7 @@ function TrendsOfState({ view, subject, axes }: { view: View; subject: Subject; 
     view.get(name),
   );
   const limit = from ? mostCommits : view.count("commits", usualCommits, mostCommits);
-  const trends = useApis<Trend>(
+  const trends = useApis(
     "trend",
     facets.map((facet) => ({ ...stateQuery(facet), limit, from, to, around, branch })),
   );
@@ -265,8 +265,8 @@ export function Trends({ view }: { view: View }) {
     device: view.get("device"),
     limit: 1,
     members: 1,
-  };
-  const groups = useApi<Groups>("change-groups", chosen ? null : query);
+  } as const;
+  const groups = useApi("change-groups", chosen ? null : query);
   const worst = chosen || groups.stale ? undefined : groups.data?.groups[0]?.changes[0];
   useLayoutEffect(() => {
     if (worst) go(view.with({ ...stateEdits(worst), around: worst.commit }), "replaceState");

@@ -1,7 +1,7 @@
 // Every series at two commits, as `warpwatch compare` judges them.
 import { useMemo } from "preact/hooks";
 import { useApi } from "../api/client";
-import type { Commit, Judged, Report, Run, Series } from "../api/types";
+import type { Commit, Report, Run, Series } from "../api/types";
 import { Icon } from "../charts/marks";
 import { axesText, axisEntries, naturalOrder } from "../text/axes";
 import { differences, machineFacts } from "../text/fields";
@@ -23,7 +23,7 @@ const verdicts = [
 ] as const;
 const usualRows = 25;
 
-interface Row extends Series, Partial<Omit<Judged, keyof Series | "verdict">> {
+interface Row extends Omit<Report["series"][number], "verdict"> {
   verdict: (typeof verdicts)[number];
   provisional?: boolean;
   remark?: string;
@@ -40,7 +40,12 @@ function rowsOf(report: Report): Row[] {
     ...report.series.map((series) => {
       const change = changes.get(keyOf(series));
       const remark = change && (change.message ?? (evidence(change) || `cause: ${change.cause}`));
-      return { ...series, remark, provisional: change?.confidence === "provisional" };
+      return {
+        ...series,
+        verdict: series.verdict ?? "same",
+        remark,
+        provisional: change?.confidence === "provisional",
+      };
     }),
     ...report.not_judged.map((s): Row => ({ ...s, verdict: "not judged", remark: s.reason })),
     ...report.missing.map(
@@ -169,8 +174,8 @@ function Environments({ base, commit }: { base: Commit; commit: Commit }) {
 }
 
 export function Comparison({ base, commit, view }: { base: string; commit: Commit; view: View }) {
-  const before = useApi<Commit>("commit", { commit: base });
-  const report = useApi<Report>("compare", { base, commit: commit.commit });
+  const before = useApi("commit", { commit: base });
+  const report = useApi("compare", { base, commit: commit.commit });
   return (
     <>
       {before.data && !before.stale && <Environments base={before.data} commit={commit} />}

@@ -200,7 +200,7 @@ export const closeSeries = { benchmark: undefined, axes: {}, policy: undefined, 
 
 /** The one series that a reader picked, above the rest of a commit or a comparison. */
 export function PickedSeries({ series, commit, base, run, closed }: Props) {
-  const pair = useApi<Pair>("pair", {
+  const pair = useApi("pair", {
     ...stateQuery(series),
     policy: series.policy,
     commit,

@@ -1,7 +1,7 @@
 // The device and the benchmark that a page is about, and the states to choose from.
 import type { ComponentChildren } from "preact";
 import { useApi } from "../api/client";
-import type { Benchmarks, States } from "../api/types";
+import type { StateOnDevices } from "../api/types";
 import { useSession } from "../session";
 import { go, type View } from "../view";
 import { Await, asOption, Select } from "./basics";
@@ -9,7 +9,7 @@ import { Await, asOption, Select } from "./basics";
 export interface Subject {
   device: string;
   benchmark: string;
-  states: States["states"];
+  states: StateOnDevices[];
   devicePicker: ComponentChildren;
   benchmarkPicker: ComponentChildren;
 }
@@ -22,10 +22,10 @@ export function WithSubject(props: {
   const { view, children } = props;
   const { devices } = useSession().project;
   const device = view.get("device") ?? devices[0] ?? "";
-  const benchmarks = useApi<Benchmarks>("benchmarks", { device });
+  const benchmarks = useApi("benchmarks", { device });
   const names = benchmarks.data?.benchmarks.map(({ name }) => name) ?? [];
   const benchmark = view.get("benchmark") ?? (benchmarks.stale ? undefined : (names[0] ?? ""));
-  const states = useApi<States>("states", benchmark === undefined ? null : { device, benchmark });
+  const states = useApi("states", benchmark === undefined ? null : { device, benchmark });
 
   const fresh = {
     axes: {},

@@ -1,6 +1,6 @@
 // Asking for the token, and the button that signs in and out.
 import { useEffect, useRef, useState } from "preact/hooks";
-import { hasToken, request, signIn, signOut } from "../api/client";
+import { get, hasToken, signIn, signOut } from "../api/client";
 import type { Server } from "../api/types";
 import { Problem } from "./basics";
 
@@ -8,7 +8,7 @@ const refused = (why: string) => new Error(`That token was refused: ${why}`);
 
 async function check(bearer: string, wanted: Server["access"]) {
   if (!/^[\x21-\x7e]+$/.test(bearer)) throw refused("a token has only visible ASCII characters");
-  const { access } = await request<Server>("server", { bearer }).catch((error: Error) => {
+  const { access } = await get("server", {}, { bearer }).catch((error: Error) => {
     throw new Error(`Cannot check the token: ${error.message}`);
   });
   if (access === "write" || access === wanted) return;

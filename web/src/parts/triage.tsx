@@ -1,6 +1,6 @@
 // Acknowledging, ignoring and reopening: one change, or all of a commit's.
 import { useState } from "preact/hooks";
-import { refresh, request } from "../api/client";
+import { post, refresh } from "../api/client";
 import type { Change } from "../api/types";
 import { useSession } from "../session";
 import { isWebLink } from "../text/forge";
@@ -21,13 +21,13 @@ function Form({ change, commit }: Props) {
   const [link, setLink] = useState(change?.link ?? "");
   const [outcome, setOutcome] = useState<{ status?: string; error?: string }>({});
 
-  const send = (state: string) => {
+  const send = (state: (typeof actions)[number][0]) => {
     // A commit's changes keep the notes that they have, unless a new one is given.
     const body = change
       ? { state, ids: [change.id], note, link }
       : { state, commit, note: note || undefined, link: link || undefined };
     setOutcome({ status: "Saving…" });
-    request<{ changes: Change[] }>("triage", { body }).then(
+    post("triage", body).then(
       ({ changes }) => {
         setOutcome({ status: `Marked ${counted(changes.length, "change")} as ${state}.` });
         refresh();

@@ -1,7 +1,15 @@
 // The shell commands that measure a pair of results again, and that bisect between them.
-import type { Change, FullResult, Pair, Source, State } from "../api/types";
+import type { Change, FullResult, Pair, State } from "../api/types";
 import { axisEntries, axisText } from "./axes";
 import { shortCommit } from "./format";
+
+/** Where a run came from, if it says. */
+interface Source {
+  format?: string;
+  program?: string;
+  labels?: string[];
+  policy_axis?: string;
+}
 
 function quoted(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
