@@ -27,11 +27,28 @@ CREATE TABLE device (
 -- One benchmark with one value on each axis.
 CREATE TABLE state (
     id         INTEGER PRIMARY KEY, -- in order of arrival, so values come as the suite lists them
-    benchmark  TEXT NOT NULL,
+    benchmark  TEXT NOT NULL, -- the name that users see: plain_name, or PROGRAM/plain_name
+    plain_name TEXT NOT NULL, -- the benchmark's name in its run documents
     axes       TEXT NOT NULL, -- a JSON object of strings
     axis_order TEXT NOT NULL, -- a JSON array of the axes' names, as its first result listed them
-    UNIQUE (benchmark, axes)
+    UNIQUE (benchmark, axes, plain_name)
 ) STRICT;
+
+-- One row for each benchmark that a program has measured, with the name that its results go under.
+-- That is the plain name, so that a series continues when its program is renamed, until the name is
+-- shared: clean runs of two programs have measured it at one commit. From then on the results of
+-- every program, the earlier ones too, go under PROGRAM/plain_name.
+--
+-- Local work never renames the main trend. When dirty runs of two programs measure one name at one
+-- commit, only a program that has never measured it in a clean run gets the prefix. Excluded runs
+-- count for neither rule.
+CREATE TABLE program_benchmark (
+    plain_name TEXT NOT NULL,
+    program    TEXT NOT NULL, -- as run.program
+    benchmark  TEXT NOT NULL, -- as state.benchmark
+    shared     INTEGER NOT NULL CHECK (shared IN (0, 1)), -- equal in all rows of one plain_name
+    PRIMARY KEY (plain_name, program)
+) STRICT, WITHOUT ROWID;
 
 -- The results of one state, policy name and device, along the commits.
 CREATE TABLE series (
@@ -88,6 +105,7 @@ CREATE TABLE run (
     -- JSON: the keys of the document's commit that these tables cannot give back as they were
     -- written. They are base_commits, and a sha or ancestors with a short hash.
     commit_as_written TEXT,
+    program        TEXT,                 -- source.name, or else the file name in source.program
     CHECK ((shard_index IS NULL) = (shard_count IS NULL))
 ) STRICT;
 CREATE INDEX run_by_commit ON run(commit_id);
@@ -213,7 +231,8 @@ CREATE INDEX main_commit_by_position ON main_commit(position);
 -- The runs that make up the main trend: clean, not excluded, of a main commit, of no pull request.
 CREATE TABLE main_run (
     run_id INTEGER PRIMARY KEY REFERENCES run(id),
-    movers INTEGER NOT NULL -- its results that jumped since the device's previous commit
+    movers INTEGER NOT NULL -- its results that jumped since the device's previous commit, or -1
+                            -- while they wait to be counted again
 ) STRICT;
 
 -- Where the analysis of a long series resumes. The changes before seam_id are settled: they rest on
@@ -270,7 +289,8 @@ INSERT INTO sqlite_stat1 VALUES
     ('git_commit', 'git_commit_by_prefix', '2000 1'),
     ('git_commit', 'git_commit_by_time', '2000 1'),
     ('device', 'sqlite_autoindex_device_1', '8 1'),
-    ('state', 'sqlite_autoindex_state_1', '100 20 1'),
+    ('state', 'sqlite_autoindex_state_1', '100 20 1 1'),
+    ('program_benchmark', 'program_benchmark', '20 2 1'),
     ('series', 'sqlite_autoindex_series_1', '2000 500 5 1'),
     ('series', 'series_by_state', '2000 20'),
     ('policy_params', 'sqlite_autoindex_policy_params_1', '200 1'),
@@ -316,7 +336,8 @@ CREATE VIEW results AS SELECT
     run.driver,                           -- the driver's version
     (SELECT json FROM environment WHERE id = run.environment_id) AS environment,
                                           -- JSON: environment ->> 'toolkit'
-    state.benchmark,                      -- the benchmark's name
+    state.benchmark,                      -- the benchmark's name; PROGRAM/NAME where two programs
+                                          -- have a benchmark of that name
     state.axes,                           -- JSON, whose values are text: CAST(axes ->> 'Elements'
                                           -- AS INTEGER)
     series.policy,                        -- the policy's name, such as 'default'
@@ -339,8 +360,9 @@ CREATE VIEW results AS SELECT
     result.throttled_samples,             -- how many were taken while the GPU was throttled
     result.items,                         -- handled by one launch
     result.bytes,                         -- read plus written by one launch
-    result.bytes * 1e9 / coalesce(result.median_ns, result.mean_ns) AS bytes_per_second
+    result.bytes * 1e9 / coalesce(result.median_ns, result.mean_ns) AS bytes_per_second,
                                           -- by the median, or else the mean
+    run.program                           -- the name of the program that measured it, if known
 FROM result
 JOIN series ON series.id = result.series_id
 JOIN state ON state.id = series.state_id

@@ -96,6 +96,32 @@ bool ww_run_is_converted(const ww_run *run)
     return run->id && ww_json_member(json_object_get(run->extra, "source"), "format");
 }
 
+const char *ww_program_file_name(const char *path)
+{
+    const char *name = path + strlen(path);
+
+    while (name > path && name[-1] != '/' && name[-1] != '\\')
+        name--;
+    return name;
+}
+
+const char *ww_run_program(const ww_run *run)
+{
+    const json_t *source = json_object_get(run->extra, "source");
+    const char *name = ww_json_member(source, "name"), *path = ww_json_member(source, "program");
+
+    if (name && *name)
+        return name;
+    name = path ? ww_program_file_name(path) : "";
+    return *name ? name : NULL;
+}
+
+void ww_run_forget_program(ww_run *run)
+{
+    json_object_del(json_object_get(run->extra, "source"), "name");
+    json_object_del(json_object_get(run->extra, "source"), "program");
+}
+
 ww_commit ww_commit_copy(const ww_commit *commit)
 {
     ww_commit copy = {ww_strdup(commit->sha),  ww_strdup(commit->branch),

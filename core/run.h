@@ -125,6 +125,17 @@ void ww_shard_add_labels(ww_shard *shard, const json_t *labels);
  * guess, and its id alone says which measurement it is. */
 bool ww_run_is_converted(const ww_run *run);
 
+/* The name of the program that measured the run: `source.name`, or else the file name in
+ * `source.program`. NULL if it has neither. The run owns the text. */
+const char *ww_run_program(const ww_run *run);
+
+/* Makes it a run of no program, so that it pairs with the run of a program that has another name.
+ */
+void ww_run_forget_program(ww_run *run);
+
+/* A path without its folders, which Windows separates by backslashes. */
+const char *ww_program_file_name(const char *path);
+
 ww_commit ww_commit_copy(const ww_commit *commit);
 
 /* From the samples, or else as the source gave it. All unknown unless the status is ok. */

@@ -1,5 +1,6 @@
 #include "bench/plan/only.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -30,6 +31,19 @@ json_t *ww_only_read(const char *path, ww_err *err)
     return NULL;
 }
 
+/* A report says PROGRAM/NAME where several programs have a benchmark of one name. `warpwatch run`
+ * puts folders before the names of two programs that would otherwise be equal. */
+static bool names_benchmark(const json_t *change, const ww_benchmark *benchmark)
+{
+    const char *name = ww_json_member(change, "benchmark");
+    char *own = ww_format("/%s/%s", program_invocation_short_name, benchmark->name);
+    bool named = ww_same_text(name, benchmark->name) || ww_same_text(name, own + 1) ||
+                 (name && ww_ends_with(name, own));
+
+    free(own);
+    return named;
+}
+
 static bool has_axes(const json_t *change, const json_t *axes)
 {
     const char *name;
@@ -58,7 +72,7 @@ static bool could_be_given(const ww_axis *axis, const char *value)
 json_t *ww_only_axes(const json_t *change, const ww_benchmark *benchmark, const ww_strings *allowed,
                      const json_t *labels)
 {
-    if (!ww_json_is(change, "benchmark", benchmark->name) || !has_axes(change, labels))
+    if (!names_benchmark(change, benchmark) || !has_axes(change, labels))
         return NULL;
     json_t *axes = json_object();
 
@@ -92,7 +106,7 @@ static bool names_device(const json_t *entries, const char *device)
 
 static bool is_of_job(const json_t *change, const ww_job *job)
 {
-    return ww_json_is(change, "benchmark", job->benchmark->name) && has_axes(change, job->axes) &&
+    return names_benchmark(change, job->benchmark) && has_axes(change, job->axes) &&
            ww_only_is_hot(change, job->benchmark) == job->hot;
 }
 

@@ -22,32 +22,42 @@ typedef struct {
     const ww_result *results;
     result_ids *ids; /* of each result */
     int64_t run, device;
+    const char *program;
 } run_rows;
 
-static int insert_state(ww_db *db, const ww_result *result, const char *axes, int64_t *id,
-                        ww_err *err)
+/* The name that the results of the benchmark ?1 go under, when the program ?2 measures them. */
+#define SHOWN_NAME                                                                                 \
+    "coalesce((SELECT benchmark FROM program_benchmark WHERE plain_name = ?1 AND program = ?2), "  \
+    "?1)"
+
+static int insert_state(ww_db *db, const char *program, const ww_result *result, const char *axes,
+                        int64_t *id, ww_err *err)
 {
     ww_buf as_listed = {0};
 
     ww_json_print(result->axes, JSON_COMPACT, &as_listed);
-    int rc = ww_sql_int(
-        db,
-        "INSERT INTO state (benchmark, axes, axis_order)"
-        " SELECT ?, ?, json_group_array(key) FROM json_each(?) RETURNING id",
-        WW_ARGS(ww_arg_text(result->benchmark), ww_arg_text(axes), ww_arg_text(as_listed.data)), id,
-        err);
+    int rc = ww_sql_int(db,
+                        "INSERT INTO state (benchmark, plain_name, axes, axis_order)"
+                        " SELECT " SHOWN_NAME
+                        ", ?1, ?3, json_group_array(key) FROM json_each(?4) RETURNING id",
+                        WW_ARGS(ww_arg_text(result->benchmark), ww_arg_text(program),
+                                ww_arg_text(axes), ww_arg_text(as_listed.data)),
+                        id, err);
     ww_buf_free(&as_listed);
     return rc;
 }
 
-static int intern_state(ww_db *db, const ww_result *result, int64_t *id, ww_err *err)
+static int intern_state(ww_db *db, const char *program, const ww_result *result, int64_t *id,
+                        ww_err *err)
 {
     char *axes = ww_json_canonical(result->axes);
-    int rc = ww_sql_int(db, "SELECT id FROM state WHERE benchmark = ? AND axes = ?",
-                        WW_ARGS(ww_arg_text(result->benchmark), ww_arg_text(axes)), id, err);
+    int rc = ww_sql_int(
+        db,
+        "SELECT id FROM state WHERE benchmark = " SHOWN_NAME " AND axes = ?3 AND plain_name = ?1",
+        WW_ARGS(ww_arg_text(result->benchmark), ww_arg_text(program), ww_arg_text(axes)), id, err);
 
     if (!rc && !*id)
-        rc = insert_state(db, result, axes, id, err);
+        rc = insert_state(db, program, result, axes, id, err);
     free(axes);
     return rc;
 }
@@ -73,7 +83,7 @@ static int intern_ids(ww_db *db, const run_rows *rows, size_t position, ww_err *
     result_ids *ids = &rows->ids[position];
 
     *ids = recall_ids(rows, position);
-    if ((!ids->state && intern_state(db, result, &ids->state, err)) ||
+    if ((!ids->state && intern_state(db, rows->program, result, &ids->state, err)) ||
         (!ids->params && ww_sql_intern_json(db, "SELECT id FROM policy_params WHERE json = ?",
                                             "INSERT INTO policy_params (json) VALUES (?)",
                                             result->policy_params, &ids->params, err)))
@@ -150,7 +160,7 @@ static int insert_result(ww_db *db, int64_t run_id, int64_t position, const ww_r
 int ww_db_add_results(ww_db *db, const ww_run *run, int64_t run_id, int64_t device_id, ww_err *err)
 {
     run_rows rows = {run->results.at, ww_alloc(run->results.count, sizeof *rows.ids), run_id,
-                     device_id};
+                     device_id, ww_run_program(run)};
     int rc = 0;
 
     for (size_t i = 0; i < run->results.count && !rc; i++)

@@ -1,4 +1,4 @@
-/* Storing the results of a run, for add_runs.c. */
+/* Storing the results of a run, for programs.c. */
 #ifndef WW_CORE_STORE_ADD_RESULTS_H
 #define WW_CORE_STORE_ADD_RESULTS_H
 

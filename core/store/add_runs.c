@@ -5,7 +5,7 @@
 #include "core/json.h"
 #include "core/run_hash.h"
 #include "core/store/add_commit.h"
-#include "core/store/add_results.h"
+#include "core/store/programs.h"
 #include "core/store/queue.h"
 #include "core/store/sql_json.h"
 
@@ -38,19 +38,21 @@ static int insert_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes,
         "INSERT INTO run (uid, content_hash, started_at, commit_id, commit_time, commit_subject,"
         " parent_id, ancestor_count, branch, pull_request, dirty, device_id, device_kind, card,"
         " driver, environment_id, shard_index, shard_count, shard_suite, shard_unfinished, extra,"
-        " outline_hash)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        WW_ARGS(
-            ww_arg_text(uid_of(run, hashes)), ww_arg_text(hashes->content),
-            ww_arg_text(run->started_at), ww_arg_int(ids->commit), ww_arg_text(commit->time),
-            ww_arg_text(commit->subject), ww_arg_nonzero(ids->parent),
-            ww_arg_int((int64_t)commit->ancestors.count), ww_arg_text(commit->branch),
-            ww_arg_text(commit->pull_request), ww_arg_int(commit->dirty), ww_arg_int(ids->device),
-            ww_arg_text(run->device.kind), ww_arg_text(run->device.uuid),
-            ww_arg_text(run->device.driver), ww_arg_nonzero(ids->environment),
-            run->shard.count ? ww_arg_int(run->shard.index) : ww_arg_nonzero(0),
-            ww_arg_nonzero(run->shard.count), ww_arg_text(run->shard.suite),
-            ww_arg_int(run->shard.unfinished), ww_arg_text(extra), ww_arg_text(hashes->outline)),
+        " outline_hash, program)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING "
+        "id",
+        WW_ARGS(ww_arg_text(uid_of(run, hashes)), ww_arg_text(hashes->content),
+                ww_arg_text(run->started_at), ww_arg_int(ids->commit), ww_arg_text(commit->time),
+                ww_arg_text(commit->subject), ww_arg_nonzero(ids->parent),
+                ww_arg_int((int64_t)commit->ancestors.count), ww_arg_text(commit->branch),
+                ww_arg_text(commit->pull_request), ww_arg_int(commit->dirty),
+                ww_arg_int(ids->device), ww_arg_text(run->device.kind),
+                ww_arg_text(run->device.uuid), ww_arg_text(run->device.driver),
+                ww_arg_nonzero(ids->environment),
+                run->shard.count ? ww_arg_int(run->shard.index) : ww_arg_nonzero(0),
+                ww_arg_nonzero(run->shard.count), ww_arg_text(run->shard.suite),
+                ww_arg_int(run->shard.unfinished), ww_arg_text(extra), ww_arg_text(hashes->outline),
+                ww_arg_text(ww_run_program(run))),
         &ids->run, err);
     free(extra);
     return rc;
@@ -124,7 +126,7 @@ static int add_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes, si
     if (stored)
         return 0;
     if (insert_run(db, run, hashes, &ids, err) ||
-        ww_db_add_results(db, run, ids.run, ids.device, err))
+        ww_db_add_program_results(db, run, ids.run, ids.device, err))
         return -1;
     ++*added;
     if (ww_db_request_analysis(db, err))

@@ -127,7 +127,7 @@ static int load_results(ww_db *db, int64_t id, const ww_result_filter *filter, w
 {
     return ww_sql_each(
         db,
-        "SELECT benchmark, axes, axis_order, policy,"
+        "SELECT plain_name, axes, axis_order, policy,"
         " (SELECT json FROM policy_params WHERE id = policy_params_id), role, code_hash, status,"
         " message, bytes, items, coalesce(sm_clock_mhz, 0), stop_reason, throttled_samples, extra,"
         " sample_count, mean_ns, median_ns, min_ns, stddev_ns, q1_ns, q3_ns, level_ns, round_error,"

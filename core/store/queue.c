@@ -13,9 +13,8 @@ static int take_state(sqlite3_stmt *row, void *state, ww_err *err)
 
 int ww_db_load_analysis_state(ww_db *db, ww_analysis_state *state, ww_err *err)
 {
-    /* Series are never deleted, so the last id counts them without a scan. */
     return ww_sql_each(db,
-                       "SELECT pending, series_bound, (SELECT max(id) FROM series) FROM analysis",
+                       "SELECT pending, series_bound, (SELECT count(*) FROM series) FROM analysis",
                        NULL, take_state, state, err);
 }
 
@@ -39,7 +38,7 @@ int ww_db_queue_benchmarks(ww_db *db, const char *pattern, ww_err *err)
         return -1;
     return ww_sql_run(db,
                       "REPLACE INTO analysis_queue SELECT series.id, 0 FROM series"
-                      " JOIN state ON state.id = state_id WHERE " WW_SQL_BENCHMARK_MATCHES("?1"),
+                      " JOIN state ON state.id = state_id WHERE " WW_SQL_FLOOR_APPLIES("?1"),
                       WW_ARGS(ww_arg_text(pattern)), err);
 }
 

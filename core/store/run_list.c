@@ -2,6 +2,7 @@
 
 #include "core/json.h"
 #include "core/store/lists.h"
+#include "core/store/programs.h"
 #include "core/store/queue.h"
 #include "core/store/sql_json.h"
 
@@ -71,7 +72,7 @@ static int mark_all(ww_db *db, const ww_run_filter *filter, const json_t *runs, 
     for (size_t i = 0; i < json_array_size(runs); i++)
         if (mark(db, ww_json_member(json_array_get(runs, i), "id"), excluded, note, err))
             return -1;
-    return ww_db_request_analysis(db, err);
+    return ww_db_separate_programs(db, err) ? -1 : ww_db_request_analysis(db, err);
 }
 
 int ww_db_exclude_runs(ww_db *db, const ww_run_filter *filter, bool excluded, const char *note,

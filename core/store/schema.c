@@ -4,6 +4,7 @@
 
 #include "core/alloc.h"
 #include "core/embed.h"
+#include "core/store/programs.h"
 #include "core/store/sql.h"
 
 extern const ww_embedded ww_schema_files[];
@@ -29,7 +30,29 @@ static const char to_version_2[] =
     "    FROM chain JOIN git_commit ON git_commit.id = chain.parent_id WHERE remaining)"
     "   SELECT json_group_array(sha) FROM chain WHERE sha NOT NULL)))"
     " WHERE EXISTS (SELECT 1 FROM git_commit WHERE id IN (run.commit_id, run.parent_id)"
-    "  AND length(sha) BETWEEN 7 AND 39 AND sha NOT GLOB '*[^0-9a-fA-F]*');";
+    "  AND length(sha) BETWEEN 7 AND 39 AND sha NOT GLOB '*[^0-9a-fA-F]*');"
+
+    /* The program of each run, as ww_run_program gives it. The inner rtrim leaves the folders. */
+    "ALTER TABLE run ADD COLUMN program TEXT;"
+    "UPDATE run SET program = replace(json_extract(extra, '$.source.program'), '\\', '/')"
+    " WHERE json_type(extra, '$.source.program') = 'text';"
+    "UPDATE run SET program ="
+    " nullif(substr(program, length(rtrim(program, replace(program, '/', ''))) + 1), '');"
+    "UPDATE run SET program = coalesce(nullif(json_extract(extra, '$.source.name'), ''), program)"
+    " WHERE json_type(extra, '$.source.name') = 'text';"
+
+    "CREATE TABLE new_state (id INTEGER PRIMARY KEY, benchmark TEXT NOT NULL,"
+    " plain_name TEXT NOT NULL, axes TEXT NOT NULL, axis_order TEXT NOT NULL,"
+    " UNIQUE (benchmark, axes, plain_name)) STRICT;"
+    "INSERT INTO new_state SELECT id, benchmark, benchmark, axes, axis_order FROM state;"
+    "DROP TABLE state; ALTER TABLE new_state RENAME TO state;"
+
+    "CREATE TABLE program_benchmark (plain_name TEXT NOT NULL, program TEXT NOT NULL,"
+    " benchmark TEXT NOT NULL, shared INTEGER NOT NULL CHECK (shared IN (0, 1)),"
+    " PRIMARY KEY (plain_name, program)) STRICT, WITHOUT ROWID;"
+    "INSERT INTO program_benchmark SELECT DISTINCT benchmark, program, benchmark, 0 FROM run"
+    " CROSS JOIN result ON run_id = run.id CROSS JOIN series ON series.id = series_id"
+    " CROSS JOIN state ON state.id = state_id WHERE program NOT NULL;";
 
 /* A change to schema.sql appends a script here. One that has been released is never edited. */
 static const char *const migrations[] = {to_version_2, NULL};
@@ -127,6 +150,7 @@ static int migrate(ww_db *db, const ww_schema *schema, int version, ww_err *err)
     for (const char *const *step = &schema->migrations[version - 1]; *step && !failed; step++)
         failed = ww_sql_script(db, *step, err);
     failed = failed || ww_sql_script(db, ww_buf_text(&scripts.after), err) ||
+             ww_db_separate_programs(db, err) ||
              ww_sql_each(db, "PRAGMA foreign_key_check", NULL, refuse_orphan, NULL, err);
     ww_buf_free(&scripts.before);
     ww_buf_free(&scripts.after);

@@ -29,6 +29,12 @@ struct ww_db {
  * pattern, and must still match itself. */
 #define WW_SQL_BENCHMARK_MATCHES(pattern) "(benchmark = " pattern " OR benchmark GLOB " pattern ")"
 
+/* A condition on a row of the table state. A floor that was set for "scan" still holds after that
+ * benchmark has become "PROGRAM/scan". */
+#define WW_SQL_FLOOR_APPLIES(pattern)                                                              \
+    "(" WW_SQL_BENCHMARK_MATCHES(pattern) " OR plain_name = " pattern                              \
+                                          " OR plain_name GLOB " pattern ")"
+
 typedef struct {
     int type; /* SQLITE_INTEGER, SQLITE_FLOAT, SQLITE_TEXT or SQLITE_NULL; 0 ends a list */
     int64_t integer;

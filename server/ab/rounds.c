@@ -82,6 +82,7 @@ int ww_ab_rounds_add(ww_ab_rounds *rounds, ww_ab_turn turn, ww_runs *runs, ww_er
         *WW_PUSH(&rounds->runs[turn.side]) = (int64_t)rounds->turns.count;
         free(run->id);
         run->id = ww_format("%zu", rounds->turns.count);
+        ww_run_forget_program(run); /* the two commands may name different programs */
         ww_commit_free(&run->commit);
         run->commit = ww_commit_copy(&rounds->commits[turn.side]);
     }

@@ -105,7 +105,7 @@ static int refresh_device(ww_db *db, ww_history *history, const member *first, c
     const member *previous = NULL;
 
     for (const member *run = first; run < end; run++) {
-        bool is_new = run->old_position == WW_OFF_MAIN;
+        bool is_new = run->old_position == WW_OFF_MAIN || history->runs[run->id].movers < 0;
 
         if (run > first && run[-1].position != run->position) {
             previous = run[-1].position == WW_OFF_MAIN ? NULL : &run[-1];

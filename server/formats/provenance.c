@@ -207,7 +207,8 @@ static int claim_series(ww_provenance *provenance, const ww_run *run, const ww_r
     char series[WW_HASH_TEXT_SIZE];
 
     ww_series_hash(result, series);
-    char *key = ww_format("%s %s", run->device.name, series);
+    const char *program = ww_run_program(run);
+    char *key = ww_format("%s %s %s", run->device.name, series, program ? program : "");
     const json_t *first = json_object_get(provenance->piled, key);
     int rc = 0;
 

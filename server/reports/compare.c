@@ -59,6 +59,20 @@ static bool has_one_device(const ww_runs *runs)
     return true;
 }
 
+static bool has_one_program(const ww_runs *runs)
+{
+    for (size_t i = 1; i < runs->count; i++)
+        if (!ww_same_text(ww_run_program(&runs->at[i]), ww_run_program(&runs->at[0])))
+            return false;
+    return true;
+}
+
+static void forget_programs(ww_runs *runs)
+{
+    for (size_t i = 0; i < runs->count; i++)
+        ww_run_forget_program(&runs->at[i]);
+}
+
 /* Lets two single devices pair with each other, and shows them as a difference of environment. */
 static void rename_device(ww_runs *runs, const char *name)
 {
@@ -99,6 +113,10 @@ json_t *ww_compare_runs(ww_runs *base, ww_runs *runs, const ww_compare_options *
         rename_device(base, both);
         rename_device(runs, both);
         free(both);
+    }
+    if (has_one_program(base) && has_one_program(runs)) { /* they pair, whatever their names */
+        forget_programs(base);
+        forget_programs(runs);
     }
     bool failed = !db || store_side(db, base, "base", &sides.base_runs, err) ||
                   store_side(db, runs, "new", &sides.runs, err) ||

@@ -253,6 +253,15 @@ TEST(only_takes_values_and_cache_modes_from_the_report_within_the_options)
                     "no change of the selected states, labels and devices");
 }
 
+TEST(only_takes_the_changes_of_its_own_program)
+{
+    write_json("report.json",
+               "{'changes': [{'benchmark': '" FIXTURES "/echo', 'axes': {'Count': '5', " ECHO_AXES
+               "}},"
+               " {'benchmark': 'other/echo', 'axes': {'Count': '6', " ECHO_AXES "}}]}");
+    assert_string_equal(counts_measured(ARGV(ECHO, "--only", "report.json")), "5");
+}
+
 TEST(only_adds_a_policy_that_the_report_names)
 {
     write_json("report.json",
@@ -307,6 +316,7 @@ int main(void)
         SANDBOXED(a_task_with_no_state_left_still_reports),
         SANDBOXED(a_rerun_is_never_a_shard_and_is_split_only_on_request),
         SANDBOXED(only_takes_values_and_cache_modes_from_the_report_within_the_options),
+        SANDBOXED(only_takes_the_changes_of_its_own_program),
         SANDBOXED(only_adds_a_policy_that_the_report_names),
         SANDBOXED(a_device_that_the_report_judged_gets_only_its_own_changes),
         SANDBOXED(a_report_without_changes_is_no_error_but_another_file_is),

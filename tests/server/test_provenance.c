@@ -54,6 +54,18 @@ TEST(without_a_commit_git_gives_one_and_the_user_is_told)
     assert_string_equal(ROWS(SUBJECTS), "one|main|0");
 }
 
+TEST(files_of_different_programs_may_share_an_implied_commit)
+{
+    start();
+    git_commit("one");
+    edit_file("gbench/rows.json", "other.json",
+              "\"executable\": ", "\"executable\": \"other\", \"was\": ");
+    IMPORT(0, "gbench/rows.json", "other.json");
+    assert_string_equal(ROWS("SELECT count(DISTINCT program), min(benchmark GLOB program || '/*')"
+                             " FROM results"),
+                        "2|1");
+}
+
 TEST(a_dirty_import_does_not_block_the_clean_one)
 {
     start();
@@ -257,6 +269,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SANDBOXED(commit_takes_a_revision_and_a_run_document_keeps_its_own),
         SANDBOXED(without_a_commit_git_gives_one_and_the_user_is_told),
+        SANDBOXED(files_of_different_programs_may_share_an_implied_commit),
         SANDBOXED(a_dirty_import_does_not_block_the_clean_one),
         SANDBOXED(the_ci_gives_the_commit_with_or_without_a_checkout),
         SANDBOXED(files_that_share_a_series_do_not_pile_onto_an_implied_commit),

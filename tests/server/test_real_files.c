@@ -93,11 +93,26 @@ TEST(the_same_code_measured_twice_raises_nothing_in_either_order)
     assert_no_regression(H200 "again.json", H200 "copy.json", "No new change: 6 ");
 }
 
+TEST(three_programs_of_cub_make_36_series)
+{
+    enter();
+    RUN(0, "sh", "-c",
+        "for commit in 8068789e0e 58b54a0d15; do"
+        " \"$WW_BIN/warpwatch\" import --commit $commit cub-select/$commit-*/*.json || exit; done");
+    assert_string_equal(query("warpwatch.db", "SELECT benchmark, count(*) FROM latest GROUP BY 1"),
+                        "cub.bench.select.flagged.base/base|12\n"
+                        "cub.bench.select.if.base/base|12\n"
+                        "cub.bench.select.unique.base/base|12");
+    assert_contains(RUN(1, "warpwatch", "compare", "8068789e0e", "58b54a0d15")->out.data,
+                    "12 regressions: 36 series judged");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(each_has_its_known_counts_and_values),
         SANDBOXED(the_same_code_measured_twice_raises_nothing_in_either_order),
+        SANDBOXED(three_programs_of_cub_make_36_series),
     };
 
     folder = ww_format("%s/../shared/formats/samples", ww_getenv("WW_SOURCE"));

@@ -80,6 +80,8 @@ void add_made_run(ww_runs *runs, const made_run *made, const made_result *result
     run->device.driver = ww_strdup(made->driver);
     run->environment = made->toolkit ? json_pack("{ss}", "toolkit", made->toolkit) : NULL;
     run->shard = (ww_shard){made->shard, made->shards, ww_strdup(made->suite), made->unfinished};
+    if (made->program)
+        run->extra = json_pack("{s{ss}}", "source", "program", made->program);
     for (size_t i = 0; i < count; i++)
         *WW_PUSH(&run->results) = make_result(&results[i]);
 }

@@ -35,6 +35,7 @@ typedef struct {
     int shard, shards;
     const char *suite;
     bool unfinished;
+    const char *program; /* its source.program */
 } made_run;
 
 void add_made_run(ww_runs *runs, const made_run *made, const made_result *results, size_t count);

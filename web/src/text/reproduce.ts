@@ -21,10 +21,18 @@ function sourceOf(result: FullResult): Source {
   const text = (value: unknown) => (typeof value === "string" ? value : undefined);
   return {
     format: text(source.format),
+    name: text(source.name),
     program: text(source.program),
     policy_axis: text(source.policy_axis),
     labels: Array.isArray(source.labels) ? source.labels : [],
   };
+}
+
+/** The name that the program itself knows: "PROGRAM/base" is its benchmark "base". */
+function plainName({ benchmark }: State, result: FullResult): string {
+  const { name, program } = sourceOf(result);
+  const prefix = `${name || program?.split(/[/\\]/).pop()}/`;
+  return benchmark.startsWith(prefix) ? benchmark.slice(prefix.length) : benchmark;
 }
 
 function harnessArguments(state: State, result: FullResult, policies: string[]): string[] {
@@ -41,7 +49,7 @@ function harnessArguments(state: State, result: FullResult, policies: string[]):
     "-d",
     device,
     "-b",
-    state.benchmark,
+    plainName(state, result),
     ...axes,
     ...named,
   ];
@@ -53,11 +61,12 @@ function nvbenchArguments(state: State, result: FullResult, policies: string[]):
     .filter(([name, value]) => !labels?.includes(name) && !(name === "Cache" && value === "hot"))
     .map(([name, value]) => `${name}=${value.includes(".") ? axisText(value) : value}`);
   if (policy_axis) axes.push(`${policy_axis}=[${policies.join(",")}]`);
-  return [program ?? "./benchmark", "-b", state.benchmark, ...axes.flatMap((axis) => ["-a", axis])];
+  const name = plainName(state, result);
+  return [program ?? "./benchmark", "-b", name, ...axes.flatMap((axis) => ["-a", axis])];
 }
 
 function googleArguments(state: State, result: FullResult): string[] {
-  const name = `${result.extra?.run_name ?? state.benchmark}`;
+  const name = `${result.extra?.run_name ?? plainName(state, result)}`;
   const pattern = name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const program = sourceOf(result).program ?? "./benchmark";
   return [program, `--benchmark_filter=^${pattern}$`, "--benchmark_repetitions=10"];
