@@ -45,6 +45,7 @@ find_package(PkgConfig REQUIRED)
 include(GNUInstallDirs)
 include(cmake/Embed.cmake)
 include(cmake/EmbedText.cmake)
+include(cmake/Layer.cmake)
 
 add_subdirectory(core)
 add_subdirectory(kernels)

@@ -281,7 +281,7 @@ CREATE INDEX change_unfixed ON change(run_id, kind, confirmed, id, slower, fixed
 -- The proportions of a large project, for the query planner. Without them it takes all tables for
 -- equally large, and reads every result to find those of one branch or policy. They are fixed, so
 -- that a query has the same plan in every database. Each gives a count of rows, and then how many
--- share the index's first column, its first two, and so on. tests/core/test_views.c holds the
+-- share the index's first column, its first two, and so on. tests/server/test_views.c holds the
 -- plans that depend on them.
 ANALYZE sqlite_schema;
 INSERT INTO sqlite_stat1 VALUES

@@ -21,7 +21,7 @@
 
 #include <signal.h>
 
-#include "core/json.h"
+#include "core/base/json.h"
 
 /* Makes the program a worker. Its value is the channel's descriptor, a comma and the GPU's index.
  */

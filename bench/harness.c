@@ -14,10 +14,10 @@
 #include "bench/sweep/sweep.h"
 #include "bench/tune/tune.h"
 #include "bench/worker/worker.h"
-#include "core/alloc.h"
-#include "core/git.h"
-#include "core/options.h"
-#include "core/utf8.h"
+#include "core/base/alloc.h"
+#include "core/base/options.h"
+#include "core/base/utf8.h"
+#include "core/run/git.h"
 
 enum {
     EXIT_FAILED_RESULT = 1,

@@ -1,6 +1,6 @@
 #include "bench/method.h"
 
-#include "core/json_fields.h"
+#include "core/base/json_fields.h"
 
 const char *const ww_criterion_names[WW_CRITERION_COUNT] = {"sample-count", "stdrel", "entropy"};
 

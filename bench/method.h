@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "core/json.h"
+#include "core/base/json.h"
 
 /* The axis and value that keep hot batch timings apart. */
 #define WW_CACHE_AXIS "Cache"

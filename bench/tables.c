@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/run.h"
+#include "core/run/run.h"
 #include "kernels/runtime/policy/policy.h"
 
 size_t ww_axis_count(const ww_benchmark *benchmark)

@@ -4,7 +4,7 @@
 
 #include <warpwatch/bench.h>
 
-#include "core/buf.h"
+#include "core/base/buf.h"
 
 size_t ww_axis_count(const ww_benchmark *benchmark);
 

@@ -1,5 +1,5 @@
 # ww_embed(TARGET SYMBOL BASE FILE...) compiles files into TARGET as the table
-# `const ww_embedded SYMBOL[]` (core/embed.h). Each is named by its path below BASE.
+# `const ww_embedded SYMBOL[]` (core/base/embed.h). Each is named by its path below BASE.
 function(ww_embed target symbol base)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
     set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteEmbedded.cmake)

@@ -10,4 +10,4 @@ foreach(name IN LISTS FILES)
     math(EXPR index "${index} + 1")
 endforeach()
 file(WRITE ${OUTPUT}
-    "#include \"core/embed.h\"\n${arrays}const ww_embedded ${SYMBOL}[] = {\n${rows}    {0},\n};\n")
+    "#include \"core/base/embed.h\"\n${arrays}const ww_embedded ${SYMBOL}[] = {\n${rows}    {0},\n};\n")

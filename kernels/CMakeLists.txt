@@ -1,6 +1,4 @@
-include(${PROJECT_SOURCE_DIR}/cmake/Layer.cmake)
-
-ww_add_layer(runtime/device USES ww_core)
+ww_add_layer(runtime/device USES ww_core_base)
 ww_add_layer(runtime/host USES ww_kernels_runtime_device)
 ww_add_layer(runtime/cuda USES ww_kernels_runtime_device ${CMAKE_DL_LIBS})
 ww_add_layer(runtime/policy USES ww_kernels_runtime_device)

@@ -2,13 +2,23 @@ pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET GLOBAL libmicrohttpd>=0.9.
 pkg_check_modules(CURL REQUIRED IMPORTED_TARGET GLOBAL libcurl>=7.66)
 include(${PROJECT_SOURCE_DIR}/cmake/Dashboard.cmake)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
-add_library(ww_server STATIC ${sources})
-target_link_libraries(ww_server PUBLIC ww_core PkgConfig::MICROHTTPD PkgConfig::CURL)
-ww_embed_dashboard(ww_server)
-ww_embed(ww_server ww_openapi_files ${PROJECT_SOURCE_DIR}/docs openapi.json)
+ww_add_layer(formats USES ww_core_run)
+ww_add_layer(store USES ww_core_db)
+
+ww_add_layer(judge/detect USES ww_core_run)
+ww_add_layer(judge/analysis USES ww_server_judge_detect ww_server_store)
+ww_add_layer(judge/reports USES ww_server_judge_analysis)
+ww_add_layer(query USES ww_server_judge_analysis)
+
+ww_add_layer(protocol USES ww_core_base)
+ww_add_layer(client USES ww_server_protocol ww_server_judge_reports ww_server_query PkgConfig::CURL)
+ww_add_layer(drive USES ww_server_client ww_server_formats)
+ww_add_layer(service USES ww_server_client ww_server_formats PkgConfig::MICROHTTPD)
+ww_embed_dashboard(ww_server_service)
+ww_embed(ww_server_service ww_openapi_files ${PROJECT_SOURCE_DIR}/docs openapi.json)
+
+ww_add_layer(cli USES ww_server_drive ww_server_service)
 
 add_executable(ww_program main.c)
 set_target_properties(ww_program PROPERTIES OUTPUT_NAME warpwatch)
-target_link_libraries(ww_program PRIVATE ww_server)
+target_link_libraries(ww_program PRIVATE ww_server_cli)

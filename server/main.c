@@ -3,8 +3,8 @@
 #include <signal.h>
 #include <string.h>
 
-#include "core/alloc.h"
-#include "server/commands/command.h"
+#include "core/base/alloc.h"
+#include "server/cli/commands/command.h"
 #include "server/query/worker.h"
 
 static const struct {

@@ -1,9 +1,10 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+include_directories(${PROJECT_SOURCE_DIR}) # a test may include any layer
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(ww_test_support STATIC ${support})
-target_link_libraries(ww_test_support PUBLIC ww_core PkgConfig::CMOCKA)
+target_link_libraries(ww_test_support PUBLIC ww_core_db PkgConfig::CMOCKA)
 
 # GCC 12's leak checker can crash on the thread-local data of a library opened at run time.
 set(sanitizer ASAN_OPTIONS=intercept_tls_get_addr=0)

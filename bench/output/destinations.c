@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include "bench/output/report.h"
-#include "core/alloc.h"
-#include "core/file.h"
-#include "core/run_document.h"
-#include "core/store/store.h"
+#include "core/base/alloc.h"
+#include "core/base/file.h"
+#include "core/db/db.h"
+#include "core/run/document.h"
 
 static void report_json(const ww_plan *plan, const ww_runs *runs, ww_buf *out)
 {

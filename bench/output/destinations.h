@@ -3,7 +3,7 @@
 #define WW_BENCH_OUTPUT_DESTINATIONS_H
 
 #include "bench/plan/plan.h"
-#include "core/run.h"
+#include "core/run/run.h"
 
 /* Proves that each can be written, so that no measuring is wasted. */
 int ww_destinations_check(const ww_arguments *args, ww_err *err);

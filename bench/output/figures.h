@@ -2,7 +2,7 @@
 #ifndef WW_BENCH_OUTPUT_FIGURES_H
 #define WW_BENCH_OUTPUT_FIGURES_H
 
-#include "core/run.h"
+#include "core/run/run.h"
 
 /* NAN for what does not apply. */
 typedef struct {

@@ -6,7 +6,7 @@
 #include "bench/plan/axis_values.h"
 #include "bench/plan/targets.h"
 #include "bench/tables.h"
-#include "core/run.h"
+#include "core/run/run.h"
 #include "kernels/runtime/policy/policy.h"
 
 static const char *const axis_kinds[] = {"int", "pow2", "float", "string", "type"};

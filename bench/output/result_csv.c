@@ -4,8 +4,8 @@
 
 #include "bench/output/figures.h"
 #include "bench/output/report.h"
-#include "core/alloc.h"
-#include "core/csv.h"
+#include "core/base/alloc.h"
+#include "core/base/csv.h"
 
 static void print_header(const ww_strings *axes, ww_buf *out)
 {

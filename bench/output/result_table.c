@@ -6,10 +6,10 @@
 #include "bench/output/figures.h"
 #include "bench/output/report.h"
 #include "bench/tables.h"
-#include "core/alloc.h"
-#include "core/markdown.h"
-#include "core/table.h"
-#include "core/utf8.h"
+#include "core/base/alloc.h"
+#include "core/base/markdown.h"
+#include "core/base/table.h"
+#include "core/base/utf8.h"
 
 enum {
     MAX_NOTE_BYTES = 120

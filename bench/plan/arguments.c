@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/alloc.h"
-#include "core/options.h"
+#include "core/base/alloc.h"
+#include "core/base/options.h"
 
 /* Defaults that depend on other options. Until parsing ends, NAN or 0 stands for "not given". */
 #define ROUNDS 8

@@ -3,7 +3,7 @@
 #define WW_BENCH_PLAN_ARGUMENTS_H
 
 #include "bench/method.h"
-#include "core/text.h"
+#include "core/base/text.h"
 
 /* The options before the first -b, or those after one. */
 typedef struct {

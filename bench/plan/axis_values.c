@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "bench/tables.h"
-#include "core/json.h"
-#include "core/utf8.h"
+#include "core/base/json.h"
+#include "core/base/utf8.h"
 
 static int too_many(ww_err *err)
 {

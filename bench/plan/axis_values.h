@@ -4,7 +4,7 @@
 
 #include <warpwatch/bench.h>
 
-#include "core/text.h"
+#include "core/base/text.h"
 
 enum {
     WW_MAX_AXIS_VALUES = 10000

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #include "bench/worker/state.h"
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 
 #define LONGEST_LAUNCH_NS 1e11
 

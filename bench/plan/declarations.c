@@ -5,9 +5,9 @@
 
 #include "bench/plan/axis_values.h"
 #include "bench/tables.h"
-#include "core/alloc.h"
-#include "core/run.h"
-#include "core/utf8.h"
+#include "core/base/alloc.h"
+#include "core/base/utf8.h"
+#include "core/run/run.h"
 #include "kernels/runtime/policy/policy.h"
 
 static int add_name(const char *what, const char *name, ww_strings *seen, ww_err *err)

@@ -6,8 +6,8 @@
 
 #include "bench/plan/axis_values.h"
 #include "bench/tables.h"
-#include "core/alloc.h"
-#include "core/file.h"
+#include "core/base/alloc.h"
+#include "core/base/file.h"
 
 enum {
     MAX_REPORT_BYTES = 64 << 20

@@ -7,8 +7,8 @@
 #include "bench/plan/narrowing.h"
 #include "bench/plan/only.h"
 #include "bench/tables.h"
-#include "core/alloc.h"
-#include "core/file.h"
+#include "core/base/alloc.h"
+#include "core/base/file.h"
 
 /* One benchmark under the options that apply to it. */
 typedef struct {

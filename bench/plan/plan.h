@@ -4,7 +4,7 @@
 
 #include "bench/plan/arguments.h"
 #include "bench/plan/policy_specs.h"
-#include "core/run.h"
+#include "core/run/run.h"
 
 enum {
     WW_MAX_STATES = 100000

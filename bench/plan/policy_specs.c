@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "bench/tables.h"
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/runtime/policy/policy.h"
 
 static void add_once(ww_policy_specs *specs, const ww_bench_policy *row, const char *name,

@@ -4,7 +4,7 @@
 
 #include <warpwatch/bench.h>
 
-#include "core/json.h"
+#include "core/base/json.h"
 
 typedef struct {
     const ww_bench_policy *row;

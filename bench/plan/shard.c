@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "bench/plan/cost.h"
-#include "core/alloc.h"
-#include "core/hash.h"
-#include "core/random.h"
-#include "core/shard.h"
+#include "core/base/alloc.h"
+#include "core/base/hash.h"
+#include "core/base/random.h"
+#include "core/run/shard.h"
 
 typedef struct {
     size_t job;

@@ -7,7 +7,7 @@
 #include "bench/channel.h"
 #include "bench/plan/axis_values.h"
 #include "bench/tables.h"
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 
 ww_device *ww_target_open(int index, ww_err *err)
 {

@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 
 static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
 static struct sigaction old_actions[WW_COUNT(signals)];

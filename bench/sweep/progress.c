@@ -6,7 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "core/utf8.h"
+#include "core/base/utf8.h"
 #include "kernels/runtime/host/host_device.h"
 
 #define CLEAR_LINE "\r\033[K"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "bench/sweep/interrupt.h"
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/runtime/cuda/nvml.h"
 #include "kernels/runtime/policy/tunings.h"
 

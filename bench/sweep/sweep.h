@@ -3,7 +3,7 @@
 #define WW_BENCH_SWEEP_SWEEP_H
 
 #include "bench/sweep/session.h"
-#include "core/run.h"
+#include "core/run/run.h"
 
 /* Takes every state through the first round, then through the second and so on, each round in a
  * fresh worker. Adds the results and the environment to `run`: all that were measured, also when it

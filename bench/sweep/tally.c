@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "bench/tables.h"
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 
 void ww_tally_start(const ww_job *job, const ww_device_info *device, ww_tally *tally)
 {

@@ -3,7 +3,7 @@
 #define WW_BENCH_SWEEP_TALLY_H
 
 #include "bench/plan/plan.h"
-#include "core/run.h"
+#include "core/run/run.h"
 
 typedef struct {
     const ww_policy_spec *spec;

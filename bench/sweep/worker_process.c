@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 #include "bench/sweep/interrupt.h"
-#include "core/alloc.h"
-#include "core/process.h"
-#include "core/text.h"
+#include "core/base/alloc.h"
+#include "core/base/process.h"
+#include "core/base/text.h"
 #include "kernels/runtime/host/host_device.h"
 
 #define SLICE_S 0.5

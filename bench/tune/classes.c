@@ -5,7 +5,7 @@
 
 #include "bench/sweep/interrupt.h"
 #include "bench/tables.h"
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/runtime/host/host_device.h"
 #include "kernels/runtime/policy/tunings.h"
 

@@ -5,7 +5,7 @@
 
 #include "bench/sweep/session.h"
 #include "bench/tune/search.h"
-#include "core/hash.h"
+#include "core/base/hash.h"
 
 enum {
     WW_PRESENT = 0, /* the candidate that `default` is today */

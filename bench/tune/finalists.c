@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "bench/sweep/interrupt.h"
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/runtime/policy/policy_field.h"
 
 enum {

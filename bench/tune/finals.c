@@ -6,7 +6,7 @@
 #include "bench/sweep/interrupt.h"
 #include "bench/tune/finalists.h"
 #include "bench/tune/heat.h"
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/runtime/host/host_device.h"
 
 enum {

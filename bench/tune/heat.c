@@ -2,7 +2,7 @@
 
 #include "bench/tables.h"
 #include "bench/tune/names.h"
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/runtime/policy/policy.h"
 
 void ww_heat_start(const ww_tune_class *tuned, size_t state, const ww_indexes *candidates,

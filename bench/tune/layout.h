@@ -2,7 +2,7 @@
 #ifndef WW_BENCH_TUNE_LAYOUT_H
 #define WW_BENCH_TUNE_LAYOUT_H
 
-#include "core/json.h"
+#include "core/base/json.h"
 
 /* Appends the document in the layout of the shipped files, where lines break by the structure and
  * never by their length, so that a changed number changes one line. */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 
 static int step_of(const ww_policy_field *field)
 {

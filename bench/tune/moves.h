@@ -4,7 +4,7 @@
 
 #include <warpwatch/policy.h>
 
-#include "core/random.h"
+#include "core/base/random.h"
 
 /* Each returns a value in the field's range, which may be the one it was given. */
 

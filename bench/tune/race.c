@@ -5,7 +5,7 @@
 
 #include "bench/sweep/interrupt.h"
 #include "bench/tune/heat.h"
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 
 enum {
     CONTENDERS = 4,

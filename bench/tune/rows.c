@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/file.h"
+#include "core/base/file.h"
 #include "kernels/runtime/policy/tunings.h"
 
 json_t *ww_rows_read(const char *path, const ww_policy_type *type, ww_err *err)

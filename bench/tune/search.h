@@ -9,7 +9,7 @@
 
 #include <warpwatch/policy.h>
 
-#include "core/run.h"
+#include "core/run/run.h"
 
 typedef struct {
     double log_ns; /* the mean over its measurements, by their samples */

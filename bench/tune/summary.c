@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "bench/tune/names.h"
-#include "core/alloc.h"
-#include "core/table.h"
+#include "core/base/alloc.h"
+#include "core/base/table.h"
 
 typedef struct {
     size_t timed, unfit, failed;

@@ -14,8 +14,8 @@
 #include "bench/tune/names.h"
 #include "bench/tune/rows.h"
 #include "bench/tune/summary.h"
-#include "core/alloc.h"
-#include "core/file.h"
+#include "core/base/alloc.h"
+#include "core/base/file.h"
 #include "kernels/runtime/host/host_device.h"
 
 enum {

@@ -3,7 +3,7 @@
 #define WW_BENCH_WORKER_EVENTS_H
 
 #include "bench/worker/state.h"
-#include "core/run.h"
+#include "core/run/run.h"
 
 typedef struct {
     void (*send)(void *context, json_t *event); /* takes the reference */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 
 ww_state *ww_kept_take(ww_kept_states *kept, ww_device *device, const ww_benchmark *benchmarks,
                        const json_t *request)

@@ -3,7 +3,7 @@
 #include "bench/worker/buffers.h"
 #include "bench/worker/sampler.h"
 #include "bench/worker/trials.h"
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 
 enum {
     /* On one stream, times alternate slowly between two levels about 1 µs apart. */

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/runtime/host/host_device.h"
 
 /* Slow work takes shorter turns, so that the harness hears from the worker. */

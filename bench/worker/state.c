@@ -8,8 +8,8 @@
 
 #include "bench/tables.h"
 #include "bench/worker/buffers.h"
-#include "core/alloc.h"
-#include "core/run.h"
+#include "core/base/alloc.h"
+#include "core/run/run.h"
 #include "kernels/runtime/host/host_device.h"
 
 enum {

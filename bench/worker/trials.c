@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "bench/tables.h"
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/runtime/policy/policy.h"
 
 /* The fields are applied in one step, since a rule that spans them need only hold at the end. */

@@ -5,7 +5,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/common/delay.h"
 #include "kernels/common/tile_policy.h"
 #include "kernels/runtime/host/host_device.h"

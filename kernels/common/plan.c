@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/runtime/policy/policy.h"
 
 int ww_check_pointer(const char *name, const void *pointer, size_t alignment, ww_err *err)

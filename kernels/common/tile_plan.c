@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/common/host_protocols.h"
 #include "kernels/common/plan.h"
 #include "kernels/common/tile_policy.h"

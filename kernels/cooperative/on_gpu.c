@@ -1,8 +1,8 @@
 /* A plan that runs as kernel.cu. */
 #include <stdlib.h>
 
-#include "core/alloc.h"
-#include "core/buf.h"
+#include "core/base/alloc.h"
+#include "core/base/buf.h"
 #include "kernels/common/plan.h"
 #include "kernels/cooperative/plan.h"
 #include "kernels/runtime/device/types.h"

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/common/plan.h"
 #include "kernels/cooperative/task.h"
 #include "kernels/runtime/device/thread_pool.h"

@@ -1,6 +1,6 @@
 #include "kernels/cooperative/task.h"
 
-#include "core/text.h"
+#include "core/base/text.h"
 #include "kernels/runtime/device/types.h"
 
 const char *const ww_group_names[WW_GROUP_COUNT] = {"warp", "block", "cluster", "grid"};

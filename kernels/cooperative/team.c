@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/cooperative/serial.h"
 #include "kernels/runtime/host/host_device.h"
 

@@ -6,11 +6,11 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/alloc.h"
-#include "core/json.h"
-#include "core/random.h"
+#include "core/base/alloc.h"
+#include "core/base/json.h"
+#include "core/base/random.h"
 #include "server/client/http.h"
-#include "server/token.h"
+#include "server/protocol/token.h"
 
 #define FIRST_PAUSE_SECONDS 0.5
 #define LONGEST_PAUSE_SECONDS 60.0

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "core/buf.h"
+#include "core/base/buf.h"
 
 typedef struct {
     char *url;   /* with any path prefix, and without a slash at the end */

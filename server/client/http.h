@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-#include "core/buf.h"
+#include "core/base/buf.h"
 
 typedef struct {
     const char *url;

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
-#include "core/file.h"
-#include "core/hash.h"
-#include "core/run_document.h"
+#include "core/base/alloc.h"
+#include "core/base/file.h"
+#include "core/base/hash.h"
+#include "core/run/document.h"
 
 /* By the day, to sort, and by the content, so that trying again adds no second file. */
 static char *path_for(const char *folder, const ww_runs *runs, const ww_buf *text)

@@ -3,7 +3,7 @@
 #ifndef WW_SERVER_CLIENT_OUTBOX_H
 #define WW_SERVER_CLIENT_OUTBOX_H
 
-#include "core/run.h"
+#include "core/run/run.h"
 
 /* Writes the runs as one file, and returns its path for the caller to free; NULL on failure. */
 char *ww_outbox_put(const char *folder, const ww_runs *runs, ww_err *err);

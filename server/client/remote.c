@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/json.h"
-#include "core/run_document.h"
-#include "server/http/limits.h"
+#include "core/base/json.h"
+#include "core/run/document.h"
+#include "server/protocol/limits.h"
 
 #define PARAMETERS(...) ((const char *const[]){__VA_ARGS__, NULL})
 

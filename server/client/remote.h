@@ -3,11 +3,11 @@
 #ifndef WW_SERVER_CLIENT_REMOTE_H
 #define WW_SERVER_CLIENT_REMOTE_H
 
-#include "core/store/export.h"
 #include "server/client/call.h"
+#include "server/judge/reports/report.h"
+#include "server/judge/reports/runs.h"
 #include "server/query/query.h"
-#include "server/reports/report.h"
-#include "server/reports/runs.h"
+#include "server/store/export.h"
 
 /* All or none, unless they are too large for one request and must go one by one. */
 int ww_remote_add_runs(const ww_remote *remote, const ww_runs *runs, size_t *added, ww_err *err);

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 
 enum {
     SHORTEST_PREFIX = 7 /* a shorter name may well be a tag's */

@@ -3,7 +3,7 @@
 #ifndef WW_SERVER_FORMATS_CHECKOUT_H
 #define WW_SERVER_FORMATS_CHECKOUT_H
 
-#include "core/git.h"
+#include "core/run/git.h"
 
 typedef struct {
     ww_git_log log;           /* empty outside a checkout */

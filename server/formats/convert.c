@@ -7,9 +7,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/alloc.h"
-#include "core/json.h"
-#include "core/json_fields.h"
+#include "core/base/alloc.h"
+#include "core/base/json.h"
+#include "core/base/json_fields.h"
 
 ww_result ww_result_named(const char *benchmark)
 {

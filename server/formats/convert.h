@@ -2,7 +2,7 @@
 #ifndef WW_SERVER_FORMATS_CONVERT_H
 #define WW_SERVER_FORMATS_CONVERT_H
 
-#include "core/run.h"
+#include "core/run/run.h"
 
 /* An ok result under the default policy, with no axes and no time yet. */
 ww_result ww_result_named(const char *benchmark);
@@ -23,7 +23,7 @@ void ww_copy_member(json_t *to, const json_t *from, const char *key);
 size_t ww_non_finite_length(const char *text);
 
 /* Reads a number, also from a string. It is NAN if it is absent, null or not finite. An error is a
- * reader's (core/json_fields.h). */
+ * reader's (core/base/json_fields.h). */
 int ww_read_figure(const json_t *value, double *figure, ww_err *err);
 
 /* The same of a key that matters too little to refuse a file for: NAN for anything unreadable. */

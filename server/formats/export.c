@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/file.h"
-#include "core/hash.h"
-#include "core/run_document.h"
+#include "core/base/file.h"
+#include "core/base/hash.h"
+#include "core/run/document.h"
 
 static int flush(ww_export *export, ww_err *err)
 {

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "server/formats/policy_params.h"
 #include "server/formats/provenance.h"
 #include "server/formats/reshape.h"

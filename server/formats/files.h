@@ -3,7 +3,7 @@
 #ifndef WW_SERVER_FORMATS_FILES_H
 #define WW_SERVER_FORMATS_FILES_H
 
-#include "core/run.h"
+#include "core/run/run.h"
 
 /* NULL for what the user did not give. */
 typedef struct {

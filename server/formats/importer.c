@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
-#include "core/json.h"
-#include "core/utf8.h"
+#include "core/base/alloc.h"
+#include "core/base/json.h"
+#include "core/base/utf8.h"
 #include "server/formats/convert.h"
 
 static const ww_importer *const importers[] = {&ww_importer_run_document, &ww_importer_nvbench,

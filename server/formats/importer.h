@@ -3,8 +3,8 @@
 #ifndef WW_SERVER_FORMATS_IMPORTER_H
 #define WW_SERVER_FORMATS_IMPORTER_H
 
-#include "core/hash.h"
-#include "core/run.h"
+#include "core/base/hash.h"
+#include "core/run/run.h"
 #include "server/formats/parts.h"
 
 typedef struct {

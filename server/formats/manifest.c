@@ -5,11 +5,11 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "core/alloc.h"
-#include "core/csv.h"
-#include "core/file.h"
-#include "core/timestamp.h"
-#include "core/utf8.h"
+#include "core/base/alloc.h"
+#include "core/base/csv.h"
+#include "core/base/file.h"
+#include "core/base/timestamp.h"
+#include "core/base/utf8.h"
 
 enum {
     MAX_MANIFEST = 64 << 20, /* bytes */

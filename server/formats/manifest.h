@@ -2,7 +2,7 @@
 #ifndef WW_SERVER_FORMATS_MANIFEST_H
 #define WW_SERVER_FORMATS_MANIFEST_H
 
-#include "core/text.h"
+#include "core/base/text.h"
 
 /* NULL for an empty cell. */
 typedef struct {

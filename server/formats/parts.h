@@ -3,7 +3,7 @@
 #ifndef WW_SERVER_FORMATS_PARTS_H
 #define WW_SERVER_FORMATS_PARTS_H
 
-#include "core/text.h"
+#include "core/base/text.h"
 
 enum {
     WW_MAX_RESULT_FILE = 256 << 20, /* bytes, of a file or of one part */

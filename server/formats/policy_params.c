@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
-#include "core/file.h"
-#include "core/json.h"
-#include "core/json_fields.h"
+#include "core/base/alloc.h"
+#include "core/base/file.h"
+#include "core/base/json.h"
+#include "core/base/json_fields.h"
 
 enum {
     MAX_PARAMS_FILE = 16 << 20 /* bytes */

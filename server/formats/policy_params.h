@@ -2,7 +2,7 @@
 #ifndef WW_SERVER_FORMATS_POLICY_PARAMS_H
 #define WW_SERVER_FORMATS_POLICY_PARAMS_H
 
-#include "core/run.h"
+#include "core/run/run.h"
 
 /* NULL on failure. */
 json_t *ww_policy_params_read(const char *path, ww_err *err);

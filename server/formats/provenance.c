@@ -4,12 +4,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core/alloc.h"
-#include "core/ci.h"
-#include "core/json.h"
-#include "core/run_hash.h"
-#include "core/timestamp.h"
-#include "core/utf8.h"
+#include "core/base/alloc.h"
+#include "core/base/json.h"
+#include "core/base/timestamp.h"
+#include "core/base/utf8.h"
+#include "core/run/ci.h"
+#include "core/run/hash.h"
 
 /* The CI's commit wins over a checkout of something else, such as a repository of scripts. */
 static int find_implied(const char *branch, ww_commit *commit, const char **from, ww_err *err)

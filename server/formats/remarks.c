@@ -1,6 +1,6 @@
 #include "server/formats/remarks.h"
 
-#include "core/buf.h"
+#include "core/base/buf.h"
 
 void ww_remark(ww_remarks *remarks, const char *format, ...)
 {

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
-#include "core/hash.h"
-#include "core/json.h"
+#include "core/base/alloc.h"
+#include "core/base/hash.h"
+#include "core/base/json.h"
 #include "server/formats/convert.h"
 
 int ww_reshape_start(ww_reshape *reshape, const ww_strings *labels, const char *policy_axis,

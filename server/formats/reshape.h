@@ -2,7 +2,7 @@
 #ifndef WW_SERVER_FORMATS_RESHAPE_H
 #define WW_SERVER_FORMATS_RESHAPE_H
 
-#include "core/run.h"
+#include "core/run/run.h"
 
 typedef struct {
     json_t *labels;          /* an object of axes to add */

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/alloc.h"
-#include "core/csv.h"
-#include "core/json.h"
+#include "core/base/alloc.h"
+#include "core/base/csv.h"
+#include "core/base/json.h"
 
 /* Named as in the views `results` and `samples`. */
 #define SHARED_COLUMNS                                                                             \

@@ -2,7 +2,7 @@
 #ifndef WW_SERVER_FORMATS_RESULTS_CSV_H
 #define WW_SERVER_FORMATS_RESULTS_CSV_H
 
-#include "core/run.h"
+#include "core/run/run.h"
 
 typedef struct {
     bool of_samples;

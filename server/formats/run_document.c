@@ -1,5 +1,5 @@
 /* warpwatch's own format. */
-#include "core/run_document.h"
+#include "core/run/document.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -7,9 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/json.h"
-#include "core/process.h"
-#include "server/analysis/analyse.h"
+#include "core/base/json.h"
+#include "core/base/process.h"
+#include "server/judge/analysis/analyse.h"
 #include "server/query/worker.h"
 
 /* Its messages are short, so it cannot be waiting for those to be read meanwhile. */

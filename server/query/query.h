@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "server/spool.h"
+#include "core/base/spool.h"
 
 #define WW_QUERY_SECONDS 10
 #define WW_QUERY_ROWS 100000

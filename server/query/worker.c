@@ -7,8 +7,8 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-#include "core/file.h"
-#include "core/store/select.h"
+#include "core/base/file.h"
+#include "server/store/select.h"
 
 /* Dispositions and the mask are inherited, so SIGALRM may have come ignored or blocked. */
 static void die_after(int64_t milliseconds)

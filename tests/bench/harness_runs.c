@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "core/file.h"
-#include "core/store/store.h"
+#include "core/base/file.h"
+#include "core/db/db.h"
 
 const char *recorded(const char *sql)
 {

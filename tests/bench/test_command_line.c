@@ -7,8 +7,8 @@
 
 #include "bench/plan/axis_values.h"
 #include "bench/plan/declarations.h"
-#include "core/json.h"
-#include "core/run_document.h"
+#include "core/base/json.h"
+#include "core/run/document.h"
 
 #define ONE_RLE_STATE "-d", "host", "-a", "T=I16", "-a", "Elements=5000", "-a", "MaxSegSize=16"
 

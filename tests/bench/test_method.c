@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/base/text.h"
 
 /* The file "trace" without its process ids: one line for each process, with launches as letters. */
 static const char *trace(void)

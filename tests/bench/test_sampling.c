@@ -6,7 +6,7 @@
 #include "bench/sweep/tally.h"
 #include "bench/tables.h"
 #include "bench/worker/round.h"
-#include "core/random.h"
+#include "core/base/random.h"
 
 /* Times on a 32 ns tick, from 10 µs up to `levels` ticks more. 0 if it never stops. */
 static size_t samples_until_stop(ww_method method, uint64_t levels)

@@ -10,7 +10,7 @@
 #include "bench/tune/layout.h"
 #include "bench/tune/moves.h"
 #include "bench/tune/rows.h"
-#include "core/embed.h"
+#include "core/base/embed.h"
 #include "kernels/runtime/policy/policy.h"
 
 enum {

@@ -4,7 +4,7 @@
 
 #include "bench/plan/cost.h"
 #include "bench/plan/shard.h"
-#include "core/random.h"
+#include "core/base/random.h"
 #include "tests/bench/harness_runs.h"
 #include "tests/support/documents.h"
 

@@ -8,7 +8,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "core/json.h"
+#include "core/base/json.h"
 
 /* The budget is never reached: the search ends when it has tried everything. Hot samples spare
  * the flushing of the cache, which would take most of the time. */

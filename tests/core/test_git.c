@@ -1,4 +1,4 @@
-#include "core/git.h"
+#include "core/run/git.h"
 #include "tests/support/checkout.h"
 
 #include <stdio.h>

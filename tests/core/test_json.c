@@ -1,6 +1,6 @@
-#include "core/json.h"
-#include "core/random.h"
-#include "core/utf8.h"
+#include "core/base/json.h"
+#include "core/base/random.h"
+#include "core/base/utf8.h"
 #include "tests/support/documents.h"
 #include "tests/support/test.h"
 

@@ -1,4 +1,4 @@
-#include "core/store/schema.h"
+#include "core/db/schema.h"
 #include "tests/support/documents.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/nights.h"

@@ -1,4 +1,4 @@
-#include "core/process.h"
+#include "core/base/process.h"
 #include "tests/support/sandbox.h"
 
 TEST(arguments_reach_the_program_as_they_are)

@@ -1,5 +1,5 @@
-#include "core/json.h"
-#include "core/run_document.h"
+#include "core/base/json.h"
+#include "core/run/document.h"
 #include "tests/support/documents.h"
 #include "tests/support/test.h"
 

@@ -1,6 +1,6 @@
-#include "core/file.h"
-#include "core/random.h"
-#include "core/store/store.h"
+#include "core/base/file.h"
+#include "core/base/random.h"
+#include "core/db/db.h"
 #include "tests/support/documents.h"
 #include "tests/support/sandbox.h"
 

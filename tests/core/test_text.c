@@ -1,6 +1,6 @@
-#include "core/hash.h"
-#include "core/stats.h"
-#include "core/table.h"
+#include "core/base/hash.h"
+#include "core/base/table.h"
+#include "core/run/stats.h"
 #include "tests/support/test.h"
 
 #include <math.h>

@@ -6,12 +6,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "core/alloc.h"
-#include "core/file.h"
-#include "core/json.h"
-#include "core/random.h"
-#include "core/run_document.h"
-#include "core/run_hash.h"
+#include "core/base/alloc.h"
+#include "core/base/file.h"
+#include "core/base/json.h"
+#include "core/base/random.h"
+#include "core/run/document.h"
+#include "core/run/hash.h"
 #include "server/formats/files.h"
 #include "server/formats/manifest.h"
 #include "server/formats/policy_params.h"

@@ -4,7 +4,7 @@
 
 #include <warpwatch/device.h>
 
-#include "core/random.h"
+#include "core/base/random.h"
 #include "tests/support/test.h"
 
 typedef struct {

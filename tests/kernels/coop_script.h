@@ -5,7 +5,7 @@
 
 #include <warpwatch/cooperative.h>
 
-#include "core/random.h"
+#include "core/base/random.h"
 #include "tests/kernels/coop_steps.h"
 #include "tests/support/test.h"
 

@@ -2,13 +2,13 @@
 # docs/detection.md.
 foreach(name check_scaling false_alarms)
     add_executable(measure.${name} ${name}.c suite.c)
-    target_link_libraries(measure.${name} PRIVATE ww_server ww_test_support)
+    target_link_libraries(measure.${name} PRIVATE ww_server_cli ww_test_support)
 endforeach()
 
 # Its figures are in docs/performance.md.
 add_executable(measure.scale scale.c fleet.c probe.c)
-target_link_libraries(measure.scale PRIVATE ww_server ww_test_support)
+target_link_libraries(measure.scale PRIVATE ww_server_cli ww_test_support)
 
 # Its figures are in docs/reference/ab.md.
 add_executable(measure.ab_errors ab_errors.c)
-target_link_libraries(measure.ab_errors PRIVATE ww_server ww_test_support)
+target_link_libraries(measure.ab_errors PRIVATE ww_server_cli ww_test_support)

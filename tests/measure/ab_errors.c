@@ -3,12 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/alloc.h"
-#include "core/level.h"
-#include "core/options.h"
-#include "server/ab/pairs.h"
-#include "server/ab/rounds.h"
-#include "server/commands/command.h"
+#include "core/base/alloc.h"
+#include "core/base/options.h"
+#include "core/run/level.h"
+#include "server/cli/commands/command.h"
+#include "server/drive/ab/pairs.h"
+#include "server/drive/ab/rounds.h"
 #include "server/formats/files.h"
 #include "tests/support/nights.h"
 

@@ -4,8 +4,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/stats.h"
-#include "server/analysis/analyse.h"
+#include "core/run/stats.h"
+#include "server/judge/analysis/analyse.h"
 #include "tests/measure/suite.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Counts the nights that `check` turns red although nothing has changed. */
 #include <stdlib.h>
 
-#include "core/options.h"
+#include "core/base/options.h"
 #include "tests/measure/suite.h"
 
 typedef struct {

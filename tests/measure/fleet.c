@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/alloc.h"
-#include "core/timestamp.h"
+#include "core/base/alloc.h"
+#include "core/base/timestamp.h"
 #include "tests/support/nights.h"
 
 enum {

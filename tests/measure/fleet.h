@@ -4,7 +4,7 @@
 #ifndef WW_TESTS_MEASURE_FLEET_H
 #define WW_TESTS_MEASURE_FLEET_H
 
-#include "core/run.h"
+#include "core/run/run.h"
 
 enum {
     FLEET_RESULTS_A_NIGHT = 2000

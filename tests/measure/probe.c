@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/alloc.h"
-#include "core/file.h"
+#include "core/base/alloc.h"
+#include "core/base/file.h"
 #include "server/client/http.h"
 
 #define TOKEN "for-this-measurement-only"

@@ -4,7 +4,7 @@
 
 #include <time.h>
 
-#include "core/process.h"
+#include "core/base/process.h"
 
 extern const char *probe_program; /* warpwatch; set it first */
 

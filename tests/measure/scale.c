@@ -9,16 +9,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/alloc.h"
-#include "core/json.h"
-#include "core/run_document.h"
-#include "core/store/backup.h"
-#include "core/store/prune.h"
-#include "core/store/settings.h"
-#include "core/table.h"
-#include "server/analysis/analyse.h"
+#include "core/base/alloc.h"
+#include "core/base/json.h"
+#include "core/base/table.h"
+#include "core/run/document.h"
 #include "server/client/http.h"
+#include "server/judge/analysis/analyse.h"
 #include "server/query/query.h"
+#include "server/store/backup.h"
+#include "server/store/prune.h"
+#include "server/store/settings.h"
 #include "tests/measure/fleet.h"
 #include "tests/measure/probe.h"
 

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/alloc.h"
-#include "core/json.h"
-#include "server/reports/report.h"
+#include "core/base/alloc.h"
+#include "core/base/json.h"
+#include "server/judge/reports/report.h"
 
 /* The scale of each series' noise is one of these. The samples do not give it away: they always
  * spread by half a percent. */

@@ -1,4 +1,4 @@
-ww_add_tests(ww_server)
+ww_add_tests(ww_server_cli)
 
 if(WW_DASHBOARD)
     add_test(NAME web.dashboard COMMAND ${WW_NODE} test/dashboard.test.mjs

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/file.h"
+#include "core/base/file.h"
 #include "tests/support/reports.h"
 
 /* `./fake NAME TIME...` prints a run with the next of the times, over and over, and notes the call.

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "server/http/limits.h"
-#include "server/http/routes.h"
-#include "server/token.h"
+#include "server/protocol/limits.h"
+#include "server/protocol/token.h"
+#include "server/service/http/routes.h"
 #include "tests/support/nights.h"
 #include "tests/support/serving.h"
 

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/json.h"
-#include "core/store/changes.h"
-#include "server/analysis/analyse.h"
+#include "core/base/json.h"
+#include "server/judge/analysis/analyse.h"
+#include "server/store/changes.h"
 #include "tests/support/nights.h"
 #include "tests/support/test.h"
 

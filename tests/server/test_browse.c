@@ -1,7 +1,7 @@
 /* The routes behind the dashboard's pages. */
 #include <stdlib.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "tests/support/nights.h"
 #include "tests/support/serving.h"
 

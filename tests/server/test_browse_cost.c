@@ -1,10 +1,10 @@
 /* A longer history must not make the dashboard's reads dearer. One small edit to a statement can
  * make SQLite scan every result, so this counts its steps, which load on the machine leaves alone.
  */
-#include "core/alloc.h"
-#include "core/store/browse.h"
-#include "core/store/sql.h"
-#include "server/analysis/analyse.h"
+#include "core/base/alloc.h"
+#include "core/db/sql.h"
+#include "server/judge/analysis/analyse.h"
+#include "server/store/browse/browse.h"
 #include "tests/support/nights.h"
 #include "tests/support/sandbox.h"
 

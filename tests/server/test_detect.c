@@ -1,4 +1,4 @@
-#include "server/detect/detect.h"
+#include "server/judge/detect/detect.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/run_document.h"
+#include "core/run/document.h"
 #include "tests/support/nights.h"
 #include "tests/support/serving.h"
 

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/csv.h"
-#include "core/json.h"
-#include "core/random.h"
-#include "core/run_document.h"
+#include "core/base/csv.h"
+#include "core/base/json.h"
+#include "core/base/random.h"
+#include "core/run/document.h"
 
 #define EXPORT(status, ...) RUN(status, "warpwatch", "export", __VA_ARGS__)
 

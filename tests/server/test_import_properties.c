@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/csv.h"
-#include "core/json.h"
-#include "core/random.h"
-#include "core/run_document.h"
+#include "core/base/csv.h"
+#include "core/base/json.h"
+#include "core/base/random.h"
+#include "core/run/document.h"
 #include "server/formats/files.h"
 
 static ww_random random_state;

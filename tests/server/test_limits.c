@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "server/http/server.h"
+#include "server/service/http/server.h"
 #include "tests/support/nights.h"
 #include "tests/support/serving.h"
 

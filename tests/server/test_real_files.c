@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/text.h"
+#include "core/base/text.h"
 
 #define H200 "nvbench-2026-h200/"
 

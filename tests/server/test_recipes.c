@@ -1,6 +1,6 @@
 /* Runs each recipe of docs/sql.md on the project below, and expects the answer that the page shows.
  */
-#include "core/file.h"
+#include "core/base/file.h"
 #include "tests/support/reports.h"
 
 #include <math.h>

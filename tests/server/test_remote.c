@@ -1,7 +1,7 @@
 /* Commands do the same with --url as with --db. */
 #include <stdlib.h>
 
-#include "server/http/limits.h"
+#include "server/protocol/limits.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/reports.h"
 #include "tests/support/serving.h"

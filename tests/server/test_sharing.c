@@ -1,7 +1,7 @@
 /* One file under many programs, some of which are killed or run out of disk. */
-#include "core/file.h"
-#include "core/run_document.h"
-#include "core/store/sql.h"
+#include "core/base/file.h"
+#include "core/db/sql.h"
+#include "core/run/document.h"
 #include "tests/support/reports.h"
 #include "tests/support/serving.h"
 

@@ -1,5 +1,5 @@
 /* backup and prune */
-#include "core/timestamp.h"
+#include "core/base/timestamp.h"
 #include "tests/support/reports.h"
 
 #include <stdlib.h>

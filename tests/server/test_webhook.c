@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "server/webhook/announce.h"
-#include "server/webhook/pacing.h"
+#include "server/service/webhook/announce.h"
+#include "server/service/webhook/pacing.h"
 #include "tests/support/mock.h"
 #include "tests/support/nights.h"
 

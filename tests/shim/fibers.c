@@ -11,8 +11,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/alloc.h"
-#include "core/random.h"
+#include "core/base/alloc.h"
+#include "core/base/random.h"
 #include "tests/shim/stacks.h"
 
 enum {

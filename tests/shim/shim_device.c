@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/alloc.h"
-#include "core/file.h"
-#include "core/process.h"
+#include "core/base/alloc.h"
+#include "core/base/file.h"
+#include "core/base/process.h"
 #include "kernels/runtime/host/host_device.h"
 #include "tests/shim/fibers.h"
 

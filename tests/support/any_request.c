@@ -8,12 +8,12 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "core/file.h"
-#include "core/json.h"
-#include "core/store/notices.h"
-#include "core/store/sql.h"
-#include "server/analysis/analyse.h"
-#include "server/http/server.h"
+#include "core/base/file.h"
+#include "core/base/json.h"
+#include "core/db/sql.h"
+#include "server/judge/analysis/analyse.h"
+#include "server/service/http/server.h"
+#include "server/store/notices.h"
 #include "tests/support/nights.h"
 
 #define THE_TOKEN "the-token"

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/json.h"
-#include "core/run_document.h"
+#include "core/base/json.h"
+#include "core/run/document.h"
 #include "tests/support/sandbox.h"
 
 static char *with_double_quotes(const char *text)

@@ -2,7 +2,7 @@
 #ifndef WW_TESTS_SUPPORT_DOCUMENTS_H
 #define WW_TESTS_SUPPORT_DOCUMENTS_H
 
-#include "core/run.h"
+#include "core/run/run.h"
 
 /* A document with these members in its commit, and these results. */
 #define DOCUMENT(commit, results)                                                                  \

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/file.h"
+#include "core/base/file.h"
 
 void copy_fixtures(void)
 {

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/file.h"
-#include "core/run_document.h"
-#include "core/timestamp.h"
+#include "core/base/file.h"
+#include "core/base/timestamp.h"
+#include "core/run/document.h"
 #include "tests/support/documents.h"
 #include "tests/support/test.h"
 

@@ -2,8 +2,8 @@
 #ifndef WW_TESTS_SUPPORT_NIGHTS_H
 #define WW_TESTS_SUPPORT_NIGHTS_H
 
-#include "core/random.h"
-#include "core/store/store.h"
+#include "core/base/random.h"
+#include "core/db/db.h"
 
 typedef struct {
     double us;             /* the time */

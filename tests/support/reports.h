@@ -3,7 +3,7 @@
 #ifndef WW_TESTS_SUPPORT_REPORTS_H
 #define WW_TESTS_SUPPORT_REPORTS_H
 
-#include "core/json.h"
+#include "core/base/json.h"
 #include "tests/support/documents.h"
 #include "tests/support/nights.h"
 #include "tests/support/sandbox.h"

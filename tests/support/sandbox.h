@@ -2,7 +2,7 @@
 #ifndef WW_TESTS_SUPPORT_SANDBOX_H
 #define WW_TESTS_SUPPORT_SANDBOX_H
 
-#include "core/process.h"
+#include "core/base/process.h"
 #include "tests/support/test.h"
 
 /* Like cmocka_unit_test. The test starts in a new, empty folder, which is also its $HOME and is

@@ -2,7 +2,7 @@
 #ifndef WW_TESTS_SUPPORT_SERVING_H
 #define WW_TESTS_SUPPORT_SERVING_H
 
-#include "core/json.h"
+#include "core/base/json.h"
 #include "tests/support/documents.h"
 #include "tests/support/sandbox.h"
 

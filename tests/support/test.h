@@ -9,8 +9,8 @@
 
 #include <cmocka.h>
 
-#include "core/alloc.h"
-#include "core/buf.h"
+#include "core/base/alloc.h"
+#include "core/base/buf.h"
 
 /* A test function; its name is its claim. */
 #define TEST(name) static void name(void **state __attribute__((unused)))

@@ -2,7 +2,7 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/algorithms/batched_copy/copy.h"
 #include "kernels/common/host_protocols.h"
 #include "kernels/common/plan.h"

@@ -2,7 +2,7 @@
  * large ones, and then share out the queue's tiles. */
 #include <string.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/algorithms/batched_copy/copy.h"
 #include "kernels/common/host_protocols.h"
 #include "kernels/runtime/host/host_device.h"

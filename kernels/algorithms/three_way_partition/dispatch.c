@@ -1,5 +1,5 @@
 /* The public entry points: to a kernel, to the host version, or to CUB. */
-#include "core/buf.h"
+#include "core/base/buf.h"
 #include "kernels/algorithms/three_way_partition/params.h"
 #include "kernels/algorithms/three_way_partition/partition.h"
 #include "kernels/common/tile_plan.h"

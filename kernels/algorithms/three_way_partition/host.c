@@ -1,6 +1,6 @@
 /* The partition of one tile on the host. Items are tested a chunk at a time, so that the relation
  * is chosen outside the loop and the compiler can vectorise it. */
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/algorithms/three_way_partition/partition.h"
 #include "kernels/runtime/device/types.h"
 

@@ -4,8 +4,8 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "core/alloc.h"
-#include "core/text.h"
+#include "core/base/alloc.h"
+#include "core/base/text.h"
 
 /* NULL unless all of it lies in the file. */
 static const char *bytes_at(const ww_buf *cubin, size_t offset, size_t size)

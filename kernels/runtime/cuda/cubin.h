@@ -2,8 +2,8 @@
 #ifndef WW_KERNELS_RUNTIME_CUDA_CUBIN_H
 #define WW_KERNELS_RUNTIME_CUDA_CUBIN_H
 
-#include "core/buf.h"
-#include "core/hash.h"
+#include "core/base/buf.h"
+#include "core/base/hash.h"
 
 /* Adds what decides how one kernel runs: its instructions, the module's constants and initialised
  * variables, and its static shared memory. Comments, paths, line numbers and notes stay out. */

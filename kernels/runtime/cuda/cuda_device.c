@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/runtime/cuda/nvml.h"
 #include "kernels/runtime/cuda/nvrtc.h"
 

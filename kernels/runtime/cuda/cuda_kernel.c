@@ -1,7 +1,7 @@
 /* Kernels on a GPU, through the driver API. */
 #include <string.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/runtime/cuda/cubin.h"
 #include "kernels/runtime/cuda/cuda_device.h"
 #include "kernels/runtime/cuda/kernel_cache.h"

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
-#include "core/file.h"
-#include "core/text.h"
+#include "core/base/alloc.h"
+#include "core/base/file.h"
+#include "core/base/text.h"
 
 enum {
     MAX_ENTRY_BYTES = 64 << 20

@@ -2,9 +2,9 @@
 #ifndef WW_KERNELS_RUNTIME_CUDA_NVRTC_H
 #define WW_KERNELS_RUNTIME_CUDA_NVRTC_H
 
-#include "core/buf.h"
-#include "core/embed.h"
-#include "core/hash.h"
+#include "core/base/buf.h"
+#include "core/base/embed.h"
+#include "core/base/hash.h"
 
 /* The shipped device code, which any source may include, named by its path in the source tree. */
 extern const ww_embedded ww_kernel_sources[];

@@ -5,7 +5,7 @@
 #include <warpwatch/kernel.h>
 #include <warpwatch/policy.h>
 
-#include "core/hash.h"
+#include "core/base/hash.h"
 
 typedef enum {
     WW_KERNEL_PENDING,

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "kernels/runtime/device/device.h"
 #include "kernels/runtime/device/thread_pool.h"
 

@@ -1,6 +1,6 @@
 #include <warpwatch/types.h>
 
-#include "core/text.h"
+#include "core/base/text.h"
 #include "kernels/runtime/device/types.h"
 
 static const struct {

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-#include "core/alloc.h"
-#include "core/text.h"
+#include "core/base/alloc.h"
+#include "core/base/text.h"
 
 /* What follows `key` and its separator on the first line that starts with it, or NULL. */
 static char *read_value(const char *folder, const char *name, const char *key)

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
-#include "core/text.h"
+#include "core/base/alloc.h"
+#include "core/base/text.h"
 #include "kernels/runtime/policy/policy_field.h"
 
 const char *const ww_algorithm_names[WW_ALGORITHM_COUNT + 1] = {"lookback", "lookahead"};

@@ -4,7 +4,7 @@
 
 #include <warpwatch/policy.h>
 
-#include "core/json.h"
+#include "core/base/json.h"
 
 enum {
     WW_ALGORITHM_COUNT = 2

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/base/text.h"
 
 ww_policy_block ww_active_block(const ww_policy_type *type, const void *policy)
 {

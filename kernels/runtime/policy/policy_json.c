@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/base/text.h"
 #include "kernels/runtime/policy/policy_field.h"
 
 /* Sets object["a"]["b"] for the key "a.b". */

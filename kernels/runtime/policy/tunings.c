@@ -6,10 +6,10 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "core/alloc.h"
-#include "core/embed.h"
-#include "core/file.h"
-#include "core/text.h"
+#include "core/base/alloc.h"
+#include "core/base/embed.h"
+#include "core/base/file.h"
+#include "core/base/text.h"
 
 enum {
     MAX_FILE_BYTES = 4 << 20

@@ -2,9 +2,9 @@
 
 #include <time.h>
 
-#include "core/alloc.h"
-#include "core/json.h"
-#include "core/timestamp.h"
+#include "core/base/alloc.h"
+#include "core/base/json.h"
+#include "core/base/timestamp.h"
 #include "server/formats/convert.h"
 
 /* What can explain a change. Users' other keys, such as a commit's hash, would get the blame for

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
-#include "core/json.h"
-#include "core/json_fields.h"
-#include "core/run_hash.h"
+#include "core/base/alloc.h"
+#include "core/base/json.h"
+#include "core/base/json_fields.h"
+#include "core/run/hash.h"
 #include "server/formats/convert.h"
 #include "server/formats/gbench/context.h"
 #include "server/formats/gbench/name.h"

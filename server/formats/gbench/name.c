@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
+#include "core/base/alloc.h"
 #include "server/formats/convert.h"
 
 /* What the library appends to a name, from the right. One that ends in ':' has a number. */

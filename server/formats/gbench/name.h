@@ -2,7 +2,7 @@
 #ifndef WW_SERVER_FORMATS_GBENCH_NAME_H
 #define WW_SERVER_FORMATS_GBENCH_NAME_H
 
-#include "core/run.h"
+#include "core/run/run.h"
 
 /* A result named after the family, with an axis for each argument, for the threads and for a manual
  * clock. Settings that say only how long to measure are left out, so that changing one continues

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/alloc.h"
-#include "core/json.h"
-#include "core/json_fields.h"
+#include "core/base/alloc.h"
+#include "core/base/json.h"
+#include "core/base/json_fields.h"
 #include "server/formats/convert.h"
 
 static const struct {

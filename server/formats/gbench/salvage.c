@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/alloc.h"
-#include "core/json.h"
+#include "core/base/alloc.h"
+#include "core/base/json.h"
 #include "server/formats/convert.h"
 
 #define DIGITS "0123456789"

@@ -1,7 +1,7 @@
 #include "server/formats/nvbench/layout.h"
 
-#include "core/json.h"
-#include "core/json_fields.h"
+#include "core/base/json.h"
+#include "core/base/json_fields.h"
 
 static int visit_entry(const char *key, const json_t *entry, ww_nvbench_visitor *visit,
                        void *context, ww_err *err)

@@ -1,6 +1,6 @@
 /* nvbench has written its JSON in three layouts. Their lists are arrays of named entries, objects
  * keyed by name, or null when empty; these functions read them all alike. Errors are a reader's
- * (core/json_fields.h). */
+ * (core/base/json_fields.h). */
 #ifndef WW_SERVER_FORMATS_NVBENCH_LAYOUT_H
 #define WW_SERVER_FORMATS_NVBENCH_LAYOUT_H
 

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core/alloc.h"
-#include "core/file.h"
+#include "core/base/alloc.h"
+#include "core/base/file.h"
 #include "server/formats/convert.h"
 #include "server/formats/nvbench/layout.h"
 #include "server/formats/parts.h"

@@ -2,7 +2,7 @@
 #ifndef WW_SERVER_FORMATS_NVBENCH_SIDECAR_H
 #define WW_SERVER_FORMATS_NVBENCH_SIDECAR_H
 
-#include "core/run.h"
+#include "core/run/run.h"
 
 /* The sidecars of one JSON file. Set its path, and zero the rest. */
 typedef struct {

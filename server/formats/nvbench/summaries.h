@@ -2,7 +2,7 @@
 #ifndef WW_SERVER_FORMATS_NVBENCH_SUMMARIES_H
 #define WW_SERVER_FORMATS_NVBENCH_SUMMARIES_H
 
-#include "core/run.h"
+#include "core/run/run.h"
 
 typedef struct {
     bool on_host;          /* it was timed without a GPU */
@@ -10,7 +10,7 @@ typedef struct {
 } ww_nvbench_timing;
 
 /* Gives the result its times and sizes, or the reason why it has no time. An error is a reader's
- * (core/json_fields.h). */
+ * (core/base/json_fields.h). */
 int ww_nvbench_read_summaries(const json_t *state, ww_result *result, ww_nvbench_timing *timing,
                               ww_err *err);
 

@@ -1,0 +1,172 @@
+#include "core/db/add_results.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/alloc.h"
+#include "core/base/json.h"
+#include "core/db/sql_json.h"
+#include "core/run/level.h"
+
+enum {
+    /* A run lists a state's policies together, and their parameters recur from state to state. */
+    RECENT_RESULTS = 16
+};
+
+/* The rows that a result refers to. */
+typedef struct {
+    int64_t state, series, params;
+} result_ids;
+
+typedef struct {
+    const ww_result *results;
+    result_ids *ids; /* of each result */
+    int64_t run, device;
+    const char *program;
+} run_rows;
+
+/* The name that the results of the benchmark ?1 go under, when the program ?2 measures them. */
+#define SHOWN_NAME                                                                                 \
+    "coalesce((SELECT benchmark FROM program_benchmark WHERE plain_name = ?1 AND program = ?2), "  \
+    "?1)"
+
+static int insert_state(ww_db *db, const char *program, const ww_result *result, const char *axes,
+                        int64_t *id, ww_err *err)
+{
+    ww_buf as_listed = {0};
+
+    ww_json_print(result->axes, JSON_COMPACT, &as_listed);
+    int rc = ww_sql_int(db,
+                        "INSERT INTO state (benchmark, plain_name, axes, axis_order)"
+                        " SELECT " SHOWN_NAME
+                        ", ?1, ?3, json_group_array(key) FROM json_each(?4) RETURNING id",
+                        WW_ARGS(ww_arg_text(result->benchmark), ww_arg_text(program),
+                                ww_arg_text(axes), ww_arg_text(as_listed.data)),
+                        id, err);
+    ww_buf_free(&as_listed);
+    return rc;
+}
+
+static int intern_state(ww_db *db, const char *program, const ww_result *result, int64_t *id,
+                        ww_err *err)
+{
+    char *axes = ww_json_canonical(result->axes);
+    int rc = ww_sql_int(
+        db,
+        "SELECT id FROM state WHERE benchmark = " SHOWN_NAME " AND axes = ?3 AND plain_name = ?1",
+        WW_ARGS(ww_arg_text(result->benchmark), ww_arg_text(program), ww_arg_text(axes)), id, err);
+
+    if (!rc && !*id)
+        rc = insert_state(db, program, result, axes, id, err);
+    free(axes);
+    return rc;
+}
+
+/* Comparing JSON is far quicker than printing it to look it up. */
+static result_ids recall_ids(const run_rows *rows, size_t position)
+{
+    const ww_result *result = &rows->results[position];
+    result_ids ids = {0};
+
+    if (position && !strcmp(result[-1].benchmark, result->benchmark) &&
+        json_equal(result[-1].axes, result->axes))
+        ids.state = rows->ids[position - 1].state;
+    for (size_t back = 1; back <= WW_MIN(position, RECENT_RESULTS) && !ids.params; back++)
+        if (json_equal(rows->results[position - back].policy_params, result->policy_params))
+            ids.params = rows->ids[position - back].params;
+    return ids;
+}
+
+static int intern_ids(ww_db *db, const run_rows *rows, size_t position, ww_err *err)
+{
+    const ww_result *result = &rows->results[position];
+    result_ids *ids = &rows->ids[position];
+
+    *ids = recall_ids(rows, position);
+    if ((!ids->state && intern_state(db, rows->program, result, &ids->state, err)) ||
+        (!ids->params && ww_sql_intern_json(db, "SELECT id FROM policy_params WHERE json = ?",
+                                            "INSERT INTO policy_params (json) VALUES (?)",
+                                            result->policy_params, &ids->params, err)))
+        return -1;
+    return ww_sql_intern(
+        db, "SELECT id FROM series WHERE device_id = ? AND state_id = ? AND policy = ?",
+        "INSERT INTO series (device_id, state_id, policy) VALUES (?, ?, ?)",
+        WW_ARGS(ww_arg_int(rows->device), ww_arg_int(ids->state), ww_arg_text(result->policy)),
+        &ids->series, err);
+}
+
+static char *rounds_text(const ww_result *result)
+{
+    size_t round = 0, in_round = 0;
+    ww_buf text = {0};
+
+    ww_buf_puts(&text, "[[");
+    for (size_t i = 0; i < result->samples_ns.count; i++, in_round++) {
+        if (round < result->round_sizes.count && in_round == result->round_sizes.at[round]) {
+            ww_buf_puts(&text, "],[");
+            round++;
+            in_round = 0;
+        }
+        ww_buf_add(&text, ",", in_round ? 1 : 0);
+        ww_json_print_number(result->samples_ns.at[i], &text);
+    }
+    ww_buf_puts(&text, "]]");
+    return ww_buf_take(&text);
+}
+
+static int insert_samples(ww_db *db, int64_t run_id, int64_t position, const ww_result *result,
+                          ww_err *err)
+{
+    if (!result->samples_ns.count)
+        return 0;
+    char *rounds = rounds_text(result);
+    int rc =
+        ww_sql_run(db, "INSERT INTO sample_set (run_id, position, rounds) VALUES (?, ?, ?)",
+                   WW_ARGS(ww_arg_int(run_id), ww_arg_int(position), ww_arg_text(rounds)), err);
+    free(rounds);
+    return rc;
+}
+
+static int insert_result(ww_db *db, int64_t run_id, int64_t position, const ww_result *result,
+                         const result_ids *ids, ww_err *err)
+{
+    ww_summary summary = ww_result_summary(result);
+    ww_level level = ww_result_level(result, &summary);
+    char *extra = ww_json_canonical(result->extra);
+    int rc = ww_sql_run(
+        db,
+        "INSERT INTO result (series_id, run_id, position, status, message, role, policy_params_id,"
+        " code_hash, bytes, sm_clock_mhz, sample_count, mean_ns, median_ns, min_ns, stddev_ns,"
+        " q1_ns, q3_ns, level_ns, spread, round_error, extra, items, stop_reason,"
+        " throttled_samples)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
+        " ?, ?, ?)",
+        WW_ARGS(ww_arg_int(ids->series), ww_arg_int(run_id), ww_arg_int(position),
+                ww_arg_text(ww_status_names[result->status]), ww_arg_text(result->message),
+                ww_arg_text(ww_role_names[result->role]), ww_arg_nonzero(ids->params),
+                ww_arg_text(result->code_hash), ww_arg_nonzero(result->bytes),
+                ww_arg_real(result->sm_clock_mhz), ww_arg_nonzero((int64_t)summary.sample_count),
+                ww_arg_real(summary.mean_ns), ww_arg_real(summary.median_ns),
+                ww_arg_real(summary.min_ns), ww_arg_real(summary.stddev_ns),
+                ww_arg_real(summary.q1_ns), ww_arg_real(summary.q3_ns), ww_arg_real(level.ns),
+                ww_arg_real(level.spread), ww_arg_real(level.round_error), ww_arg_text(extra),
+                ww_arg_nonzero(result->items), ww_arg_text(result->stop_reason),
+                ww_arg_nonzero(result->throttled_samples)),
+        err);
+    free(extra);
+    return rc ? -1 : insert_samples(db, run_id, position, result, err);
+}
+
+int ww_db_add_results(ww_db *db, const ww_run *run, int64_t run_id, int64_t device_id, ww_err *err)
+{
+    run_rows rows = {run->results.at, ww_alloc(run->results.count, sizeof *rows.ids), run_id,
+                     device_id, ww_run_program(run)};
+    int rc = 0;
+
+    for (size_t i = 0; i < run->results.count && !rc; i++)
+        if (intern_ids(db, &rows, i, err) ||
+            insert_result(db, run_id, (int64_t)i, &rows.results[i], &rows.ids[i], err))
+            rc = -1;
+    free(rows.ids);
+    return rc;
+}

@@ -1,0 +1,181 @@
+/* Storing runs. */
+#include <stdlib.h>
+
+#include "core/base/alloc.h"
+#include "core/base/json.h"
+#include "core/db/add_commit.h"
+#include "core/db/programs.h"
+#include "core/db/queue.h"
+#include "core/db/sql_json.h"
+#include "core/run/hash.h"
+
+/* The rows that a run refers to, and its own. */
+typedef struct {
+    int64_t run, commit, parent, device, environment;
+} run_ids;
+
+static const char *uid_of(const ww_run *run, const ww_run_hashes *hashes)
+{
+    return run->id ? run->id : hashes->content;
+}
+
+static int insert_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes, run_ids *ids,
+                      ww_err *err)
+{
+    const ww_commit *commit = &run->commit;
+
+    if (ww_db_add_commit(db, commit, &ids->commit, &ids->parent, err) ||
+        ww_sql_intern(db, "SELECT id FROM device WHERE name = ?",
+                      "INSERT INTO device (name) VALUES (?)",
+                      WW_ARGS(ww_arg_text(run->device.name)), &ids->device, err) ||
+        ww_sql_intern_json(db, "SELECT id FROM environment WHERE json = ?",
+                           "INSERT INTO environment (json) VALUES (?)", run->environment,
+                           &ids->environment, err))
+        return -1;
+    char *extra = ww_json_canonical(run->extra);
+    int rc = ww_sql_int(
+        db,
+        "INSERT INTO run (uid, content_hash, started_at, commit_id, commit_time, commit_subject,"
+        " parent_id, ancestor_count, branch, pull_request, dirty, device_id, device_kind, card,"
+        " driver, environment_id, shard_index, shard_count, shard_suite, shard_unfinished, extra,"
+        " outline_hash, program)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING "
+        "id",
+        WW_ARGS(ww_arg_text(uid_of(run, hashes)), ww_arg_text(hashes->content),
+                ww_arg_text(run->started_at), ww_arg_int(ids->commit), ww_arg_text(commit->time),
+                ww_arg_text(commit->subject), ww_arg_nonzero(ids->parent),
+                ww_arg_int((int64_t)commit->ancestors.count), ww_arg_text(commit->branch),
+                ww_arg_text(commit->pull_request), ww_arg_int(commit->dirty),
+                ww_arg_int(ids->device), ww_arg_text(run->device.kind),
+                ww_arg_text(run->device.uuid), ww_arg_text(run->device.driver),
+                ww_arg_nonzero(ids->environment),
+                run->shard.count ? ww_arg_int(run->shard.index) : ww_arg_nonzero(0),
+                ww_arg_nonzero(run->shard.count), ww_arg_text(run->shard.suite),
+                ww_arg_int(run->shard.unfinished), ww_arg_text(extra), ww_arg_text(hashes->outline),
+                ww_arg_text(ww_run_program(run))),
+        &ids->run, err);
+    free(extra);
+    return rc;
+}
+
+static int has_statistics(ww_db *db, int64_t run, int64_t position, const ww_result *result,
+                          int64_t *same, ww_err *err)
+{
+    ww_summary summary = ww_result_summary(result);
+
+    /* The deviation's last digits depend on the processor. */
+    return ww_sql_int(db,
+                      "SELECT (sample_count, mean_ns, median_ns, min_ns) IS (?3, ?4, ?5, ?6)"
+                      " AND (stddev_ns IS ?7 OR abs(stddev_ns - ?7) < 1e-9 * mean_ns)"
+                      " FROM result WHERE run_id = ?1 AND position = ?2",
+                      WW_ARGS(ww_arg_int(run), ww_arg_int(position),
+                              ww_arg_nonzero((int64_t)summary.sample_count),
+                              ww_arg_real(summary.mean_ns), ww_arg_real(summary.median_ns),
+                              ww_arg_real(summary.min_ns), ww_arg_real(summary.stddev_ns)),
+                      same, err);
+}
+
+/* A run is still the same where one copy of it has been pruned and the statistics agree. */
+static int is_same_run(ww_db *db, int64_t stored, const ww_run *run, const ww_run_hashes *hashes,
+                       int64_t *same, ww_err *err)
+{
+    bool has_samples = false;
+
+    if (ww_sql_int(db, "SELECT content_hash = ? FROM run WHERE id = ?",
+                   WW_ARGS(ww_arg_text(hashes->content), ww_arg_int(stored)), same, err))
+        return -1;
+    if (*same)
+        return 0;
+    if (ww_run_is_converted(run)) /* its id vouches for its times, with or without sidecars */
+        return ww_sql_int(db, "SELECT outline_hash = ? FROM run WHERE id = ?",
+                          WW_ARGS(ww_arg_text(hashes->outline), ww_arg_int(stored)), same, err);
+    for (size_t i = 0; i < run->results.count; i++)
+        has_samples |= run->results.at[i].samples_ns.count > 0;
+    int rc = ww_sql_int(
+        db,
+        "SELECT outline_hash = ?1 AND NOT (?2 AND EXISTS (SELECT 1 FROM sample_set WHERE run_id = "
+        "?3))"
+        " FROM run WHERE id = ?3",
+        WW_ARGS(ww_arg_text(hashes->outline), ww_arg_int(has_samples), ww_arg_int(stored)), same,
+        err);
+    for (size_t i = 0; i < run->results.count && *same && !rc; i++)
+        rc = has_statistics(db, stored, (int64_t)i, &run->results.at[i], same, err);
+    return rc;
+}
+
+int ww_db_find_run(ww_db *db, const char *uid, int64_t *id, ww_err *err)
+{
+    return ww_sql_int(db, "SELECT id FROM run WHERE uid = ?", WW_ARGS(ww_arg_text(uid)), id, err);
+}
+
+static int add_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes, size_t *added,
+                   ww_err *err)
+{
+    run_ids ids = {0};
+    int64_t stored, same = true;
+
+    if (ww_db_find_run(db, uid_of(run, hashes), &stored, err) ||
+        (stored && is_same_run(db, stored, run, hashes, &same, err)))
+        return -1;
+    if (!same)
+        return WW_FAIL_AS(
+            err, WW_ERR_CONFLICT, "run '%.80s' is already stored with other content; %s",
+            uid_of(run, hashes),
+            ww_run_is_converted(run) ? "its file was imported with other policy parameters, or none"
+                                     : "give each run its own id, or none");
+    if (stored)
+        return 0;
+    if (insert_run(db, run, hashes, &ids, err) ||
+        ww_db_add_program_results(db, run, ids.run, ids.device, err))
+        return -1;
+    ++*added;
+    if (ww_db_request_analysis(db, err))
+        return -1;
+    return ww_sql_run(db,
+                      "INSERT OR IGNORE INTO analysis_queue (series_id)"
+                      " SELECT series_id FROM result WHERE run_id = ?",
+                      WW_ARGS(ww_arg_int(ids.run)), err);
+}
+
+static int add_all(ww_db *db, const ww_runs *runs, const ww_run_hashes *hashes, size_t *added,
+                   ww_err *err)
+{
+    int rc = 0;
+
+    if (ww_db_begin_write(db, err))
+        return -1;
+    for (size_t i = 0; i < runs->count && !rc; i++)
+        rc = add_run(db, &runs->at[i], &hashes[i], added, err);
+    return ww_db_end(db, rc, err);
+}
+
+int ww_db_add_runs(ww_db *db, const ww_runs *runs, size_t *added, ww_err *err)
+{
+    ww_run_hashes *hashes = ww_alloc(runs->count, sizeof *hashes);
+    size_t count = 0;
+    int rc = 0;
+
+    /* This much needs no database, so other writers do not wait for it. */
+    for (size_t i = 0; i < runs->count && !rc; i++) {
+        rc = ww_run_check(&runs->at[i], err);
+        if (!rc)
+            hashes[i] = ww_run_hash(&runs->at[i]);
+    }
+    if (!rc)
+        rc = add_all(db, runs, hashes, &count, err);
+    free(hashes);
+    if (added)
+        *added = rc ? 0 : count;
+    return rc;
+}
+
+int ww_db_find_runs(ww_db *db, const ww_runs *runs, ww_ids *ids, ww_err *err)
+{
+    for (const ww_run *run = runs->at; run < runs->at + runs->count; run++) {
+        ww_run_hashes hashes = run->id ? (ww_run_hashes){0} : ww_run_hash(run);
+
+        if (ww_db_find_run(db, uid_of(run, &hashes), WW_PUSH(ids), err))
+            return -1;
+    }
+    return 0;
+}

@@ -1,0 +1,156 @@
+/* Opening a database: making sure that it is ours, and creating it if it is new. */
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "core/base/alloc.h"
+#include "core/base/file.h"
+#include "core/db/schema.h"
+#include "core/db/sql.h"
+
+/* WAL needs memory that all users of the file share, which hosts on a network do not. */
+static int refuse_network_mount(const char *path, ww_err *err)
+{
+    static const struct {
+        uint32_t magic;
+        const char *name;
+    } remote[] = {{0x6969, "NFS"},        {0xff534d42, "SMB"},  {0xfe534d42, "SMB"},
+                  {0x0bd00bd0, "Lustre"}, {0x47504653, "GPFS"}, {0x00c36400, "Ceph"}};
+    char *copy = ww_strdup(path);
+    struct statfs mount;
+    bool known = !statfs(path, &mount) || !statfs(dirname(copy), &mount);
+
+    free(copy);
+    for (size_t i = 0; known && i < WW_COUNT(remote); i++)
+        if ((uint32_t)mount.f_type == remote[i].magic)
+            return WW_FAIL(err,
+                           "database '%s' is on %s, where SQLite cannot keep it safe; give --db a "
+                           "path on a local disk, and bring other machines' runs to it as JSON",
+                           path, remote[i].name);
+    return 0;
+}
+
+static int check_path(const char *path, ww_db_mode mode, ww_err *err)
+{
+    struct stat info;
+
+    if (!stat(path, &info)) {
+        if (!S_ISREG(info.st_mode))
+            return WW_FAIL(err, "cannot open database '%s': it is %s", path,
+                           S_ISDIR(info.st_mode) ? "a folder" : "not a regular file");
+        if (info.st_size == 1) /* SQLite would take it for blank, and overwrite it */
+            return WW_FAIL(err, "'%s' is not a warpwatch database", path);
+    } else if (errno != ENOENT || mode != WW_DB_CREATE) {
+        return WW_FAIL(err, "cannot open database '%s': %s", path, strerror(errno));
+    } else if (ww_make_parents(path, err)) {
+        return -1;
+    }
+    return refuse_network_mount(path, err);
+}
+
+/* On a read-only mount SQLite cannot make its side files, and need not: nothing can write. */
+static bool is_frozen(const char *path)
+{
+    char *wal = ww_format("%s-wal", path);
+    bool frozen = access(path, W_OK) && errno == EROFS && access(wal, F_OK);
+
+    free(wal);
+    return frozen;
+}
+
+/* Always a URI of our own making, so that no file's name is taken for one, or for ":memory:". */
+static char *uri_of(const char *path)
+{
+    ww_buf uri = {0};
+
+    ww_buf_puts(&uri, *path == '/' ? "file://" : "file:./");
+    for (const char *c = path; *c; c++)
+        ww_buf_printf(&uri, strchr("%?#", *c) ? "%%%02x" : "%c", *c);
+    ww_buf_puts(&uri, is_frozen(path) ? "?immutable=1" : "");
+    return ww_buf_take(&uri);
+}
+
+static int connect_to_file(ww_db *db, ww_db_mode mode, ww_err *err)
+{
+    int flags = SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX |
+                (mode == WW_DB_READ_ONLY ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE) |
+                (mode == WW_DB_CREATE ? SQLITE_OPEN_CREATE : 0);
+    char *uri = uri_of(db->path);
+    int code = sqlite3_open_v2(uri, &db->sqlite, flags, NULL);
+
+    free(uri);
+    if (code != SQLITE_OK)
+        return ww_sql_fail(db, err);
+    sqlite3_busy_timeout(db->sqlite, WW_BUSY_TIMEOUT_MS);
+    sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+    return ww_sql_script(db,
+                         "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+                         "PRAGMA journal_size_limit = 67108864; PRAGMA temp_store = MEMORY",
+                         err);
+}
+
+static int open_file(ww_db *db, const ww_schema *schema, ww_db_mode mode, ww_err *err)
+{
+    int version = 0;
+
+    if (check_path(db->path, mode, err) || connect_to_file(db, mode, err) ||
+        ww_db_read_version(db, schema, &version, err))
+        return -1;
+    if (mode == WW_DB_READ_ONLY || mode == WW_DB_AS_IT_IS ||
+        (mode == WW_DB_EXISTING && version == ww_schema_version(schema)))
+        return 0;
+    return ww_db_install_schema(db, schema, err);
+}
+
+static int open_memory(ww_db *db, const ww_schema *schema, ww_err *err)
+{
+    db->in_memory = true;
+    if (sqlite3_open(":memory:", &db->sqlite) != SQLITE_OK)
+        return ww_sql_fail(db, err);
+    return ww_db_install_schema(db, schema, err);
+}
+
+ww_db *ww_db_open_as(const ww_schema *schema, const char *path, ww_db_mode mode, ww_err *err)
+{
+    ww_db *db = ww_alloc(1, sizeof *db);
+
+    db->path = ww_strdup(path ? path : "in memory");
+    db->lock_fd = -1;
+    if (path ? open_file(db, schema, mode, err) : open_memory(db, schema, err)) {
+        err->kind = WW_ERR_STORAGE;
+        ww_db_close(db);
+        return NULL;
+    }
+    db->version = ww_schema_version(schema);
+    return db;
+}
+
+ww_db *ww_db_open(const char *path, ww_db_mode mode, ww_err *err)
+{
+    ww_schema schema = ww_current_schema();
+
+    return ww_db_open_as(&schema, path, mode, err);
+}
+
+ww_db *ww_db_open_in_memory(ww_err *err)
+{
+    return ww_db_open(NULL, WW_DB_CREATE, err);
+}
+
+void ww_db_close(ww_db *db)
+{
+    if (!db)
+        return;
+    for (size_t i = 0; i < db->statements.count; i++)
+        sqlite3_finalize(db->statements.at[i]);
+    sqlite3_close(db->sqlite);
+    if (db->lock_fd >= 0)
+        close(db->lock_fd);
+    free(db->statements.at);
+    free(db->path);
+    free(db);
+}

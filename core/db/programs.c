@@ -1,0 +1,173 @@
+#include "core/db/programs.h"
+
+#include <stdlib.h>
+
+#include "core/base/alloc.h"
+#include "core/base/json.h"
+#include "core/db/add_results.h"
+#include "core/db/queue.h"
+#include "core/db/sql_json.h"
+
+/* A condition: `run` has a result of `pair`, which is a row of program_benchmark. */
+#define RUN_MEASURED_PAIR                                                                          \
+    " EXISTS (SELECT 1 FROM state"                                                                 \
+    "  CROSS JOIN series ON series.device_id = run.device_id AND state_id = state.id"              \
+    "  CROSS JOIN result ON series_id = series.id AND run_id = run.id"                             \
+    "  WHERE state.benchmark = pair.benchmark AND state.plain_name = pair.plain_name)"
+
+/* In the statements from here to `separate`, ?1 is the plain name of a benchmark. */
+
+/* Applies the rule to the rows of program_benchmark, and returns a row for each that it changes. */
+static const char choose_names[] =
+    "WITH measured AS MATERIALIZED (SELECT run.program, commit_id, dirty FROM run"
+    "  CROSS JOIN program_benchmark AS pair ON plain_name = ?1 AND pair.program = run.program"
+    "  WHERE run.id NOT IN (SELECT run_id FROM excluded_run) AND" RUN_MEASURED_PAIR "),"
+    " clash AS (SELECT commit_id, dirty FROM measured GROUP BY commit_id, dirty"
+    "  HAVING count(DISTINCT program) > 1),"
+    " local AS (SELECT program FROM measured JOIN clash USING (commit_id, dirty)"
+    "  EXCEPT SELECT program FROM measured WHERE NOT dirty),"
+    " chosen AS (SELECT program, is_shared,"
+    "   iif(is_shared OR program IN local, program || '/' || ?1, ?1) AS name"
+    "  FROM program_benchmark, (SELECT EXISTS (SELECT 1 FROM clash WHERE NOT dirty) AS is_shared)"
+    "  WHERE plain_name = ?1)"
+    " UPDATE program_benchmark AS pair SET benchmark = name, shared = is_shared FROM chosen"
+    " WHERE plain_name = ?1 AND pair.program = chosen.program"
+    " AND (benchmark, shared) <> (name, is_shared) RETURNING 1";
+
+#define ITS_SERIES                                                                                 \
+    "(SELECT series.id FROM state CROSS JOIN series ON state_id = state.id WHERE plain_name = ?1)"
+
+/* The results whose state has another name than program_benchmark now gives them. */
+#define MISPLACED                                                                                  \
+    "(SELECT series_id AS old_series, run_id, position, pair.benchmark, axes, axis_order,"         \
+    "  series.device_id, policy FROM state CROSS JOIN series ON state_id = state.id"               \
+    " CROSS JOIN result ON series_id = series.id CROSS JOIN run ON run.id = run_id"                \
+    " CROSS JOIN program_benchmark AS pair ON pair.plain_name = ?1 AND pair.program = run.program" \
+    " WHERE state.plain_name = ?1 AND state.benchmark <> pair.benchmark)"
+
+#define MOVES                                                                                      \
+    "(SELECT old_series, run_id AS moved_run, series.id AS new_series FROM " MISPLACED             \
+    " CROSS JOIN state USING (benchmark, axes) CROSS JOIN series USING (device_id, policy)"        \
+    " WHERE plain_name = ?1 AND state_id = state.id)"
+
+/* Moves the misplaced results. A change follows the result that first showed it, and so keeps its
+ * id and its triage. The analysis then works out the rest again. */
+static const char *const move_results[] = {
+    "INSERT OR IGNORE INTO state (benchmark, plain_name, axes, axis_order)"
+    " SELECT benchmark, ?1, axes, axis_order FROM " MISPLACED " ORDER BY run_id, position",
+
+    "INSERT OR IGNORE INTO series (device_id, state_id, policy)"
+    " SELECT device_id, state.id, policy FROM " MISPLACED
+    " CROSS JOIN state USING (benchmark, axes) WHERE plain_name = ?1 ORDER BY run_id, position",
+
+    "UPDATE change SET series_id = new_series FROM " MOVES
+    " WHERE series_id = old_series AND run_id = moved_run",
+
+    /* Where the main trend mixed programs, a run's jumps were counted against another program. */
+    "WITH trend AS (SELECT DISTINCT run.id, program FROM result CROSS JOIN main_run USING (run_id)"
+    "  CROSS JOIN run ON run.id = run_id WHERE series_id IN " ITS_SERIES ")"
+    " UPDATE main_run SET movers = -1 WHERE run_id IN (SELECT id FROM trend)"
+    " AND (SELECT count(DISTINCT coalesce(program, '')) FROM trend) > 1",
+
+    "UPDATE result SET series_id = new_series FROM " MOVES
+    " WHERE series_id = old_series AND run_id = moved_run",
+
+    "UPDATE change SET rival_id = NULL, previous_run_id = (SELECT run_id FROM result"
+    "  WHERE series_id = change.series_id AND run_id = previous_run_id)"
+    " WHERE series_id IN " ITS_SERIES,
+
+    "DELETE FROM checkpoint WHERE series_id IN " ITS_SERIES,
+
+    "DELETE FROM analysis_queue WHERE series_id IN " ITS_SERIES,
+
+    "DELETE FROM series WHERE id IN " ITS_SERIES
+    " AND NOT EXISTS (SELECT 1 FROM result WHERE series_id = series.id)",
+
+    "DELETE FROM state WHERE plain_name = ?1"
+    " AND NOT EXISTS (SELECT 1 FROM series WHERE state_id = state.id)",
+
+    "INSERT INTO analysis_queue SELECT id, 0 FROM " ITS_SERIES,
+};
+
+static int separate(ww_db *db, const char *plain_name, ww_err *err)
+{
+    const ww_sql_arg *args = WW_ARGS(ww_arg_text(plain_name));
+    int64_t renamed;
+
+    if (ww_sql_int(db, choose_names, args, &renamed, err))
+        return -1;
+    if (!renamed)
+        return 0;
+    for (size_t i = 0; i < WW_COUNT(move_results); i++)
+        if (ww_sql_run(db, move_results[i], args, err))
+            return -1;
+    return ww_db_request_analysis(db, err);
+}
+
+/* Separates each benchmark that `sql` selects as plain_name. */
+static int separate_each(ww_db *db, const char *sql, const ww_sql_arg *args, ww_err *err)
+{
+    json_t *rows = ww_sql_objects(db, sql, args, err);
+    int rc = rows ? 0 : -1;
+
+    for (size_t i = 0; i < json_array_size(rows) && !rc; i++)
+        rc = separate(db, ww_json_member(json_array_get(rows, i), "plain_name"), err);
+    json_decref(rows);
+    return rc;
+}
+
+int ww_db_separate_programs(ww_db *db, ww_err *err)
+{
+    return separate_each(
+        db, "SELECT plain_name FROM program_benchmark GROUP BY plain_name HAVING count(*) > 1",
+        NULL, err);
+}
+
+/* In the two statements below, ?1 is a run's id and ?2 a JSON object whose keys are its benchmarks.
+ * A program that is new to a shared name gets its prefix at once. */
+static const char add_pairs[] =
+    "INSERT OR IGNORE INTO program_benchmark (plain_name, program, benchmark, shared)"
+    " SELECT key, program, iif(is_shared, program || '/' || key, key), is_shared FROM run,"
+    "  (SELECT key, EXISTS (SELECT 1 FROM program_benchmark WHERE plain_name = key AND shared)"
+    "   AS is_shared FROM json_each(?2))"
+    " WHERE run.id = ?1";
+
+/* Applying the rule reads every run, so this finds the few benchmarks whose names the new run can
+ * change. Either it is the first clean run of a program that had a prefix for its dirty ones, or
+ * another program has measured the benchmark at its commit and one of the two has no prefix. */
+static const char find_affected[] =
+    "SELECT own.plain_name FROM run AS new CROSS JOIN json_each(?2)"
+    " CROSS JOIN program_benchmark AS own ON own.plain_name = key AND own.program = new.program"
+    " WHERE new.id = ?1 AND NOT own.shared AND (own.benchmark <> key AND NOT new.dirty"
+    "  OR EXISTS (SELECT 1 FROM program_benchmark AS pair"
+    "   CROSS JOIN run ON run.commit_id = new.commit_id AND run.program = pair.program"
+    "   WHERE pair.plain_name = key AND pair.program <> own.program AND run.dirty = new.dirty"
+    "   AND key IN (own.benchmark, pair.benchmark) AND" RUN_MEASURED_PAIR "))";
+
+/* The caller frees it. */
+static char *list_benchmarks(const ww_run *run)
+{
+    json_t *names = json_object();
+    ww_buf text = {0};
+
+    for (size_t i = 0; i < run->results.count; i++)
+        json_object_set_new(names, run->results.at[i].benchmark, json_null());
+    ww_json_print(names, JSON_COMPACT, &text);
+    json_decref(names);
+    return ww_buf_take(&text);
+}
+
+int ww_db_add_program_results(ww_db *db, const ww_run *run, int64_t run_id, int64_t device_id,
+                              ww_err *err)
+{
+    if (!ww_run_program(run))
+        return ww_db_add_results(db, run, run_id, device_id, err);
+    char *benchmarks = list_benchmarks(run);
+    const ww_sql_arg *args = WW_ARGS(ww_arg_int(run_id), ww_arg_text(benchmarks));
+    bool failed = ww_sql_run(db, add_pairs, args, err) ||
+                  ww_db_add_results(db, run, run_id, device_id, err) ||
+                  separate_each(db, find_affected, args, err);
+
+    free(benchmarks);
+    return failed ? -1 : 0;
+}

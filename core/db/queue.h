@@ -1,0 +1,44 @@
+/* The work that waits for the analysis, and where it resumes (schema.sql). */
+#ifndef WW_CORE_DB_QUEUE_H
+#define WW_CORE_DB_QUEUE_H
+
+#include "core/db/db.h"
+
+typedef struct {
+    bool pending;
+    int64_t series_bound, series_count;
+} ww_analysis_state;
+
+int ww_db_load_analysis_state(ww_db *db, ww_analysis_state *state, ww_err *err);
+
+/* Calls for an analysis, which finds out for itself which runs have joined or left main. */
+int ww_db_request_analysis(ww_db *db, ww_err *err);
+
+/* Queues the run's series for analysis from the position `since` on. */
+int ww_db_queue_run(ww_db *db, int64_t run, int64_t since, ww_err *err);
+
+/* Queues the whole history of every benchmark that matches the GLOB pattern. */
+int ww_db_queue_benchmarks(ww_db *db, const char *pattern, ww_err *err);
+
+typedef struct {
+    int64_t series, since;
+} ww_queued;
+
+typedef struct {
+    ww_queued *at;
+    size_t count;
+} ww_queue;
+
+/* Appends the series whose main trend is affected, and with each the default policy's series that
+ * it may outpace. Leaves nothing pending, so call it within the transaction that does the work. */
+int ww_db_take_queue(ww_db *db, int64_t series_bound, ww_queue *queue, ww_err *err);
+
+/* Commits, as in the table checkpoint; all 0 for none. */
+typedef struct {
+    int64_t start, seam, settled;
+} ww_checkpoint;
+
+int ww_db_load_checkpoint(ww_db *db, int64_t series, ww_checkpoint *checkpoint, ww_err *err);
+int ww_db_save_checkpoint(ww_db *db, int64_t series, const ww_checkpoint *checkpoint, ww_err *err);
+
+#endif

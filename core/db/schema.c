@@ -1,0 +1,188 @@
+#include "core/db/schema.h"
+
+#include <stdlib.h>
+
+#include "core/base/alloc.h"
+#include "core/base/embed.h"
+#include "core/db/programs.h"
+#include "core/db/sql.h"
+
+extern const ww_embedded ww_schema_files[];
+
+enum {
+    APPLICATION_ID = 0x77617270 /* "warp" */
+};
+
+enum {
+    WAS_CURRENT = 1 /* an outcome that rolls the transaction back, and is no failure */
+};
+
+static const char to_version_2[] =
+    "ALTER TABLE run ADD COLUMN default_branch TEXT;"
+    "ALTER TABLE run ADD COLUMN base_id INTEGER REFERENCES git_commit(id);"
+    "ALTER TABLE run ADD COLUMN commit_as_written TEXT;"
+    /* A short hash in git_commit may now be completed later, so its runs keep their spelling. */
+    "UPDATE run SET commit_as_written = json_object("
+    "  'sha', (SELECT sha FROM git_commit WHERE id = run.commit_id),"
+    "  'ancestors', json((WITH RECURSIVE chain(sha, parent_id, remaining) AS ("
+    "    SELECT NULL, run.parent_id, run.ancestor_count"
+    "    UNION ALL SELECT git_commit.sha, git_commit.parent_id, remaining - 1"
+    "    FROM chain JOIN git_commit ON git_commit.id = chain.parent_id WHERE remaining)"
+    "   SELECT json_group_array(sha) FROM chain WHERE sha NOT NULL)))"
+    " WHERE EXISTS (SELECT 1 FROM git_commit WHERE id IN (run.commit_id, run.parent_id)"
+    "  AND length(sha) BETWEEN 7 AND 39 AND sha NOT GLOB '*[^0-9a-fA-F]*');"
+
+    /* The program of each run, as ww_run_program gives it. The inner rtrim leaves the folders. */
+    "ALTER TABLE run ADD COLUMN program TEXT;"
+    "UPDATE run SET program = replace(json_extract(extra, '$.source.program'), '\\', '/')"
+    " WHERE json_type(extra, '$.source.program') = 'text';"
+    "UPDATE run SET program ="
+    " nullif(substr(program, length(rtrim(program, replace(program, '/', ''))) + 1), '');"
+    "UPDATE run SET program = coalesce(nullif(json_extract(extra, '$.source.name'), ''), program)"
+    " WHERE json_type(extra, '$.source.name') = 'text';"
+
+    "CREATE TABLE new_state (id INTEGER PRIMARY KEY, benchmark TEXT NOT NULL,"
+    " plain_name TEXT NOT NULL, axes TEXT NOT NULL, axis_order TEXT NOT NULL,"
+    " UNIQUE (benchmark, axes, plain_name)) STRICT;"
+    "INSERT INTO new_state SELECT id, benchmark, benchmark, axes, axis_order FROM state;"
+    "DROP TABLE state; ALTER TABLE new_state RENAME TO state;"
+
+    "CREATE TABLE program_benchmark (plain_name TEXT NOT NULL, program TEXT NOT NULL,"
+    " benchmark TEXT NOT NULL, shared INTEGER NOT NULL CHECK (shared IN (0, 1)),"
+    " PRIMARY KEY (plain_name, program)) STRICT, WITHOUT ROWID;"
+    "INSERT INTO program_benchmark SELECT DISTINCT benchmark, program, benchmark, 0 FROM run"
+    " CROSS JOIN result ON run_id = run.id CROSS JOIN series ON series.id = series_id"
+    " CROSS JOIN state ON state.id = state_id WHERE program NOT NULL;";
+
+/* A change to schema.sql appends a script here. One that has been released is never edited. */
+static const char *const migrations[] = {to_version_2, NULL};
+
+ww_schema ww_current_schema(void)
+{
+    return (ww_schema){ww_schema_files[0].data, migrations};
+}
+
+int ww_schema_version(const ww_schema *schema)
+{
+    int version = 1;
+
+    while (schema->migrations[version - 1])
+        version++;
+    return version;
+}
+
+static int take_version(sqlite3_stmt *row, void *version, ww_err *err)
+{
+    int application = sqlite3_column_int(row, 0), found = sqlite3_column_int(row, 1);
+    bool blank = !application && !found && !sqlite3_column_int(row, 2);
+
+    (void)err;
+    *(int *)version = blank ? 0 : application == APPLICATION_ID && found > 0 ? found : -1;
+    return 0;
+}
+
+/* It is one statement, since another process may be creating the schema. */
+int ww_db_read_version(ww_db *db, const ww_schema *schema, int *version, ww_err *err)
+{
+    if (ww_sql_each(db,
+                    "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)"
+                    " FROM pragma_application_id, pragma_user_version",
+                    NULL, take_version, version, err))
+        return -1;
+    if (*version < 0)
+        return WW_FAIL(err, "'%s' is not a warpwatch database: it belongs to another program",
+                       db->path);
+    if (*version > ww_schema_version(schema))
+        return WW_FAIL(err,
+                       "database '%s' has schema version %d, but this warpwatch knows only up to "
+                       "%d; upgrade warpwatch",
+                       db->path, *version, ww_schema_version(schema));
+    return 0;
+}
+
+/* What a migration leaves to the schema's script: the views, and the planner's statistics. */
+typedef struct {
+    ww_buf before, after;
+} renewal;
+
+static int take_statements(sqlite3_stmt *row, void *context, ww_err *err)
+{
+    renewal *scripts = context;
+
+    (void)err;
+    ww_buf_printf(&scripts->before, "%s;", ww_column_text(row, 0));
+    ww_buf_printf(&scripts->after, "%s;", ww_column_text(row, 1));
+    return 0;
+}
+
+/* Only the schema's own views: those that a user has added stay. */
+static int plan_renewal(const ww_schema *schema, renewal *scripts, ww_err *err)
+{
+    ww_db *model = ww_db_open_as(schema, NULL, WW_DB_CREATE, err);
+    int rc = model ? ww_sql_each(model,
+                                 "SELECT printf('DROP VIEW IF EXISTS \"%w\"', name), sql FROM "
+                                 "sqlite_schema WHERE type = 'view'"
+                                 " UNION ALL SELECT '', 'DELETE FROM sqlite_stat1'"
+                                 " UNION ALL SELECT '', printf('INSERT INTO sqlite_stat1 VALUES "
+                                 "(%Q, %Q, %Q)', tbl, idx, stat)"
+                                 " FROM sqlite_stat1"
+                                 " UNION ALL SELECT '', 'ANALYZE sqlite_schema'",
+                                 NULL, take_statements, scripts, err)
+                   : -1;
+
+    ww_db_close(model);
+    return rc;
+}
+
+static int refuse_orphan(sqlite3_stmt *row, void *context, ww_err *err)
+{
+    (void)context;
+    return WW_FAIL(err, "a row of '%s' would refer to one that '%s' lacks", ww_column_text(row, 0),
+                   ww_column_text(row, 2));
+}
+
+static int migrate(ww_db *db, const ww_schema *schema, int version, ww_err *err)
+{
+    renewal scripts = {0};
+    bool failed =
+        plan_renewal(schema, &scripts, err) || ww_sql_script(db, ww_buf_text(&scripts.before), err);
+
+    for (const char *const *step = &schema->migrations[version - 1]; *step && !failed; step++)
+        failed = ww_sql_script(db, *step, err);
+    failed = failed || ww_sql_script(db, ww_buf_text(&scripts.after), err) ||
+             ww_db_separate_programs(db, err) ||
+             ww_sql_each(db, "PRAGMA foreign_key_check", NULL, refuse_orphan, NULL, err);
+    ww_buf_free(&scripts.before);
+    ww_buf_free(&scripts.after);
+    if (failed)
+        return WW_FAIL_IN(err,
+                          "cannot migrate from schema version %d to %d, so nothing was changed",
+                          version, ww_schema_version(schema));
+    return 0;
+}
+
+/* The version is read again, since another process may have done the work meanwhile. */
+static int write_schema(ww_db *db, const ww_schema *schema, ww_err *err)
+{
+    int version = 0, newest = ww_schema_version(schema);
+
+    if (ww_db_read_version(db, schema, &version, err) ||
+        (version == 0 && ww_sql_script(db, schema->script, err)) ||
+        (version > 0 && version < newest && migrate(db, schema, version, err)))
+        return -1;
+    char *marks =
+        ww_format("PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID, newest);
+    int rc = ww_sql_script(db, marks, err);
+    free(marks);
+    return rc ? rc : version == newest ? WAS_CURRENT : 0;
+}
+
+/* A table is rebuilt by dropping it and renaming its successor. Foreign keys would forbid the
+ * first, and a user's view of the table the second. Neither pragma works within a transaction. */
+int ww_db_install_schema(ww_db *db, const ww_schema *schema, ww_err *err)
+{
+    if (ww_sql_script(db, "PRAGMA foreign_keys = OFF; PRAGMA legacy_alter_table = ON", err) ||
+        ww_db_begin_write(db, err) || ww_db_end(db, write_schema(db, schema, err), err) < 0)
+        return -1;
+    return ww_sql_script(db, "PRAGMA foreign_keys = ON; PRAGMA legacy_alter_table = OFF", err);
+}

@@ -1,0 +1,209 @@
+#include "core/run/run.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+
+#include "core/base/alloc.h"
+#include "core/base/hash.h"
+#include "core/base/json.h"
+#include "core/base/timestamp.h"
+#include "core/base/utf8.h"
+
+enum {
+    NS_PER_ID_STEP = 1000000000 / 0x1000 + 1
+};
+
+const char *const ww_status_names[WW_STATUS_COUNT] = {"ok", "skipped", "wrong", "crashed",
+                                                      "timeout"};
+const char *const ww_role_names[WW_ROLE_COUNT] = {"candidate", "alternative", "peer", "ceiling"};
+
+void ww_run_start(ww_run *run)
+{
+    unsigned char entropy[16];
+    struct timespec now;
+    ww_hash id = {0};
+
+    /* The clock alone keeps runs apart where a sandbox denies getrandom. */
+    clock_gettime(CLOCK_REALTIME, &now);
+    ww_hash_add(&id, &now, sizeof now);
+    if (getrandom(entropy, sizeof entropy, 0) == sizeof entropy)
+        ww_hash_add(&id, entropy, sizeof entropy);
+    run->id = ww_alloc(WW_HASH_TEXT_SIZE, 1);
+    ww_hash_text(&id, run->id);
+    /* Runs of the same second are ordered by their ids, so those begin with its fraction. */
+    char fraction[16];
+    snprintf(fraction, sizeof fraction, "%03x", (unsigned)(now.tv_nsec / NS_PER_ID_STEP));
+    memcpy(run->id, fraction, strlen(fraction));
+    run->started_at = ww_timestamp_format(now.tv_sec);
+}
+
+/* In bytes; 0 unless `text` begins with one. */
+static size_t no_break_space(const char *text)
+{
+    static const char *const spaces[] = {"\u00a0", "\u2007", "\u202f"};
+
+    for (size_t i = 0; i < WW_COUNT(spaces); i++)
+        if (ww_starts_with(text, spaces[i]))
+            return strlen(spaces[i]);
+    return 0;
+}
+
+void ww_run_name_device(ww_run *run, const char *name)
+{
+    ww_buf plain = {0};
+
+    if (!name)
+        return;
+    for (size_t length; *name; name += WW_MAX(length, 1)) {
+        length = no_break_space(name);
+        ww_buf_add(&plain, length ? " " : name, 1);
+    }
+    free(run->device.name); /* which may have been `name` */
+    run->device.name = ww_trimmed(ww_buf_text(&plain), plain.size);
+    ww_buf_free(&plain);
+}
+
+int ww_axes_parse(const char *option, const ww_strings *texts, json_t *axes, ww_err *err)
+{
+    for (size_t i = 0; i < texts->count; i++) {
+        const char *text = texts->at[i], *equals = strchr(text, '=');
+
+        if (!equals || equals == text || !equals[1] || !ww_utf8_valid(text))
+            return WW_FAIL(err, "%s must have the form AXIS=VALUE, not '%s'", option, text);
+        char *name = ww_strndup(text, (size_t)(equals - text));
+        json_object_set_new(axes, name, json_string(equals + 1));
+        free(name);
+    }
+    return 0;
+}
+
+void ww_shard_add_labels(ww_shard *shard, const json_t *labels)
+{
+    if (!shard->count || !json_object_size(labels))
+        return;
+    char *suite = shard->suite, *text = ww_json_canonical(labels);
+
+    shard->suite = suite ? ww_format("%s %s", suite, text) : ww_strdup(text);
+    free(text);
+    free(suite);
+}
+
+bool ww_run_is_converted(const ww_run *run)
+{
+    return run->id && ww_json_member(json_object_get(run->extra, "source"), "format");
+}
+
+const char *ww_program_file_name(const char *path)
+{
+    const char *name = path + strlen(path);
+
+    while (name > path && name[-1] != '/' && name[-1] != '\\')
+        name--;
+    return name;
+}
+
+const char *ww_run_program(const ww_run *run)
+{
+    const json_t *source = json_object_get(run->extra, "source");
+    const char *name = ww_json_member(source, "name"), *path = ww_json_member(source, "program");
+
+    if (name && *name)
+        return name;
+    name = path ? ww_program_file_name(path) : "";
+    return *name ? name : NULL;
+}
+
+void ww_run_forget_program(ww_run *run)
+{
+    json_object_del(json_object_get(run->extra, "source"), "name");
+    json_object_del(json_object_get(run->extra, "source"), "program");
+}
+
+ww_commit ww_commit_copy(const ww_commit *commit)
+{
+    ww_commit copy = {ww_strdup(commit->sha),  ww_strdup(commit->branch),
+                      ww_strdup(commit->time), ww_strdup(commit->subject),
+                      .dirty = commit->dirty,  .pull_request = ww_strdup(commit->pull_request)};
+
+    for (size_t i = 0; i < commit->ancestors.count; i++)
+        ww_strings_add(&copy.ancestors, commit->ancestors.at[i]);
+    return copy;
+}
+
+static double unknown_if_zero(double ns)
+{
+    return ns == 0 ? NAN : ns;
+}
+
+ww_summary ww_result_summary(const ww_result *result)
+{
+    ww_summary summary = result->summary;
+
+    if (result->status != WW_STATUS_OK)
+        return ww_summarize(NULL, 0);
+    if (result->samples_ns.count)
+        return ww_summarize(result->samples_ns.at, result->samples_ns.count);
+    summary.mean_ns = unknown_if_zero(summary.mean_ns);
+    summary.median_ns = unknown_if_zero(summary.median_ns);
+    summary.min_ns = unknown_if_zero(summary.min_ns);
+    summary.q1_ns = unknown_if_zero(summary.q1_ns);
+    summary.q3_ns = unknown_if_zero(summary.q3_ns);
+    summary.level_ns = unknown_if_zero(summary.level_ns);
+    summary.round_error = isnan(summary.level_ns) ? NAN : summary.round_error;
+    return summary;
+}
+
+void ww_result_free(ww_result *result)
+{
+    free(result->benchmark);
+    json_decref(result->axes);
+    free(result->policy);
+    json_decref(result->policy_params);
+    free(result->code_hash);
+    free(result->message);
+    free(result->stop_reason);
+    free(result->samples_ns.at);
+    free(result->round_sizes.at);
+    json_decref(result->extra);
+    *result = (ww_result){0};
+}
+
+void ww_commit_free(ww_commit *commit)
+{
+    free(commit->sha);
+    free(commit->branch);
+    free(commit->time);
+    free(commit->subject);
+    ww_strings_free(&commit->ancestors);
+    free(commit->pull_request);
+    *commit = (ww_commit){0};
+}
+
+void ww_run_free(ww_run *run)
+{
+    free(run->id);
+    free(run->started_at);
+    ww_commit_free(&run->commit);
+    free(run->device.name);
+    free(run->device.kind);
+    free(run->device.uuid);
+    free(run->device.driver);
+    json_decref(run->environment);
+    free(run->shard.suite);
+    for (size_t i = 0; i < run->results.count; i++)
+        ww_result_free(&run->results.at[i]);
+    free(run->results.at);
+    json_decref(run->extra);
+    *run = (ww_run){0};
+}
+
+void ww_runs_free(ww_runs *runs)
+{
+    for (size_t i = 0; i < runs->count; i++)
+        ww_run_free(&runs->at[i]);
+    free(runs->at);
+    *runs = (ww_runs){0};
+}

@@ -1,0 +1,82 @@
+#include "core/run/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/alloc.h"
+
+enum {
+    MOST_FOR_INSERTION = 128 /* up to here it is quicker than qsort and its calls */
+};
+
+static int ascending(const void *a, const void *b)
+{
+    double x = *(const double *)a, y = *(const double *)b;
+
+    return (x > y) - (x < y);
+}
+
+void ww_sort(double *values, size_t count)
+{
+    if (count > MOST_FOR_INSERTION) {
+        qsort(values, count, sizeof *values, ascending);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        double value = values[i];
+        size_t place = i;
+
+        for (; place && values[place - 1] > value; place--)
+            values[place] = values[place - 1];
+        values[place] = value;
+    }
+}
+
+double ww_quantile(const double *sorted, size_t count, double fraction)
+{
+    double position = fraction * (double)(count - 1);
+    size_t below = (size_t)position;
+    size_t above = WW_MIN(below + 1, count - 1);
+
+    return sorted[below] + (sorted[above] - sorted[below]) * (position - (double)below);
+}
+
+double *ww_sorted_copy(const double *values, size_t count)
+{
+    double *sorted = memcpy(ww_alloc(count, sizeof *sorted), values, count * sizeof *sorted);
+
+    ww_sort(sorted, count);
+    return sorted;
+}
+
+ww_summary ww_summarize(const double *samples_ns, size_t count)
+{
+    ww_summary summary = {count, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    double sum = 0, squares = 0;
+
+    if (!count)
+        return summary;
+    double *sorted = ww_sorted_copy(samples_ns, count);
+    for (size_t i = 0; i < count; i++)
+        sum += sorted[i];
+    summary.mean_ns = sum / (double)count;
+    for (size_t i = 0; i < count; i++)
+        squares += (sorted[i] - summary.mean_ns) * (sorted[i] - summary.mean_ns);
+    if (count > 1)
+        summary.stddev_ns = sqrt(squares / (double)(count - 1));
+    summary.min_ns = sorted[0];
+    summary.q1_ns = ww_quantile(sorted, count, 0.25);
+    summary.median_ns = ww_quantile(sorted, count, 0.5);
+    summary.q3_ns = ww_quantile(sorted, count, 0.75);
+    free(sorted);
+    return summary;
+}
+
+double ww_median(const double *values, size_t count)
+{
+    double *sorted = ww_sorted_copy(values, count);
+    double median = ww_quantile(sorted, count, 0.5);
+    free(sorted);
+    return median;
+}

@@ -1,0 +1,30 @@
+/* Statistics of a list of timings. */
+#ifndef WW_CORE_RUN_STATS_H
+#define WW_CORE_RUN_STATS_H
+
+#include <stddef.h>
+
+/* NAN marks a figure that is unknown, and a count of 0 an unknown count. */
+typedef struct {
+    size_t sample_count;
+    double mean_ns, median_ns, min_ns, stddev_ns;
+    double q1_ns, q3_ns; /* the quartiles */
+    /* As in ww_level. Only the summary that stands in for pruned samples has them. */
+    double level_ns, round_error;
+} ww_summary;
+
+/* Everything is unknown for no samples, and the deviation for one. */
+ww_summary ww_summarize(const double *samples_ns, size_t count);
+
+void ww_sort(double *values, size_t count);
+
+/* Of at least one value, for the caller to free. */
+double *ww_sorted_copy(const double *values, size_t count);
+
+/* Interpolates between the neighbouring values; `count` is at least 1. */
+double ww_quantile(const double *sorted, size_t count, double fraction);
+
+/* Of at least one value, in any order. */
+double ww_median(const double *values, size_t count);
+
+#endif

@@ -1,0 +1,153 @@
+/* warpwatch push */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "server/cli/commands/file_options.h"
+#include "server/cli/commands/source.h"
+#include "server/client/http.h"
+#include "server/client/outbox.h"
+
+typedef struct {
+    const char *url, *token, *outbox;
+    ww_file_options files;
+    ww_remote remote;
+    size_t runs, added;
+} push_job;
+
+static const ww_option options[] = {
+    {"url", WW_OPT_TEXT, offsetof(push_job, url), "URL", .env = "WARPWATCH_URL",
+     .help = "the server"},
+    WW_TOKEN_OPTION(push_job, token, "its token"),
+    {"retries", WW_OPT_INT, offsetof(push_job, remote.retries), "N", .env = "WARPWATCH_RETRIES",
+     .initial = "6", .max = 1000, .help = "after pauses that double from 0.5 s up to 60 s"},
+    {"outbox", WW_OPT_TEXT, offsetof(push_job, outbox), "FOLDER",
+     .help = "keep runs there until the server has them, and send those that wait there"},
+    WW_FILE_OPTIONS(push_job),
+    {0},
+};
+
+static const ww_command_line command_line = {
+    "warpwatch push --url URL [options] FILE...",
+    "Sends result files to a server, in any format that 'import' takes; '-' is standard input.\n"
+    "It succeeds once all are on the server's disk. A run that is already there is passed over,\n"
+    "so it is always safe to push again.",
+    options,
+};
+
+static int send_runs(push_job *job, const ww_runs *runs, ww_err *err)
+{
+    size_t added;
+
+    if (ww_remote_add_runs(&job->remote, runs, &added, err))
+        return -1;
+    job->runs += runs->count;
+    job->added += added;
+    return 0;
+}
+
+static int send_file(const char *path, ww_runs *runs, void *job, ww_err *err)
+{
+    return send_runs(job, runs, err) ? WW_FAIL_IN(err, "cannot push '%s'", path) : 0;
+}
+
+static int send_files(push_job *job, const ww_file_options *given, const ww_strings *paths,
+                      ww_err *err)
+{
+    return ww_files_each(&(ww_files){given, paths, WW_FILES_TO_SEND, ww_say}, send_file, job, err);
+}
+
+/* They are kept first, so that a job that is killed while it waits for the server loses nothing. */
+static int keep_and_send(push_job *job, const ww_strings *paths, ww_err *err)
+{
+    ww_runs runs = {0};
+    char *kept = NULL;
+    int rc = ww_files_read(&(ww_files){&job->files, paths, WW_FILES_TO_SEND, ww_say}, &runs, err);
+
+    if (!rc && !(kept = ww_outbox_put(job->outbox, &runs, err)))
+        ww_say("warning: --outbox: %s", err->message);
+    if (!rc && send_runs(job, &runs, err))
+        rc = WW_FAIL_IN(err, "cannot push");
+    if (kept && rc)
+        ww_say("kept '%s' for a later push", kept);
+    else if (kept)
+        unlink(kept);
+    free(kept);
+    ww_runs_free(&runs);
+    return rc;
+}
+
+/* A file that fails stays, and holds up no other. One that is gone was sent by another job. */
+static int send_waiting(push_job *job, ww_err *err)
+{
+    ww_strings paths = {0};
+    size_t left = 0;
+    int rc = ww_outbox_list(job->outbox, &paths, err);
+
+    for (size_t i = 0; i < paths.count; i++) {
+        if (!send_files(job, &(ww_file_options){0}, &(ww_strings){&paths.at[i], 1}, err)) {
+            unlink(paths.at[i]);
+        } else if (!access(paths.at[i], F_OK)) {
+            ww_say("warning: %s", err->message);
+            job->remote.retries = 0;
+            left++;
+        }
+    }
+    ww_strings_free(&paths);
+    return left ? WW_FAIL(err, "%zu file%s still in '%s'", left, left == 1 ? " is" : "s are",
+                          job->outbox)
+                : rc;
+}
+
+/* What earlier jobs left does not fail one that has sent its own runs. */
+static int send_through_outbox(push_job *job, const ww_strings *paths, ww_err *err)
+{
+    if (!paths->count && !job->files.manifest)
+        return send_waiting(job, err);
+    if (keep_and_send(job, paths, err))
+        return -1;
+    if (send_waiting(job, err))
+        ww_say("warning: %s", err->message);
+    return 0;
+}
+
+static void say_outcome(const push_job *job)
+{
+    char *url = ww_url_public(job->remote.url);
+
+    if (job->added == job->runs)
+        ww_say("stored %zu run%s on '%s'", job->added, ww_plural(job->added), url);
+    else
+        ww_say("stored %zu run%s on '%s'; it already had %zu", job->added, ww_plural(job->added),
+               url, job->runs - job->added);
+    free(url);
+}
+
+static int push(push_job *job, const ww_strings *paths, ww_err *err)
+{
+    if (!job->url)
+        return WW_FAIL(err, "say where to push, with --url or $WARPWATCH_URL");
+    if (!paths->count && !job->files.manifest && !job->outbox)
+        return WW_FAIL(err, "no file to push; usage: %s", command_line.usage);
+    if (ww_remote_set(&job->remote, job->url, job->token, err))
+        return -1;
+    if (job->token && ww_url_is_exposed(job->remote.url))
+        ww_say("warning: the token travels unencrypted, since the URL is not https://");
+    int rc = job->outbox ? send_through_outbox(job, paths, err)
+                         : send_files(job, &job->files, paths, err);
+    if (job->runs)
+        say_outcome(job);
+    return rc ? -1 : WW_EXIT_OK;
+}
+
+int ww_command_push(int argc, char **argv, ww_err *err)
+{
+    push_job job = {.remote.say = ww_say};
+    ww_strings paths = {0};
+    int parsed = ww_options_parse(&command_line, argc, argv, &job, &paths, err);
+    int code = parsed ? ww_exit_after_options(parsed) : push(&job, &paths, err);
+
+    ww_remote_free(&job.remote);
+    ww_strings_free(&job.files.labels);
+    ww_strings_free(&paths);
+    return code;
+}

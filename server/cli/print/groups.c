@@ -1,0 +1,85 @@
+#include "server/cli/print/groups.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/base/alloc.h"
+
+typedef struct {
+    const json_t *change;
+    size_t index;
+} numbered;
+
+/* Each trait outweighs all that follow it. */
+static int urgency(const json_t *change)
+{
+    const bool traits[] = {
+        json_is_true(json_object_get(change, "fails")),
+        ww_json_is(change, "state", "open") && ww_json_is(change, "direction", "slower"),
+        !ww_json_is(change, "kind", "outpaced"),
+        ww_json_is(change, "direction", "slower"),
+        ww_json_is(change, "confidence", "confirmed"),
+        ww_json_is(change, "kind", "failure"),
+    };
+    int sum = 0;
+
+    for (size_t i = 0; i < WW_COUNT(traits); i++)
+        sum = 2 * sum + traits[i];
+    return sum;
+}
+
+static int worst_first(const void *left, const void *right)
+{
+    const numbered *a = left, *b = right;
+    double size_a = fabs(json_number_value(json_object_get(a->change, "change")));
+    double size_b = fabs(json_number_value(json_object_get(b->change, "change")));
+    int order = urgency(b->change) - urgency(a->change);
+
+    if (!order)
+        order = (size_a < size_b) - (size_a > size_b);
+    return order ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+static char *group_key(const json_t *change)
+{
+    json_t *parts =
+        json_pack("[O?O?O?O?b]", json_object_get(change, "commit"),
+                  json_object_get(change, "previous_commit"), json_object_get(change, "gradual"),
+                  json_object_get(change, "cause"), ww_json_is(change, "kind", "outpaced"));
+    char *key = ww_json_canonical(parts);
+
+    json_decref(parts);
+    return key;
+}
+
+ww_groups ww_group_changes(const json_t *changes)
+{
+    size_t count = json_array_size(changes);
+    numbered *sorted = ww_alloc(count, sizeof *sorted);
+    json_t *indexes = json_object();
+    ww_groups groups = {ww_alloc(count, sizeof *groups.at)};
+
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = (numbered){json_array_get(changes, i), i};
+    qsort(sorted, count, sizeof *sorted, worst_first);
+    for (size_t i = 0; i < count; i++) {
+        char *key = group_key(sorted[i].change);
+
+        if (!json_object_get(indexes, key))
+            json_object_set_new(indexes, key, json_integer((json_int_t)groups.count++));
+        ww_entries *group = &groups.at[json_integer_value(json_object_get(indexes, key))];
+        *WW_PUSH(group) = sorted[i].change;
+        free(key);
+    }
+    json_decref(indexes);
+    free(sorted);
+    return groups;
+}
+
+void ww_groups_free(ww_groups *groups)
+{
+    for (size_t i = 0; i < groups->count; i++)
+        free(groups->at[i].at);
+    free(groups->at);
+    *groups = (ww_groups){0};
+}

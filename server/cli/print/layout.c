@@ -1,0 +1,344 @@
+#include "server/cli/print/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/alloc.h"
+#include "core/base/utf8.h"
+#include "server/cli/print/groups.h"
+#include "server/judge/reports/report.h"
+#include "server/judge/reports/words.h"
+
+enum {
+    SHORT_ID = 8,
+    LONGEST_TEXT = 400, /* bytes; a crash can leave pages of message */
+    LISTED_SERIES = 20,
+    LISTED_PER_REASON = 5,
+    NAMED_BENCHMARKS = 4,
+    MOST_REMARKS = 10,
+};
+
+typedef void word_function(const json_t *entry, ww_buf *out);
+
+/* Takes the buffer's text as one line of bounded length. */
+static char *finish_line(ww_buf *text)
+{
+    ww_buf_shorten(text, LONGEST_TEXT);
+    char *line = ww_utf8_printable(ww_buf_text(text));
+    ww_buf_free(text);
+    return line;
+}
+
+static void word_id(const json_t *change, ww_buf *out)
+{
+    ww_buf_printf(out, "%.*s", SHORT_ID, ww_json_member(change, "id"));
+}
+
+static void word_time(const json_t *entry, const char *key, ww_buf *out)
+{
+    if (json_is_number(json_object_get(entry, key)))
+        ww_buf_duration(out, json_number_value(json_object_get(entry, key)));
+}
+
+static void word_before(const json_t *entry, ww_buf *out)
+{
+    word_time(entry, "before_ns", out);
+}
+
+static void word_after(const json_t *entry, ww_buf *out)
+{
+    word_time(entry, "after_ns", out);
+}
+
+static void word_margin(const json_t *entry, ww_buf *out)
+{
+    if (json_is_number(json_object_get(entry, "margin")))
+        ww_buf_printf(out, "±%.1f%%", 100 * json_number_value(json_object_get(entry, "margin")));
+}
+
+static void word_standing(const json_t *change, ww_buf *out)
+{
+    const char *role = ww_json_member(change, "role");
+    const char *fixed = ww_json_member(change, "fixed_commit");
+
+    ww_buf_puts(out, ww_json_member(change, "confidence"));
+    if (!ww_json_is(change, "state", "open"))
+        ww_buf_printf(out, ", %s", ww_json_member(change, "state"));
+    if (fixed) {
+        ww_buf_puts(out, " by ");
+        ww_word_hash(fixed, out);
+    }
+    if (ww_same_text(role, "peer") || ww_same_text(role, "ceiling"))
+        ww_buf_printf(out, ", a %s", role);
+}
+
+/* A table of columns ends with a zeroed row. */
+typedef struct {
+    const char *heading; /* and the key of its text, unless there is a function */
+    word_function *word;
+    ww_alignment alignment;
+    bool may_be_note; /* it is said once above the table if all rows agree */
+} column;
+
+static const column change_columns[] = {
+    {"id", word_id},
+    {"change", ww_word_size, WW_ALIGN_RIGHT},
+    {"margin", word_margin, WW_ALIGN_RIGHT},
+    {"before", word_before, WW_ALIGN_RIGHT},
+    {"after", word_after, WW_ALIGN_RIGHT},
+    {"benchmark"},
+    {"axes", ww_word_axes},
+    {"policy"},
+    {"device", .may_be_note = true},
+    {"standing", word_standing},
+    {"detail", ww_word_detail, .may_be_note = true},
+    {"note", .may_be_note = true},
+    {"link", .may_be_note = true},
+    {0},
+};
+
+/* Its two times are of two policies in one run, not of one before and after. */
+static const column outpaced_columns[] = {
+    {"id", word_id},
+    {"behind", ww_word_size, WW_ALIGN_RIGHT},
+    {"default", word_after, WW_ALIGN_RIGHT},
+    {"better", word_before, WW_ALIGN_RIGHT},
+    {"benchmark"},
+    {"axes", ww_word_axes},
+    {"device", .may_be_note = true},
+    {"standing", word_standing},
+    {"detail", ww_word_detail, .may_be_note = true},
+    {"note", .may_be_note = true},
+    {"link", .may_be_note = true},
+    {0},
+};
+
+static const column series_columns[] = {
+    {"change", ww_word_size, WW_ALIGN_RIGHT},
+    {"margin", word_margin, WW_ALIGN_RIGHT},
+    {"before", word_before, WW_ALIGN_RIGHT},
+    {"after", word_after, WW_ALIGN_RIGHT},
+    {"benchmark"},
+    {"axes", ww_word_axes},
+    {"policy"},
+    {"device", .may_be_note = true},
+    {"reason", .may_be_note = true},
+    {0},
+};
+
+static char *cell_text(const column *of, const json_t *entry)
+{
+    ww_buf text = {0};
+
+    if (of->word)
+        of->word(entry, &text);
+    else if (ww_json_member(entry, of->heading))
+        ww_buf_puts(&text, ww_json_member(entry, of->heading));
+    return finish_line(&text);
+}
+
+/* Makes a note of a column that is the same in every row. */
+static bool becomes_note(const column *of, const ww_entries *rows, ww_section *section)
+{
+    char *first = cell_text(of, rows->at[0]);
+    bool same = of->may_be_note;
+
+    for (size_t row = 1; row < rows->count && same; row++) {
+        char *text = cell_text(of, rows->at[row]);
+
+        same = !strcmp(text, first);
+        free(text);
+    }
+    if (same && *first)
+        *WW_PUSH(&section->notes) = ww_format("%s: %s", of->heading, first);
+    free(first);
+    return same;
+}
+
+static void fill_section(ww_section *section, const column *columns, const ww_entries *rows)
+{
+    const column *shown[WW_COUNT(change_columns)];
+    size_t count = 0;
+
+    for (const column *next = columns; next->heading; next++) {
+        if (!becomes_note(next, rows, section)) {
+            ww_table_column(&section->table, next->heading, next->alignment);
+            shown[count++] = next;
+        }
+    }
+    for (size_t row = 0; row < rows->count; row++)
+        for (size_t i = 0; i < count; i++)
+            *WW_PUSH(&section->table.cells) = cell_text(shown[i], rows->at[row]);
+}
+
+static char *group_title(const json_t *change)
+{
+    const char *subject = ww_json_member(change, "commit_subject");
+    ww_buf title = {0};
+
+    ww_buf_puts(&title, ww_json_is(change, "kind", "outpaced") ? "Default outpaced since " : "");
+    ww_word_range(change, &title);
+    if (ww_json_member(change, "previous_commit"))
+        ww_buf_printf(&title, ", cause: %s", ww_json_member(change, "cause"));
+    if (subject)
+        ww_buf_printf(&title, " — %s", subject);
+    return finish_line(&title);
+}
+
+static char *title_without_commit(const json_t *change)
+{
+    return ww_format("%s, cause: %s",
+                     ww_json_is(change, "kind", "outpaced") ? "Default outpaced" : "Changed",
+                     ww_json_member(change, "cause"));
+}
+
+/* Where both sides are of one commit, as with uncommitted changes, that commit is not to blame. */
+static bool lies_within_a_commit(const json_t *change)
+{
+    return ww_json_is(change, "previous_commit", ww_json_member(change, "commit"));
+}
+
+static void add_changes(ww_layout *layout, const json_t *report)
+{
+    ww_groups groups = ww_group_changes(json_object_get(report, "changes"));
+    bool has_commits = !ww_compares_files(report) && !ww_compares_commands(report);
+
+    for (size_t i = 0; i < groups.count; i++) {
+        ww_section *section = WW_PUSH(&layout->sections);
+        const json_t *worst = groups.at[i].at[0];
+
+        section->title = has_commits && !lies_within_a_commit(worst) ? group_title(worst)
+                                                                     : title_without_commit(worst);
+        fill_section(section,
+                     ww_json_is(worst, "kind", "outpaced") ? outpaced_columns : change_columns,
+                     &groups.at[i]);
+    }
+    ww_groups_free(&groups);
+}
+
+/* Lists the entries with this verdict, which is NULL in the lists that have none. */
+static void add_series(ww_layout *layout, const char *title, const json_t *list,
+                       const char *verdict, bool complete)
+{
+    ww_entries rows = {0};
+
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (ww_json_is(json_array_get(list, i), "verdict", verdict))
+            *WW_PUSH(&rows) = json_array_get(list, i);
+    if (!rows.count)
+        return;
+    ww_section *section = WW_PUSH(&layout->sections);
+    if (complete || rows.count <= LISTED_SERIES) {
+        section->title = ww_strdup(title);
+    } else {
+        section->title =
+            ww_format("%s (%d of %zu; --json lists all)", title, LISTED_SERIES, rows.count);
+        rows.count = LISTED_SERIES;
+    }
+    fill_section(section, series_columns, &rows);
+    free(rows.at);
+}
+
+static char *remark_on(const char *fate, const json_t *list, const char *reason)
+{
+    ww_strings names = {0};
+    ww_buf text = {0};
+
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *name = ww_json_member(json_array_get(list, i), "benchmark");
+
+        ww_strings_add_once(&names, name);
+    }
+    ww_buf_printf(&text, "%s, %zu series of ", fate, json_array_size(list));
+    if (names.count > NAMED_BENCHMARKS)
+        ww_buf_printf(&text, "%zu benchmarks", names.count);
+    for (size_t i = 0; names.count <= NAMED_BENCHMARKS && i < names.count; i++)
+        ww_buf_printf(&text, "%s%s", i ? ", " : "", names.at[i]);
+    ww_buf_printf(&text, " — %s", reason);
+    ww_strings_free(&names);
+    return finish_line(&text);
+}
+
+/* {reason: [series]} */
+static json_t *group_by_reason(const json_t *list)
+{
+    json_t *groups = json_object(), *series;
+    size_t i;
+
+    json_array_foreach (list, i, series) {
+        const char *reason = ww_json_member(series, "reason");
+
+        if (!json_object_get(groups, reason))
+            json_object_set_new(groups, reason, json_array());
+        json_array_append(json_object_get(groups, reason), series);
+    }
+    return groups;
+}
+
+/* A reason that many series share takes one line, so that it does not bury the rare ones. */
+static void add_not_judged(ww_layout *layout, const json_t *report, bool complete)
+{
+    json_t *groups = group_by_reason(json_object_get(report, "not_judged"));
+    json_t *listed = json_array(), *group;
+    bool has_base = json_is_object(json_object_get(report, "base"));
+    const char *reason;
+
+    json_object_foreach (groups, reason, group) {
+        if (!complete && layout->remarks.count < MOST_REMARKS &&
+            (json_array_size(group) > LISTED_PER_REASON ||
+             (!has_base && !strcmp(reason, WW_NO_BASE))))
+            *WW_PUSH(&layout->remarks) = remark_on("Not judged", group, reason);
+        else
+            json_array_extend(listed, group);
+    }
+    add_series(layout, "Not judged", listed, NULL, complete);
+    json_decref(listed);
+    json_decref(groups);
+}
+
+/* A pull request often measures a small part of the nightly suite. */
+static void add_missing(ww_layout *layout, const json_t *list, bool complete)
+{
+    if (!complete && json_array_size(list) > LISTED_SERIES)
+        *WW_PUSH(&layout->remarks) =
+            remark_on("Missing", list, "measured at the base, but not now");
+    else
+        add_series(layout, "Missing: measured at the base, but not now", list, NULL, complete);
+}
+
+ww_layout ww_lay_out(const json_t *report, bool complete)
+{
+    size_t changes = json_array_size(json_object_get(report, "changes"));
+    ww_layout layout = {0};
+    ww_buf text = {0};
+
+    add_changes(&layout, report);
+    if (!json_object_get(report, "outcome")) {
+        layout.outcome = ww_format("%zu change%s.", changes, ww_plural(changes));
+        return layout;
+    }
+    add_not_judged(&layout, report, complete);
+    add_missing(&layout, json_object_get(report, "missing"), complete);
+    if (complete)
+        add_series(&layout, "Within the noise or the floor", json_object_get(report, "series"),
+                   "same", true);
+    ww_word_subject(report, &text);
+    layout.subject = finish_line(&text);
+    ww_word_outcome(report, &text);
+    layout.outcome = finish_line(&text);
+    return layout;
+}
+
+void ww_layout_free(ww_layout *layout)
+{
+    for (size_t i = 0; i < layout->sections.count; i++) {
+        free(layout->sections.at[i].title);
+        ww_strings_free(&layout->sections.at[i].notes);
+        ww_table_free(&layout->sections.at[i].table);
+    }
+    free(layout->sections.at);
+    ww_strings_free(&layout->remarks);
+    free(layout->subject);
+    free(layout->outcome);
+    *layout = (ww_layout){0};
+}

@@ -1,0 +1,102 @@
+/* Tables of runs and of settings. */
+#include <inttypes.h>
+
+#include "core/base/alloc.h"
+#include "core/base/table.h"
+#include "server/cli/print/print.h"
+#include "server/judge/reports/words.h"
+#include "server/store/settings.h"
+
+static void add_text(ww_table *table, const json_t *object, const char *key)
+{
+    const char *text = ww_json_member(object, key);
+
+    ww_table_cell(table, "%s", text ? text : "");
+}
+
+static void add_short(ww_table *table, const json_t *object, const char *key)
+{
+    ww_buf text = {0};
+
+    ww_word_hash(ww_json_member(object, key), &text);
+    ww_table_cell(table, "%s", ww_buf_text(&text));
+    ww_buf_free(&text);
+}
+
+static int64_t integer(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+static const char *counts_for(const json_t *run)
+{
+    if (json_is_true(json_object_get(run, "excluded")))
+        return "excluded";
+    if (json_is_true(json_object_get(run, "on_main")))
+        return "main";
+    if (json_is_true(json_object_get(run, "dirty")))
+        return "dirty";
+    return ww_json_member(run, "pull_request") ? "pull request" : "off main";
+}
+
+static void add_run(ww_table *table, const json_t *run)
+{
+    add_short(table, run, "id");
+    add_text(table, run, "started_at");
+    add_short(table, run, "commit");
+    add_text(table, run, "branch");
+    ww_table_cell(table, "%s", counts_for(run));
+    add_text(table, run, "device");
+    add_text(table, run, "card");
+    if (integer(run, "shard_count"))
+        ww_table_cell(table, "%" PRId64 "/%" PRId64, integer(run, "shard_index"),
+                      integer(run, "shard_count"));
+    else
+        ww_table_cell(table, "%s", "");
+    ww_table_cell(table, "%" PRId64, integer(run, "result_count"));
+    ww_table_cell(table, "%" PRId64, integer(run, "failed_count"));
+    add_text(table, run, "note");
+}
+
+void ww_print_runs(const json_t *runs, ww_buf *out)
+{
+    static const char *const headings[] = {"id",    "started", "commit", "branch",
+                                           "trend", "device",  "card",   "shard"};
+    ww_table table = {0};
+
+    for (size_t i = 0; i < WW_COUNT(headings); i++)
+        ww_table_column(&table, headings[i], WW_ALIGN_LEFT);
+    ww_table_column(&table, "results", WW_ALIGN_RIGHT);
+    ww_table_column(&table, "failed", WW_ALIGN_RIGHT);
+    ww_table_column(&table, "note", WW_ALIGN_LEFT);
+    for (size_t i = 0; i < json_array_size(runs); i++)
+        add_run(&table, json_array_get(runs, i));
+    ww_table_print(&table, out);
+    ww_table_free(&table);
+}
+
+void ww_print_settings(const json_t *settings, ww_buf *out)
+{
+    const char *main_branch = ww_json_member(settings, "main_branch");
+    ww_table table = {0};
+    json_t *floor;
+    size_t i;
+
+    ww_table_column(&table, "setting", WW_ALIGN_LEFT);
+    ww_table_column(&table, "value", WW_ALIGN_LEFT);
+    ww_table_cell(&table, "main-branch");
+    ww_table_cell(&table, "%s", main_branch ? main_branch : "main, or else master");
+    json_array_foreach (json_object_get(settings, "floors"), i, floor) {
+        if (ww_json_is(floor, "pattern", WW_EVERY_BENCHMARK))
+            ww_table_cell(&table, "floor");
+        else
+            ww_table_cell(&table, "floor for %s", ww_json_member(floor, "pattern"));
+        ww_table_cell(&table, "%g%%", 100 * json_number_value(json_object_get(floor, "floor")));
+    }
+    if (ww_json_member(settings, "forge")) {
+        ww_table_cell(&table, "forge");
+        ww_table_cell(&table, "%s", ww_json_member(settings, "forge"));
+    }
+    ww_table_print(&table, out);
+    ww_table_free(&table);
+}

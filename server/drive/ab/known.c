@@ -1,0 +1,67 @@
+#include "server/drive/ab/known.h"
+
+#include "core/base/file.h"
+
+enum {
+    MOST_BYTES = 64 << 20
+};
+
+static int check_change(const json_t *change, ww_err *err)
+{
+    double size = json_number_value(json_object_get(change, "change"));
+
+    if (ww_json_is(change, "kind", "outpaced"))
+        return WW_FAIL(err, "an outpaced default is a difference between two policies, not between "
+                            "two builds; take the step of the policy that moved");
+    if (!ww_json_member(change, "benchmark") || !ww_json_member(change, "policy") ||
+        !json_is_object(json_object_get(change, "axes")))
+        return WW_FAIL(err, "its change lacks 'benchmark', 'axes' or 'policy'");
+    if (!ww_json_is(change, "kind", "failure") &&
+        !(ww_json_is(change, "kind", "step") && size > -1 && size != 0))
+        return WW_FAIL(err, "its change is neither a failure nor a step with a size");
+    return 0;
+}
+
+static int check_list(const json_t *changes, ww_err *err)
+{
+    if (!json_is_array(changes))
+        return WW_FAIL(err, "it has no list 'changes'");
+    if (json_array_size(changes) != 1)
+        return WW_FAIL(err, "it lists %zu changes; 'warpwatch changes --id ID --json' prints one",
+                       json_array_size(changes));
+    return check_change(json_array_get(changes, 0), err);
+}
+
+json_t *ww_known_change_read(const char *path, ww_err *err)
+{
+    ww_buf text = {0};
+    json_t *list = ww_file_read(path, MOST_BYTES, &text, err)
+                       ? NULL
+                       : ww_json_parse(ww_buf_text(&text), text.size, err);
+    const json_t *changes = json_object_get(list, "changes");
+    json_t *change =
+        list && !check_list(changes, err) ? json_incref(json_array_get(changes, 0)) : NULL;
+
+    if (!change)
+        ww_err_prefix(err, "--reproduce '%s'", path);
+    json_decref(list);
+    ww_buf_free(&text);
+    return change;
+}
+
+int ww_known_change_match(const json_t *change, const json_t *series)
+{
+    json_t *wanted = json_object_get(change, "axes"), *axes = json_object_get(series, "axes");
+    const char *name;
+    json_t *value;
+
+    /* A cold result has no such axis, and is no hot one without its label. */
+    if (!ww_json_is(series, "benchmark", ww_json_member(change, "benchmark")) ||
+        !ww_json_is(series, "policy", ww_json_member(change, "policy")) ||
+        !ww_json_is(axes, "Cache", ww_json_member(wanted, "Cache")))
+        return -1;
+    json_object_foreach (axes, name, value)
+        if (!json_equal(value, json_object_get(wanted, name)))
+            return -1;
+    return (int)json_object_size(axes);
+}

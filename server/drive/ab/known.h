@@ -1,0 +1,14 @@
+/* A change that the history has shown, and that two builds are tried for. */
+#ifndef WW_SERVER_DRIVE_AB_KNOWN_H
+#define WW_SERVER_DRIVE_AB_KNOWN_H
+
+#include "core/base/json.h"
+
+/* The one step or failure in a file as `warpwatch changes --json` prints it. */
+json_t *ww_known_change_read(const char *path, ww_err *err);
+
+/* How many of the change's axes a series has, or -1 if it is not that of the change. The rest may
+ * be labels, which the job added and the benchmark does not know. Any device will do. */
+int ww_known_change_match(const json_t *change, const json_t *series);
+
+#endif

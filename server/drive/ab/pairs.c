@@ -1,0 +1,116 @@
+/* Tukey and McLaughlin's t-test of a trimmed mean, so that a disturbed round neither makes a change
+ * nor hides one. */
+#include "server/drive/ab/pairs.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/base/alloc.h"
+#include "core/run/stats.h"
+
+/* The chances of an error in one direction, at one look. The series share the first two. */
+#define CONFIRMING_CHANCE 0.002
+#define PROVISIONAL_CHANCE 0.025
+#define MARGIN_CHANCE 0.025
+#define WRONG_TURN_CHANCE 0.001 /* a bisection takes some ten turns, and survives no wrong one */
+
+#define LARGEST_T 1e9
+
+enum {
+    /* For each so many rounds, the highest and the lowest difference are set aside. */
+    ROUNDS_PER_TRIM = 8,
+    HALVINGS = 60,
+};
+
+typedef struct {
+    double mean, error, deviation;
+    size_t freedom;
+} estimate;
+
+static estimate estimate_from(const double *differences, size_t count, double floor)
+{
+    double *sorted = ww_sorted_copy(differences, count);
+    size_t trim = count / ROUNDS_PER_TRIM, kept = count - 2 * trim;
+
+    double mean = ww_summarize(sorted + trim, kept).mean_ns;
+    for (size_t i = 0; i < trim; i++) {
+        sorted[i] = sorted[trim];
+        sorted[count - 1 - i] = sorted[count - 1 - trim];
+    }
+    double widening = sqrt((double)(count - 1) / (double)(kept - 1));
+    double deviation =
+        fmax(ww_timer_noise(floor), ww_summarize(sorted, count).stddev_ns * widening);
+    free(sorted);
+    return (estimate){mean, deviation / sqrt((double)kept), deviation, kept - 1};
+}
+
+/* The chance that Student's t exceeds `t`, by its finite series in the angle atan(t / √freedom). */
+static double chance_beyond(double t, size_t freedom)
+{
+    double angle = atan(t / sqrt((double)freedom)), cosine = cos(angle);
+    bool odd = freedom % 2;
+    double term = odd ? cosine : 1, sum = 0;
+
+    for (size_t power = odd; power + 2 <= freedom; power += 2) {
+        sum += term;
+        term *= cosine * cosine * (double)(power + 1) / (double)(power + 2);
+    }
+    double within = odd ? M_2_PI * (angle + sin(angle) * sum) : sin(angle) * sum;
+    return (1 - within) / 2;
+}
+
+/* How far beyond the truth an estimate lies with this chance. */
+static double reach(const estimate *of, double chance)
+{
+    double low = 0, high = LARGEST_T;
+
+    for (int i = 0; i < HALVINGS; i++) {
+        double t = (low + high) / 2;
+
+        *(chance_beyond(t, of->freedom) > chance ? &low : &high) = t;
+    }
+    return high * of->error;
+}
+
+static ww_paired describe(const estimate *of)
+{
+    return (ww_paired){of->mean, reach(of, MARGIN_CHANCE), of->deviation / M_SQRT2};
+}
+
+ww_paired ww_judge_pairs(const double *differences, size_t count, const ww_sensitivity *sensitivity)
+{
+    estimate found = estimate_from(differences, count, sensitivity->floor);
+    double series = (double)WW_MAX(sensitivity->series_count, 1);
+    double size = fabs(found.mean), floor = sensitivity->floor;
+    double chance = chance_beyond(size / found.error, found.freedom);
+    bool reportable = fabs(expm1(found.mean)) >= floor;
+    ww_paired paired = describe(&found);
+    /* Few rounds of many series reach no bar, but twice the time is not "too noisy to tell". */
+    bool large = size - paired.margin > WW_LARGE_DIFFERENCE;
+
+    if (reportable && chance <= CONFIRMING_CHANCE / series)
+        paired.verdict = WW_VERDICT_CONFIRMED;
+    else if (reportable && (large || chance <= PROVISIONAL_CHANCE / series))
+        paired.verdict = WW_VERDICT_PROVISIONAL;
+    else if (size + paired.margin < fmax(WW_LARGE_DIFFERENCE, 2 * floor))
+        paired.verdict = WW_VERDICT_SAME;
+    /* No number of rounds tells just under the floor from just over it, so ruling out twice the
+     * floor is enough. */
+    paired.decided =
+        paired.verdict == WW_VERDICT_CONFIRMED || (!reportable && size + paired.margin < 2 * floor);
+    return paired;
+}
+
+ww_paired ww_judge_pairs_against(const double *differences, size_t count, double expected)
+{
+    double size = fabs(expected);
+    estimate found = estimate_from(differences, count, size / 2);
+    double along = copysign(1, expected) * found.mean;
+    bool present = along >= size / 2;
+    ww_paired paired = describe(&found);
+
+    paired.decided = (present ? along : size - along) > reach(&found, WRONG_TURN_CHANCE);
+    if (paired.decided)
+        paired.verdict = present ? WW_VERDICT_CONFIRMED : WW_VERDICT_SAME;
+    return paired;
+}

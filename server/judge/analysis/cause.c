@@ -1,0 +1,117 @@
+#include "server/judge/analysis/cause.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/base/alloc.h"
+#include "server/store/series.h"
+
+/* Unlocked clocks wander by a percent or so from run to run. */
+#define CLOCK_TOLERANCE 0.03
+
+/* What turns the same source into other code: a new code hash is then no fault of the commit. */
+static const char *const toolchain_keys[] = {"toolkit", "compiler"};
+
+static bool is_given(const json_t *value)
+{
+    return value && !json_is_null(value);
+}
+
+static void add_difference(json_t *diff, const char *path, json_t *old, json_t *new);
+
+static void add_member(json_t *diff, const char *path, const char *key, json_t *old, json_t *new)
+{
+    char *member = ww_format("%s%s%s", path, *path ? "." : "", key);
+
+    add_difference(diff, member, json_object_get(old, key), json_object_get(new, key));
+    free(member);
+}
+
+/* Descends into objects, also where only one side has one. */
+static void add_difference(json_t *diff, const char *path, json_t *old, json_t *new)
+{
+    const char *key;
+    json_t *value;
+
+    if ((!is_given(old) && !is_given(new)) || json_equal(old, new))
+        return;
+    if ((is_given(old) && !json_is_object(old)) || (is_given(new) && !json_is_object(new))) {
+        json_object_set_new(diff, path, json_pack("{sO?sO?}", "old", old, "new", new));
+        return;
+    }
+    json_object_foreach (old, key, value)
+        add_member(diff, path, key, old, new);
+    json_object_foreach (new, key, value)
+        if (!json_object_get(old, key))
+            add_member(diff, path, key, old, new);
+}
+
+/* A fact that only one side recorded may well have been the same. */
+static bool differs(const json_t *old, const json_t *new, const char *key)
+{
+    const json_t *before = json_object_get(old, key), *after = json_object_get(new, key);
+
+    return is_given(before) && is_given(after) && !json_equal(before, after);
+}
+
+static bool entry_differs(const json_t *entry)
+{
+    return is_given(json_object_get(entry, "old")) && is_given(json_object_get(entry, "new"));
+}
+
+static json_t *diff_environment(json_t *old, json_t *new)
+{
+    double old_clock = json_number_value(json_object_get(old, "sm_clock_mhz"));
+    double new_clock = json_number_value(json_object_get(new, "sm_clock_mhz"));
+    json_t *diff = json_object();
+
+    add_difference(diff, "", json_object_get(old, "environment"),
+                   json_object_get(new, "environment"));
+    add_member(diff, "", "driver", old, new);
+    add_member(diff, "", "card", old, new);
+    if (old_clock > 0 && new_clock > 0 && fabs(new_clock / old_clock - 1) > CLOCK_TOLERANCE)
+        add_member(diff, "", "sm_clock_mhz", old, new);
+    return diff;
+}
+
+static const char *blame(json_t *old, json_t *new, json_t *environment_diff, bool new_card)
+{
+    const char *key;
+    json_t *entry;
+
+    if (differs(old, new, "policy_params"))
+        return "policy";
+    for (size_t i = 0; i < WW_COUNT(toolchain_keys); i++)
+        if (entry_differs(json_object_get(environment_diff, toolchain_keys[i])))
+            return "environment";
+    if (differs(old, new, "code_hash"))
+        return "code";
+    /* A card that has measured the old level itself is not what made the new one. */
+    json_object_foreach (environment_diff, key, entry)
+        if (entry_differs(entry) && (new_card || !ww_same_text(key, "card")))
+            return "environment";
+    return "unknown";
+}
+
+json_t *ww_compare_results(json_t *old, json_t *new, bool new_card)
+{
+    json_t *policy_diff = json_object(), *environment_diff = diff_environment(old, new);
+
+    if (differs(old, new, "policy_params"))
+        add_difference(policy_diff, "", json_object_get(old, "policy_params"),
+                       json_object_get(new, "policy_params"));
+    return json_pack("{sssoso}", "cause", blame(old, new, environment_diff, new_card),
+                     "policy_diff", policy_diff, "environment_diff", environment_diff);
+}
+
+json_t *ww_find_cause(ww_db *db, int64_t series, const ww_change *change, ww_err *err)
+{
+    int64_t previous_run = change->previous_run ? change->previous_run : change->run;
+    json_t *old = ww_db_describe_result(db, series, previous_run, err);
+    json_t *new = old ? ww_db_describe_result(db, series, change->run, err) : NULL;
+    json_t *cause = new ? ww_compare_results(old, new, change->new_card) : NULL;
+
+    json_decref(old);
+    json_decref(new);
+    return cause;
+}

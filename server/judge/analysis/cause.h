@@ -1,0 +1,13 @@
+/* What differs between the two results on either side of a change, and what gets the blame. */
+#ifndef WW_SERVER_JUDGE_ANALYSIS_CAUSE_H
+#define WW_SERVER_JUDGE_ANALYSIS_CAUSE_H
+
+#include "server/store/changes.h"
+
+/* {cause, policy_diff, environment_diff}. A diff maps each field's path to {old, new}. */
+json_t *ww_find_cause(ww_db *db, int64_t series, const ww_change *change, ww_err *err);
+
+/* The same for two results as ww_db_describe_result gives them. */
+json_t *ww_compare_results(json_t *old, json_t *new, bool new_card);
+
+#endif

@@ -1,0 +1,26 @@
+/* Runs the detector over a stretch of a trend, and says what it finds as changes. */
+#ifndef WW_SERVER_JUDGE_ANALYSIS_EXAMINE_H
+#define WW_SERVER_JUDGE_ANALYSIS_EXAMINE_H
+
+#include "server/judge/analysis/trend.h"
+#include "server/store/changes.h"
+
+/* Appends the changes, without ids, within the trend's commits first..end-1. Those of one kind come
+ * in order. */
+void ww_examine(const ww_trend *trend, size_t first, size_t end, ww_changes *found);
+
+/* Compares the level that the commits first..split-1 end at with the one that the rest end at. Each
+ * part has an ok commit. `step` describes the difference, whatever the verdict. */
+ww_verdict ww_examine_ends(const ww_trend *trend, size_t first, size_t split, ww_change *step);
+
+/* The failure at commit `failed`, after the ok commit `previous`. */
+ww_change ww_failure_at(const ww_trend *trend, size_t previous, size_t failed);
+
+/* As ww_noise_is_known, for the commits from `first` on. */
+bool ww_trend_shows_noise(const ww_trend *trend, size_t first);
+
+/* Sets `fixed_run` of each step to that of the first later step that undoes it. The steps among
+ * `changes` are in order. */
+void ww_mark_fixed_steps(ww_changes *changes, double floor);
+
+#endif

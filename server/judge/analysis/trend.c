@@ -1,0 +1,215 @@
+#include "server/judge/analysis/trend.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/alloc.h"
+#include "server/store/settings.h"
+
+enum {
+    /* More reruns of one commit add work, but no certainty. */
+    MOST_RERUNS = 16,
+};
+
+ww_selection ww_select_main(const ww_history *history, int64_t last, size_t series_count)
+{
+    ww_selection selection = {history, ww_alloc((size_t)history->run_count, sizeof(int64_t)),
+                              series_count, .range.from = WW_UNSELECTED};
+
+    for (int64_t run = 0; run < history->run_count; run++) {
+        int64_t position = ww_run_position(history, run);
+
+        selection.places[run] =
+            history->runs[run].on_main && position <= last ? position : WW_UNSELECTED;
+    }
+    return selection;
+}
+
+/* Runs mostly arrive in the order of their commits, so a range of ids skips old results unread. */
+static void find_run_range(ww_selection *selection, int64_t from)
+{
+    if (selection->range.from == from)
+        return;
+    selection->range.from = from;
+    selection->range.first_run = selection->range.last_run = 0;
+    for (int64_t run = selection->history->run_count - 1; run > 0; run--) {
+        if (selection->places[run] >= from) {
+            selection->range.first_run = run;
+            selection->range.last_run = WW_MAX(selection->range.last_run, run);
+        }
+    }
+}
+
+/* `rank` is 0 for the trend's own series. */
+static int load_selected(ww_db *db, const ww_selection *selection, int64_t series, int rank,
+                         ww_measurements *selected, ww_err *err)
+{
+    ww_measurements all = {0};
+    int rc = ww_db_load_measurements(db, series, selection->range.first_run,
+                                     selection->range.last_run, &all, err);
+
+    for (size_t i = 0; i < all.count; i++) {
+        ww_measurement *result = &all.at[i];
+        bool counts = rank ? result->status == WW_STATUS_OK && result->role == WW_ROLE_CANDIDATE
+                           : result->status != WW_STATUS_SKIPPED;
+
+        result->rank = rank;
+        if (counts && selection->places[result->run] >= selection->range.from)
+            *WW_PUSH(selected) = *result;
+    }
+    free(all.at);
+    return rc;
+}
+
+/* Ties fall to the ids that the runs brought along, never to the order of their arrival. */
+static int oldest_first(const void *left, const void *right, void *context)
+{
+    const ww_selection *selection = context;
+    const ww_measurement *a = left, *b = right;
+    int64_t apart = selection->places[a->run] - selection->places[b->run];
+
+    if (apart)
+        return apart > 0 ? 1 : -1;
+    if (a->run == b->run)
+        return a->rank - b->rank;
+    const ww_stored_run *runs = selection->history->runs;
+    int order = strcmp(runs[a->run].started_at, runs[b->run].started_at);
+    return order ? order : strcmp(runs[a->run].uid, runs[b->run].uid);
+}
+
+static bool pools_with(const ww_trend *trend, const ww_measurement *rerun,
+                       const ww_measurement *newest)
+{
+    /* Uncommitted changes differ from run to run, unless a hash shows that they did not. */
+    bool dirty = trend->selection->history->runs[newest->run].dirty;
+
+    return newest->status == WW_STATUS_OK && rerun->status == WW_STATUS_OK &&
+           rerun->params == newest->params && rerun->code == newest->code &&
+           (!dirty || newest->code);
+}
+
+/* Moves the results that count to the end of a commit's results. */
+static ww_trend_commit pool(const ww_trend *trend, ww_measurement *first, ww_measurement *newest)
+{
+    ww_measurement *kept = newest;
+
+    for (ww_measurement *rerun = newest; rerun > first && newest - kept + 1 < MOST_RERUNS;)
+        if (pools_with(trend, --rerun, newest))
+            *--kept = *rerun;
+    return (ww_trend_commit){trend->selection->places[newest->run], kept,
+                             (size_t)(newest - kept) + 1};
+}
+
+static void group_by_commit(ww_trend *trend)
+{
+    const int64_t *places = trend->selection->places;
+    ww_measurement *results = trend->measurements.at;
+
+    for (size_t first = 0, last = 0; last < trend->measurements.count; last++) {
+        if (last + 1 < trend->measurements.count &&
+            places[results[last + 1].run] == places[results[last].run])
+            continue;
+        *WW_PUSH(&trend->commits) = pool(trend, &results[first], &results[last]);
+        first = last + 1;
+    }
+}
+
+static void sort(ww_selection *selection, ww_measurements *results)
+{
+    if (results->count)
+        qsort_r(results->at, results->count, sizeof *results->at, oldest_first, selection);
+}
+
+int ww_trend_load(ww_db *db, ww_selection *selection, int64_t series, int64_t from, ww_trend *trend,
+                  ww_err *err)
+{
+    ww_ids rivals = {0};
+
+    trend->selection = selection;
+    trend->series = series;
+    trend->sensitivity.series_count = selection->series_count;
+    find_run_range(selection, from);
+    bool failed = ww_db_load_floor(db, series, &trend->sensitivity.floor, err) ||
+                  load_selected(db, selection, series, 0, &trend->measurements, err) ||
+                  ww_db_find_rivals(db, series, &rivals, err);
+    for (size_t i = 0; i < rivals.count && !failed; i++)
+        failed = load_selected(db, selection, rivals.at[i], (int)i + 1, &trend->rivals, err);
+    free(rivals.at);
+    sort(selection, &trend->measurements);
+    sort(selection, &trend->rivals);
+    group_by_commit(trend);
+    return failed ? -1 : 0;
+}
+
+void ww_trend_free(ww_trend *trend)
+{
+    free(trend->commits.at);
+    free(trend->measurements.at);
+    free(trend->rivals.at);
+    *trend = (ww_trend){0};
+}
+
+size_t ww_trend_find(const ww_trend *trend, int64_t place)
+{
+    size_t index = trend->commits.count;
+
+    while (index && trend->commits.at[index - 1].place >= place)
+        index--;
+    return index;
+}
+
+void ww_common_statistic_add(ww_common_statistic *common, const ww_measurement *result)
+{
+    common->lacks_level |= isnan(result->level_ns);
+    common->lacks_median |= isnan(result->median_ns);
+}
+
+double ww_common_statistic_ns(ww_common_statistic common, const ww_measurement *result)
+{
+    if (!common.lacks_level)
+        return result->level_ns;
+    return common.lacks_median ? result->mean_ns : result->median_ns;
+}
+
+double ww_measurement_ns(const ww_measurement *result)
+{
+    ww_common_statistic own = {0};
+
+    ww_common_statistic_add(&own, result);
+    return ww_common_statistic_ns(own, result);
+}
+
+static size_t first_rival_at(const ww_trend *trend, int64_t place)
+{
+    size_t low = 0, high = trend->rivals.count;
+
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+
+        if (trend->selection->places[trend->rivals.at[middle].run] < place)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool is_better_rival(const ww_measurement *rival, const ww_measurement *best, int64_t run)
+{
+    if ((rival->run == run) != (best->run == run))
+        return rival->run == run;
+    return ww_measurement_ns(rival) < ww_measurement_ns(best);
+}
+
+const ww_measurement *ww_trend_rival(const ww_trend *trend, const ww_measurement *result)
+{
+    const int64_t *places = trend->selection->places;
+    const ww_measurement *best = NULL;
+
+    for (size_t i = first_rival_at(trend, places[result->run]);
+         i < trend->rivals.count && places[trend->rivals.at[i].run] == places[result->run]; i++)
+        if (!best || is_better_rival(&trend->rivals.at[i], best, result->run))
+            best = &trend->rivals.at[i];
+    return best;
+}

@@ -1,0 +1,87 @@
+/* A series' results along a chosen line of commits, with the reruns of each commit together. */
+#ifndef WW_SERVER_JUDGE_ANALYSIS_TREND_H
+#define WW_SERVER_JUDGE_ANALYSIS_TREND_H
+
+#include "server/judge/detect/detect.h"
+#include "server/store/history.h"
+#include "server/store/series.h"
+
+enum {
+    WW_UNSELECTED = -1
+};
+
+/* The runs that trends are made of, and their order. */
+typedef struct {
+    const ww_history *history;
+    int64_t *places; /* by run id; equal for the runs of one commit; WW_UNSELECTED for the rest */
+    size_t series_count;
+    struct {
+        int64_t from, first_run, last_run;
+    } range; /* the ids that the last load had to read, since most series need the same */
+} ww_selection;
+
+/* Main's runs up to the position `last`, placed at their positions. The caller may place more
+ * before the first load, and frees `places`. */
+ww_selection ww_select_main(const ww_history *history, int64_t last, size_t series_count);
+
+typedef struct {
+    int64_t place;
+    /* The results that count, oldest first: the newest one and, if that is ok, the reruns with its
+     * parameters and code. Skipped results count for nothing. */
+    const ww_measurement *results;
+    size_t count;
+} ww_trend_commit;
+
+typedef struct {
+    const ww_selection *selection;
+    int64_t series;
+    ww_sensitivity sensitivity;
+    struct {
+        ww_trend_commit *at;
+        size_t count;
+    } commits;
+    ww_measurements measurements;
+    ww_measurements rivals; /* the ok results of the candidates that may outpace it, in order */
+} ww_trend;
+
+/* Loads the commits from the place `from` on. The caller frees the zeroed `trend` either way. */
+int ww_trend_load(ww_db *db, ww_selection *selection, int64_t series, int64_t from, ww_trend *trend,
+                  ww_err *err);
+void ww_trend_free(ww_trend *trend);
+
+/* The index of the first commit at or after `place`, which may be the number of commits. */
+size_t ww_trend_find(const ww_trend *trend, int64_t place);
+
+/* The fastest candidate beside a result: in its run, or else at its commit. NULL if there is none.
+ */
+const ww_measurement *ww_trend_rival(const ww_trend *trend, const ww_measurement *result);
+
+/* The best figure that a result has for its time; NAN unless it is ok. */
+double ww_measurement_ns(const ww_measurement *result);
+
+/* Chooses the best statistic that several results all have: a mean beside a median would look like
+ * a step. Start from zero, and add each result that is ok. */
+typedef struct {
+    bool lacks_level, lacks_median;
+} ww_common_statistic;
+
+void ww_common_statistic_add(ww_common_statistic *common, const ww_measurement *result);
+double ww_common_statistic_ns(ww_common_statistic common, const ww_measurement *result);
+
+/* On main, of the run's commit. */
+static inline int64_t ww_trend_position(const ww_trend *trend, int64_t run)
+{
+    return ww_run_position(trend->selection->history, run);
+}
+
+static inline const ww_measurement *ww_trend_newest(const ww_trend *trend, size_t commit)
+{
+    return &trend->commits.at[commit].results[trend->commits.at[commit].count - 1];
+}
+
+static inline bool ww_trend_is_ok(const ww_trend *trend, size_t commit)
+{
+    return ww_trend_newest(trend, commit)->status == WW_STATUS_OK;
+}
+
+#endif

@@ -1,0 +1,72 @@
+#include "server/judge/analysis/triage.h"
+
+#include <string.h>
+
+#include "core/base/json.h"
+#include "core/base/utf8.h"
+#include "server/judge/analysis/analyse.h"
+#include "server/store/lists.h"
+
+/* The link ends up in other people's browsers, where another scheme could run a script. */
+static int check_words(const ww_triage *triage, ww_err *err)
+{
+    const char *link = triage->link ? triage->link : "";
+
+    if (*link && !ww_starts_with(link, "https://") && !ww_starts_with(link, "http://"))
+        return WW_FAIL(err, "the link '%.80s' does not begin with https:// or http://", link);
+    if (!ww_utf8_valid(link) || (triage->note && !ww_utf8_valid(triage->note)))
+        return WW_FAIL(err, "the note and the link must be valid UTF-8");
+    return 0;
+}
+
+/* Adds the ids of the changes that pass the filter to the set `chosen`. They must all have the same
+ * `key`, of which `prefix` is the beginning. */
+static int choose(ww_db *db, const ww_change_filter *filter, const char *key, const char *prefix,
+                  json_t *chosen, ww_err *err)
+{
+    json_t *changes = ww_db_list_changes(db, filter, err), *change;
+    int rc = changes ? 0 : -1;
+    size_t i;
+
+    if (changes && (!json_array_size(changes) || !*prefix))
+        rc = WW_FAIL(err,
+                     "no change on the main branch has the %s '%.80s'; 'warpwatch changes' "
+                     "lists them",
+                     key, prefix);
+    if (!rc)
+        rc = ww_require_one(changes, key, prefix, err);
+    json_array_foreach (changes, i, change)
+        json_object_set_new(chosen, ww_json_member(change, "id"), json_true());
+    json_decref(changes);
+    return rc;
+}
+
+static int triage_one(ww_db *db, const char *id, const ww_triage *triage, json_t *changes,
+                      ww_err *err)
+{
+    if (ww_db_triage(db, id, triage, err))
+        return -1;
+    json_t *now = ww_db_list_changes(db, &(ww_change_filter){.id = id}, err);
+    int rc = now ? json_array_extend(changes, now) : -1;
+    json_decref(now);
+    return rc;
+}
+
+json_t *ww_triage_changes(ww_db *db, const ww_strings *ids, const char *commit,
+                          const ww_triage *triage, ww_err *err)
+{
+    if (check_words(triage, err) || ww_db_begin_write(db, err))
+        return NULL;
+    json_t *chosen = json_object(), *changes = json_array();
+    int rc = ww_analyse(db, err);
+
+    for (size_t i = 0; i < ids->count && !rc; i++)
+        rc = choose(db, &(ww_change_filter){.id = ids->at[i]}, "id", ids->at[i], chosen, err);
+    if (commit && !rc)
+        rc = choose(db, &(ww_change_filter){.commit = commit}, "commit", commit, chosen, err);
+    for (void *next = json_object_iter(chosen); next && !rc;
+         next = json_object_iter_next(chosen, next))
+        rc = triage_one(db, json_object_iter_key(next), triage, changes, err);
+    json_decref(chosen);
+    return ww_unless_failed(changes, ww_db_end(db, rc, err));
+}

@@ -1,0 +1,186 @@
+#include "server/judge/analysis/windows.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/base/alloc.h"
+
+/* In commits at which the series was measured; within a window, those at which it was ok. */
+enum {
+    WINDOW = 72,
+    /* A change has this much history before it, and about as much after it before it is settled. */
+    CONTEXT = 24,
+    /* A window is settled only this long after its end, so that late shards and reruns of recent
+     * commits do not make the series start over. */
+    GRACE = 8,
+    /* A seam keeps this far from a step, which the next window may place a little differently. */
+    SEAM_CLEARANCE = 3,
+    SEAM_LEEWAY = 12,
+};
+
+/* The index of the ok commit that has `count` others between `from` and itself, or the end. */
+static size_t skip_forward(const ww_trend *trend, size_t from, size_t count)
+{
+    for (; from < trend->commits.count; from++)
+        if (ww_trend_is_ok(trend, from) && count-- == 0)
+            break;
+    return from;
+}
+
+static size_t skip_back(const ww_trend *trend, size_t from, size_t count)
+{
+    while (from && count)
+        count -= ww_trend_is_ok(trend, --from);
+    return from;
+}
+
+size_t ww_window_before(const ww_trend *trend, size_t end)
+{
+    return skip_back(trend, end, WINDOW - CONTEXT);
+}
+
+static bool is_clear_of_steps(const ww_trend *trend, const ww_changes *found, size_t seam)
+{
+    int64_t from = trend->commits.at[seam - SEAM_CLEARANCE].place;
+    int64_t to = trend->commits.at[seam + SEAM_CLEARANCE].place;
+
+    for (size_t i = 0; i < found->count; i++)
+        if (found->at[i].kind == WW_CHANGE_STEP &&
+            ww_trend_position(trend, found->at[i].run) >= from &&
+            ww_trend_position(trend, found->at[i].previous_run) < to)
+            return false;
+    return true;
+}
+
+static size_t choose_seam(const ww_trend *trend, const ww_changes *found, size_t start)
+{
+    for (size_t away = 0; away <= SEAM_LEEWAY; away++) {
+        size_t earlier = skip_forward(trend, start, WINDOW - CONTEXT - away);
+        size_t later = skip_forward(trend, start, WINDOW - CONTEXT + away);
+
+        if (is_clear_of_steps(trend, found, earlier))
+            return earlier;
+        if (is_clear_of_steps(trend, found, later))
+            return later;
+    }
+    return skip_forward(trend, start, WINDOW - CONTEXT);
+}
+
+static bool is_lead_across(const ww_trend *trend, const ww_change *change, int64_t seam)
+{
+    return change->kind == WW_CHANGE_OUTPACED && ww_trend_position(trend, change->run) < seam &&
+           (!change->fixed_run || ww_trend_position(trend, change->fixed_run) >= seam);
+}
+
+static ww_change *find_lead_across(const ww_trend *trend, const ww_changes *changes, int64_t seam)
+{
+    for (size_t i = 0; i < changes->count; i++)
+        if (is_lead_across(trend, &changes->at[i], seam))
+            return &changes->at[i];
+    return NULL;
+}
+
+/* Ends a lead at the seam. Its size is taken anew, since the stored one may stem from a window that
+ * has since been replaced. */
+static void end_lead(const ww_trend *trend, size_t seam, ww_change *lead)
+{
+    lead->fixed_run = ww_trend_newest(trend, seam)->run;
+    lead->confirmed = true;
+    lead->rival = 0;
+    lead->before_ns = lead->after_ns = NAN;
+    for (size_t commit = skip_back(trend, seam, CONTEXT); commit < seam; commit++) {
+        const ww_measurement *own = ww_trend_newest(trend, commit);
+        const ww_measurement *rival = ww_trend_rival(trend, own);
+
+        if (rival && ww_measurement_ns(rival) < ww_measurement_ns(own)) {
+            lead->rival = rival->series;
+            lead->before_ns = ww_measurement_ns(rival);
+            lead->after_ns = ww_measurement_ns(own);
+        }
+    }
+}
+
+/* A rival can lead for years. Such a change keeps the start that an earlier window found, and takes
+ * its size and its end from this one. */
+static void carry_lead(const ww_trend *trend, size_t seam, ww_changes *found, ww_changes *changes)
+{
+    int64_t place = trend->commits.at[seam].place;
+    ww_change *old = find_lead_across(trend, changes, place);
+    ww_change *new = find_lead_across(trend, found, place);
+
+    if (old && new) {
+        new->previous_run = old->previous_run;
+        new->run = old->run;
+        new->new_card = old->new_card;
+        *old = *new;
+    } else if (old) {
+        end_lead(trend, seam, old);
+    } else if (new && (!new->fixed_run || ww_trend_position(trend, new->fixed_run) > place)) {
+        new->previous_run = ww_trend_newest(trend, skip_back(trend, seam, 1))->run;
+        new->run = ww_trend_newest(trend, seam)->run;
+    }
+}
+
+/* Keeps what was found from the seam up to the place `until`. */
+static void keep(const ww_trend *trend, size_t seam, int64_t until, ww_changes *found,
+                 ww_changes *changes)
+{
+    if (seam)
+        carry_lead(trend, seam, found, changes);
+    for (size_t i = 0; i < found->count; i++) {
+        int64_t place = ww_trend_position(trend, found->at[i].run);
+
+        if (place >= trend->commits.at[seam].place && place < until)
+            *WW_PUSH(changes) = found->at[i];
+    }
+}
+
+static int64_t commit_at(const ww_trend *trend, size_t index)
+{
+    return trend->selection->history->runs[ww_trend_newest(trend, index)->run].commit;
+}
+
+void ww_settle_windows(const ww_trend *trend, ww_window *window, ww_checkpoint *checkpoint,
+                       ww_changes *changes)
+{
+    size_t end;
+
+    while ((end = skip_forward(trend, window->start, WINDOW)) + GRACE < trend->commits.count) {
+        ww_changes found = {0};
+
+        ww_examine(trend, window->start, end, &found);
+        size_t seam = choose_seam(trend, &found, window->start);
+        keep(trend, window->seam, trend->commits.at[seam].place, &found, changes);
+        free(found.at);
+        *window = (ww_window){skip_back(trend, seam, CONTEXT), seam};
+        *checkpoint = (ww_checkpoint){commit_at(trend, window->start), commit_at(trend, seam),
+                                      commit_at(trend, end)};
+    }
+}
+
+void ww_finish_windows(const ww_trend *trend, ww_window window, ww_changes *changes)
+{
+    ww_changes found = {0};
+
+    ww_examine(trend, window.start, trend->commits.count, &found);
+    keep(trend, window.seam, INT64_MAX, &found, changes);
+    free(found.at);
+    ww_mark_fixed_steps(changes, trend->sensitivity.floor);
+}
+
+int ww_trend_resume(ww_db *db, ww_selection *selection, int64_t series, int64_t since,
+                    ww_trend *trend, ww_checkpoint *checkpoint, ww_window *window, ww_err *err)
+{
+    const ww_stored_commit *commits = selection->history->commits;
+
+    if (ww_db_load_checkpoint(db, series, checkpoint, err))
+        return -1;
+    int64_t settled = commits[checkpoint->settled].main.position;
+    if (settled == WW_OFF_MAIN || since <= settled)
+        *checkpoint = (ww_checkpoint){0};
+    if (ww_trend_load(db, selection, series, WW_MAX(0, commits[checkpoint->start].main.position),
+                      trend, err))
+        return -1;
+    *window = (ww_window){0, ww_trend_find(trend, commits[checkpoint->seam].main.position)};
+    return 0;
+}

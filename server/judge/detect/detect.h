@@ -1,0 +1,88 @@
+/* Finds where the time of one series moved. These are plain functions over arrays: they know
+ * nothing of commits' names or of the store. docs/detection.md explains the method. */
+#ifndef WW_SERVER_JUDGE_DETECT_DETECT_H
+#define WW_SERVER_JUDGE_DETECT_DETECT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* One result. Points come in the order of their commits, and the reruns of a commit lie together.
+ * Deviations are fractions of the time, and NAN where they are unknown. */
+typedef struct {
+    size_t commit;      /* equal for reruns */
+    double level;       /* the natural logarithm of the time */
+    double spread;      /* the deviation of its samples */
+    double round_error; /* the standard error of the level, by its rounds */
+    int card;           /* equal for the results of one card */
+    bool altered;       /* the policy or the code differs from that of the commit before */
+    int movers;         /* how many series of its run jumped at this commit */
+} ww_point;
+
+typedef struct {
+    double floor;        /* the smallest change worth reporting, as a fraction */
+    size_t series_count; /* how many series are watched, each with its chance of a false alarm */
+} ww_sensitivity;
+
+typedef struct {
+    size_t previous; /* the last point without it */
+    size_t first;    /* the first point with all of it: previous + 1, unless it came gradually */
+    double before, after; /* levels */
+    double noise;         /* the deviation of one run's level */
+    bool confirmed;
+} ww_step;
+
+typedef struct {
+    ww_step *at;
+    size_t count;
+} ww_steps;
+
+/* The steps in order; the caller frees `at`. The work grows with the square of `count` or faster,
+ * so long histories are examined in windows. */
+ww_steps ww_find_steps(const ww_point *points, size_t count, const ww_sensitivity *sensitivity);
+
+/* False where neither samples nor history show the noise, so that only a vast step is found. */
+bool ww_noise_is_known(const ww_point *points, size_t count);
+
+/* The least noise to assume, however well the times agree. */
+double ww_timer_noise(double floor);
+
+/* Nobody would call this fraction "no change", however noisy the series. */
+#define WW_LARGE_DIFFERENCE 0.05
+
+typedef enum {
+    WW_VERDICT_UNKNOWN, /* the noise is unknown, or hides a large difference */
+    WW_VERDICT_SAME,
+    WW_VERDICT_PROVISIONAL,
+    WW_VERDICT_CONFIRMED,
+} ww_verdict;
+
+typedef struct {
+    ww_verdict verdict;
+    double before, after, noise; /* as in a step */
+} ww_difference;
+
+/* Compares the level at which points[0..split) end with the level at which the rest end, as for a
+ * branch that leaves a history. Neither part is empty. */
+ww_difference ww_compare_ends(const ww_point *points, size_t split, size_t count,
+                              const ww_sensitivity *sensitivity);
+
+/* A stretch of points over which a rival was faster. */
+typedef struct {
+    size_t first, end;
+    double lead; /* the difference of the levels, in the newest part of the stretch */
+    bool confirmed;
+} ww_lead;
+
+typedef struct {
+    ww_lead *at;
+    size_t count;
+} ww_leads;
+
+/* `rivals[i]` was measured beside `points[i]`. The caller frees `at`. */
+ww_leads ww_find_leads(const ww_point *points, const ww_point *rivals, size_t count,
+                       const ww_sensitivity *sensitivity);
+
+/* Whether a series that took `step` is back where it was once it stands at `level`. */
+bool ww_step_is_undone(const ww_step *step, double level, double floor);
+
+#endif

@@ -1,0 +1,263 @@
+#include "server/judge/reports/builder.h"
+
+#include <stdlib.h>
+
+#include "core/base/json.h"
+#include "core/db/queue.h"
+#include "server/judge/analysis/analyse.h"
+#include "server/judge/analysis/cause.h"
+#include "server/judge/analysis/main_line.h"
+
+int ww_builder_start(ww_builder *builder, ww_db *db, const ww_fail_on *fail_on, ww_err *err)
+{
+    ww_analysis_state state = {0};
+
+    *builder = (ww_builder){db, .fail_on = *fail_on};
+    builder->report = json_pack("{snsnsns[]s[]s[]s[]s[]}", "outcome", "commit", "base", "changes",
+                                "series", "not_judged", "skipped", "missing");
+    if (ww_db_load_analysis_state(db, &state, err))
+        return -1;
+    builder->series_bound = (size_t)ww_series_bound(state.series_count);
+    return ww_db_load_history(db, &builder->history, err);
+}
+
+static bool fails(const ww_fail_on *fail_on, const json_t *change)
+{
+    return ww_json_is(change, "direction", "slower") && ww_json_is(change, "state", "open") &&
+           !ww_json_is(change, "role", ww_role_names[WW_ROLE_PEER]) &&
+           !ww_json_is(change, "role", ww_role_names[WW_ROLE_CEILING]) &&
+           (fail_on->provisional || ww_json_is(change, "confidence", "confirmed")) &&
+           (fail_on->outpaced ||
+            !ww_json_is(change, "kind", ww_change_kind_names[WW_CHANGE_OUTPACED]));
+}
+
+json_t *ww_builder_finish(ww_builder *builder, int rc)
+{
+    json_t *report = builder->report, *change;
+    bool compared = json_array_size(json_object_get(report, "series"));
+    const char *outcome = compared ? WW_OUTCOME_PASS : WW_OUTCOME_NOTHING;
+    size_t i;
+
+    ww_history_free(&builder->history);
+    if (rc) {
+        json_decref(report);
+        return NULL;
+    }
+    json_array_foreach (json_object_get(report, "changes"), i, change) {
+        json_object_set_new(change, "fails", json_boolean(fails(&builder->fail_on, change)));
+        if (fails(&builder->fail_on, change))
+            outcome = WW_OUTCOME_REGRESSION;
+    }
+    json_object_set_new(report, "outcome", json_string(outcome));
+    return report;
+}
+
+void ww_report_subject(ww_builder *builder, int64_t run)
+{
+    const ww_stored_run *stored = &builder->history.runs[run];
+    const ww_stored_commit *commit = &builder->history.commits[stored->commit];
+
+    json_object_set_new(builder->report, "commit",
+                        json_pack("{ssss?ss?ss?sbsb}", "sha", commit->sha, "subject",
+                                  commit->subject, "branch", stored->branch, "pull_request",
+                                  stored->pull_request, "dirty", stored->dirty, "on_main",
+                                  stored->on_main));
+}
+
+void ww_report_given_base(ww_builder *builder, int64_t run)
+{
+    const char *base = builder->history.commits[builder->history.runs[run].commit].sha;
+
+    json_object_set_new(
+        builder->report, "base",
+        json_pack("{sssssssi}", "sha", base, "source", "given", "wanted", base, "distance", 0));
+}
+
+/* Appends a copy of `names` to one of the report's lists, and returns it. */
+static json_t *add_entry(ww_builder *builder, const char *list, json_t *names)
+{
+    json_t *entry = json_copy(names);
+
+    json_array_append_new(json_object_get(builder->report, list), entry);
+    return entry;
+}
+
+/* As ww_commits_between, but `run` may be on a branch. */
+static int64_t commits_up_to(const ww_history *history, int64_t previous, const ww_stored_run *run)
+{
+    if (run->commit == previous)
+        return 0;
+    if (!run->pull_request && history->commits[run->commit].main.position != WW_OFF_MAIN)
+        return ww_commits_between(history, previous, run->commit);
+    int64_t count = 1, id = run->pull_request ? run->parent : history->commits[run->commit].parent;
+    for (; id && id != previous; id = history->commits[id].parent)
+        count++;
+    return id ? count : -1;
+}
+
+static json_t *describe_event(const ww_history *history, const ww_change *change)
+{
+    int64_t previous = history->runs[change->previous_run].commit;
+    int64_t commit = history->runs[change->run].commit;
+    int64_t count = commits_up_to(history, previous, &history->runs[change->run]);
+
+    return json_pack("{ss ss ss ss? ss? so sb ss so so so so ss sn sn}", "id", change->id, "kind",
+                     ww_change_kind_names[change->kind], "commit", history->commits[commit].sha,
+                     "commit_subject", history->commits[commit].subject, "previous_commit",
+                     history->commits[previous].sha, "commit_count",
+                     count < 0 ? json_null() : json_integer(count), "gradual", change->gradual,
+                     "direction", change->slower ? "slower" : "faster", "change",
+                     ww_json_number(change->after_ns / change->before_ns - 1), "before_ns",
+                     ww_json_number(change->before_ns), "after_ns",
+                     ww_json_number(change->after_ns), "noise", ww_json_number(change->noise),
+                     "confidence", change->confirmed ? "confirmed" : "provisional", "better_policy",
+                     "fixed_commit");
+}
+
+/* Takes `result`, which is NULL after a failure. */
+static int merge_result(json_t *entry, json_t *result)
+{
+    if (!result)
+        return -1;
+    json_object_set(entry, "role", json_object_get(result, "role"));
+    json_object_set(entry, "status", json_object_get(result, "status"));
+    json_object_set(entry, "message", json_object_get(result, "message"));
+    json_decref(result);
+    return 0;
+}
+
+int ww_report_change(ww_builder *builder, const ww_trend *trend, json_t *names,
+                     const ww_change *change, ww_err *err)
+{
+    json_t *entry = add_entry(builder, "changes", names);
+    ww_db *db = builder->db;
+
+    json_object_update_new(entry, describe_event(&builder->history, change));
+    if (merge_result(entry, ww_db_describe_result(db, trend->series, change->run, err)) ||
+        json_object_update_new(entry, ww_find_cause(db, trend->series, change, err)) ||
+        json_object_update_new(entry, ww_db_describe_triage(db, change->id, err)))
+        return -1;
+    if (!change->rival)
+        return 0;
+    json_t *rival = ww_db_describe_series(db, change->rival, err);
+    if (!rival)
+        return -1;
+    json_object_set(entry, "better_policy", json_object_get(rival, "policy"));
+    json_decref(rival);
+    return 0;
+}
+
+void ww_report_judged(ww_builder *builder, json_t *names, const char *verdict, double before_ns,
+                      double after_ns)
+{
+    json_object_update_new(add_entry(builder, "series", names),
+                           json_pack("{sssososo}", "verdict", verdict, "change",
+                                     ww_json_number(after_ns / before_ns - 1), "before_ns",
+                                     ww_json_number(before_ns), "after_ns",
+                                     ww_json_number(after_ns)));
+}
+
+void ww_report_not_judged(ww_builder *builder, json_t *names, const char *reason)
+{
+    json_object_set_new(add_entry(builder, "not_judged", names), "reason", ww_json_text(reason));
+}
+
+void ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first, json_t *names,
+                       const ww_change *step)
+{
+    char *reason =
+        ww_format("not enough data: %s (%+.1f%%)",
+                  ww_trend_shows_noise(trend, first) ? "too noisy to tell" : "its noise is unknown",
+                  100 * (step->after_ns / step->before_ns - 1));
+
+    ww_report_not_judged(builder, names, reason);
+    free(reason);
+}
+
+/* Describes the series' newest result in `runs`, as null if they have none. */
+static json_t *describe_newest(ww_db *db, int64_t series, const ww_ids *runs, ww_err *err)
+{
+    int64_t run;
+
+    if (ww_db_find_newest_result(db, series, runs, &run, err))
+        return NULL;
+    return run ? ww_db_describe_result(db, series, run, err) : json_null();
+}
+
+static bool is_skip(const json_t *result)
+{
+    return ww_json_is(result, "status", ww_status_names[WW_STATUS_SKIPPED]);
+}
+
+/* Suites skip the states that make no sense, night after night. Only a new skip is news. */
+static void report_result(ww_builder *builder, const ww_trend *trend, json_t *names,
+                          const json_t *result, const json_t *at_base)
+{
+    const char *message = ww_json_member(result, "message");
+    char *reason = ww_format("%s%s%s", ww_json_member(result, "status"), message ? ": " : "",
+                             message ? message : "");
+    bool as_before =
+        is_skip(result) && (json_is_null(at_base) ? !trend->commits.count : is_skip(at_base));
+
+    json_object_set_new(add_entry(builder, as_before ? "skipped" : "not_judged", names), "reason",
+                        ww_json_text(reason));
+    free(reason);
+}
+
+int ww_report_untimed(ww_builder *builder, const ww_trend *trend, json_t *names,
+                      const ww_sides *sides, ww_err *err)
+{
+    json_t *result = describe_newest(builder->db, trend->series, &sides->runs, err);
+    json_t *at_base =
+        result ? describe_newest(builder->db, trend->series, &sides->base_runs, err) : NULL;
+    int rc = at_base ? 0 : -1;
+
+    if (!rc && !json_is_null(result))
+        report_result(builder, trend, names, result, at_base);
+    else if (!rc && !is_skip(at_base))
+        add_entry(builder, "missing", names);
+    json_decref(result);
+    json_decref(at_base);
+    return rc;
+}
+
+/* The set of the hashes of main's commits up to position `last`. */
+static json_t *commits_until(const ww_history *history, int64_t last)
+{
+    json_t *hashes = json_object();
+
+    for (int64_t id = 1; id < history->commit_count; id++)
+        if (history->commits[id].main.position != WW_OFF_MAIN &&
+            history->commits[id].main.position <= last)
+            json_object_set_new(hashes, history->commits[id].sha, json_true());
+    return hashes;
+}
+
+int ww_report_open_regressions(ww_builder *builder, int64_t last, ww_err *err)
+{
+    json_t *open = ww_db_list_changes(
+        builder->db, &(ww_change_filter){.state = "open", .direction = "slower"}, err);
+    json_t *listed = json_object_get(builder->report, "changes"), *change;
+    size_t i;
+
+    if (!open)
+        return -1;
+    json_t *ids = json_object(), *earlier = commits_until(&builder->history, last);
+    json_array_foreach (listed, i, change)
+        json_object_set_new(ids, ww_json_member(change, "id"), json_true());
+    json_array_foreach (open, i, change)
+        if (!json_object_get(ids, ww_json_member(change, "id")) &&
+            json_object_get(earlier, ww_json_member(change, "commit")))
+            json_array_append(listed, change);
+    json_decref(earlier);
+    json_decref(ids);
+    json_decref(open);
+    return 0;
+}
+
+const char *ww_verdict_of(const ww_change *change)
+{
+    if (change->kind == WW_CHANGE_FAILURE)
+        return "failed";
+    return change->slower ? "slower" : "faster";
+}

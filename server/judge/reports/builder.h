@@ -1,0 +1,112 @@
+/* A report in the making, for the files of this folder and for server/ab. */
+#ifndef WW_SERVER_JUDGE_REPORTS_BUILDER_H
+#define WW_SERVER_JUDGE_REPORTS_BUILDER_H
+
+#include "server/judge/analysis/examine.h"
+#include "server/judge/reports/report.h"
+
+#define WW_SAME "same"
+
+typedef struct {
+    ww_db *db;
+    ww_history history;
+    size_t series_bound;
+    ww_fail_on fail_on;
+    json_t *report;
+} ww_builder;
+
+/* What is judged, and against what. Along main only the first two count. */
+typedef struct {
+    ww_ids runs, base_runs;
+    int64_t
+        main_until; /* main's history up to this position shows the noise and the base's level */
+    ww_ids branch_runs;  /* of the commits between the base and `runs`, oldest first */
+    bool base_runs_only; /* a series that they lack is unpaired, whatever main has before them */
+    bool at_merge_base;  /* the runs hold main's code up to `main_until`, measured or not */
+    double floor;        /* NAN keeps the project's */
+} ww_sides;
+
+/* builder.c */
+
+/* Call it within a transaction. End it with ww_builder_finish either way. */
+int ww_builder_start(ww_builder *builder, ww_db *db, const ww_fail_on *fail_on, ww_err *err);
+
+/* Returns the report, with its outcome, if `rc` is 0. */
+json_t *ww_builder_finish(ww_builder *builder, int rc);
+
+/* Names what is judged, by one of its runs. */
+void ww_report_subject(ww_builder *builder, int64_t run);
+
+/* Likewise what it is judged against, where the user chose that. */
+void ww_report_given_base(ww_builder *builder, int64_t run);
+
+/* Each takes `names`, which describes the series, and leaves it as it is. */
+int ww_report_change(ww_builder *builder, const ww_trend *trend, json_t *names,
+                     const ww_change *change, ww_err *err);
+void ww_report_judged(ww_builder *builder, json_t *names, const char *verdict, double before_ns,
+                      double after_ns);
+void ww_report_not_judged(ww_builder *builder, json_t *names, const char *reason);
+
+/* For a difference `step` that the trend's commits from `first` on can neither show nor rule out.
+ */
+void ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first, json_t *names,
+                       const ww_change *step);
+
+/* For a series whose trend has no ok result in the judged runs: says whether it failed, was skipped
+ * or was left out. */
+int ww_report_untimed(ww_builder *builder, const ww_trend *trend, json_t *names,
+                      const ww_sides *sides, ww_err *err);
+
+/* Adds the stored regressions that are open and not listed yet, up to position `last` on main. */
+int ww_report_open_regressions(ww_builder *builder, int64_t last, ww_err *err);
+
+/* What a change makes of its series: slower, faster or failed. */
+const char *ww_verdict_of(const ww_change *change);
+
+/* choose.c */
+
+/* The commit that a user means. Only with `measured` must it have a run. */
+int ww_choose_commit(const ww_history *history, const ww_revision *revision, bool measured,
+                     int64_t *commit, ww_err *err);
+
+/* The newest run that is not excluded: of any commit for 0, and else preferably a clean one. */
+int64_t ww_choose_newest_run(const ww_history *history, int64_t commit);
+
+/* Appends `run` with its shards and reruns, on every device. */
+void ww_choose_runs_like(const ww_history *history, int64_t run, ww_ids *runs);
+
+/* Appends, for each device of `runs`, main's runs at the last measured position up to `last`. */
+void ww_choose_main_runs(const ww_history *history, const ww_ids *runs, int64_t last,
+                         ww_ids *chosen);
+
+/* Appends the series that have a result in either list of runs, in the order of their names. */
+int ww_choose_series(ww_db *db, const ww_ids *runs, const ww_ids *more_runs, ww_ids *series,
+                     ww_err *err);
+
+/* shards.c */
+
+/* Fails, naming the shards that are missing, unless those among a commit's `runs` add up. */
+int ww_require_all_shards(const ww_builder *builder, const ww_ids *runs, ww_err *err);
+
+/* along_main.c */
+
+/* Lists what the commit of the runs, which is main's, raises or confirms in their series. */
+int ww_judge_along_main(ww_builder *builder, const ww_sides *sides, ww_err *err);
+
+/* hindsight.c: `base` is the merge base's position, and `on_main` the series' stored changes. */
+
+/* Takes main's last commits up to `base` out of the trend if they look like a step there, but main
+ * has since shown them to be a spike. */
+void ww_drop_spike_at_base(ww_trend *trend, int64_t base, const ww_changes *on_main);
+
+/* Whether main made a like change between its measurements on either side of `base`, and so perhaps
+ * before the branch left it. */
+bool ww_may_be_inherited(const ww_trend *trend, int64_t base, const ww_changes *on_main,
+                         const ww_change *change);
+
+/* against_base.c */
+
+int ww_judge_against_base(ww_builder *builder, const ww_sides *sides, ww_err *err);
+void ww_sides_free(ww_sides *sides);
+
+#endif

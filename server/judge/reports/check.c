@@ -1,0 +1,265 @@
+/* Judges one commit: along main if it is main's, and else against main at its merge base. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/alloc.h"
+#include "server/judge/analysis/analyse.h"
+#include "server/judge/analysis/main_line.h"
+#include "server/judge/reports/builder.h"
+
+/* The last commit of main that is no younger, for a clone too shallow to show a merge base. */
+static int64_t guess_base_by_time(const ww_history *history, const ww_stored_run *run)
+{
+    const char *own_time = history->commits[run->commit].time;
+    int64_t base = 0;
+
+    for (int64_t id = 1; id < history->run_count; id++) {
+        const ww_stored_run *other = &history->runs[id];
+        const char *time = history->commits[other->commit].time;
+
+        if (other->on_main &&
+            (own_time && time ? strcmp(time, own_time)
+                              : strcmp(other->started_at, run->started_at)) <= 0 &&
+            ww_run_position(history, id) > history->commits[base].main.position)
+            base = other->commit;
+    }
+    return base;
+}
+
+/* Appends the runs of the branch's earlier commits, oldest first: they can confirm what its newest
+ * shows. */
+static void choose_branch_runs(const ww_history *history, const ww_stored_run *newest,
+                               ww_ids *chosen)
+{
+    enum {
+        MOST_COMMITS = 8
+    };
+    int64_t commits[MOST_COMMITS];
+    size_t count = 0;
+
+    for (int64_t id = newest->parent;
+         id && count < MOST_COMMITS && history->commits[id].main.position == WW_OFF_MAIN;
+         id = history->commits[id].parent)
+        commits[count++] = id;
+    while (count--) {
+        for (int64_t id = 1; id < history->run_count; id++) {
+            const ww_stored_run *run = &history->runs[id];
+
+            if (run->commit == commits[count] && !run->dirty && !run->excluded &&
+                ww_same_text(run->branch, newest->branch))
+                *WW_PUSH(chosen) = id;
+        }
+    }
+}
+
+/* Where devices were last measured at different commits, it names the farthest. */
+static void report_base(ww_builder *builder, const char *source, int64_t wanted,
+                        const ww_ids *base_runs)
+{
+    const ww_history *history = &builder->history;
+    int64_t farthest = 0;
+
+    for (size_t i = 0; i < base_runs->count; i++)
+        if (!i || ww_run_position(history, base_runs->at[i]) < ww_run_position(history, farthest))
+            farthest = base_runs->at[i];
+    if (!farthest)
+        return;
+    int64_t measured = history->runs[farthest].commit;
+    int64_t distance = measured == wanted ? 0 : ww_commits_between(history, measured, wanted);
+    json_object_set_new(builder->report, "base",
+                        json_pack("{ssssssso}", "sha", history->commits[measured].sha, "source",
+                                  source, "wanted", history->commits[wanted].sha, "distance",
+                                  distance < 0 ? json_null() : json_integer(distance)));
+}
+
+static int judge_at_base(ww_builder *builder, const char *source, int64_t base, ww_sides *sides,
+                         ww_err *err)
+{
+    const ww_history *history = &builder->history;
+
+    sides->main_until = history->commits[base].main.position;
+    sides->base_runs_only = base && sides->main_until == WW_OFF_MAIN;
+    if (sides->base_runs_only)
+        ww_choose_runs_like(history, ww_choose_newest_run(history, base), &sides->base_runs);
+    else
+        ww_choose_main_runs(history, &sides->runs, sides->main_until, &sides->base_runs);
+    report_base(builder, source, base, &sides->base_runs);
+    return ww_judge_against_base(builder, sides, err);
+}
+
+static int judge_at_given_base(ww_builder *builder, const ww_revision *revision, ww_sides *sides,
+                               ww_err *err)
+{
+    const ww_history *history = &builder->history;
+    int64_t base;
+
+    if (ww_choose_commit(history, revision, false, &base, err) ||
+        (history->commits[base].main.position == WW_OFF_MAIN &&
+         ww_choose_commit(history, revision, true, &base, err)))
+        return WW_FAIL_IN(err, "--base");
+    return judge_at_base(builder, "given", base, sides, err);
+}
+
+static int judge_runs(ww_builder *builder, const ww_revision *base, const ww_stored_run *run,
+                      ww_sides *sides, ww_err *err)
+{
+    const ww_history *history = &builder->history;
+
+    if (base->name)
+        return judge_at_given_base(builder, base, sides, err);
+    if (run->on_main) {
+        ww_choose_main_runs(history, &sides->runs, history->commits[run->commit].main.position - 1,
+                            &sides->base_runs);
+        report_base(builder, "previous", run->commit, &sides->base_runs);
+        return ww_judge_along_main(builder, sides, err);
+    }
+    int64_t merge_base =
+        ww_find_merge_base(history, run->pull_request ? run->parent : run->commit).commit;
+    if (!run->dirty)
+        choose_branch_runs(history, run, &sides->branch_runs);
+    sides->at_merge_base = merge_base;
+    if (merge_base)
+        return judge_at_base(builder, "merge_base", merge_base, sides, err);
+    return judge_at_base(builder, "time", guess_base_by_time(history, run), sides, err);
+}
+
+/* Stored shards and reruns add their evidence to the runs given. Those of another device or suite
+ * belong to another job, which may still be under way. */
+static bool belongs_with(const ww_stored_run *run, const ww_stored_run *given)
+{
+    return run->device == given->device && (!run->shard.count || !given->shard.count ||
+                                            ww_same_text(run->shard.suite, given->shard.suite));
+}
+
+static void keep_companions(const ww_history *history, const ww_ids *given, ww_ids *runs)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < runs->count; i++) {
+        bool wanted = false;
+
+        for (size_t g = 0; g < given->count && !wanted; g++)
+            wanted = belongs_with(&history->runs[runs->at[i]], &history->runs[given->at[g]]);
+        if (wanted)
+            runs->at[kept++] = runs->at[i];
+    }
+    runs->count = kept;
+}
+
+/* A run that was given must not be passed over in silence. */
+static int require_all_given(const ww_history *history, const ww_ids *given, const ww_ids *runs,
+                             ww_err *err)
+{
+    for (size_t g = 0; g < given->count; g++) {
+        bool chosen = false;
+
+        for (size_t i = 0; i < runs->count && !chosen; i++)
+            chosen = runs->at[i] == given->at[g];
+        if (!chosen)
+            return WW_FAIL(err, "check judges one commit, but the runs differ in %s",
+                           history->runs[given->at[g]].dirty != history->runs[given->at[0]].dirty
+                               ? "whether the checkout had uncommitted changes"
+                               : "their pull request or its base");
+    }
+    return 0;
+}
+
+static int choose_run(const ww_history *history, const ww_revision *revision, const ww_ids *given,
+                      int64_t *run, ww_err *err)
+{
+    int64_t commit = 0;
+
+    for (size_t i = 0; i < given->count; i++) {
+        const ww_stored_run *other = &history->runs[given->at[i]];
+
+        if (other->excluded)
+            return WW_FAIL(err, "run '%.80s' is stored, and excluded", other->uid);
+    }
+    if (revision->name && ww_choose_commit(history, revision, true, &commit, err))
+        return -1;
+    *run = given->count ? given->at[0] : ww_choose_newest_run(history, commit);
+    return 0;
+}
+
+static int judge(ww_builder *builder, const ww_check_request *request, const ww_ids *given,
+                 ww_err *err)
+{
+    const ww_history *history = &builder->history;
+    ww_sides sides = {.floor = NAN};
+    int64_t run;
+
+    if (choose_run(history, &request->commit, given, &run, err))
+        return -1;
+    if (!run)
+        return 0;
+    ww_report_subject(builder, run);
+    ww_choose_runs_like(history, run, &sides.runs);
+    if (given->count)
+        keep_companions(history, given, &sides.runs);
+    int64_t last = history->runs[run].on_main ? ww_run_position(history, run) : INT64_MAX;
+    bool failed = require_all_given(history, given, &sides.runs, err) ||
+                  ww_require_all_shards(builder, &sides.runs, err) ||
+                  judge_runs(builder, &request->base, &history->runs[run], &sides, err) ||
+                  (request->fail_on.open && ww_report_open_regressions(builder, last, err));
+    ww_sides_free(&sides);
+    return failed ? -1 : 0;
+}
+
+static json_t *build_report(ww_db *db, const ww_check_request *request, const ww_ids *given,
+                            ww_err *err)
+{
+    ww_builder builder;
+    int rc = ww_builder_start(&builder, db, &request->fail_on, err);
+
+    return ww_builder_finish(&builder, rc ? rc : judge(&builder, request, given, err));
+}
+
+typedef struct {
+    const ww_check_request *request;
+    json_t *report;
+} trial;
+
+/* The runs are stored, but on a scratch connection: they are judged exactly as they would be after
+ * an import, and no writer has to wait for that. */
+static int store_and_judge(ww_db *scratch, void *context, ww_err *err)
+{
+    trial *tried = context;
+    const ww_runs *runs = tried->request->runs;
+    ww_ids given = {0};
+
+    if (!ww_db_add_runs(scratch, runs, NULL, err) && !ww_db_find_runs(scratch, runs, &given, err) &&
+        !ww_analyse(scratch, err))
+        tried->report = build_report(scratch, tried->request, &given, err);
+    free(given.at);
+    return tried->report ? 0 : -1;
+}
+
+static int require_one_commit(const ww_runs *runs, ww_err *err)
+{
+    for (size_t i = 1; i < runs->count; i++)
+        if (!ww_same_text(runs->at[i].commit.sha, runs->at[0].commit.sha))
+            return WW_FAIL(err, "check judges one commit, but the runs are of '%.12s' and '%.12s'",
+                           runs->at[0].commit.sha, runs->at[i].commit.sha);
+    return 0;
+}
+
+static json_t *check_without_storing(ww_db *db, const ww_check_request *request, ww_err *err)
+{
+    trial tried = {request};
+
+    if (!require_one_commit(request->runs, err) && !ww_analyse(db, err) &&
+        !ww_db_in_scratch(db, &request->limits, store_and_judge, &tried, err))
+        return tried.report;
+    json_decref(tried.report);
+    return NULL;
+}
+
+json_t *ww_check(ww_db *db, const ww_check_request *request, ww_err *err)
+{
+    if (request->runs)
+        return check_without_storing(db, request, err);
+    if (ww_begin_analysed_read(db, err))
+        return NULL;
+    return ww_end_read(db, build_report(db, request, &(ww_ids){0}, err), err);
+}

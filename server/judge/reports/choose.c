@@ -1,0 +1,131 @@
+/* Which commit, runs and series a report is about. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/alloc.h"
+#include "server/judge/reports/builder.h"
+
+static int64_t find_commit(const ww_history *history, const char *sha)
+{
+    for (int64_t id = 1; id < history->commit_count; id++)
+        if (ww_same_text(history->commits[id].sha, sha))
+            return id;
+    return 0;
+}
+
+static int find_by_prefix(const ww_history *history, const char *prefix, bool measured,
+                          int64_t *commit, ww_err *err)
+{
+    for (int64_t id = 1; id < history->commit_count; id++) {
+        const char *sha = history->commits[id].sha;
+
+        if (!ww_starts_with(sha, prefix) || (measured && !ww_choose_newest_run(history, id)))
+            continue;
+        if (*commit)
+            return WW_FAIL(err, "commit '%.80s' is ambiguous: it begins both '%.80s' and '%.80s'",
+                           prefix, history->commits[*commit].sha, sha);
+        *commit = id;
+    }
+    return 0;
+}
+
+static bool has_excluded_run(const ww_history *history, const char *prefix)
+{
+    for (const ww_stored_run *run = history->runs; run < history->runs + history->run_count; run++)
+        if (run->excluded && ww_starts_with(history->commits[run->commit].sha, prefix))
+            return true;
+    return false;
+}
+
+int ww_choose_commit(const ww_history *history, const ww_revision *revision, bool measured,
+                     int64_t *commit, ww_err *err)
+{
+    *commit = find_commit(history, revision->name);
+    if (!*commit)
+        *commit = find_commit(history, revision->sha);
+    if (!*commit && find_by_prefix(history, revision->name, measured, commit, err))
+        return -1;
+    if (*commit && (!measured || ww_choose_newest_run(history, *commit)))
+        return 0;
+    if (has_excluded_run(history, *commit ? history->commits[*commit].sha : revision->name))
+        return WW_FAIL(err, "every run of commit '%.80s' is excluded; see 'warpwatch runs'",
+                       revision->name);
+    if (revision->sha && !ww_same_text(revision->sha, revision->name))
+        return WW_FAIL(err, "'%.80s' is commit %.12s, of which the database has no run",
+                       revision->name, revision->sha);
+    return WW_FAIL(err, "the database has no run of commit '%.80s'; 'warpwatch runs' lists them",
+                   revision->name);
+}
+
+int64_t ww_choose_newest_run(const ww_history *history, int64_t commit)
+{
+    int64_t newest = 0;
+
+    for (int64_t id = 1; id < history->run_count; id++) {
+        const ww_stored_run *run = &history->runs[id], *best = &history->runs[newest];
+
+        if (!run->commit || run->excluded || (commit && run->commit != commit))
+            continue;
+        if (newest && commit && run->dirty != best->dirty)
+            newest = best->dirty ? id : newest;
+        else if (!newest || strcmp(run->started_at, best->started_at) >= 0)
+            newest = id;
+    }
+    return newest;
+}
+
+void ww_choose_runs_like(const ww_history *history, int64_t run, ww_ids *runs)
+{
+    const ww_stored_run *model = &history->runs[run];
+
+    for (int64_t id = 1; id < history->run_count; id++) {
+        const ww_stored_run *other = &history->runs[id];
+
+        /* The same head of a pull request is other code once it is merged onto another base. */
+        if (other->commit == model->commit && !other->excluded && other->dirty == model->dirty &&
+            ww_same_text(other->pull_request, model->pull_request) &&
+            (!model->pull_request || other->parent == model->parent))
+            *WW_PUSH(runs) = id;
+    }
+}
+
+static void choose_on_device(const ww_history *history, int64_t device, int64_t last,
+                             ww_ids *chosen)
+{
+    int64_t nearest = WW_OFF_MAIN;
+
+    for (int64_t id = 1; id < history->run_count; id++)
+        if (history->runs[id].on_main && history->runs[id].device == device &&
+            ww_run_position(history, id) <= last)
+            nearest = WW_MAX(nearest, ww_run_position(history, id));
+    for (int64_t id = 1; id < history->run_count; id++)
+        if (history->runs[id].on_main && history->runs[id].device == device &&
+            ww_run_position(history, id) == nearest)
+            *WW_PUSH(chosen) = id;
+}
+
+void ww_choose_main_runs(const ww_history *history, const ww_ids *runs, int64_t last,
+                         ww_ids *chosen)
+{
+    for (size_t i = 0; i < runs->count; i++) {
+        int64_t device = history->runs[runs->at[i]].device;
+        size_t first = 0;
+
+        while (history->runs[runs->at[first]].device != device)
+            first++;
+        if (first == i)
+            choose_on_device(history, device, last, chosen);
+    }
+}
+
+int ww_choose_series(ww_db *db, const ww_ids *runs, const ww_ids *more_runs, ww_ids *series,
+                     ww_err *err)
+{
+    ww_ids all = {0};
+
+    for (size_t i = 0; i < runs->count + more_runs->count; i++)
+        *WW_PUSH(&all) = i < runs->count ? runs->at[i] : more_runs->at[i - runs->count];
+    int rc = ww_db_find_series(db, &all, series, err);
+    free(all.at);
+    return rc;
+}

@@ -1,0 +1,34 @@
+/* The phrases that every form of a report shares. They take the JSON of series and changes. */
+#ifndef WW_SERVER_JUDGE_REPORTS_WORDS_H
+#define WW_SERVER_JUDGE_REPORTS_WORDS_H
+
+#include "core/base/json.h"
+
+/* The first digits of a hash; any other name stays whole. */
+void ww_word_hash(const char *sha, ww_buf *out);
+
+/* "Elements=65536 T=I32" */
+void ww_word_axes(const json_t *series, ww_buf *out);
+
+/* "+12.3%", or the status of a failure. */
+void ww_word_size(const json_t *change, ww_buf *out);
+
+/* What lies behind a change: the better policy, a failure's message, and what differs. */
+void ww_word_detail(const json_t *change, ww_buf *out);
+
+/* "9f2c1ab0 (or another of the 12 commits after 77ab0123)" */
+void ww_word_range(const json_t *change, ww_buf *out);
+
+/* What a report judged, and against what. */
+void ww_word_subject(const json_t *report, ww_buf *out);
+
+/* The outcome, and how many series met which fate. */
+void ww_word_outcome(const json_t *report, ww_buf *out);
+
+/* Whether the report is of two files, between which lies no known range of commits. */
+bool ww_compares_files(const json_t *report);
+
+/* Likewise of two commands, by `ab`. */
+bool ww_compares_commands(const json_t *report);
+
+#endif

@@ -1,0 +1,37 @@
+/* What the server refuses to go past (docs/server.md). */
+#ifndef WW_SERVER_PROTOCOL_LIMITS_H
+#define WW_SERVER_PROTOCOL_LIMITS_H
+
+enum {
+    WW_MAX_CONNECTIONS = 256, /* a browser keeps six open */
+    WW_IDLE_SECONDS = 60,
+    WW_TURN_SECONDS = 30,   /* of waiting behind others, except to write */
+    WW_LINGER_SECONDS = 10, /* for the rest of a large body that has been refused */
+
+    /* Of a body. */
+    WW_RUNS_MEGABYTES = 64,
+    WW_STRANGER_RUNS_MEGABYTES = 16,
+    WW_OTHER_MEGABYTES = 1,
+    WW_MAX_NESTING = 64,
+    WW_PARSED_BYTES_PER_BYTE = 12, /* of that limit, in memory; samples take about 9 */
+
+    /* Of judging runs that are not stored, without the token. */
+    WW_STRANGER_MAX_RUNS = 256,
+    WW_STRANGER_CPU_SECONDS = 20,
+    WW_STRANGER_PAGE_MEGABYTES = 128,
+
+    WW_DEFAULT_PAGE = 100, /* entries of a list */
+    WW_MAX_PAGE = 1000,
+};
+
+/* Those that are a server's own, since no test could reach their usual values. */
+typedef struct {
+    int upload_seconds;      /* for a body without the token */
+    int megabytes_under_way; /* of all the bodies and replies without the token together */
+    int drain_seconds;       /* for the requests in flight when the server is stopped */
+} ww_server_limits;
+
+#define WW_USUAL_LIMITS                                                                            \
+    ((ww_server_limits){.upload_seconds = 300, .megabytes_under_way = 1024, .drain_seconds = 60})
+
+#endif

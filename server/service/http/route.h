@@ -1,0 +1,53 @@
+/* What a route is. Each group of routes is one file with one table, which routes.c lists and
+ * docs/openapi.json describes. */
+#ifndef WW_SERVER_SERVICE_HTTP_ROUTE_H
+#define WW_SERVER_SERVICE_HTTP_ROUTE_H
+
+#include "core/base/spool.h"
+#include "core/db/db.h"
+#include "server/service/http/request.h"
+#include "server/service/http/service.h"
+
+/* What a handler finds in `db`. */
+typedef enum {
+    WW_NO_DATABASE,
+    WW_CONNECTION,        /* outside any transaction */
+    WW_ANALYSED_SNAPSHOT, /* within a read, with the changes and the main trend up to date */
+} ww_database_use;
+
+/* Requests take turns with those of their own kind, so that none can crowd out another. */
+typedef enum {
+    WW_WORK_BROWSING,
+    WW_WORK_WRITING,
+    WW_WORK_REPORTING,
+    WW_WORK_QUERYING,
+    WW_WORK_COUNT,
+} ww_work;
+
+typedef struct {
+    const ww_service *service;
+    ww_access access;    /* what the client may do */
+    const json_t *query; /* an object of strings, all among the route's parameters */
+    json_t *body;        /* of a POST; a handler may release it early, and set it to NULL */
+    ww_db *db;
+
+    json_t *answer;  /* an object, for the handler to add to */
+    ww_spool *reply; /* for JSON text instead, where that is too large to be held as values */
+    bool created;    /* makes the status 201 */
+    bool exact;      /* keeps every digit of the answer's numbers, for a command to print them */
+} ww_request;
+
+/* A table ends with a zeroed row. */
+typedef struct {
+    const char *method, *path;
+    ww_access access;
+    ww_database_use database;
+    int (*handle)(ww_request *request, ww_err *err); /* returns as request.h says */
+    const char *const *parameters;                   /* of the query string; NULL for none */
+    ww_work work;
+    bool takes_runs; /* so its body may be large */
+} ww_route;
+
+#define WW_PARAMETERS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+#endif

@@ -1,0 +1,92 @@
+/* The routes of main's changes: listing and triaging them. */
+#include <stdlib.h>
+
+#include "core/base/alloc.h"
+#include "server/judge/analysis/triage.h"
+#include "server/judge/reports/report.h"
+#include "server/protocol/limits.h"
+#include "server/service/http/body.h"
+#include "server/service/routes/answer.h"
+
+static int get_changes(ww_request *request, ww_err *err)
+{
+    const json_t *query = request->query;
+    ww_revision commit = ww_commit_of(query);
+    bool enough_data = false;
+    char *axes = NULL;
+    ww_page page;
+
+    if (ww_query_page(query, WW_DEFAULT_PAGE, WW_MAX_PAGE, &page, err) ||
+        ww_query_axes(query, &axes, err))
+        return MHD_HTTP_BAD_REQUEST;
+    ww_change_filter filter = {
+        .id = ww_query_text(query, "id"),
+        .exactly = {ww_query_text(query, "device"), ww_query_text(query, "benchmark"), axes},
+        .device = ww_query_text(query, "device_contains"),
+        .benchmark = ww_query_text(query, "benchmark_glob"),
+        .policy = ww_query_text(query, "policy"),
+        .kind = ww_query_text(query, "kind"),
+        .state = ww_query_text(query, "state"),
+        .direction = ww_query_text(query, "direction"),
+        .confidence = ww_query_text(query, "confidence"),
+        .limit = page.limit + 1,
+        .offset = page.offset,
+    };
+    json_t *changes = ww_list_changes(request->db, &commit, &filter, &enough_data, err);
+    int rc = ww_answer_with(request, ww_page_of("changes", changes, page), err);
+
+    free(axes);
+    return rc ? rc : json_object_set_new(request->answer, "enough_data", json_boolean(enough_data));
+}
+
+typedef struct {
+    char *state, *commit, *note, *link;
+    ww_strings ids;
+} triage_body;
+
+static const ww_json_field triage_fields[] = {
+    {"state", &ww_text_field, offsetof(triage_body, state), .required = true},
+    {"ids", &ww_strings_field, offsetof(triage_body, ids)},
+    {"commit", &ww_text_field, offsetof(triage_body, commit)},
+    {"note", &ww_text_field, offsetof(triage_body, note)},
+    {"link", &ww_text_field, offsetof(triage_body, link)},
+    {0},
+};
+
+static int triage(ww_request *request, const triage_body *body, ww_err *err)
+{
+    static const char *const states[] = {"open", "acknowledged", "ignored"};
+
+    if (ww_find_name("state", body->state, states, WW_COUNT(states), sizeof *states, err) < 0)
+        return MHD_HTTP_BAD_REQUEST;
+    if (!body->ids.count && !body->commit)
+        return WW_REFUSE(err, MHD_HTTP_BAD_REQUEST, "say which changes, by 'ids' or by 'commit'");
+    json_t *changes = ww_triage_changes(request->db, &body->ids, body->commit,
+                                        &(ww_triage){body->state, body->note, body->link}, err);
+    return ww_answer_with(request, json_pack("{so}", "changes", changes), err);
+}
+
+static int post_triage(ww_request *request, ww_err *err)
+{
+    triage_body body = {0};
+    int rc = ww_body_read(request->body, triage_fields, &body, err);
+
+    if (!rc)
+        rc = triage(request, &body, err);
+    free(body.state);
+    free(body.commit);
+    free(body.note);
+    free(body.link);
+    ww_strings_free(&body.ids);
+    return rc;
+}
+
+const ww_route ww_change_routes[] = {
+    {"GET", "/api/v1/changes", WW_ACCESS_READ, WW_CONNECTION, get_changes,
+     WW_PARAMETERS("id", "device", "device_contains", "benchmark", "benchmark_glob", "axes",
+                   "policy", "commit", "commit_sha", "kind", "state", "direction", "confidence",
+                   "limit", "offset")},
+    {"POST", "/api/v1/triage", WW_ACCESS_WRITE, WW_CONNECTION, post_triage,
+     .work = WW_WORK_WRITING},
+    {0},
+};

@@ -1,0 +1,84 @@
+/* The routes of verdicts: check and compare. */
+#include <math.h>
+
+#include "server/judge/reports/report.h"
+#include "server/protocol/limits.h"
+#include "server/service/routes/answer.h"
+
+static ww_revision base_of(const json_t *query)
+{
+    return (ww_revision){ww_query_text(query, "base"), ww_query_text(query, "base_sha")};
+}
+
+static int read_fail_on(const json_t *query, ww_fail_on *fail_on, ww_err *err)
+{
+    const char *list = ww_query_text(query, "fail_on");
+
+    return list ? ww_parse_fail_on(list, fail_on, err) : 0;
+}
+
+static int check(ww_request *request, const ww_runs *runs, ww_err *err)
+{
+    ww_check_request wanted = {ww_commit_of(request->query), runs, base_of(request->query)};
+
+    if (request->access < WW_ACCESS_WRITE)
+        wanted.limits = (ww_scratch_limits){WW_STRANGER_CPU_SECONDS, WW_STRANGER_PAGE_MEGABYTES};
+    if (read_fail_on(request->query, &wanted.fail_on, err))
+        return MHD_HTTP_BAD_REQUEST;
+    json_t *report = ww_check(request->db, &wanted, err);
+    if (!report && err->kind == WW_ERR_UNSUPPORTED)
+        ww_err_prefix(err, "cannot judge these runs without the token");
+    return ww_answer_with(request, report, err);
+}
+
+static int get_check(ww_request *request, ww_err *err)
+{
+    return check(request, NULL, err);
+}
+
+static int post_check(ww_request *request, ww_err *err)
+{
+    ww_runs runs = {0};
+
+    if (request->access < WW_ACCESS_WRITE && json_array_size(request->body) > WW_STRANGER_MAX_RUNS)
+        return WW_REFUSE(err, MHD_HTTP_CONTENT_TOO_LARGE,
+                         "the body has more runs than the limit of %d for a request without the "
+                         "token",
+                         WW_STRANGER_MAX_RUNS);
+    int rc = ww_take_runs(request, &runs, err);
+    if (!rc)
+        rc = check(request, &runs, err);
+    ww_runs_free(&runs);
+    return rc;
+}
+
+static int get_compare(ww_request *request, ww_err *err)
+{
+    const json_t *query = request->query;
+    const char *floor = ww_query_text(query, "floor");
+    ww_revision base = base_of(query), commit = ww_commit_of(query);
+    ww_compare_options options = {.floor = NAN};
+
+    if (ww_query_require(query, "base", &base.name, err) ||
+        ww_query_require(query, "commit", &commit.name, err) ||
+        read_fail_on(query, &options.fail_on, err))
+        return MHD_HTTP_BAD_REQUEST;
+    if (options.fail_on.open)
+        return WW_REFUSE(err, MHD_HTTP_BAD_REQUEST, "'open' is for check alone");
+    if (floor && (!ww_parse_real(floor, &options.floor) || options.floor < 0 || options.floor > 10))
+        return WW_REFUSE(err, MHD_HTTP_BAD_REQUEST,
+                         "parameter 'floor' must be a fraction from 0 to 10, not '%.80s'", floor);
+    return ww_answer_with(request, ww_compare_commits(request->db, &base, &commit, &options, err),
+                          err);
+}
+
+const ww_route ww_report_routes[] = {
+    {"GET", "/api/v1/check", WW_ACCESS_READ, WW_CONNECTION, get_check,
+     WW_PARAMETERS("commit", "commit_sha", "base", "base_sha", "fail_on"), WW_WORK_REPORTING},
+    {"POST", "/api/v1/check", WW_ACCESS_READ, WW_CONNECTION, post_check,
+     WW_PARAMETERS("base", "base_sha", "fail_on"), WW_WORK_REPORTING, .takes_runs = true},
+    {"GET", "/api/v1/compare", WW_ACCESS_READ, WW_CONNECTION, get_compare,
+     WW_PARAMETERS("base", "base_sha", "commit", "commit_sha", "floor", "fail_on"),
+     WW_WORK_REPORTING},
+    {0},
+};

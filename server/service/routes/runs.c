@@ -1,0 +1,135 @@
+/* The routes of runs: storing, listing, fetching and excluding them. */
+#include <stdlib.h>
+
+#include "core/run/document.h"
+#include "server/judge/reports/runs.h"
+#include "server/protocol/limits.h"
+#include "server/service/http/body.h"
+#include "server/service/routes/answer.h"
+#include "server/store/export.h"
+
+/* The reply follows the commit, so what is acknowledged is on disk. The analysis is left to the
+ * next reader or pause in the writes, so it is done once for any number of pushes. */
+static int post_runs(ww_request *request, ww_err *err)
+{
+    ww_runs runs = {0};
+    size_t added = 0;
+    int rc = ww_take_runs(request, &runs, err);
+
+    if (!rc && ww_db_add_runs(request->db, &runs, &added, err))
+        rc = ww_failure_of(err);
+    request->created = added > 0;
+    json_object_set_new(request->answer, "runs", json_integer((json_int_t)runs.count));
+    json_object_set_new(request->answer, "added", json_integer((json_int_t)added));
+    ww_runs_free(&runs);
+    return rc;
+}
+
+#define FILTER_PARAMETERS                                                                          \
+    "id", "commit", "branch", "device", "device_contains", "card", "from", "to"
+
+static ww_run_filter filter_of(const json_t *query)
+{
+    return (ww_run_filter){
+        .id = ww_query_text(query, "id"),
+        .commit = ww_query_text(query, "commit"),
+        .branch = ww_query_text(query, "branch"),
+        .whole_device = ww_query_text(query, "device"),
+        .device = ww_query_text(query, "device_contains"),
+        .card = ww_query_text(query, "card"),
+        .from = ww_query_text(query, "from"),
+        .to = ww_query_text(query, "to"),
+    };
+}
+
+static int get_runs(ww_request *request, ww_err *err)
+{
+    ww_run_filter filter = filter_of(request->query);
+    ww_page page;
+
+    if (ww_query_page(request->query, WW_DEFAULT_PAGE, WW_MAX_PAGE, &page, err))
+        return MHD_HTTP_BAD_REQUEST;
+    filter.limit = page.limit + 1;
+    filter.offset = page.offset;
+    json_t *runs = ww_list_runs(request->db, &filter, NULL, err);
+    return ww_answer_with(request, ww_page_of("runs", runs, page), err);
+}
+
+static int send_run(ww_request *request, const char *uid, const ww_result_filter *filter,
+                    ww_run_detail detail, ww_err *err)
+{
+    ww_buf text = {0};
+    ww_run run = {0};
+    bool excluded;
+    int64_t id;
+
+    if (ww_db_find_run(request->db, uid, &id, err))
+        return -1;
+    if (!id)
+        return WW_REFUSE(err, MHD_HTTP_NOT_FOUND, "the database has no run '%.80s'", uid);
+    int rc = ww_db_load_run(request->db, id, filter, detail, &run, &excluded, err);
+    if (!rc)
+        ww_runs_print(&(ww_runs){&run, 1}, &text);
+    ww_run_free(&run);
+    if (!rc && ww_spool_add(request->reply, text.data, text.size, err))
+        rc = ww_spool_failure(err);
+    ww_buf_free(&text);
+    return rc;
+}
+
+static int get_run(ww_request *request, ww_err *err)
+{
+    const json_t *query = request->query;
+    const char *uid, *named = ww_query_text(query, "detail");
+    int detail = named ? ww_find_name("detail", named, ww_run_detail_names, WW_RUN_DETAIL_COUNT,
+                                      sizeof *ww_run_detail_names, err)
+                       : WW_WITH_SAMPLES;
+    char *axes = NULL;
+
+    if (detail < 0 || ww_query_require(query, "id", &uid, err) || ww_query_axes(query, &axes, err))
+        return MHD_HTTP_BAD_REQUEST;
+    ww_result_filter filter = {ww_query_text(query, "benchmark_glob"),
+                               ww_query_text(query, "policy"), axes};
+    int rc = send_run(request, uid, &filter, detail, err);
+    free(axes);
+    return rc;
+}
+
+typedef struct {
+    bool excluded;
+    char *note;
+} exclusion_body;
+
+static const ww_json_field exclusion_fields[] = {
+    {"excluded", &ww_flag_field, offsetof(exclusion_body, excluded), .required = true},
+    {"note", &ww_text_field, offsetof(exclusion_body, note)},
+    {0},
+};
+
+static int post_exclusion(ww_request *request, ww_err *err)
+{
+    ww_run_filter filter = filter_of(request->query);
+    exclusion_body body = {0};
+    int rc = ww_body_read(request->body, exclusion_fields, &body, err);
+
+    if (!rc) {
+        json_t *runs =
+            ww_list_runs(request->db, &filter, &(ww_exclusion){body.excluded, body.note}, err);
+
+        rc = ww_answer_with(request, json_pack("{so}", "runs", runs), err);
+    }
+    free(body.note);
+    return rc;
+}
+
+const ww_route ww_run_routes[] = {
+    {"POST", "/api/v1/runs", WW_ACCESS_WRITE, WW_CONNECTION, post_runs, .work = WW_WORK_WRITING,
+     .takes_runs = true},
+    {"GET", "/api/v1/runs", WW_ACCESS_READ, WW_CONNECTION, get_runs,
+     WW_PARAMETERS(FILTER_PARAMETERS, "limit", "offset")},
+    {"GET", "/api/v1/run", WW_ACCESS_READ, WW_CONNECTION, get_run,
+     WW_PARAMETERS("id", "benchmark_glob", "axes", "policy", "detail"), WW_WORK_REPORTING},
+    {"POST", "/api/v1/exclusion", WW_ACCESS_WRITE, WW_CONNECTION, post_exclusion,
+     WW_PARAMETERS(FILTER_PARAMETERS), WW_WORK_WRITING},
+    {0},
+};

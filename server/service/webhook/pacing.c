@@ -1,0 +1,27 @@
+#include "server/service/webhook/pacing.h"
+
+#include "core/base/alloc.h"
+
+enum {
+    LONGEST_WAIT = 120,
+    NEWS_IN_A_SPELL = 3,
+    QUIET_AFTER_SPELL = 60,
+    LONGEST_SPELL_WAIT = 3600,
+};
+
+bool ww_pacing_tick(ww_pacing *pacing, bool written)
+{
+    pacing->quiet = written ? 0 : WW_MIN(pacing->quiet + 1, QUIET_AFTER_SPELL);
+    pacing->waiting += written || pacing->waiting;
+    if (pacing->quiet == QUIET_AFTER_SPELL)
+        pacing->looks_with_news = 0;
+    if (pacing->looks_with_news >= NEWS_IN_A_SPELL)
+        return pacing->waiting >= LONGEST_SPELL_WAIT;
+    return pacing->waiting && (pacing->quiet || pacing->waiting >= LONGEST_WAIT);
+}
+
+void ww_pacing_looked(ww_pacing *pacing, bool found_news)
+{
+    pacing->waiting = 0;
+    pacing->looks_with_news += found_news;
+}

@@ -1,0 +1,81 @@
+#include "server/store/browse/parts.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/json.h"
+
+enum {
+    MOST_SEARCH_WORDS = 16,
+    MOST_EXPONENT = 63,
+};
+
+/* Pages show 16777216 as 2^24, so that is what people type. */
+static json_t *written_out(const char *word)
+{
+    const char *power = strstr(word, "2^");
+    char *rest = NULL;
+
+    if (!power || !isdigit((unsigned char)power[2]))
+        return json_string(word);
+    unsigned long exponent = strtoul(power + 2, &rest, 10);
+    if (exponent > MOST_EXPONENT)
+        return json_string(word);
+    return json_sprintf("%.*s%llu%s", (int)(power - word), word, 1ULL << exponent, rest);
+}
+
+char *ww_search_words(const char *search)
+{
+    json_t *spellings = json_object();
+    ww_strings words = {0};
+
+    ww_split(search ? search : "", ' ', &words);
+    for (size_t i = 0; i < words.count && json_object_size(spellings) < MOST_SEARCH_WORDS; i++)
+        if (*words.at[i])
+            json_object_set_new(spellings, words.at[i], written_out(words.at[i]));
+    char *text = json_object_size(spellings) ? ww_json_canonical(spellings) : NULL;
+    ww_strings_free(&words);
+    json_decref(spellings);
+    return text;
+}
+
+int64_t ww_take_id(json_t *object, const char *key)
+{
+    int64_t id = json_integer_value(json_object_get(object, key));
+
+    json_object_del(object, key);
+    return id;
+}
+
+int ww_note_parameters(ww_db *db, const json_t *id, json_t *dictionary, ww_err *err)
+{
+    const char *key = json_string_value(id);
+
+    if (!key || json_object_get(dictionary, key))
+        return 0;
+    json_t *row = ww_sql_object(db, "SELECT json AS 'params:json' FROM policy_params WHERE id = ?",
+                                WW_ARGS(ww_arg_text(key)), err);
+    int rc = json_object_set(dictionary, key, json_object_get(row, "params"));
+    json_decref(row);
+    return rc;
+}
+
+static int take_fork(sqlite3_stmt *row, void *fork, ww_err *err)
+{
+    (void)err;
+    *(ww_fork *)fork = (ww_fork){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)};
+    return 0;
+}
+
+int ww_find_fork(ww_db *db, int64_t commit, ww_fork *fork, ww_err *err)
+{
+    *fork = (ww_fork){-1};
+    return ww_sql_each(db,
+                       "WITH RECURSIVE back (id, distance) AS (SELECT ?, 0 UNION ALL"
+                       "  SELECT parent_id, distance + 1 FROM back JOIN git_commit USING (id)"
+                       "  WHERE id NOT IN (SELECT commit_id FROM main_commit))"
+                       " SELECT coalesce(position, -1), distance FROM back"
+                       " LEFT JOIN main_commit ON commit_id = id ORDER BY distance DESC LIMIT 1",
+                       WW_ARGS(ww_arg_int(commit)), take_fork, fork, err);
+}

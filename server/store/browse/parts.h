@@ -1,0 +1,62 @@
+/* What the files of this folder share. */
+#ifndef WW_SERVER_STORE_BROWSE_PARTS_H
+#define WW_SERVER_STORE_BROWSE_PARTS_H
+
+#include "core/base/json.h"
+#include "core/db/sql_json.h"
+#include "server/store/browse/browse.h"
+
+/* The time that charts show, and the band around it: the quartiles, or else one deviation. */
+#define WW_SQL_TIME "coalesce(result.median_ns, result.mean_ns)"
+#define WW_SQL_TIME_COLUMNS                                                                        \
+    " " WW_SQL_TIME " AS time_ns,"                                                                 \
+    " coalesce(q1_ns, max(" WW_SQL_TIME " - stddev_ns, coalesce(min_ns, 0))) AS low_ns,"           \
+    " coalesce(q3_ns, " WW_SQL_TIME " + stddev_ns) AS high_ns"
+
+/* After FROM or CROSS JOIN: the failed results of the row of `run` that no rerun has replaced. */
+#define WW_SQL_FAILURES_OF_RUN                                                                     \
+    " result INDEXED BY result_not_ok WHERE result.run_id = run.id"                                \
+    " AND result.status <> 'ok' AND result.status <> 'skipped'"                                    \
+    " AND NOT EXISTS (SELECT 1 FROM run AS rerun CROSS JOIN result AS newer"                       \
+    "  ON newer.series_id = result.series_id AND newer.run_id = rerun.id"                          \
+    "  WHERE rerun.commit_id = run.commit_id AND rerun.dirty = run.dirty"                          \
+    "  AND (rerun.started_at, rerun.uid) > (run.started_at, run.uid)"                              \
+    "  AND rerun.id NOT IN (SELECT run_id FROM excluded_run))"
+
+/* What a run outside the main trend is filed under. */
+#define WW_SQL_BRANCH_LABEL                                                                        \
+    "CASE WHEN pull_request IS NOT NULL THEN 'pull request ' || pull_request"                      \
+    " WHEN dirty THEN coalesce(branch || ', ', '') || 'uncommitted'"                               \
+    " ELSE coalesce(branch, 'no branch') END"
+
+/* "T=I32 Elements=65536", for searches. Rewriting the text is far quicker than parsing it. */
+#define WW_SQL_AXES_TEXT                                                                           \
+    "replace(replace(substr(axes, 3, max(0, length(axes) - 4)), '\":\"', '='), '\",\"', ' ')"
+
+/* A condition: `text` holds all the words of `arg`, which comes from ww_search_words. */
+#define WW_SQL_HOLDS(text, arg)                                                                    \
+    "(" arg " IS NULL OR NOT EXISTS (SELECT 1 FROM json_each(" arg ") AS word"                     \
+    " WHERE NOT instr(lower(" text "), lower(word.key))"                                           \
+    " AND (word.key = word.value OR NOT instr(lower(" text "), lower(word.value)))))"
+
+/* NULL for no words. The caller frees it. */
+char *ww_search_words(const char *search);
+
+/* LIMIT and OFFSET, for ww_page_of. */
+#define WW_PAGE_ARGS(page) ww_arg_int((page).limit + 1), ww_arg_int((page).offset)
+
+/* Removes a member that was selected only to find more. */
+int64_t ww_take_id(json_t *object, const char *key);
+
+/* Sets dictionary[id] to the parameters that the string `id` names, unless it is there or null. */
+int ww_note_parameters(ww_db *db, const json_t *id, json_t *dictionary, ww_err *err);
+
+/* The position of the nearest commit of main among `commit` and its ancestors, and how many commits
+ * back that is. The position is -1 if there is none. */
+typedef struct {
+    int64_t position, distance;
+} ww_fork;
+
+int ww_find_fork(ww_db *db, int64_t commit, ww_fork *fork, ww_err *err);
+
+#endif

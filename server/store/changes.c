@@ -1,0 +1,159 @@
+#include "server/store/changes.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/base/alloc.h"
+#include "core/base/json.h"
+#include "core/db/sql_json.h"
+
+const char *const ww_change_kind_names[WW_CHANGE_KIND_COUNT] = {"step", "failure", "outpaced"};
+
+static int take_change(sqlite3_stmt *row, void *context, ww_err *err)
+{
+    ww_changes *changes = context;
+    ww_change change = {
+        .kind = ww_column_choice(row, 1, ww_change_kind_names, WW_CHANGE_KIND_COUNT),
+        .slower = sqlite3_column_int(row, 2),
+        .confirmed = sqlite3_column_int(row, 3),
+        .gradual = sqlite3_column_int(row, 4),
+        .new_card = sqlite3_column_int(row, 5),
+        .withdrawn = sqlite3_column_int(row, 6),
+        .previous_run = sqlite3_column_int64(row, 7),
+        .run = sqlite3_column_int64(row, 8),
+        .fixed_run = sqlite3_column_int64(row, 9),
+        .rival = sqlite3_column_int64(row, 10),
+        .before_ns = ww_column_real(row, 11),
+        .after_ns = ww_column_real(row, 12),
+        .noise = ww_column_real(row, 13),
+    };
+
+    (void)err;
+    snprintf(change.id, sizeof change.id, "%s", ww_column_text(row, 0));
+    *WW_PUSH(changes) = change;
+    return 0;
+}
+
+int ww_db_load_changes(ww_db *db, int64_t series, ww_changes *changes, ww_err *err)
+{
+    return ww_sql_each(db,
+                       "SELECT id, kind, slower, confirmed, gradual, new_card, withdrawn,"
+                       " previous_run_id, run_id, fixed_run_id, rival_id, before_ns, after_ns,"
+                       " noise FROM change WHERE series_id = ?",
+                       WW_ARGS(ww_arg_int(series)), take_change, changes, err);
+}
+
+int ww_db_save_change(ww_db *db, int64_t series, const ww_change *change, const json_t *cause,
+                      ww_err *err)
+{
+    ww_buf policy_diff = {0}, environment_diff = {0};
+
+    ww_json_print(json_object_get(cause, "policy_diff"), JSON_COMPACT, &policy_diff);
+    ww_json_print(json_object_get(cause, "environment_diff"), JSON_COMPACT, &environment_diff);
+    int rc = ww_sql_run(
+        db,
+        "REPLACE INTO change (id, series_id, kind, slower, confirmed, gradual, new_card, withdrawn,"
+        " previous_run_id, run_id, fixed_run_id, rival_id, before_ns, after_ns, noise, cause,"
+        " policy_diff, environment_diff)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        WW_ARGS(ww_arg_text(change->id), ww_arg_int(series),
+                ww_arg_text(ww_change_kind_names[change->kind]), ww_arg_int(change->slower),
+                ww_arg_int(change->confirmed), ww_arg_int(change->gradual),
+                ww_arg_int(change->new_card), ww_arg_int(change->withdrawn),
+                ww_arg_nonzero(change->previous_run), ww_arg_int(change->run),
+                ww_arg_nonzero(change->fixed_run), ww_arg_nonzero(change->rival),
+                ww_arg_real(change->before_ns), ww_arg_real(change->after_ns),
+                ww_arg_real(change->noise), ww_arg_text(ww_json_member(cause, "cause")),
+                ww_arg_text(policy_diff.data), ww_arg_text(environment_diff.data)),
+        err);
+    ww_buf_free(&policy_diff);
+    ww_buf_free(&environment_diff);
+    return rc;
+}
+
+int ww_change_filter_check(const ww_change_filter *filter, ww_err *err)
+{
+    static const char *const states[] = {"open", "acknowledged", "ignored", "fixed"};
+    static const char *const directions[] = {"slower", "faster"};
+    static const char *const confidences[] = {"provisional", "confirmed"};
+    const struct {
+        const char *what, *value;
+        const char *const *known;
+        size_t count;
+    } fields[] = {
+        {"kind", filter->kind, ww_change_kind_names, WW_CHANGE_KIND_COUNT},
+        {"state", filter->state, states, WW_COUNT(states)},
+        {"direction", filter->direction, directions, WW_COUNT(directions)},
+        {"confidence", filter->confidence, confidences, WW_COUNT(confidences)},
+    };
+
+    for (size_t i = 0; i < WW_COUNT(fields); i++)
+        if (fields[i].value && ww_find_name(fields[i].what, fields[i].value, fields[i].known,
+                                            fields[i].count, sizeof(char *), err) < 0)
+            return -1;
+    return 0;
+}
+
+json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *err)
+{
+    if (ww_change_filter_check(filter, err))
+        return NULL;
+    /* A test in the form "?1 IS NULL OR ..." could not use an index. Ids are hexadecimal. */
+    char *sql = ww_format(
+        "SELECT id, benchmark, axes AS 'axes:json', policy, device, role, kind, \"commit\","
+        " commit_subject, previous_commit, commit_count, gradual AS 'gradual:bool', direction,"
+        " change, before_ns, after_ns, noise, better_policy, status, message, cause,"
+        " policy_diff AS 'policy_diff:json', environment_diff AS 'environment_diff:json',"
+        " confidence, state, fixed_commit, note, link FROM changes"
+        " WHERE %s AND %s AND (?2 IS NULL OR iif(?2 IN (SELECT sha FROM git_commit), commit_sha = "
+        "?2,"
+        "  instr(commit_sha, ?2) = 1))"
+        " AND (?4 IS NULL OR instr(lower(device), lower(?4)))"
+        " AND policy = coalesce(?5, policy) AND kind = coalesce(?6, kind)"
+        " AND state = coalesce(?7, state) AND direction = coalesce(?8, direction)"
+        " AND confidence = coalesce(?9, confidence) AND %s"
+        " AND device = coalesce(?13, device) AND benchmark = coalesce(?14, benchmark)"
+        " AND axes = coalesce(?15, axes)"
+        " ORDER BY main_position DESC, device, benchmark, axes, policy, kind"
+        " LIMIT coalesce(?11, -1) OFFSET ?12",
+        filter->id ? "id >= ?1 AND id < ?1 || 'g'" : "TRUE",
+        filter->benchmark ? WW_SQL_BENCHMARK_MATCHES("?3") : "TRUE",
+        filter->series ? "series_id = ?10" : "TRUE");
+    json_t *changes = ww_sql_objects(
+        db, sql,
+        WW_ARGS(ww_arg_text(filter->id), ww_arg_text(filter->commit),
+                ww_arg_text(filter->benchmark), ww_arg_text(filter->device),
+                ww_arg_text(filter->policy), ww_arg_text(filter->kind), ww_arg_text(filter->state),
+                ww_arg_text(filter->direction), ww_arg_text(filter->confidence),
+                ww_arg_int(filter->series), ww_arg_nonzero(filter->limit),
+                ww_arg_int(filter->offset), ww_arg_text(filter->exactly.device),
+                ww_arg_text(filter->exactly.benchmark), ww_arg_text(filter->exactly.axes)),
+        err);
+
+    free(sql);
+    return changes;
+}
+
+int ww_db_triage(ww_db *db, const char *change_id, const ww_triage *triage, ww_err *err)
+{
+    if (ww_db_begin_write(db, err))
+        return -1;
+    int rc = ww_sql_run(db,
+                        "INSERT INTO triage (change_id, state, note, link, triaged_at) VALUES"
+                        " (?1, ?2, nullif(?3, ''), nullif(?4, ''), strftime('%Y-%m-%dT%H:%M:%SZ'))"
+                        " ON CONFLICT DO UPDATE SET state = ?2, triaged_at = excluded.triaged_at,"
+                        " note = nullif(coalesce(?3, note), ''),"
+                        " link = nullif(coalesce(?4, link), '')",
+                        WW_ARGS(ww_arg_text(change_id), ww_arg_text(triage->state),
+                                ww_arg_text(triage->note), ww_arg_text(triage->link)),
+                        err);
+    return ww_db_end(db, rc, err);
+}
+
+json_t *ww_db_describe_triage(ww_db *db, const char *change_id, ww_err *err)
+{
+    return ww_sql_object(db,
+                         "SELECT coalesce(state, 'open') AS state, note, link"
+                         " FROM (SELECT ? AS id) LEFT JOIN triage ON change_id = id",
+                         WW_ARGS(ww_arg_text(change_id)), err);
+}

@@ -1,0 +1,225 @@
+#include "server/store/export.h"
+
+#include <stdlib.h>
+
+#include "core/base/alloc.h"
+#include "core/db/sql_json.h"
+
+const char *const ww_run_detail_names[WW_RUN_DETAIL_COUNT] = {"samples", "summaries"};
+
+/* The results of the runs in `runs` that pass the filter in ?2 to ?4. */
+#define FILTERED(runs)                                                                             \
+    " CROSS JOIN series ON series.id = result.series_id"                                           \
+    " CROSS JOIN state ON state.id = series.state_id"                                              \
+    " WHERE result.run_id " runs " AND (?3 IS NULL OR policy = ?3)"                                \
+    " AND (?4 IS NULL OR NOT EXISTS (SELECT key, value FROM json_each(?4)"                         \
+    "  EXCEPT SELECT key, value FROM json_each(axes)))"                                            \
+    " AND " WW_SQL_BENCHMARK_MATCHES("coalesce(?2, benchmark)")
+#define FILTER_ARGS(filter)                                                                        \
+    ww_arg_text((filter)->benchmark), ww_arg_text((filter)->policy), ww_arg_text((filter)->axes)
+
+/* Hands out the columns of a row from left to right. */
+typedef struct {
+    sqlite3_stmt *row;
+    int column;
+} cursor;
+
+static const char *next_text(cursor *at)
+{
+    return ww_column_text(at->row, at->column++);
+}
+
+static char *next_copy(cursor *at)
+{
+    return ww_strdup(next_text(at));
+}
+
+static int64_t next_int(cursor *at)
+{
+    return sqlite3_column_int64(at->row, at->column++);
+}
+
+static double next_real(cursor *at)
+{
+    return ww_column_real(at->row, at->column++);
+}
+
+static json_t *next_json(cursor *at)
+{
+    const char *text = next_text(at);
+
+    return text ? json_loads(text, 0, NULL) : NULL;
+}
+
+static int next_choice(cursor *at, const char *const *names, int count)
+{
+    return ww_column_choice(at->row, at->column++, names, count);
+}
+
+/* In the order in which the state first listed them. */
+static json_t *next_axes(cursor *at)
+{
+    json_t *sorted = next_json(at), *order = next_json(at), *axes = json_object(), *name;
+    size_t i;
+
+    json_array_foreach (order, i, name)
+        json_object_set(axes, json_string_value(name),
+                        json_object_get(sorted, json_string_value(name)));
+    json_object_update_missing(axes, sorted);
+    json_decref(order);
+    json_decref(sorted);
+    return axes;
+}
+
+static void next_summary(cursor *at, ww_summary *summary)
+{
+    summary->sample_count = (size_t)next_int(at);
+    summary->mean_ns = next_real(at);
+    summary->median_ns = next_real(at);
+    summary->min_ns = next_real(at);
+    summary->stddev_ns = next_real(at);
+    summary->q1_ns = next_real(at);
+    summary->q3_ns = next_real(at);
+    summary->level_ns = next_real(at);
+    summary->round_error = next_real(at);
+}
+
+static void next_samples(cursor *at, ww_result *result)
+{
+    json_t *rounds = next_json(at), *round, *sample;
+    size_t r, i;
+
+    json_array_foreach (rounds, r, round) {
+        *WW_PUSH(&result->round_sizes) = json_array_size(round);
+        json_array_foreach (round, i, sample)
+            *WW_PUSH(&result->samples_ns) = json_number_value(sample);
+    }
+    json_decref(rounds);
+}
+
+static int take_result(sqlite3_stmt *row, void *run, ww_err *err)
+{
+    ww_result *result = WW_PUSH(&((ww_run *)run)->results);
+    cursor at = {row};
+
+    (void)err;
+    result->benchmark = next_copy(&at);
+    result->axes = next_axes(&at);
+    result->policy = next_copy(&at);
+    result->policy_params = next_json(&at);
+    result->role = (ww_role)next_choice(&at, ww_role_names, WW_ROLE_COUNT);
+    result->code_hash = next_copy(&at);
+    result->status = (ww_status)next_choice(&at, ww_status_names, WW_STATUS_COUNT);
+    result->message = next_copy(&at);
+    result->bytes = next_int(&at);
+    result->items = next_int(&at);
+    result->sm_clock_mhz = next_real(&at);
+    result->stop_reason = next_copy(&at);
+    result->throttled_samples = next_int(&at);
+    result->extra = next_json(&at);
+    next_summary(&at, &result->summary);
+    next_samples(&at, result);
+    return 0;
+}
+
+static int load_results(ww_db *db, int64_t id, const ww_result_filter *filter, ww_run_detail detail,
+                        ww_run *run, ww_err *err)
+{
+    return ww_sql_each(
+        db,
+        "SELECT plain_name, axes, axis_order, policy,"
+        " (SELECT json FROM policy_params WHERE id = policy_params_id), role, code_hash, status,"
+        " message, bytes, items, coalesce(sm_clock_mhz, 0), stop_reason, throttled_samples, extra,"
+        " sample_count, mean_ns, median_ns, min_ns, stddev_ns, q1_ns, q3_ns, level_ns, round_error,"
+        " (SELECT rounds FROM sample_set WHERE ?5 AND run_id = ?1 AND position = result.position)"
+        " FROM result" FILTERED("= ?1") " ORDER BY position",
+        WW_ARGS(ww_arg_int(id), FILTER_ARGS(filter), ww_arg_int(detail == WW_WITH_SAMPLES)),
+        take_result, run, err);
+}
+
+static int take_text(sqlite3_stmt *row, void *list, ww_err *err)
+{
+    (void)err;
+    ww_strings_add(list, ww_column_text(row, 0));
+    return 0;
+}
+
+/* As many as the run listed, though more may be known by now. */
+static int load_ancestors(ww_db *db, int64_t id, ww_strings *ancestors, ww_err *err)
+{
+    return ww_sql_each(db,
+                       "WITH RECURSIVE chain(sha, parent_id, remaining) AS ("
+                       "  SELECT NULL, parent_id, ancestor_count FROM run WHERE id = ?"
+                       "  UNION ALL SELECT git_commit.sha, git_commit.parent_id, remaining - 1"
+                       "  FROM chain JOIN git_commit ON id = chain.parent_id WHERE remaining)"
+                       " SELECT sha FROM chain WHERE sha NOT NULL ORDER BY remaining DESC",
+                       WW_ARGS(ww_arg_int(id)), take_text, ancestors, err);
+}
+
+typedef struct {
+    ww_run *run;
+    bool *excluded;
+} run_target;
+
+static int take_run(sqlite3_stmt *row, void *context, ww_err *err)
+{
+    run_target *target = context;
+    ww_run *run = target->run;
+    cursor at = {row};
+
+    (void)err;
+    run->id = next_copy(&at);
+    run->started_at = next_copy(&at);
+    run->commit.sha = next_copy(&at);
+    run->commit.branch = next_copy(&at);
+    run->commit.time = next_copy(&at);
+    run->commit.subject = next_copy(&at);
+    run->commit.dirty = next_int(&at);
+    run->commit.pull_request = next_copy(&at);
+    run->device.name = next_copy(&at);
+    run->device.kind = next_copy(&at);
+    run->device.uuid = next_copy(&at);
+    run->device.driver = next_copy(&at);
+    run->environment = next_json(&at);
+    run->shard.index = (int)next_int(&at);
+    run->shard.count = (int)next_int(&at);
+    run->shard.suite = next_copy(&at);
+    run->shard.unfinished = next_int(&at);
+    run->extra = next_json(&at);
+    *target->excluded = next_int(&at);
+    return 0;
+}
+
+int ww_db_load_run(ww_db *db, int64_t id, const ww_result_filter *filter, ww_run_detail detail,
+                   ww_run *run, bool *excluded, ww_err *err)
+{
+    if (ww_db_begin_read(db, err))
+        return -1;
+    bool failed =
+        ww_sql_each(db,
+                    "SELECT uid, started_at, sha, branch, commit_time, commit_subject, dirty,"
+                    " pull_request, name, device_kind, card, driver,"
+                    " (SELECT json FROM environment WHERE id = environment_id), shard_index,"
+                    " shard_count, shard_suite, shard_unfinished, extra,"
+                    " run.id IN (SELECT run_id FROM excluded_run)"
+                    " FROM run JOIN git_commit ON git_commit.id = commit_id"
+                    " JOIN device ON device.id = device_id WHERE run.id = ?",
+                    WW_ARGS(ww_arg_int(id)), take_run, &(run_target){run, excluded}, err) ||
+        (detail == WW_WITH_SAMPLES && load_ancestors(db, id, &run->commit.ancestors, err)) ||
+        load_results(db, id, filter, detail, run, err);
+    return ww_db_end(db, failed ? -1 : 0, err);
+}
+
+int ww_db_axis_names(ww_db *db, const ww_ids *runs, const ww_result_filter *filter,
+                     ww_strings *names, ww_err *err)
+{
+    char *list = ww_sql_id_list(runs);
+    int rc =
+        ww_sql_each(db,
+                    "SELECT DISTINCT key FROM (SELECT DISTINCT axes FROM result" FILTERED(
+                        "IN (SELECT value FROM json_each(?1))") "), json_each(axes) ORDER BY 1",
+                    WW_ARGS(ww_arg_text(list), FILTER_ARGS(filter)), take_text, names, err);
+
+    free(list);
+    return rc;
+}

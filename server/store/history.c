@@ -1,0 +1,157 @@
+#include "server/store/history.h"
+
+#include <stdlib.h>
+
+#include "core/base/alloc.h"
+#include "core/base/json.h"
+#include "core/db/sql_json.h"
+
+static int take_commit(sqlite3_stmt *row, void *history, ww_err *err)
+{
+    (void)err;
+    ((ww_history *)history)->commits[sqlite3_column_int64(row, 0)] = (ww_stored_commit){
+        .sha = ww_strdup(ww_column_text(row, 1)),
+        .time = ww_strdup(ww_column_text(row, 2)),
+        .subject = ww_strdup(ww_column_text(row, 3)),
+        .parent = sqlite3_column_int64(row, 4),
+        .main = {sqlite3_column_int64(row, 5), sqlite3_column_int64(row, 6),
+                 sqlite3_column_int64(row, 7)},
+    };
+    return 0;
+}
+
+static int take_run(sqlite3_stmt *row, void *history, ww_err *err)
+{
+    (void)err;
+    ((ww_history *)history)->runs[sqlite3_column_int64(row, 0)] = (ww_stored_run){
+        .uid = ww_strdup(ww_column_text(row, 1)),
+        .started_at = ww_strdup(ww_column_text(row, 2)),
+        .branch = ww_strdup(ww_column_text(row, 3)),
+        .pull_request = ww_strdup(ww_column_text(row, 4)),
+        .commit = sqlite3_column_int64(row, 5),
+        .parent = sqlite3_column_int64(row, 6),
+        .device = sqlite3_column_int64(row, 7),
+        .card = sqlite3_column_int(row, 8),
+        .shard = {sqlite3_column_int(row, 9), sqlite3_column_int(row, 10),
+                  ww_strdup(ww_column_text(row, 14)), sqlite3_column_int(row, 15)},
+        .dirty = sqlite3_column_int(row, 11),
+        .excluded = sqlite3_column_int(row, 12),
+        .on_main = sqlite3_column_type(row, 13) != SQLITE_NULL,
+        .movers = sqlite3_column_int(row, 13),
+    };
+    return 0;
+}
+
+static int load(ww_db *db, ww_history *history, ww_err *err)
+{
+    int64_t last_commit, last_run;
+
+    if (ww_sql_int(db, "SELECT max(id) FROM git_commit", NULL, &last_commit, err) ||
+        ww_sql_int(db, "SELECT max(id) FROM run", NULL, &last_run, err))
+        return -1;
+    history->commit_count = last_commit + 1;
+    history->run_count = last_run + 1;
+    history->commits = ww_alloc((size_t)history->commit_count, sizeof *history->commits);
+    history->runs = ww_alloc((size_t)history->run_count, sizeof *history->runs);
+    history->commits[0].main.position = WW_OFF_MAIN;
+    if (ww_sql_each(db,
+                    "SELECT id, sha, time, subject, parent_id, coalesce(position, ?), piece, depth"
+                    " FROM git_commit LEFT JOIN main_commit ON commit_id = id",
+                    WW_ARGS(ww_arg_int(WW_OFF_MAIN)), take_commit, history, err))
+        return -1;
+    return ww_sql_each(
+        db,
+        "SELECT id, uid, started_at, branch, pull_request, commit_id, parent_id, device_id,"
+        " iif(card IS NULL, 0, dense_rank() OVER (ORDER BY card)), shard_index, shard_count,"
+        " dirty, id IN (SELECT run_id FROM excluded_run), movers, shard_suite, shard_unfinished"
+        " FROM run LEFT JOIN main_run ON run_id = id",
+        NULL, take_run, history, err);
+}
+
+int ww_db_load_history(ww_db *db, ww_history *history, ww_err *err)
+{
+    if (ww_db_begin_read(db, err))
+        return -1;
+    return ww_db_end(db, load(db, history, err), err);
+}
+
+void ww_history_free(ww_history *history)
+{
+    for (int64_t id = 0; id < history->commit_count; id++) {
+        free(history->commits[id].sha);
+        free(history->commits[id].time);
+        free(history->commits[id].subject);
+    }
+    for (int64_t id = 0; id < history->run_count; id++) {
+        free(history->runs[id].uid);
+        free(history->runs[id].started_at);
+        free(history->runs[id].branch);
+        free(history->runs[id].pull_request);
+        free(history->runs[id].shard.suite);
+    }
+    free(history->commits);
+    free(history->runs);
+    *history = (ww_history){0};
+}
+
+char *ww_db_device_name(ww_db *db, int64_t device, ww_err *err)
+{
+    json_t *row =
+        ww_sql_object(db, "SELECT name FROM device WHERE id = ?", WW_ARGS(ww_arg_int(device)), err);
+    char *name = ww_strdup(ww_json_member(row, "name"));
+
+    json_decref(row);
+    return name;
+}
+
+int ww_db_has_main_trend(ww_db *db, bool *has, ww_err *err)
+{
+    int64_t commits;
+    int rc = ww_sql_int(db,
+                        "SELECT count(*) FROM (SELECT DISTINCT commit_id FROM main_run"
+                        " CROSS JOIN run ON run.id = run_id LIMIT 2)",
+                        NULL, &commits, err);
+
+    *has = commits == 2;
+    return rc;
+}
+
+int ww_db_save_main_place(ww_db *db, int64_t commit, const ww_main_place *place, ww_err *err)
+{
+    if (place->position == WW_OFF_MAIN)
+        return ww_sql_run(db, "DELETE FROM main_commit WHERE commit_id = ?",
+                          WW_ARGS(ww_arg_int(commit)), err);
+    return ww_sql_run(
+        db, "REPLACE INTO main_commit (commit_id, position, piece, depth) VALUES (?, ?, ?, ?)",
+        WW_ARGS(ww_arg_int(commit), ww_arg_int(place->position), ww_arg_int(place->piece),
+                ww_arg_int(place->depth)),
+        err);
+}
+
+int ww_db_save_main_run(ww_db *db, int64_t id, const ww_stored_run *run, ww_err *err)
+{
+    if (!run->on_main)
+        return ww_sql_run(db, "DELETE FROM main_run WHERE run_id = ?", WW_ARGS(ww_arg_int(id)),
+                          err);
+    return ww_sql_run(db, "REPLACE INTO main_run (run_id, movers) VALUES (?, ?)",
+                      WW_ARGS(ww_arg_int(id), ww_arg_int(run->movers)), err);
+}
+
+int ww_db_count_movers(ww_db *db, int64_t run, int64_t commit, double least, double spreads,
+                       int *movers, ww_err *err)
+{
+    int64_t count;
+    int rc = ww_sql_int(
+        db,
+        "SELECT count(*) FROM result AS new WHERE new.run_id = ?1 AND ("
+        "  SELECT min(abs(coalesce(new.level_ns, new.mean_ns) / coalesce(old.level_ns, old.mean_ns)"
+        "                 - 1) > max(?3, ?4 * max(new.spread, old.spread)))"
+        "  FROM run CROSS JOIN main_run ON main_run.run_id = run.id"
+        "  CROSS JOIN result AS old ON old.series_id = new.series_id AND old.run_id = run.id"
+        "  WHERE run.commit_id = ?2)",
+        WW_ARGS(ww_arg_int(run), ww_arg_int(commit), ww_arg_real(least), ww_arg_real(spreads)),
+        &count, err);
+
+    *movers = (int)count;
+    return rc;
+}

@@ -1,0 +1,113 @@
+#include "server/store/series.h"
+
+#include <stdlib.h>
+
+#include "core/base/alloc.h"
+#include "core/base/hash.h"
+#include "core/db/sql_json.h"
+
+static uint64_t fingerprint(const char *text)
+{
+    ww_hash hash = {0};
+
+    if (!text)
+        return 0;
+    ww_hash_add_text(&hash, text);
+    return (uint64_t)(hash.state ^ hash.state >> 64) | 1;
+}
+
+static int take_measurement(sqlite3_stmt *row, void *context, ww_err *err)
+{
+    ww_measurements *measurements = context;
+
+    (void)err;
+    *WW_PUSH(measurements) = (ww_measurement){
+        .series = sqlite3_column_int64(row, 0),
+        .run = sqlite3_column_int64(row, 1),
+        .status = ww_column_choice(row, 2, ww_status_names, WW_STATUS_COUNT),
+        .role = ww_column_choice(row, 3, ww_role_names, WW_ROLE_COUNT),
+        .params = sqlite3_column_int64(row, 4),
+        .code = fingerprint(ww_column_text(row, 5)),
+        .level_ns = ww_column_real(row, 6),
+        .median_ns = ww_column_real(row, 7),
+        .mean_ns = ww_column_real(row, 8),
+        .spread = ww_column_real(row, 9),
+        .round_error = ww_column_real(row, 10),
+    };
+    return 0;
+}
+
+int ww_db_load_measurements(ww_db *db, int64_t series, int64_t first_run, int64_t last_run,
+                            ww_measurements *measurements, ww_err *err)
+{
+    return ww_sql_each(db,
+                       "SELECT series_id, run_id, status, role, policy_params_id, code_hash,"
+                       " level_ns, median_ns, mean_ns, spread, round_error FROM result"
+                       " WHERE series_id = ? AND run_id BETWEEN ? AND ?",
+                       WW_ARGS(ww_arg_int(series), ww_arg_int(first_run), ww_arg_int(last_run)),
+                       take_measurement, measurements, err);
+}
+
+int ww_db_find_rivals(ww_db *db, int64_t series, ww_ids *rivals, ww_err *err)
+{
+    return ww_sql_ids(db,
+                      "SELECT rival.id FROM series JOIN series AS rival USING (device_id, state_id)"
+                      " WHERE series.id = ?1 AND series.policy = ?2 AND rival.id <> ?1"
+                      " ORDER BY rival.policy",
+                      WW_ARGS(ww_arg_int(series), ww_arg_text(WW_DEFAULT_POLICY)), rivals, err);
+}
+
+/* Whole numbers are padded to one width, so that 64 sorts before 1024. */
+#define AXES_IN_ORDER                                                                              \
+    "(SELECT group_concat(key || char(1) || iif(value GLOB '*[^0-9]*', value,"                     \
+    " printf('%20s', value)), char(1)) FROM json_each(axes))"
+
+int ww_db_find_series(ww_db *db, const ww_ids *runs, ww_ids *series, ww_err *err)
+{
+    char *list = ww_sql_id_list(runs);
+    int rc = ww_sql_ids(db,
+                        "SELECT series.id FROM series JOIN state ON state.id = state_id"
+                        " JOIN device ON device.id = device_id WHERE series.id IN"
+                        " (SELECT series_id FROM json_each(?) CROSS JOIN result ON run_id = value)"
+                        " ORDER BY device.name, benchmark, " AXES_IN_ORDER ", axes, policy",
+                        WW_ARGS(ww_arg_text(list)), series, err);
+
+    free(list);
+    return rc;
+}
+
+int ww_db_find_newest_result(ww_db *db, int64_t series, const ww_ids *runs, int64_t *run,
+                             ww_err *err)
+{
+    char *list = ww_sql_id_list(runs);
+    int rc = ww_sql_int(db,
+                        "SELECT run.id FROM json_each(?) CROSS JOIN run ON run.id = value"
+                        " CROSS JOIN result ON run_id = run.id AND series_id = ?"
+                        " ORDER BY started_at DESC, uid DESC LIMIT 1",
+                        WW_ARGS(ww_arg_text(list), ww_arg_int(series)), run, err);
+
+    free(list);
+    return rc;
+}
+
+json_t *ww_db_describe_series(ww_db *db, int64_t series, ww_err *err)
+{
+    return ww_sql_object(db,
+                         "SELECT benchmark, axes AS 'axes:json', policy, device.name AS device"
+                         " FROM series JOIN state ON state.id = state_id"
+                         " JOIN device ON device.id = device_id WHERE series.id = ?",
+                         WW_ARGS(ww_arg_int(series)), err);
+}
+
+json_t *ww_db_describe_result(ww_db *db, int64_t series, int64_t run, ww_err *err)
+{
+    return ww_sql_object(
+        db,
+        "SELECT role, status, message, policy_params.json AS 'policy_params:json', code_hash,"
+        " environment.json AS 'environment:json', driver, card, sm_clock_mhz"
+        " FROM result JOIN run ON run.id = run_id"
+        " LEFT JOIN policy_params ON policy_params.id = policy_params_id"
+        " LEFT JOIN environment ON environment.id = environment_id"
+        " WHERE series_id = ? AND run_id = ?",
+        WW_ARGS(ww_arg_int(series), ww_arg_int(run)), err);
+}

@@ -1,0 +1,68 @@
+#include "server/store/settings.h"
+
+#include "core/db/queue.h"
+#include "core/db/sql_json.h"
+
+json_t *ww_db_describe_settings(ww_db *db, ww_err *err)
+{
+    return ww_sql_object(
+        db,
+        "SELECT (SELECT value FROM setting WHERE name = 'main_branch') AS main_branch,"
+        " (SELECT value FROM setting WHERE name = 'forge') AS forge,"
+        " json_group_array(json_object('pattern', pattern, 'floor', fraction)) AS 'floors:json'"
+        " FROM (SELECT * FROM (SELECT pattern, fraction FROM floor UNION ALL SELECT ?1, ?2"
+        "  WHERE ?1 NOT IN (SELECT pattern FROM floor)) ORDER BY length(pattern), pattern)",
+        WW_ARGS(ww_arg_text(WW_EVERY_BENCHMARK), ww_arg_real(WW_DEFAULT_FLOOR)), err);
+}
+
+static int set(ww_db *db, const char *name, const char *value, ww_err *err)
+{
+    if (!value)
+        return ww_sql_run(db, "DELETE FROM setting WHERE name = ?", WW_ARGS(ww_arg_text(name)),
+                          err);
+    return ww_sql_run(db, "REPLACE INTO setting (name, value) VALUES (?, ?)",
+                      WW_ARGS(ww_arg_text(name), ww_arg_text(value)), err);
+}
+
+int ww_db_set_forge(ww_db *db, const char *url, ww_err *err)
+{
+    return ww_db_begin_write(db, err) ? -1 : ww_db_end(db, set(db, "forge", url, err), err);
+}
+
+int ww_db_set_main_branch(ww_db *db, const char *name, ww_err *err)
+{
+    if (ww_db_begin_write(db, err))
+        return -1;
+    int rc = set(db, "main_branch", name, err);
+    return ww_db_end(db, rc ? rc : ww_db_request_analysis(db, err), err);
+}
+
+int ww_db_set_floor(ww_db *db, const char *pattern, double fraction, ww_err *err)
+{
+    if (ww_db_begin_write(db, err))
+        return -1;
+    int rc = isnan(fraction)
+                 ? ww_sql_run(db, "DELETE FROM floor WHERE pattern = ?",
+                              WW_ARGS(ww_arg_text(pattern)), err)
+                 : ww_sql_run(db, "REPLACE INTO floor (pattern, fraction) VALUES (?, ?)",
+                              WW_ARGS(ww_arg_text(pattern), ww_arg_real(fraction)), err);
+    return ww_db_end(db, rc ? rc : ww_db_queue_benchmarks(db, pattern, err), err);
+}
+
+static int take_fraction(sqlite3_stmt *row, void *fraction, ww_err *err)
+{
+    (void)err;
+    *(double *)fraction = sqlite3_column_double(row, 0);
+    return 0;
+}
+
+int ww_db_load_floor(ww_db *db, int64_t series, double *fraction, ww_err *err)
+{
+    *fraction = WW_DEFAULT_FLOOR;
+    return ww_sql_each(db,
+                       "SELECT fraction FROM series JOIN state ON state.id = state_id"
+                       " JOIN floor ON " WW_SQL_FLOOR_APPLIES(
+                           "pattern") " WHERE series.id = ?"
+                                      " ORDER BY length(pattern) DESC, pattern DESC LIMIT 1",
+                       WW_ARGS(ww_arg_int(series)), take_fraction, fraction, err);
+}
