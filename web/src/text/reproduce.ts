@@ -6,6 +6,7 @@ import { shortCommit } from "./format";
 /** Where a run came from, if it says. */
 interface Source {
   format?: string;
+  name?: string;
   program?: string;
   labels?: string[];
   policy_axis?: string;
