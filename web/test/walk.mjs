@@ -39,10 +39,17 @@ export const region = (place, name) => place.getByRole("region", { name }).first
 export const link = (place, name) => place.getByRole("link", { name }).first();
 export const button = (place, name) => place.getByRole("button", { name, exact: true }).first();
 export const row = (place, text) => place.getByRole("row").filter({ hasText: text }).first();
+export const cards = (page) => page.getByRole("article");
 export const shows = (place, text) => place.getByText(text).first().waitFor();
 export const choose = (page, label, option) =>
   page.getByLabel(label, { exact: true }).selectOption({ label: option });
 export const parameter = (page, name) => new URL(page.url()).searchParams.get(name);
+
+export async function centreOf(locator) {
+  await locator.waitFor();
+  const box = await locator.boundingBox();
+  return [box.x + box.width / 2, box.y + box.height / 2];
+}
 
 export async function hasCount(locator, count) {
   if (count) await locator.nth(count - 1).waitFor();

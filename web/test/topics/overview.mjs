@@ -1,0 +1,67 @@
+// The devices' tiles, the cards and the search.
+import assert from "node:assert/strict";
+import { a100, sha } from "../fixtures.mjs";
+import { defaultColor, forge, home } from "../site.mjs";
+import {
+  audit,
+  cards,
+  choose,
+  draws,
+  hasCount,
+  link,
+  region,
+  row,
+  shows,
+  visit,
+} from "../walk.mjs";
+
+export default {
+  "one click leads from the overview to the commit and the policy field": () =>
+    visit(home, async (page) => {
+      const tile = page.getByRole("listitem").filter({ hasText: a100 }).first();
+      assert.match(
+        await tile.innerText(),
+        /2 hours ago.*6\s+regressions\s+1\s+failure\s+0\s+outpaced/s,
+      );
+      const card = cards(page).filter({ hasText: "Use one stage for 16-bit keys" });
+      assert.match(await card.innerText(), /12 slower.*cause: policy.*lookahead.stages: 3 → 1/s);
+      await hasCount(card.locator(".sparkline"), 3);
+      await shows(cards(page).first(), "wrong output");
+      await shows(page.locator("article.provisional"), "provisional");
+      await audit(page);
+
+      await link(card, /Elements=2\^28/).click();
+      await shows(page, "Use one stage for 16-bit keys");
+      assert.match(await row(region(page, "What differs"), "stages").innerText(), /stages\s+3\s+1/);
+      await hasCount(page.locator(".distributions .side"), 2);
+      assert.equal(
+        await link(page, "Commit range").getAttribute("href"),
+        `${forge}/compare/${sha(11)}...${sha(12)}`,
+      );
+      await shows(
+        region(page, "Reproduce"),
+        /warpwatch-bench -d gpu -b rle_encode -a T=I16 -a Elements=268435456 --policy \w+ --json after/,
+      );
+      await hasCount(region(page, "Find the commit"), 0);
+      await draws(page, defaultColor);
+      await audit(page);
+    }),
+
+  "the overview is searched and filtered, and Back undoes that": () =>
+    visit(home, async (page) => {
+      await hasCount(cards(page), 4);
+      await choose(page, "Kind", "Outpaced default");
+      await shows(cards(page).first(), "behind lookahead");
+      await page.goBack();
+      await hasCount(cards(page), 4);
+      await page.keyboard.press("/");
+      await page.keyboard.type("rle 2^28 a100");
+      await hasCount(cards(page), 1);
+      await shows(cards(page), "2 slower");
+      await page.getByRole("searchbox").fill("T=I8 2^16");
+      await shows(page, "No change matches");
+      await page.reload();
+      await link(region(page, "Matching trends"), "rle_encode").click();
+      await region(page, "rle_encode T=I8 Elements=2^16").waitFor();
+    }),
+};

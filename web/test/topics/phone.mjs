@@ -1,0 +1,72 @@
+// Small screens and touch.
+import assert from "node:assert/strict";
+import { h100, short } from "../fixtures.mjs";
+import { at, defaultColor, home, trend } from "../site.mjs";
+import { audit, button, cards, centreOf, draws, link, region, shows, visit } from "../walk.mjs";
+
+export default {
+  "a finger's first tap tells and its second opens, and Back returns to the same place": () =>
+    visit(
+      trend,
+      async (page) => {
+        const step = page.locator(".marks .mark.slower").first();
+        await step.evaluate((mark) => mark.scrollIntoView({ block: "center" }));
+        const [place, scrolled] = [await centreOf(step), await page.evaluate("scrollY")];
+        await page.touchscreen.tap(...place);
+        await shows(page.getByRole("tooltip"), "Use one stage");
+        await page.touchscreen.tap(...place);
+        await region(page, "Runs").waitFor();
+        await page.goBack();
+        assert.ok(scrolled > 0);
+        await page.waitForFunction((y) => Math.abs(scrollY - y) < 2, scrolled);
+      },
+      { viewport: { width: 360, height: 740 }, hasTouch: true },
+    ),
+
+  "every page fits a phone, in the dark too": () =>
+    visit(
+      home,
+      async (page) => {
+        await audit(page);
+        await link(cards(page).first(), "wrong output").click();
+        await shows(page, "element 7 differs");
+        await audit(page);
+        await link(page, short(22)).click();
+        await region(page, "Results that failed").waitFor();
+        await audit(page);
+        for (const [tab, title] of [
+          ["Trends", "Figures"],
+          ["Policies", "of 1 state"],
+          ["Compare", "Every series"],
+          ["SQL", "Schema"],
+        ]) {
+          await link(page.getByRole("navigation"), tab).click();
+          await region(page, title).waitFor();
+          await audit(page);
+        }
+        await button(page, "Dark theme").click();
+        await page.goto(trend);
+        await draws(page, defaultColor);
+        assert.equal(await page.locator("html").getAttribute("data-theme"), "light");
+      },
+      { viewport: { width: 360, height: 740 }, colorScheme: "dark" },
+    ),
+
+  "on a phone the heat map's states and policies stay in view": () =>
+    visit(
+      at({ page: "policies", device: h100, benchmark: "rle_encode" }),
+      async (page) => {
+        const table = region(page, "Table of states and policies");
+        await table.evaluate((box) => {
+          box.style.maxHeight = `calc(${getComputedStyle(box).maxHeight} / 3)`;
+          box.scrollTo(box.scrollWidth, box.scrollHeight);
+        });
+        const frame = await table.boundingBox();
+        const state = await table.getByRole("rowheader", { name: /I8.*2\^28/ }).boundingBox();
+        const policy = await table.getByRole("columnheader", { name: "copy" }).boundingBox();
+        assert.ok(await table.evaluate((box) => box.scrollLeft > 0 && box.scrollTop > 0));
+        assert.ok(Math.abs(state.x - frame.x) < 2 && Math.abs(policy.y - frame.y) < 2);
+      },
+      { viewport: { width: 360, height: 740 } },
+    ),
+};
