@@ -1,12 +1,19 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c output/*.c plan/*.c sweep/*.c tune/*.c worker/*.c)
-add_library(ww_bench STATIC ${sources})
-target_link_libraries(ww_bench PUBLIC ww_kernels ww_core_db)
-target_include_directories(ww_bench PUBLIC ${PROJECT_SOURCE_DIR})
+ww_add_layer(common USES ww_kernels ww_core_run)
+ww_add_layer(worker USES ww_bench_common)
+ww_add_layer(plan USES ww_bench_worker)
+ww_add_layer(output USES ww_bench_plan ww_core_db)
+ww_add_layer(sweep USES ww_bench_plan)
+ww_add_layer(tune USES ww_bench_sweep)
+
+get_directory_property(layers BUILDSYSTEM_TARGETS)
+list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE layer_objects)
+add_library(ww_bench STATIC harness.c)
+target_link_libraries(ww_bench PUBLIC ${layers})
 
 # libwarpwatch: the harness and the kernels, exporting only what include/warpwatch declares.
 add_library(warpwatch SHARED)
 add_library(warpwatch::warpwatch ALIAS warpwatch)
-target_sources(warpwatch PRIVATE $<TARGET_OBJECTS:ww_bench> ${WW_KERNEL_OBJECTS})
+target_sources(warpwatch PRIVATE $<TARGET_OBJECTS:ww_bench> ${layer_objects} ${WW_KERNEL_OBJECTS})
 target_link_libraries(warpwatch PRIVATE ww_core_db ${CMAKE_DL_LIBS})
 target_include_directories(warpwatch PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bench/channel.h"
+#include "bench/common/channel.h"
 #include "bench/output/destinations.h"
 #include "bench/output/listing.h"
 #include "bench/plan/declarations.h"

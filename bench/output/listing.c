@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
+#include "bench/common/tables.h"
 #include "bench/output/destinations.h"
 #include "bench/plan/axis_values.h"
 #include "bench/plan/targets.h"
-#include "bench/tables.h"
 #include "core/run/run.h"
 #include "kernels/runtime/policy/policy.h"
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/common/tables.h"
 #include "bench/output/figures.h"
 #include "bench/output/report.h"
-#include "bench/tables.h"
 #include "core/base/alloc.h"
 #include "core/base/markdown.h"
 #include "core/base/table.h"

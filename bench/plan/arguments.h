@@ -2,7 +2,7 @@
 #ifndef WW_BENCH_PLAN_ARGUMENTS_H
 #define WW_BENCH_PLAN_ARGUMENTS_H
 
-#include "bench/method.h"
+#include "bench/common/method.h"
 #include "core/base/text.h"
 
 /* The options before the first -b, or those after one. */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/tables.h"
+#include "bench/common/tables.h"
 #include "core/base/json.h"
 #include "core/base/utf8.h"
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/common/tables.h"
 #include "bench/plan/axis_values.h"
-#include "bench/tables.h"
 #include "core/base/alloc.h"
 #include "core/base/utf8.h"
 #include "core/run/run.h"

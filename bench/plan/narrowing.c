@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "bench/common/tables.h"
 #include "bench/plan/axis_values.h"
 #include "bench/plan/policy_specs.h"
-#include "bench/tables.h"
 
 static int check_named(const char *option, const char *what, const ww_strings *texts,
                        char *(*name_in)(const char *text), const ww_strings *known, ww_err *err)

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "bench/common/tables.h"
 #include "bench/plan/axis_values.h"
-#include "bench/tables.h"
 #include "core/base/alloc.h"
 #include "core/base/file.h"
 

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/common/tables.h"
 #include "bench/plan/axis_values.h"
 #include "bench/plan/narrowing.h"
 #include "bench/plan/only.h"
-#include "bench/tables.h"
 #include "core/base/alloc.h"
 #include "core/base/file.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/tables.h"
+#include "bench/common/tables.h"
 #include "core/base/alloc.h"
 #include "kernels/runtime/policy/policy.h"
 

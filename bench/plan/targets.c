@@ -4,15 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/channel.h"
+#include "bench/common/channel.h"
+#include "bench/common/tables.h"
 #include "bench/plan/axis_values.h"
-#include "bench/tables.h"
 #include "core/base/alloc.h"
-
-ww_device *ww_target_open(int index, ww_err *err)
-{
-    return index == WW_HOST_INDEX ? ww_device_open_host(0, err) : ww_device_open_gpu(index, err);
-}
 
 /* Only workers open a GPU: a card in exclusive mode allows one context. */
 static int add_target(ww_targets *targets, int index, ww_err *err)
@@ -24,7 +19,7 @@ static int add_target(ww_targets *targets, int index, ww_err *err)
     target->index = index;
     if (index != WW_HOST_INDEX)
         return ww_gpu_describe(index, &target->info, err);
-    ww_device *host = ww_target_open(index, err);
+    ww_device *host = ww_device_open_host(0, err);
     if (!host)
         return -1;
     target->info = *ww_device_describe(host);

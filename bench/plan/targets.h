@@ -26,6 +26,4 @@ int ww_targets_add(ww_targets *targets, const char *text, ww_err *err);
 /* Whether the job gets a result there. One that can run on no target gets one on each: skipped. */
 bool ww_target_takes(const ww_targets *targets, const ww_target *target, const ww_job *job);
 
-ww_device *ww_target_open(int index, ww_err *err);
-
 #endif

@@ -3,6 +3,7 @@
 #include "bench/sweep/sweep.h"
 #include "bench/sweep/tally.h"
 #include "bench/worker/round.h"
+#include "bench/worker/worker.h"
 
 static void record_event(void *tally, json_t *event)
 {
@@ -51,7 +52,7 @@ int ww_profile(const ww_sweep_settings *settings, const ww_target *target, bool 
                ww_err *err)
 {
     const ww_plan *plan = settings->plan;
-    ww_device *device = ww_target_open(target->index, err);
+    ww_device *device = ww_worker_open_device(target->index, err);
 
     if (!device || ww_device_renew_stream(device, err)) {
         ww_device_close(device);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "bench/tables.h"
+#include "bench/common/tables.h"
 #include "core/base/alloc.h"
 
 void ww_tally_start(const ww_job *job, const ww_device_info *device, ww_tally *tally)

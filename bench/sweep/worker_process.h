@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-#include "bench/channel.h"
+#include "bench/common/channel.h"
 #include "bench/sweep/progress.h"
 
 /* A zeroed one is not running. */

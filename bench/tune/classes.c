@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/common/tables.h"
 #include "bench/sweep/interrupt.h"
-#include "bench/tables.h"
 #include "core/base/alloc.h"
 #include "kernels/runtime/host/host_device.h"
 #include "kernels/runtime/policy/tunings.h"

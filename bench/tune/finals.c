@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "bench/sweep/interrupt.h"
+#include "bench/tune/batch.h"
 #include "bench/tune/finalists.h"
-#include "bench/tune/heat.h"
 #include "core/base/alloc.h"
 #include "kernels/runtime/host/host_device.h"
 
@@ -27,10 +27,10 @@ static const overheads on_gpu = {1e-4, 0.4}, on_host = {5e-3, 0.02};
 #define MOST_LOSS 0.02 /* in any one state */
 #define WORTH_MORE_CHANGES 0.005
 
-/* One class's heats: one for each state, with the present policy first. */
+/* One class's batches: one for each state, with the present policy first. */
 typedef struct {
     ww_tune_class *tuned;
-    ww_heat *heats;
+    ww_batch *batches;
 } final;
 
 typedef struct {
@@ -85,8 +85,8 @@ static size_t common_rounds(const final *f, size_t entry)
     size_t rounds = SIZE_MAX;
 
     for (size_t state = 0; state < f->tuned->jobs.count; state++) {
-        const ww_result *present = &f->heats[state].tally.at[0].result,
-                        *other = &f->heats[state].tally.at[entry].result;
+        const ww_result *present = &f->batches[state].tally.at[0].result,
+                        *other = &f->batches[state].tally.at[entry].result;
 
         if (present->status != WW_STATUS_OK || other->status != WW_STATUS_OK)
             return 0;
@@ -117,9 +117,9 @@ static verdict judge(const final *f, size_t entry)
         double in_state = 0;
 
         for (size_t round = 0; round < rounds; round++) {
-            double present = round_log_ns(&f->heats[state].tally.at[0].result, round);
+            double present = round_log_ns(&f->batches[state].tally.at[0].result, round);
             double difference =
-                round_log_ns(&f->heats[state].tally.at[entry].result, round) - present;
+                round_log_ns(&f->batches[state].tally.at[entry].result, round) - present;
 
             by_round[round] += difference / (double)states;
             in_state += difference / (double)rounds;
@@ -163,7 +163,7 @@ static void name_winner(const final *f)
 
 static final start_final(ww_tune_class *tuned, int rounds)
 {
-    final f = {tuned, ww_alloc(tuned->jobs.count, sizeof *f.heats)};
+    final f = {tuned, ww_alloc(tuned->jobs.count, sizeof *f.batches)};
     size_t indexes[1 + WW_MAX_FINALISTS] = {WW_PRESENT};
 
     for (size_t i = 0; i < tuned->finalist_count; i++)
@@ -172,8 +172,8 @@ static final start_final(ww_tune_class *tuned, int rounds)
         ww_method method = ww_method_counted(
             &tuned->jobs.at[state]->method, rounds * SAMPLES_PER_ROUND, rounds * SECONDS_PER_ROUND);
 
-        ww_heat_start(tuned, state, &(ww_indexes){indexes, 1 + tuned->finalist_count}, method,
-                      &f.heats[state]);
+        ww_batch_start(tuned, state, &(ww_indexes){indexes, 1 + tuned->finalist_count}, method,
+                       &f.batches[state]);
     }
     return f;
 }
@@ -198,14 +198,14 @@ int ww_finals_run(ww_session *session, ww_tune_classes *classes, double seconds,
         ww_progress_status(session->progress, round == 0, "finals: round %d/%d", round + 1, rounds);
         for (size_t i = 0; i < finals.count; i++)
             for (size_t state = 0; state < finals.at[i].tuned->jobs.count && !rc; state++)
-                rc = ww_session_measure(session, &finals.at[i].heats[state].tally, rounds, err);
+                rc = ww_session_measure(session, &finals.at[i].batches[state].tally, rounds, err);
         ww_session_rest(session);
     }
     for (size_t i = 0; i < finals.count; i++) {
         name_winner(&finals.at[i]);
         for (size_t state = 0; state < finals.at[i].tuned->jobs.count; state++)
-            ww_heat_free(&finals.at[i].heats[state]);
-        free(finals.at[i].heats);
+            ww_batch_free(&finals.at[i].batches[state]);
+        free(finals.at[i].batches);
     }
     free(finals.at);
     return rc;

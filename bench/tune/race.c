@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "bench/sweep/interrupt.h"
-#include "bench/tune/heat.h"
+#include "bench/tune/batch.h"
 #include "core/base/alloc.h"
 
 enum {
@@ -51,20 +51,20 @@ static int measure(ww_race *race, size_t state, ww_indexes *field, effort spent,
     ww_method method =
         ww_method_counted(&race->tuned->jobs.at[state]->method, spent.samples, spent.seconds);
     size_t kept = 0;
-    ww_heat heat;
+    ww_batch batch;
 
-    ww_heat_start(race->tuned, state, field, method, &heat);
-    heat.tally.keeps_state = race->keeps_states;
-    int rc = ww_session_measure(race->session, &heat.tally, 1, err);
+    ww_batch_start(race->tuned, state, field, method, &batch);
+    batch.tally.keeps_state = race->keeps_states;
+    int rc = ww_session_measure(race->session, &batch.tally, 1, err);
 
-    race->has_checks |= heat.tally.has_checks;
+    race->has_checks |= batch.tally.has_checks;
     for (size_t i = 0; i < field->count && !rc && !ww_interrupted(); i++) {
-        record(&race->tuned->search.at[field->at[i]], state, &heat.tally.at[i]);
-        if (heat.tally.at[i].result.status == WW_STATUS_OK)
+        record(&race->tuned->search.at[field->at[i]], state, &batch.tally.at[i]);
+        if (batch.tally.at[i].result.status == WW_STATUS_OK)
             field->at[kept++] = field->at[i];
     }
     field->count = kept;
-    ww_heat_free(&heat);
+    ww_batch_free(&batch);
     return rc;
 }
 

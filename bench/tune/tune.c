@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/common/tables.h"
 #include "bench/sweep/interrupt.h"
-#include "bench/tables.h"
 #include "bench/tune/finalists.h"
 #include "bench/tune/finals.h"
 #include "bench/tune/journal.h"

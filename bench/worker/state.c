@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "bench/tables.h"
+#include "bench/common/tables.h"
 #include "bench/worker/buffers.h"
 #include "core/base/alloc.h"
 #include "core/run/run.h"

@@ -4,7 +4,7 @@
 
 #include <warpwatch/bench.h>
 
-#include "bench/method.h"
+#include "bench/common/method.h"
 #include "bench/worker/stopping.h"
 #include "kernels/runtime/device/device.h"
 

@@ -2,7 +2,7 @@
 #ifndef WW_BENCH_WORKER_STOPPING_H
 #define WW_BENCH_WORKER_STOPPING_H
 
-#include "bench/method.h"
+#include "bench/common/method.h"
 
 typedef struct {
     double *at;

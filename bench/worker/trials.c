@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "bench/tables.h"
+#include "bench/common/tables.h"
 #include "core/base/alloc.h"
 #include "kernels/runtime/policy/policy.h"
 

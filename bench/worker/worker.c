@@ -6,9 +6,8 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "bench/channel.h"
-#include "bench/plan/targets.h"
-#include "bench/tables.h"
+#include "bench/common/channel.h"
+#include "bench/common/tables.h"
 #include "bench/worker/round.h"
 #include "kernels/runtime/policy/tunings.h"
 
@@ -70,6 +69,11 @@ static void serve(ww_device *device, const ww_benchmark *benchmarks, ww_channel 
     ww_kept_free(&kept);
 }
 
+ww_device *ww_worker_open_device(int index, ww_err *err)
+{
+    return index == WW_HOST_INDEX ? ww_device_open_host(0, err) : ww_device_open_gpu(index, err);
+}
+
 void ww_worker_main(const ww_benchmark *benchmarks, size_t count, const char *variable)
 {
     char *rest;
@@ -81,7 +85,7 @@ void ww_worker_main(const ww_benchmark *benchmarks, size_t count, const char *va
     detach(channel.fd);
     setvbuf(stdout, NULL, _IOLBF, 0); /* or a hook that crashes would lose what it printed */
     ww_declare_policy_types(benchmarks, count, &tunings);
-    ww_device *device = ww_target_open(index, &err);
+    ww_device *device = ww_worker_open_device(index, &err);
     if (!device || receive_tunings(&channel, &tunings, &err) ||
         ww_device_renew_stream(device, &err)) {
         ww_channel_send(&channel, json_pack("{so}", "error", ww_json_text(err.message)));

@@ -8,4 +8,7 @@
  * follows ww_bench_main happens only once. `variable` is the value of WW_WORKER_VARIABLE. */
 _Noreturn void ww_worker_main(const ww_benchmark *benchmarks, size_t count, const char *variable);
 
+/* `index` is a GPU's, or WW_HOST_INDEX. */
+ww_device *ww_worker_open_device(int index, ww_err *err);
+
 #endif

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
+#include "bench/common/tables.h"
 #include "bench/sweep/tally.h"
-#include "bench/tables.h"
 #include "bench/worker/round.h"
 #include "core/base/random.h"
 

@@ -16,3 +16,6 @@ foreach(script demo quickstart test)
     set_tests_properties(package.${script}_help PROPERTIES
         LABELS package PASS_REGULAR_EXPRESSION "^Builds [^\n]+\n[^\n]+\n$" TIMEOUT 60)
 endforeach()
+
+add_test(NAME package.includes COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_includes ${PROJECT_SOURCE_DIR})
+set_tests_properties(package.includes PROPERTIES LABELS package)

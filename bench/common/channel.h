@@ -16,8 +16,8 @@
  * After a result that is neither ok nor skipped, nothing in the process can be trusted: it ends
  * without "done", and the harness asks a new one for the other policies. A worker that cannot start
  * sends {"error": text}. */
-#ifndef WW_BENCH_CHANNEL_H
-#define WW_BENCH_CHANNEL_H
+#ifndef WW_BENCH_COMMON_CHANNEL_H
+#define WW_BENCH_COMMON_CHANNEL_H
 
 #include <signal.h>
 

@@ -1,6 +1,6 @@
 /* How a result is sampled, and when that stops (docs/reference/measuring.md). */
-#ifndef WW_BENCH_METHOD_H
-#define WW_BENCH_METHOD_H
+#ifndef WW_BENCH_COMMON_METHOD_H
+#define WW_BENCH_COMMON_METHOD_H
 
 #include <stdbool.h>
 

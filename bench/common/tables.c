@@ -1,4 +1,4 @@
-#include "bench/tables.h"
+#include "bench/common/tables.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "bench/channel.h"
+#include "bench/common/channel.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,4 +1,4 @@
-#include "bench/method.h"
+#include "bench/common/method.h"
 
 #include "core/base/json_fields.h"
 

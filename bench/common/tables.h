@@ -1,6 +1,6 @@
 /* Reading the tables that describe a benchmark. */
-#ifndef WW_BENCH_TABLES_H
-#define WW_BENCH_TABLES_H
+#ifndef WW_BENCH_COMMON_TABLES_H
+#define WW_BENCH_COMMON_TABLES_H
 
 #include <warpwatch/bench.h>
 

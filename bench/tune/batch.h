@@ -1,6 +1,6 @@
 /* Some of a class's candidates, measured side by side in one state. */
-#ifndef WW_BENCH_TUNE_HEAT_H
-#define WW_BENCH_TUNE_HEAT_H
+#ifndef WW_BENCH_TUNE_BATCH_H
+#define WW_BENCH_TUNE_BATCH_H
 
 #include "bench/tune/classes.h"
 
@@ -13,10 +13,10 @@ typedef struct {
 typedef struct {
     ww_job job;
     ww_tally tally; /* its entries are the candidates, in the order given */
-} ww_heat;
+} ww_batch;
 
-void ww_heat_start(const ww_tune_class *tuned, size_t state, const ww_indexes *candidates,
-                   ww_method method, ww_heat *heat);
-void ww_heat_free(ww_heat *heat);
+void ww_batch_start(const ww_tune_class *tuned, size_t state, const ww_indexes *candidates,
+                    ww_method method, ww_batch *batch);
+void ww_batch_free(ww_batch *batch);
 
 #endif
