@@ -13,7 +13,7 @@ endif()
 
 function(ww_embed_dashboard target)
     if(NOT WW_DASHBOARD)
-        ww_embed(${target} ww_dashboard_files ${PROJECT_SOURCE_DIR}/server/service/http/no_dashboard
+        ww_embed(${target} ww_dashboard_files ${PROJECT_SOURCE_DIR}/server/service/routes/no_dashboard
             index.html)
         return()
     endif()

@@ -5,7 +5,7 @@
 enum {
     WW_MAX_CONNECTIONS = 256, /* a browser keeps six open */
     WW_IDLE_SECONDS = 60,
-    WW_TURN_SECONDS = 30,   /* of waiting behind others, except to write */
+    WW_QUEUE_SECONDS = 30,  /* that a read waits behind other requests */
     WW_LINGER_SECONDS = 10, /* for the rest of a large body that has been refused */
 
     /* Of a body. */

@@ -6,7 +6,7 @@
 
 #include "server/protocol/limits.h"
 #include "server/protocol/token.h"
-#include "server/service/http/routes.h"
+#include "server/service/routes/router.h"
 #include "tests/support/nights.h"
 #include "tests/support/serving.h"
 

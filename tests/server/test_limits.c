@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "server/service/http/server.h"
+#include "server/service/routes/router.h"
 #include "tests/support/nights.h"
 #include "tests/support/serving.h"
 
@@ -28,12 +28,12 @@ static void start(ww_server_limits limits)
     ww_err err;
 
     STORE((1), {100});
-    service = (ww_service){WW_DEFAULT_DB, TOKEN, .own_host = "localhost", .limits = limits,
-                           .report = keep_report};
+    service = (ww_service){
+        {TOKEN, .own_host = "localhost", .limits = limits, .report = keep_report}, WW_DEFAULT_DB};
     ww_buf_free(&reports);
     assert_ok(ww_listener_open("0", &listener, &err), &err);
     server_port = (int)strtol(strrchr(listener.url, ':') + 1, NULL, 10);
-    running = ww_server_start(&service, &listener, &err);
+    running = ww_service_start(&service, &listener, &err);
     assert_ok(!running, &err);
 }
 
@@ -96,7 +96,7 @@ static int check_padded_run(const char *headers, int kilobytes)
     return status;
 }
 
-TEST(bytes_under_way_are_rationed_without_the_token_and_given_back)
+TEST(bytes_under_way_have_a_quota_without_the_token)
 {
     ww_server_limits limits = WW_USUAL_LIMITS;
 
@@ -128,7 +128,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SERVING(an_upload_past_its_time_is_closed_unless_it_has_the_token),
-        SERVING(bytes_under_way_are_rationed_without_the_token_and_given_back),
+        SERVING(bytes_under_way_have_a_quota_without_the_token),
         SERVING(stopping_gives_up_on_a_request_that_outlasts_the_wait),
     };
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/service/http/routes.h"
+#include "server/service/routes/router.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/serving.h"
 

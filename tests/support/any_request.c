@@ -12,7 +12,7 @@
 #include "core/base/json.h"
 #include "core/db/sql.h"
 #include "server/judge/analysis/analyse.h"
-#include "server/service/http/server.h"
+#include "server/service/routes/router.h"
 #include "server/store/notices.h"
 #include "tests/support/nights.h"
 
@@ -53,13 +53,11 @@ int any_request_start(const char *program, ww_err *err)
     if (bind(listener.fd, (const struct sockaddr *)&address, sizeof address) ||
         listen(listener.fd, 1))
         return WW_FAIL(err, "cannot listen");
-    service = (ww_service){db_path,
-                           THE_TOKEN,
-                           .own_host = "localhost",
-                           .program = program,
-                           .limits = WW_USUAL_LIMITS,
-                           .report = say_nothing};
-    server = ww_server_start(&service, &listener, err);
+    service = (ww_service){
+        {THE_TOKEN, .own_host = "localhost", .limits = WW_USUAL_LIMITS, .report = say_nothing},
+        db_path,
+        program};
+    server = ww_service_start(&service, &listener, err);
     return server ? 0 : -1;
 }
 

@@ -9,7 +9,7 @@
 #include "server/client/http.h"
 #include "server/judge/analysis/analyse.h"
 #include "server/protocol/token.h"
-#include "server/service/http/server.h"
+#include "server/service/routes/router.h"
 #include "server/service/webhook/pacing.h"
 #include "server/service/webhook/webhook.h"
 #include "server/store/notices.h"
@@ -29,12 +29,12 @@ static const ww_option options[] = {
     WW_DB_OPTION(serve_args),
     {"listen", WW_OPT_TEXT, offsetof(serve_args, listen), "HOST:PORT", .initial = "127.0.0.1:8080",
      .help = "where to listen; port 0 takes a free one"},
-    {"allow-host", WW_OPT_LIST, offsetof(serve_args, service.hosts), "NAME",
+    {"allow-host", WW_OPT_LIST, offsetof(serve_args, service.http.hosts), "NAME",
      .help = "a name under which browsers or a proxy reach it; repeatable"},
     WW_TOKEN_OPTION(serve_args, token, "what a client needs in order to write"),
     {"token-file", WW_OPT_TEXT, offsetof(serve_args, token_file), "FILE",
      .help = "read that token from a file instead"},
-    {"private", WW_OPT_FLAG, offsetof(serve_args, service.is_private),
+    {"private", WW_OPT_FLAG, offsetof(serve_args, service.http.is_private),
      .help = "require a token for reading too"},
     {"read-token", WW_OPT_TEXT, offsetof(serve_args, read_token), "TOKEN",
      .env = "WARPWATCH_READ_TOKEN", .help = "with --private, a token that only reads"},
@@ -72,10 +72,10 @@ static void greet(const ww_service *service, const ww_listener *listener)
     puts(listener->url);
     fflush(stdout);
     ww_say("serving '%s'%s%s; Ctrl-C stops", service->db_path,
-           service->is_private  ? " to those who have a token"
-           : listener->loopback ? ""
-                                : " to everyone who can reach this address",
-           service->token ? "" : ", read-only since $WARPWATCH_TOKEN is not set");
+           service->http.is_private ? " to those who have a token"
+           : listener->loopback     ? ""
+                                    : " to everyone who can reach this address",
+           service->http.token ? "" : ", read-only since $WARPWATCH_TOKEN is not set");
 }
 
 /* For those who read the views with another program. Whoever asks through warpwatch need not wait
@@ -97,7 +97,7 @@ static void analyse_until_signal(ww_db *db, const sigset_t *signals)
     } while (sigtimedwait(signals, NULL, &(struct timespec){.tv_sec = 1}) < 0);
 }
 
-static int serve_until_stopped(const serve_args *args, const ww_listener *listener, ww_db *db,
+static int serve_until_stopped(serve_args *args, const ww_listener *listener, ww_db *db,
                                ww_err *err)
 {
     sigset_t stop_signals = block_stop_signals();
@@ -106,7 +106,7 @@ static int serve_until_stopped(const serve_args *args, const ww_listener *listen
 
     if (args->webhook.url && !(webhook = ww_webhook_start(db, &args->webhook, err)))
         return -1;
-    ww_server *server = ww_server_start(&args->service, listener, err);
+    ww_server *server = ww_service_start(&args->service, listener, err);
     if (server) {
         greet(&args->service, listener);
         if (webhook) /* which has the connection, and analyses by itself */
@@ -136,7 +136,7 @@ static int serve(serve_args *args, ww_err *err)
         db = ww_db_open(args->db, is_new ? WW_DB_CREATE : WW_DB_EXISTING, err);
     if (db) {
         args->service.db_path = args->db;
-        args->service.own_host = listener.host;
+        args->service.http.own_host = listener.host;
         code = serve_until_stopped(args, &listener, db, err);
     }
     ww_db_close(db);
@@ -160,17 +160,17 @@ static int load_token(const serve_args *args, char **token, ww_err *err)
 /* Each of these would leave the server other than its operator believes it to be. */
 static int check_access(const ww_service *service, ww_err *err)
 {
-    if (service->is_private && !service->token && !service->read_token)
+    if (service->http.is_private && !service->http.token && !service->http.read_token)
         return WW_FAIL(err, "--private needs a token: set $WARPWATCH_TOKEN, or give --token-file");
-    if (service->read_token && !service->is_private)
+    if (service->http.read_token && !service->http.is_private)
         return WW_FAIL(err, "a read token needs --private; without that, everyone may read");
-    if (service->token && ww_same_text(service->token, service->read_token))
+    if (service->http.token && ww_same_text(service->http.token, service->http.read_token))
         return WW_FAIL(err, "the read token must differ from the one that writes");
-    for (size_t i = 0; i < service->hosts.count; i++)
-        if (strpbrk(service->hosts.at[i], ":/"))
+    for (size_t i = 0; i < service->http.hosts.count; i++)
+        if (strpbrk(service->http.hosts.at[i], ":/"))
             return WW_FAIL(err,
                            "--allow-host takes a name without a scheme or a port, not '%.255s'",
-                           service->hosts.at[i]);
+                           service->http.hosts.at[i]);
     return 0;
 }
 
@@ -189,8 +189,8 @@ static int serve_with_tokens(serve_args *args, ww_err *err)
     int code = -1;
 
     if (!load_token(args, &token, err) && !ww_token_clean(args->read_token, &read_token, err)) {
-        args->service.token = token;
-        args->service.read_token = read_token;
+        args->service.http.token = token;
+        args->service.http.read_token = read_token;
         code = check_access(&args->service, err) || check_webhook(&args->webhook, err)
                    ? -1
                    : serve(args, err);
@@ -202,11 +202,11 @@ static int serve_with_tokens(serve_args *args, ww_err *err)
 
 int ww_command_serve(int argc, char **argv, ww_err *err)
 {
-    serve_args args = {.service = {.limits = WW_USUAL_LIMITS, .report = ww_say},
+    serve_args args = {.service.http = {.limits = WW_USUAL_LIMITS, .report = ww_say},
                        .webhook.report = ww_say};
     int parsed = ww_options_parse(&command_line, argc, argv, &args, NULL, err);
     int code = parsed ? ww_exit_after_options(parsed) : serve_with_tokens(&args, err);
 
-    ww_strings_free(&args.service.hosts);
+    ww_strings_free(&args.service.http.hosts);
     return code;
 }

@@ -2,27 +2,53 @@
 #ifndef WW_SERVER_SERVICE_HTTP_EXCHANGE_H
 #define WW_SERVER_SERVICE_HTTP_EXCHANGE_H
 
+#include <time.h>
+
 #include "core/base/embed.h"
-#include "server/service/http/turns.h"
+#include "core/base/spool.h"
+#include "server/service/http/request.h"
+#include "server/service/http/settings.h"
 
+typedef struct ww_exchange ww_exchange;
+
+/* What the transport must know of a route in order to admit a request to it. */
 typedef struct {
-    const ww_service *service;
-    ww_turns *turns;
-    ww_ration *ration; /* of the clients without the token */
-    struct MHD_Connection *connection;
-    const char *method, *path;
-
-    const ww_embedded *file; /* what was asked for: this, or a route */
-    const ww_route *route;
+    const void *route; /* for the handler's own use */
     ww_access access;
+    const char *const *parameters;
+    size_t body_limit, anonymous_body_limit; /* bytes, with and without the token */
+} ww_endpoint;
+
+/* What a server serves. Both functions return as request.h describes. */
+typedef struct {
+    const ww_embedded *files; /* "/" is index.html */
+    /* Fills in `endpoint`, or `allowed_methods` for a 405. It is called before the body arrives. */
+    int (*find)(ww_exchange *exchange, ww_err *err);
+    /* Reads `query` and `body`, and writes JSON to `reply`. */
+    int (*answer)(void *context, ww_exchange *exchange, ww_err *err);
+    void *context;
+} ww_http_handler;
+
+struct ww_exchange {
+    const ww_http_settings *settings;
+    const ww_http_handler *handler;
+    ww_quota *anonymous_quota; /* shared by the clients without the token */
+    struct MHD_Connection *connection;
+    const char *method, *path; /* HEAD arrives here as GET */
+
+    const ww_embedded *file; /* a request is for either a file or an endpoint */
+    ww_endpoint endpoint;
+    const char *allowed_methods;
+    ww_access access; /* what the client may do */
     json_t *query;
     time_t began;
     size_t received, limit; /* bytes of the body */
     ww_spool body, reply;
+    bool created; /* makes the status 201 */
 
-    int failure; /* as request.h says; once it is set, the body is passed over */
+    int failure; /* as request.h describes; once it is set, the body is discarded */
     ww_err err;
-} ww_exchange;
+};
 
 /* libmicrohttpd calls for the headers, for each piece of the body, and once more. The caller fills
  * in the first members, and a failure if it has one. */
@@ -30,11 +56,11 @@ enum MHD_Result ww_exchange_begin(ww_exchange *exchange);
 enum MHD_Result ww_exchange_receive(ww_exchange *exchange, const char *piece, size_t size);
 enum MHD_Result ww_exchange_answer(ww_exchange *exchange);
 
-/* After the reply, for a client that reads it only once it has sent all of a refused body, as
- * urllib does. It blocks the connection's own thread for a bounded time. */
+/* Discards the rest of a refused body after the reply, since clients such as urllib send all of it
+ * before they read. It blocks the connection's own thread for a bounded time. */
 void ww_exchange_linger(const ww_exchange *exchange);
 
-/* At any point. */
+/* May be called at any stage. */
 void ww_exchange_free(ww_exchange *exchange);
 
 #endif

@@ -21,17 +21,17 @@ static bool is_address(const char *host)
     return inet_pton(AF_INET, host, &parsed) == 1 || inet_pton(AF_INET6, host, &parsed) == 1;
 }
 
-static bool is_public_name(const ww_service *service, const char *host)
+static bool is_public_name(const ww_http_settings *settings, const char *host)
 {
-    for (size_t i = 0; i < service->hosts.count; i++)
-        if (!strcasecmp(host, service->hosts.at[i]))
+    for (size_t i = 0; i < settings->hosts.count; i++)
+        if (!strcasecmp(host, settings->hosts.at[i]))
             return true;
     return false;
 }
 
 /* Any web page can point its own name at this server and then read from it. It cannot do that with
  * an address, with localhost, or with a name that the operator vouches for. */
-int ww_guard_host(const ww_service *service, struct MHD_Connection *connection, ww_err *err)
+int ww_guard_host(const ww_http_settings *settings, struct MHD_Connection *connection, ww_err *err)
 {
     const char *header = ww_header(connection, "Host");
 
@@ -39,7 +39,7 @@ int ww_guard_host(const ww_service *service, struct MHD_Connection *connection, 
         return WW_REFUSE(err, MHD_HTTP_BAD_REQUEST, "the request has no Host header");
     char *host = host_of(header);
     bool known = is_address(host) || !strcasecmp(host, "localhost") ||
-                 !strcasecmp(host, service->own_host) || is_public_name(service, host);
+                 !strcasecmp(host, settings->own_host) || is_public_name(settings, host);
     int rc = known ? 0
                    : WW_REFUSE(err, MHD_HTTP_FORBIDDEN,
                                "this server does not answer to the name '%.255s'; add it with "
@@ -50,7 +50,8 @@ int ww_guard_host(const ww_service *service, struct MHD_Connection *connection, 
 }
 
 /* A proxy may have put its own idea of the server into Host, so a public name will do too. */
-static bool is_own_origin(const ww_service *service, const char *origin, const char *host_header)
+static bool is_own_origin(const ww_http_settings *settings, const char *origin,
+                          const char *host_header)
 {
     const char *authority = strstr(origin, "://");
 
@@ -58,15 +59,15 @@ static bool is_own_origin(const ww_service *service, const char *origin, const c
         return false;
     authority += strlen("://");
     char *host = host_of(authority);
-    bool own = !strcasecmp(authority, host_header) || is_public_name(service, host);
+    bool own = !strcasecmp(authority, host_header) || is_public_name(settings, host);
     free(host);
     return own;
 }
 
 /* Browsers say in Sec-Fetch-Site where a request comes from, but only to HTTPS and to loopback.
  * Elsewhere there is just Origin. Programs send neither. */
-int ww_guard_site(const ww_service *service, struct MHD_Connection *connection, const char *method,
-                  ww_err *err)
+int ww_guard_site(const ww_http_settings *settings, struct MHD_Connection *connection,
+                  const char *method, ww_err *err)
 {
     const char *site = ww_header(connection, "Sec-Fetch-Site");
     const char *origin = ww_header(connection, "Origin");
@@ -75,7 +76,7 @@ int ww_guard_site(const ww_service *service, struct MHD_Connection *connection, 
 
     if (ww_same_text(site, "same-origin") || follows_link)
         return 0;
-    if (origin && !is_own_origin(service, origin, ww_header(connection, "Host")))
+    if (origin && !is_own_origin(settings, origin, ww_header(connection, "Host")))
         return WW_REFUSE(err, MHD_HTTP_FORBIDDEN,
                          "this server takes no requests from pages of '%.255s'", origin);
     if (site && strcmp(site, "none") != 0)
@@ -96,19 +97,19 @@ static const char *bearer_token(struct MHD_Connection *connection)
     return header + strspn(header, " ");
 }
 
-int ww_guard_access(const ww_service *service, struct MHD_Connection *connection, ww_access needed,
-                    ww_access *granted, ww_err *err)
+int ww_guard_access(const ww_http_settings *settings, struct MHD_Connection *connection,
+                    ww_access needed, ww_access *granted, ww_err *err)
 {
     const char *given = bearer_token(connection);
-    bool writer = ww_token_matches(given, service->token);
-    bool reader = ww_token_matches(given, service->read_token);
+    bool writer = ww_token_matches(given, settings->token);
+    bool reader = ww_token_matches(given, settings->read_token);
 
-    *granted = writer                           ? WW_ACCESS_WRITE
-               : reader || !service->is_private ? WW_ACCESS_READ
-                                                : WW_ACCESS_PUBLIC;
+    *granted = writer                            ? WW_ACCESS_WRITE
+               : reader || !settings->is_private ? WW_ACCESS_READ
+                                                 : WW_ACCESS_PUBLIC;
     if (*granted >= needed)
         return 0;
-    if (needed == WW_ACCESS_WRITE && !service->token)
+    if (needed == WW_ACCESS_WRITE && !settings->token)
         return WW_REFUSE(err, MHD_HTTP_FORBIDDEN,
                          "this server is read-only: it was started without $WARPWATCH_TOKEN");
     if (reader)

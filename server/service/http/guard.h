@@ -1,22 +1,24 @@
-/* What decides, from its headers alone, whether a request is let in. Each check returns as
- * request.h says. */
+/* The checks that admit or refuse a request by its headers. Each returns a status, as request.h
+ * describes. */
 #ifndef WW_SERVER_SERVICE_HTTP_GUARD_H
 #define WW_SERVER_SERVICE_HTTP_GUARD_H
 
-#include "server/service/http/route.h"
+#include "server/service/http/request.h"
+#include "server/service/http/settings.h"
 
-/* Against DNS rebinding. */
-int ww_guard_host(const ww_service *service, struct MHD_Connection *connection, ww_err *err);
+/* Prevents DNS rebinding. */
+int ww_guard_host(const ww_http_settings *settings, struct MHD_Connection *connection, ww_err *err);
 
-/* Against requests that another site's page makes a browser send. */
-int ww_guard_site(const ww_service *service, struct MHD_Connection *connection, const char *method,
-                  ww_err *err);
+/* Prevents cross-site request forgery. */
+int ww_guard_site(const ww_http_settings *settings, struct MHD_Connection *connection,
+                  const char *method, ww_err *err);
 
 /* Sets `granted` to what the client may do, and refuses it if that is less than `needed`. */
-int ww_guard_access(const ww_service *service, struct MHD_Connection *connection, ww_access needed,
-                    ww_access *granted, ww_err *err);
+int ww_guard_access(const ww_http_settings *settings, struct MHD_Connection *connection,
+                    ww_access needed, ww_access *granted, ww_err *err);
 
-/* A body must be plain JSON, and say so: no page can send that across sites unasked. */
+/* Requires a body to be declared as uncompressed JSON, which a page of another site cannot send
+ * without a CORS preflight. */
 int ww_guard_media_type(struct MHD_Connection *connection, ww_access access, ww_err *err);
 
 #endif

@@ -8,8 +8,6 @@
 #include "core/base/text.h"
 #include "server/service/http/request.h"
 
-extern const ww_embedded ww_dashboard_files[];
-
 static const char *const common_headers[][2] = {
     {"Content-Security-Policy",
      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -49,13 +47,6 @@ static enum MHD_Result send_response(struct MHD_Connection *connection, int stat
     return queued;
 }
 
-const ww_embedded *ww_dashboard_file(const char *path)
-{
-    if (*path != '/')
-        return NULL;
-    return ww_embedded_find(ww_dashboard_files, path[1] ? path + 1 : "index.html");
-}
-
 enum MHD_Result ww_reply_file(struct MHD_Connection *connection, const ww_embedded *file)
 {
     const char *cached = ww_header(connection, "If-None-Match");
@@ -74,36 +65,15 @@ enum MHD_Result ww_reply_file(struct MHD_Connection *connection, const ww_embedd
                          media_type(file->name), response);
 }
 
-typedef struct {
-    ww_spool *spool;
-    ww_err *err;
-} spooler;
-
-static int add_text(const char *text, size_t size, void *context)
-{
-    const spooler *to = context;
-
-    return ww_spool_add(to->spool, text, size, to->err);
-}
-
-int ww_spool_json(ww_spool *spool, const json_t *value, bool exact, ww_err *err)
-{
-    /* No timing is known to more digits than 15, and 17 print 0.1 as 0.10000000000000001. */
-    size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(exact ? 17 : 15);
-
-    ww_err_set(err, WW_ERR_FAILED, "cannot write the answer as JSON");
-    if (json_dump_callback(value, add_text, &(spooler){spool, err}, flags))
-        return -1;
-    return ww_spool_add(spool, "\n", 1, err);
-}
-
 enum MHD_Result ww_reply_json(struct MHD_Connection *connection, int status, ww_spool *json)
 {
     struct MHD_Response *response =
-        json->has_file
-            ? MHD_create_response_from_fd(json->size, ww_spool_take_file(json))
-            : MHD_create_response_from_buffer(json->size, json->tail.data, MHD_RESPMEM_PERSISTENT);
+        json->has_file ? MHD_create_response_from_fd(json->size, json->fd)
+                       : MHD_create_response_from_buffer(json->size, json->memory.data,
+                                                         MHD_RESPMEM_PERSISTENT);
 
+    if (response)
+        json->has_file = false; /* the response closes it */
     return send_response(connection, status, "application/json", response);
 }
 

@@ -1,5 +1,5 @@
-/* The headers and the query string of a request. Names go into that string and never in the path,
- * which arrives with %2F already turned into a slash.
+/* The headers and the query string of a request. Names belong in the query string, because the path
+ * arrives with %2F already decoded to a slash.
  *
  * Functions that serve a request return 0, -1 for a failure of the server, or the status with
  * which they refuse it. */
@@ -11,11 +11,9 @@
 
 #include <warpwatch/error.h>
 
-#include "server/store/lists.h"
-
 #define WW_REFUSE(err, status, ...) (ww_err_set(err, WW_ERR_FAILED, __VA_ARGS__), status)
 
-/* What a spool's failure makes of a request. */
+/* The status of a request whose spool failed. */
 static inline int ww_spool_failure(const ww_err *err)
 {
     return err->kind == WW_ERR_UNSUPPORTED ? MHD_HTTP_SERVICE_UNAVAILABLE : -1;
@@ -28,20 +26,8 @@ static inline const char *ww_header(struct MHD_Connection *connection, const cha
 }
 
 /* Fills the object `query` with strings. Refuses a parameter that is repeated, is not text, or is
- * not among `known`, which ends with NULL: a mistyped filter must not pass for no filter. */
+ * not among `known`, which ends with NULL: a mistyped filter must not be ignored. */
 int ww_query_read(struct MHD_Connection *connection, const char *const *known, json_t *query,
                   ww_err *err);
-
-/* NULL if it is absent. */
-const char *ww_query_text(const json_t *query, const char *name);
-int ww_query_require(const json_t *query, const char *name, const char **text, ww_err *err);
-
-/* Each leaves its result alone if the parameter is absent. The axes become canonical JSON, for the
- * caller to free. */
-int ww_query_int(const json_t *query, const char *name, int min, int max, int *value, ww_err *err);
-int ww_query_axes(const json_t *query, char **axes, ww_err *err);
-
-/* `limit`, which is `usual` if it is absent, and `offset`. */
-int ww_query_page(const json_t *query, int usual, int most, ww_page *page, ww_err *err);
 
 #endif

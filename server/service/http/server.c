@@ -4,24 +4,24 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "core/base/alloc.h"
 #include "core/base/deadline.h"
 #include "server/protocol/limits.h"
-#include "server/service/http/exchange.h"
 
 enum {
-    /* libmicrohttpd drops a connection past its limit without a word. These are told why. */
+    /* libmicrohttpd silently drops connections past its limit. This many more get a 503 instead. */
     SPARE_CONNECTIONS = 32,
     MALLOC_ARENAS = 2,
 };
 
 struct ww_server {
-    const ww_service *service;
+    const ww_http_settings *settings;
     struct MHD_Daemon *daemon;
-    ww_turns turns;
-    ww_ration ration;
+    ww_http_handler handler;
+    ww_quota anonymous_quota;
     atomic_int connections;
 
     pthread_mutex_t mutex; /* guards the rest */
@@ -35,8 +35,12 @@ static ww_exchange *open_exchange(ww_server *server, struct MHD_Connection *conn
 {
     ww_exchange *exchange = ww_alloc(1, sizeof *exchange);
 
-    *exchange =
-        (ww_exchange){server->service, &server->turns, &server->ration, connection, method, path};
+    *exchange = (ww_exchange){server->settings,
+                              &server->handler,
+                              &server->anonymous_quota,
+                              connection,
+                              strcmp(method, "HEAD") ? method : "GET",
+                              path};
     pthread_mutex_lock(&server->mutex);
     server->in_flight++;
     if (server->stopping)
@@ -94,13 +98,14 @@ static void count_connection(void *context, struct MHD_Connection *connection, v
     server->connections += event == MHD_CONNECTION_NOTIFY_STARTED ? 1 : -1;
 }
 
-ww_server *ww_server_start(const ww_service *service, const ww_listener *listener, ww_err *err)
+ww_server *ww_server_start(const ww_http_settings *settings, ww_http_handler handler,
+                           const ww_listener *listener, ww_err *err)
 {
     ww_server *server = ww_alloc(1, sizeof *server);
 
-    *server = (ww_server){service, .ration = {service->limits.megabytes_under_way},
+    *server = (ww_server){settings, .handler = handler,
+                          .anonymous_quota = {settings->limits.megabytes_under_way},
                           .mutex = PTHREAD_MUTEX_INITIALIZER, .idle = PTHREAD_COND_INITIALIZER};
-    ww_turns_init(&server->turns);
     /* With an arena for each thread, every one of them would keep what a large request had used. */
     mallopt(M_ARENA_MAX, MALLOC_ARENAS);
     server->daemon = MHD_start_daemon(
@@ -121,19 +126,19 @@ ww_server *ww_server_start(const ww_service *service, const ww_listener *listene
 /* MHD_stop_daemon would wait for the handlers, but drop their replies and cut uploads short. */
 void ww_server_stop(ww_server *server)
 {
-    int seconds = server->service->limits.drain_seconds;
+    int seconds = server->settings->limits.drain_seconds;
     struct timespec deadline = ww_deadline(CLOCK_MONOTONIC, seconds);
 
     pthread_mutex_lock(&server->mutex);
     server->stopping = true;
-    /* The socket is the listener's again. Shutting it down refuses newcomers at once. */
+    /* The socket is the listener's again. Shutting it down refuses new connections at once. */
     shutdown(MHD_quiesce_daemon(server->daemon), SHUT_RDWR);
     while (server->in_flight &&
            !pthread_cond_clockwait(&server->idle, &server->mutex, CLOCK_MONOTONIC, &deadline))
         continue;
     if (server->in_flight)
-        server->service->report("giving up on %d of the requests in flight after %d s",
-                                server->in_flight, seconds);
+        server->settings->report("giving up on %d of the requests in flight after %d s",
+                                 server->in_flight, seconds);
     pthread_mutex_unlock(&server->mutex);
     MHD_stop_daemon(server->daemon);
     free(server);

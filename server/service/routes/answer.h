@@ -3,7 +3,7 @@
 #define WW_SERVER_SERVICE_ROUTES_ANSWER_H
 
 #include "server/judge/reports/report.h"
-#include "server/service/http/route.h"
+#include "server/service/routes/parameters.h"
 
 /* What a failed command's function makes of a request: unless the database failed, it was the
  * request's fault. */

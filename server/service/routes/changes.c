@@ -5,8 +5,8 @@
 #include "server/judge/analysis/triage.h"
 #include "server/judge/reports/report.h"
 #include "server/protocol/limits.h"
-#include "server/service/http/body.h"
 #include "server/service/routes/answer.h"
+#include "server/service/routes/body.h"
 
 static int get_changes(ww_request *request, ww_err *err)
 {

@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-#include "server/service/http/body.h"
+#include "server/service/routes/body.h"
+#include "server/service/routes/parameters.h"
 
 static int answer(ww_request *request, const char *sql, int rows, ww_err *err)
 {

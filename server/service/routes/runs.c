@@ -4,8 +4,8 @@
 #include "core/run/document.h"
 #include "server/judge/reports/runs.h"
 #include "server/protocol/limits.h"
-#include "server/service/http/body.h"
 #include "server/service/routes/answer.h"
+#include "server/service/routes/body.h"
 #include "server/store/export.h"
 
 /* The reply follows the commit, so what is acknowledged is on disk. The analysis is left to the

@@ -1,6 +1,6 @@
 /* The routes that tell of the server itself. */
 #include "core/base/embed.h"
-#include "server/service/http/route.h"
+#include "server/service/routes/route.h"
 
 extern const ww_embedded ww_openapi_files[];
 
@@ -17,8 +17,8 @@ static int get_server(ww_request *request, ww_err *err)
     (void)err;
     return json_object_update_new(request->answer,
                                   json_pack("{sssbsbss}", "version", WW_VERSION, "private",
-                                            request->service->is_private, "writable",
-                                            request->service->token != NULL, "access",
+                                            request->service->http.is_private, "writable",
+                                            request->service->http.token != NULL, "access",
                                             access_names[request->access]));
 }
 

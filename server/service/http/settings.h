@@ -1,11 +1,11 @@
-/* What a server is set up to serve, and to whom. */
-#ifndef WW_SERVER_SERVICE_HTTP_SERVICE_H
-#define WW_SERVER_SERVICE_HTTP_SERVICE_H
+/* Who may use an HTTP server, and its limits. */
+#ifndef WW_SERVER_SERVICE_HTTP_SETTINGS_H
+#define WW_SERVER_SERVICE_HTTP_SETTINGS_H
 
 #include "core/base/text.h"
 #include "server/protocol/limits.h"
 
-/* What a client may do. Each includes those before it. */
+/* What a client may do. Each level includes those before it. */
 typedef enum {
     WW_ACCESS_PUBLIC, /* shows no results */
     WW_ACCESS_READ,   /* needs a token under --private */
@@ -13,15 +13,13 @@ typedef enum {
 } ww_access;
 
 typedef struct {
-    const char *db_path;
     const char *token;      /* NULL makes the server read-only */
     const char *read_token; /* or NULL */
     bool is_private;
-    const char *own_host; /* that it listens on */
+    const char *own_host; /* the host that it listens on */
     ww_strings hosts;     /* the public names that it also answers to */
-    const char *program;  /* as in ww_query */
     ww_server_limits limits;
-    void (*report)(const char *format, ...) WW_PRINTF(1); /* hears of the server's own failures */
-} ww_service;
+    void (*report)(const char *format, ...) WW_PRINTF(1); /* logs the server's own failures */
+} ww_http_settings;
 
 #endif

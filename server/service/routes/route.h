@@ -1,12 +1,14 @@
-/* What a route is. Each group of routes is one file with one table, which routes.c lists and
+/* What a route is. Each group of routes is one file with one table, which router.c lists and
  * docs/openapi.json describes. */
-#ifndef WW_SERVER_SERVICE_HTTP_ROUTE_H
-#define WW_SERVER_SERVICE_HTTP_ROUTE_H
+#ifndef WW_SERVER_SERVICE_ROUTES_ROUTE_H
+#define WW_SERVER_SERVICE_ROUTES_ROUTE_H
+
+#include <semaphore.h>
 
 #include "core/base/spool.h"
 #include "core/db/db.h"
 #include "server/service/http/request.h"
-#include "server/service/http/service.h"
+#include "server/service/http/settings.h"
 
 /* What a handler finds in `db`. */
 typedef enum {
@@ -15,7 +17,7 @@ typedef enum {
     WW_ANALYSED_SNAPSHOT, /* within a read, with the changes and the main trend up to date */
 } ww_database_use;
 
-/* Requests take turns with those of their own kind, so that none can crowd out another. */
+/* Each kind of work has its own semaphores, so that no kind can starve another. */
 typedef enum {
     WW_WORK_BROWSING,
     WW_WORK_WRITING,
@@ -23,6 +25,13 @@ typedef enum {
     WW_WORK_QUERYING,
     WW_WORK_COUNT,
 } ww_work;
+
+typedef struct {
+    ww_http_settings http;
+    const char *db_path;
+    const char *program;           /* as in ww_query */
+    sem_t slots[WW_WORK_COUNT][2]; /* for clients without and with the token */
+} ww_service;
 
 typedef struct {
     const ww_service *service;
@@ -42,7 +51,7 @@ typedef struct {
     const char *method, *path;
     ww_access access;
     ww_database_use database;
-    int (*handle)(ww_request *request, ww_err *err); /* returns as request.h says */
+    int (*handle)(ww_request *request, ww_err *err); /* returns as request.h describes */
     const char *const *parameters;                   /* of the query string; NULL for none */
     ww_work work;
     bool takes_runs; /* so its body may be large */

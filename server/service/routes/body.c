@@ -1,17 +1,7 @@
-#include "server/service/http/body.h"
-
-#include <string.h>
+#include "server/service/routes/body.h"
 
 #include "server/formats/importer.h"
 #include "server/protocol/limits.h"
-
-size_t ww_body_limit(const ww_route *route, ww_access access)
-{
-    if (!route->takes_runs)
-        return strcmp(route->method, "POST") ? 0 : WW_OTHER_MEGABYTES << 20;
-    return (size_t)(access == WW_ACCESS_WRITE ? WW_RUNS_MEGABYTES : WW_STRANGER_RUNS_MEGABYTES)
-           << 20;
-}
 
 static bool is_deeper_than(json_t *value, int levels)
 {
@@ -30,9 +20,9 @@ static bool is_deeper_than(json_t *value, int levels)
     return false;
 }
 
-/* Three bytes of "{}," take hundreds as values, so a limit on the text does not limit memory. This
- * is no less than what Jansson takes, in any encoding. Failing its allocations instead is not safe:
- * its lexer asserts that they succeed. */
+/* An upper bound on the memory that Jansson needs for the text. The three bytes "{}," take hundreds
+ * once parsed, so a limit on the text does not limit memory. Failing Jansson's allocations instead
+ * is not safe, because its lexer asserts that they succeed. */
 static size_t parsed_size(const ww_buf *text)
 {
     static const unsigned char cost[256] = {
