@@ -36,12 +36,11 @@ CREATE TABLE state (
 
 -- One row for each benchmark that a program has measured, with the name that its results go under.
 -- That is the plain name, so that a series continues when its program is renamed, until the name is
--- shared: clean runs of two programs have measured it at one commit. From then on the results of
--- every program, the earlier ones too, go under PROGRAM/plain_name.
+-- shared: two programs have measured it at one commit, or in alternation along one branch. From then
+-- on the results of every program, the earlier ones too, go under PROGRAM/plain_name.
 --
--- Local work never renames the main trend. When dirty runs of two programs measure one name at one
--- commit, only a program that has never measured it in a clean run gets the prefix. Excluded runs
--- count for neither rule.
+-- A program that has only been run with uncommitted changes never renames the main trend: where it
+-- meets another at one commit, it alone gets the prefix. Excluded runs count for neither rule.
 CREATE TABLE program_benchmark (
     plain_name TEXT NOT NULL,
     program    TEXT NOT NULL, -- as run.program

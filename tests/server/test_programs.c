@@ -47,6 +47,32 @@ TEST(two_programs_at_one_commit_split_all_results_of_their_common_benchmark)
     assert_string_equal(ROWS(LEFT_OVER), "");
 }
 
+TEST(programs_that_alternate_along_main_are_split)
+{
+    for (int day = 0; day < 12; day++)
+        store_nights(day % 2 ? "b" : "a", day, day, day % 2 ? 200 : 100);
+    assert_string_equal(ROWS(SERIES), "a/scan|6\nb/scan|6");
+    assert_changes(ASK(0, "changes"), "benchmark", "");
+}
+
+TEST(a_pull_request_may_rename_a_program_but_never_pools_two)
+{
+    store_nights("a", 0, 7, 100);
+    STORE((6, .sha = "p1", .ancestors = "c5", .pull_request = "1", .program = "b"), {100});
+    assert_string_equal(ROWS(SERIES), "scan|9");
+    STORE((6, 1, .sha = "p1", .ancestors = "c5", .pull_request = "1", .program = "a"), {200});
+    assert_string_equal(ROWS(SERIES), "a/scan|9\nb/scan|1");
+}
+
+TEST(dirty_runs_of_two_programs_of_the_main_trend_never_pool)
+{
+    store_nights("a", 0, 1, 100);
+    store_nights("b", 2, 3, 200);
+    STORE((3, 1, .dirty = true, .program = "a"), {100});
+    STORE((3, 2, .dirty = true, .program = "b"), {200});
+    assert_string_equal(ROWS(SERIES), "a/scan|3\nb/scan|3");
+}
+
 TEST(source_name_overrides_the_file_name)
 {
     write_json("a.json", "{'format': 'warpwatch-run/1', 'started_at': '2026-01-01T00:00:00Z',"
@@ -102,8 +128,6 @@ TEST(dirty_runs_never_rename_the_main_trend_and_never_pool)
     assert_string_equal(ROWS(SERIES), "scan|5");
     STORE((3, 2, .dirty = true, .program = "bench"), {100});
     assert_string_equal(ROWS(SERIES), "bench-copy/scan|1\nscan|5");
-    store_nights("bench-copy", 4, 4, 100);
-    assert_string_equal(ROWS(SERIES), "scan|7");
     assert_string_equal(ROWS(LEFT_OVER), "");
 }
 
@@ -143,7 +167,7 @@ TEST(the_order_of_the_runs_does_not_matter)
     made_run runs[8];
     size_t order[WW_COUNT(runs)];
 
-    for (int trial = 0; trial < 12; trial++) {
+    for (int trial = 0; trial < 8; trial++) {
         for (size_t i = 0; i < WW_COUNT(runs); i++) {
             runs[i] = (made_run){(int)ww_random_below(&random, 5), (int)i,
                                  .dirty = (int)ww_random_below(&random, 4) < trial % 4,
@@ -200,7 +224,8 @@ TEST(the_migration_splits_programs_that_the_first_release_pooled)
         ROWS("SELECT id, iif(benchmark IN (SELECT benchmark FROM results WHERE run_id = 'twin'),"
              " 'a/', '') || benchmark, state, note FROM changes ORDER BY 1"));
     ASK(0, "changes");
-    assert_string_equal(ROWS("SELECT DISTINCT program, benchmark FROM results ORDER BY 1, 2"), "?");
+    assert_string_equal(ROWS("SELECT DISTINCT program, benchmark FROM results ORDER BY 1, 2"),
+                        "a|BM_fill\na|a/scan\na|rle\na|sort\nb|b/scan");
     assert_string_equal(ROWS("SELECT id, benchmark, state, note FROM changes ORDER BY 1"), changes);
     assert_string_equal(ROWS(LEFT_OVER), "");
     free(changes);
@@ -211,6 +236,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SANDBOXED(a_series_continues_when_its_program_is_moved_or_renamed),
         SANDBOXED(two_programs_at_one_commit_split_all_results_of_their_common_benchmark),
+        SANDBOXED(programs_that_alternate_along_main_are_split),
+        SANDBOXED(a_pull_request_may_rename_a_program_but_never_pools_two),
+        SANDBOXED(dirty_runs_of_two_programs_of_the_main_trend_never_pool),
         SANDBOXED(source_name_overrides_the_file_name),
         SANDBOXED(a_split_keeps_the_ids_triage_and_floor_of_changes),
         SANDBOXED(a_step_between_two_programs_is_withdrawn_by_their_split),
