@@ -1,5 +1,10 @@
 #include "core/db/add_commit.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/alloc.h"
+#include "core/base/json.h"
 #include "core/db/sql.h"
 
 typedef struct {
@@ -21,13 +26,62 @@ static int take_commit(sqlite3_stmt *row, void *context, ww_err *err)
     return 0;
 }
 
+typedef struct {
+    commit_row *commit;
+    char *stored; /* the stored spelling of its hash, once one is found */
+} spelling_search;
+
+/* Names such as 2026030 and 20260301 are more likely numbers than hashes. */
+static bool is_hash(const char *name)
+{
+    return ww_is_full_hash(name) || (ww_is_short_hash(name) && name[strspn(name, "0123456789")]);
+}
+
+static int take_spelling(sqlite3_stmt *row, void *context, ww_err *err)
+{
+    spelling_search *search = context;
+    const char *name = search->commit->sha, *stored = ww_column_text(row, 2);
+
+    if (!(ww_abbreviates(name, stored) && is_hash(stored)) &&
+        !(ww_abbreviates(stored, name) && is_hash(name)))
+        return 0;
+    if (search->stored)
+        return WW_FAIL_AS(err, WW_ERR_CONFLICT,
+                          "commit '%.80s' is ambiguous: both '%.80s' and '%.80s' are stored", name,
+                          search->stored, stored);
+    search->stored = ww_strdup(stored);
+    return take_commit(row, search->commit, err);
+}
+
+/* Finds the commit under a longer or shorter spelling of its hash. Its row keeps the longer one. */
+static int find_other_spelling(ww_db *db, commit_row *commit, ww_err *err)
+{
+    spelling_search search = {commit};
+    int rc = ww_sql_each(
+        db,
+        "WITH RECURSIVE shorter(name) AS (SELECT ?1 UNION ALL"
+        "  SELECT substr(name, 1, length(name) - 1) FROM shorter WHERE length(name) > 7)"
+        " SELECT id, parent_id, sha FROM git_commit WHERE sha COLLATE NOCASE IN shorter"
+        " UNION SELECT id, parent_id, sha FROM git_commit"
+        " WHERE sha COLLATE NOCASE BETWEEN ?1 AND ?1 || 'g'",
+        WW_ARGS(ww_arg_text(commit->sha)), take_spelling, &search, err);
+
+    if (!rc && search.stored && strlen(commit->sha) > strlen(search.stored))
+        rc = ww_sql_run(db, "UPDATE git_commit SET sha = lower(?) WHERE id = ?",
+                        WW_ARGS(ww_arg_text(commit->sha), ww_arg_int(commit->id)), err);
+    free(search.stored);
+    return rc;
+}
+
 static int find_or_add(ww_db *db, const char *sha, commit_row *commit, ww_err *err)
 {
     const ww_sql_arg *args = WW_ARGS(ww_arg_text(sha));
 
     *commit = (commit_row){sha};
     if (ww_sql_each(db, "SELECT id, parent_id FROM git_commit WHERE sha = ?", args, take_commit,
-                    commit, err))
+                    commit, err) ||
+        (!commit->was_known && (ww_is_short_hash(sha) || ww_is_full_hash(sha)) &&
+         find_other_spelling(db, commit, err)))
         return -1;
     if (commit->was_known)
         return 0;
@@ -91,26 +145,63 @@ static int set_facts(ww_db *db, int64_t id, const ww_commit *commit, ww_err *err
         WW_ARGS(ww_arg_text(commit->time), ww_arg_text(commit->subject), ww_arg_int(id)), err);
 }
 
-int ww_db_add_commit(ww_db *db, const ww_commit *commit, int64_t *id, int64_t *parent_id,
+/* Adds a first-parent chain, and sets `first_id` to that of its first commit, or 0. That commit
+ * becomes the parent of `child` unless child.id is 0. */
+static int add_chain(ww_db *db, commit_row child, const ww_strings *chain, int64_t *first_id,
                      ww_err *err)
 {
-    commit_row child, parent;
+    commit_row parent;
 
-    if (find_or_add(db, commit->sha, &child, err) || set_facts(db, child.id, commit, err))
-        return -1;
-    child.new_since = child.was_known ? 0 : child.id;
-    *id = child.id;
-    *parent_id = 0;
-    for (size_t i = 0; i < commit->ancestors.count; i++, child = parent) {
-        if (find_or_add(db, commit->ancestors.at[i], &parent, err))
+    *first_id = 0;
+    for (size_t i = 0; i < chain->count; i++, child = parent) {
+        if (find_or_add(db, chain->at[i], &parent, err))
             return -1;
-        parent.new_since = parent.was_known ? 0 : child.new_since;
+        parent.new_since = parent.was_known ? 0 : child.id ? child.new_since : parent.id;
         if (i == 0)
-            *parent_id = parent.id;
-        if (i == 0 && commit->pull_request) /* that may be a merge's parent, not the commit's */
-            continue;
-        if (set_parent(db, &child, &parent, err))
+            *first_id = parent.id;
+        if (child.id && set_parent(db, &child, &parent, err))
             return -1;
     }
     return 0;
+}
+
+int ww_db_add_commit(ww_db *db, const ww_commit *commit, ww_commit_ids *ids, ww_err *err)
+{
+    commit_row own, none = {0};
+
+    if (find_or_add(db, commit->sha, &own, err) || set_facts(db, own.id, commit, err))
+        return -1;
+    own.new_since = own.was_known ? 0 : own.id;
+    ids->commit = own.id;
+    /* A pull request's first ancestor may be the parent of a merge, and not of the commit. */
+    if (add_chain(db, commit->pull_request ? none : own, &commit->ancestors, &ids->parent, err))
+        return -1;
+    return add_chain(db, none, &commit->base_commits, &ids->base, err);
+}
+
+static json_t *list_of(const ww_strings *names)
+{
+    json_t *list = json_array();
+
+    for (size_t i = 0; i < names->count; i++)
+        json_array_append_new(list, ww_json_text(names->at[i]));
+    return list;
+}
+
+char *ww_commit_as_written(const ww_commit *commit)
+{
+    json_t *keys = json_object();
+    bool short_ancestor = false;
+
+    for (size_t i = 0; i < commit->ancestors.count; i++)
+        short_ancestor |= ww_is_short_hash(commit->ancestors.at[i]);
+    if (ww_is_short_hash(commit->sha))
+        json_object_set_new(keys, "sha", json_string(commit->sha));
+    if (short_ancestor)
+        json_object_set_new(keys, "ancestors", list_of(&commit->ancestors));
+    if (commit->base_commits.count)
+        json_object_set_new(keys, "base_commits", list_of(&commit->base_commits));
+    char *text = json_object_size(keys) ? ww_json_canonical(keys) : NULL;
+    json_decref(keys);
+    return text;
 }

@@ -1,12 +1,20 @@
-/* Joins a run's commit and its ancestors to the stored history. For the store alone. */
+/* The part of storing a run that concerns its commit. */
 #ifndef WW_CORE_DB_ADD_COMMIT_H
 #define WW_CORE_DB_ADD_COMMIT_H
 
 #include "core/db/db.h"
 
-/* Gives the rows of the commit and of its first ancestor (0 if it lists none). Call it within a
- * write transaction. */
-int ww_db_add_commit(ww_db *db, const ww_commit *commit, int64_t *id, int64_t *parent_id,
-                     ww_err *err);
+/* Rows of git_commit; 0 where a run names none. */
+typedef struct {
+    int64_t commit, parent, base;
+} ww_commit_ids;
+
+/* Joins the commit, its ancestors and its merge base to the stored history. A short hash and the
+ * full hash that it begins are one commit, whichever is stored first. */
+int ww_db_add_commit(ww_db *db, const ww_commit *commit, ww_commit_ids *ids, ww_err *err);
+
+/* The value of the column run.commit_as_written, for the caller to free. With it an export has the
+ * very content that was stored, and so the same hash. */
+char *ww_commit_as_written(const ww_commit *commit);
 
 #endif

@@ -11,7 +11,8 @@
 
 /* The rows that a run refers to, and its own. */
 typedef struct {
-    int64_t run, commit, parent, device, environment;
+    int64_t run, device, environment;
+    ww_commit_ids git;
 } run_ids;
 
 static const char *uid_of(const ww_run *run, const ww_run_hashes *hashes)
@@ -24,7 +25,7 @@ static int insert_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes,
 {
     const ww_commit *commit = &run->commit;
 
-    if (ww_db_add_commit(db, commit, &ids->commit, &ids->parent, err) ||
+    if (ww_db_add_commit(db, commit, &ids->git, err) ||
         ww_sql_intern(db, "SELECT id FROM device WHERE name = ?",
                       "INSERT INTO device (name) VALUES (?)",
                       WW_ARGS(ww_arg_text(run->device.name)), &ids->device, err) ||
@@ -32,28 +33,30 @@ static int insert_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes,
                            "INSERT INTO environment (json) VALUES (?)", run->environment,
                            &ids->environment, err))
         return -1;
-    char *extra = ww_json_canonical(run->extra);
+    char *extra = ww_json_canonical(run->extra), *as_written = ww_commit_as_written(commit);
     int rc = ww_sql_int(
         db,
         "INSERT INTO run (uid, content_hash, started_at, commit_id, commit_time, commit_subject,"
         " parent_id, ancestor_count, branch, pull_request, dirty, device_id, device_kind, card,"
         " driver, environment_id, shard_index, shard_count, shard_suite, shard_unfinished, extra,"
-        " outline_hash, program)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING "
-        "id",
+        " outline_hash, default_branch, base_id, commit_as_written, program)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        " RETURNING id",
         WW_ARGS(ww_arg_text(uid_of(run, hashes)), ww_arg_text(hashes->content),
-                ww_arg_text(run->started_at), ww_arg_int(ids->commit), ww_arg_text(commit->time),
-                ww_arg_text(commit->subject), ww_arg_nonzero(ids->parent),
-                ww_arg_int((int64_t)commit->ancestors.count), ww_arg_text(commit->branch),
-                ww_arg_text(commit->pull_request), ww_arg_int(commit->dirty),
-                ww_arg_int(ids->device), ww_arg_text(run->device.kind),
+                ww_arg_text(run->started_at), ww_arg_int(ids->git.commit),
+                ww_arg_text(commit->time), ww_arg_text(commit->subject),
+                ww_arg_nonzero(ids->git.parent), ww_arg_int((int64_t)commit->ancestors.count),
+                ww_arg_text(commit->branch), ww_arg_text(commit->pull_request),
+                ww_arg_int(commit->dirty), ww_arg_int(ids->device), ww_arg_text(run->device.kind),
                 ww_arg_text(run->device.uuid), ww_arg_text(run->device.driver),
                 ww_arg_nonzero(ids->environment),
                 run->shard.count ? ww_arg_int(run->shard.index) : ww_arg_nonzero(0),
                 ww_arg_nonzero(run->shard.count), ww_arg_text(run->shard.suite),
                 ww_arg_int(run->shard.unfinished), ww_arg_text(extra), ww_arg_text(hashes->outline),
-                ww_arg_text(ww_run_program(run))),
+                ww_arg_text(commit->default_branch), ww_arg_nonzero(ids->git.base),
+                ww_arg_text(as_written), ww_arg_text(ww_run_program(run))),
         &ids->run, err);
+    free(as_written);
     free(extra);
     return rc;
 }

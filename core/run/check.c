@@ -149,27 +149,31 @@ static int check_results(const ww_run *run, ww_err *err)
     return rc;
 }
 
+static int check_chain(const char *key, const ww_strings *chain, const char *own, ww_err *err)
+{
+    if (chain->count > WW_MAX_ANCESTORS)
+        return WW_FAIL(err, "commit.%s: there are more than the limit of %d", key,
+                       WW_MAX_ANCESTORS);
+    for (size_t i = 0; i < chain->count; i++) {
+        if (check_name("", chain->at[i], err))
+            return WW_FAIL(err, "commit.%s[%zu]%s", key, i, err->message);
+        if (ww_same_text(chain->at[i], own))
+            return WW_FAIL(err,
+                           "commit.%s[%zu]: it is the commit itself; start the list at its parent",
+                           key, i);
+    }
+    return 0;
+}
+
 static int check_commit(const ww_commit *commit, ww_err *err)
 {
     if (check_name("commit.sha", commit->sha, err) ||
         check_optional_name("commit.branch", commit->branch, err) ||
-        check_optional_name("commit.pull_request", commit->pull_request, err))
+        check_optional_name("commit.default_branch", commit->default_branch, err) ||
+        check_optional_name("commit.pull_request", commit->pull_request, err) ||
+        check_chain("ancestors", &commit->ancestors, commit->sha, err))
         return -1;
-    if (commit->ancestors.count > WW_MAX_ANCESTORS)
-        return WW_FAIL(err, "commit.ancestors: there are more than the limit of %d",
-                       WW_MAX_ANCESTORS);
-    for (size_t i = 0; i < commit->ancestors.count; i++) {
-        const char *sha = commit->ancestors.at[i];
-
-        if (check_name("", sha, err))
-            return WW_FAIL(err, "commit.ancestors[%zu]%s", i, err->message);
-        if (!strcmp(sha, commit->sha))
-            return WW_FAIL(err,
-                           "commit.ancestors[%zu]: it is the commit itself; start the list "
-                           "at its parent",
-                           i);
-    }
-    return 0;
+    return check_chain("base_commits", &commit->base_commits, NULL, err);
 }
 
 int ww_run_check(const ww_run *run, ww_err *err)

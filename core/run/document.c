@@ -233,6 +233,17 @@ static json_t *write_format(const void *member)
     return json_string(WW_RUN_FORMAT);
 }
 
+static int read_names(const json_t *value, void *member, ww_err *err)
+{
+    return ww_strings_field.read(value, member, err);
+}
+
+/* An empty list is left out, or the hashes of the runs that were stored without it would change. */
+static json_t *write_any_names(const void *member)
+{
+    return ((const ww_strings *)member)->count ? ww_strings_field.write(member) : NULL;
+}
+
 static const ww_json_field commit_fields[] = {
     {"sha", &ww_text_field, RUN(commit.sha)},
     {"branch", &ww_text_field, RUN(commit.branch)},
@@ -242,6 +253,9 @@ static const ww_json_field commit_fields[] = {
     {"dirty", &ww_flag_field, RUN(commit.dirty), .keeps_zero = true},
     {"pull_request", &(const ww_json_field_type){read_pull_request, write_pull_request},
      RUN(commit.pull_request)},
+    {"default_branch", &ww_text_field, RUN(commit.default_branch)},
+    {"base_commits", &(const ww_json_field_type){read_names, write_any_names},
+     RUN(commit.base_commits)},
     {0},
 };
 
@@ -290,7 +304,12 @@ static int read_run(const json_t *value, ww_run *run, ww_err *err)
     forget_if_empty(&run->commit.branch);
     ww_run_name_device(run, run->device.name);
     forget_if_empty(&run->shard.suite);
-    return ww_run_check(run, err) ? WW_FAIL(err, ".%s", err->message) : 0;
+    if (ww_run_check(run, err))
+        return WW_FAIL(err, ".%s", err->message);
+    /* An export has an id, and must read back whatever name was stored. */
+    if (!run->id && ww_check_commit_name(run->commit.sha, err))
+        return WW_FAIL(err, ".commit.sha: %s", err->message);
+    return 0;
 }
 
 int ww_runs_from_json(const json_t *document, ww_runs *runs, ww_err *err)

@@ -1,269 +1,296 @@
+/* The checkout says which commit was built. The CI adds what it knows about that same commit, and
+ * names the commit itself only where git cannot. */
 #include "core/run/git.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/alloc.h"
-#include "core/base/process.h"
-#include "core/base/timestamp.h"
-#include "core/base/utf8.h"
 #include "core/run/ci.h"
+#include "core/run/git_ask.h"
 
-/* In the C locale, to recognise its messages; without replacements, since a commit's parent must be
- * the same in every clone. */
-#define GIT(...)                                                                                   \
-    ((const char *const[]){"env", "LC_ALL=C", "git", "--no-optional-locks",                        \
-                           "--no-replace-objects", __VA_ARGS__, NULL})
-
-enum {
-    COMMAND_NOT_FOUND = 127
-};
-
-/* What git printed, without the last newline; NULL if it said no. */
-static char *ask(const char *const *argv)
+static void replace(char **text, const char *with)
 {
-    ww_process git;
-    ww_err ignored;
-    char *answer = NULL;
-
-    if (!ww_process_run(argv, &git, &ignored) && git.status == 0) {
-        if (git.out.size && git.out.data[git.out.size - 1] == '\n')
-            git.out.data[--git.out.size] = '\0';
-        answer = ww_utf8_repair(ww_buf_text(&git.out));
-    }
-    ww_process_free(&git);
-    return answer;
+    free(*text);
+    *text = ww_strdup(with);
 }
 
-char *ww_git_resolve(const char *revision)
+static void fill_in(char **text, const char *with)
 {
-    char *peeled = ww_format("%s^{commit}", revision);
-    char *sha = *revision == '-' ? NULL : ask(GIT("rev-parse", "--verify", "--quiet", peeled));
-    size_t digits = sha ? strspn(sha, "0123456789abcdef") : 0;
-
-    free(peeled);
-    if ((digits == 40 || digits == 64) && !sha[digits])
-        return sha;
-    free(sha);
-    return NULL;
+    if (!*text)
+        *text = ww_strdup(with);
 }
 
-/* From the object itself, which names them even where a shallow clone hides them. */
-static void read_parents(const char *sha, ww_strings *parents)
+/* The CI is more up to date than a clone, but a job may have cloned another repository. */
+static char *find_default_branch(const ww_ci_job *job)
 {
-    char *object = ask(GIT("cat-file", "commit", sha));
-    ww_strings lines = {0};
+    char *own = job->default_branch && job->own.sha ? ww_git_resolve(job->own.sha) : NULL;
+    char *name = own ? NULL : ww_git_default_branch();
 
-    ww_split(object ? object : "", '\n', &lines);
-    for (size_t i = 1; i < lines.count && ww_starts_with(lines.at[i], "parent "); i++)
-        ww_strings_add(parents, lines.at[i] + strlen("parent "));
-    ww_strings_free(&lines);
-    free(object);
-}
-
-static void read_ancestors(const char *sha, ww_strings *ancestors)
-{
-    char *limit = ww_format("--max-count=%d", WW_MAX_ANCESTORS);
-    char *chain = ask(GIT("rev-list", "--first-parent", "--skip=1", limit, sha, "--"));
-    ww_strings beyond = {0};
-
-    if (chain && *chain)
-        ww_split(chain, '\n', ancestors);
-    if (ancestors->count < WW_MAX_ANCESTORS)
-        read_parents(ancestors->count ? ancestors->at[ancestors->count - 1] : sha, &beyond);
-    if (beyond.count)
-        ww_strings_add(ancestors, beyond.at[0]);
-    ww_strings_free(&beyond);
-    free(chain);
-    free(limit);
-}
-
-#define GIT_LOG(...)                                                                               \
-    GIT("log", "--no-show-signature", "--encoding=UTF-8", "--format=%H %ct %s", __VA_ARGS__, "--")
-
-/* From a line of GIT_LOG. */
-static void take_time_and_subject(const char *line, ww_commit *commit)
-{
-    char *rest;
-
-    commit->time = ww_timestamp_format(strtoll(line + strcspn(line, " "), &rest, 10));
-    commit->subject = ww_trimmed(rest, strlen(rest));
-}
-
-/* Leaves them unknown for a commit that the clone lacks. */
-static void read_time_and_subject(ww_commit *commit)
-{
-    char *line = ask(GIT_LOG("-1", commit->sha));
-
-    if (line && *line)
-        take_time_and_subject(line, commit);
-    free(line);
-}
-
-/* A pull request is built as a temporary merge. It is recorded as its author's commit, but keeps
- * the merge's ancestors, whose first is the baseline. */
-static void see_through_merge(const char *head_sha, ww_commit *commit)
-{
-    ww_strings parents = {0};
-
-    read_parents(commit->sha, &parents);
-    if (parents.count == 2 && !strcmp(parents.at[1], head_sha)) {
-        free(commit->sha);
-        commit->sha = ww_strdup(head_sha);
-    }
-    ww_strings_free(&parents);
-}
-
-/* Being outside a checkout, or having no git, is no failure. */
-static int read_dirty(bool *dirty, ww_err *err)
-{
-    ww_process git;
-    int rc = ww_process_run(GIT("status", "--porcelain", "--untracked-files=no"), &git, err);
-    const char *complaint = ww_buf_text(&git.err);
-
-    *dirty = git.out.size > 0;
-    if (!rc && git.status != 0 && git.status != COMMAND_NOT_FOUND &&
-        !strstr(complaint, "not a git repository"))
-        rc = WW_FAIL(err, "cannot read the checkout (--commit and --branch do without it): %.*s",
-                     (int)git.err.size - 1, complaint);
-    ww_process_free(&git);
-    return rc;
-}
-
-/* What follows `folder` in a reference, for the caller to free; NULL for NULL or for another. */
-static char *name_below(const char *folder, const char *ref)
-{
-    return ref && ww_starts_with(ref, folder) ? ww_strdup(ref + strlen(folder)) : NULL;
-}
-
-/* The checked-out branch, if `sha` is part of it. */
-static char *branch_holding(const char *sha)
-{
-    char *yes = ask(GIT("merge-base", "--is-ancestor", sha, "HEAD"));
-    char *ref = yes ? ask(GIT("symbolic-ref", "--quiet", "HEAD")) : NULL;
-    char *branch = name_below("refs/heads/", ref);
-
-    free(ref);
-    free(yes);
-    return branch;
-}
-
-/* The remote's default branch, or else main or master; NULL if the clone has none of them. */
-static char *find_trunk(void)
-{
-    char *ref = ask(GIT("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"));
-    char *name = name_below("refs/remotes/origin/", ref);
-
-    free(ref);
-    if (name)
-        return name;
-    char *refs =
-        ask(GIT("for-each-ref", "--format=%(refname)", "refs/heads/main", "refs/heads/master",
-                "refs/remotes/origin/main", "refs/remotes/origin/master"));
-    if (refs && *refs)
-        name = ww_strdup(strstr(refs, "/main") ? "main" : "master");
-    free(refs);
+    fill_in(&name, job->default_branch);
+    free(own);
     return name;
 }
 
-/* Either of the local branch and the remote's may be behind the other, or missing. */
-static ww_git_trunk read_trunk(void)
+static char *find_trunk(const char *default_branch)
 {
-    ww_git_trunk trunk = {find_trunk(), json_object()};
-
-    if (!trunk.name)
-        return trunk;
-    char *local = ww_format("refs/heads/%s", trunk.name);
-    char *remote = ww_format("refs/remotes/origin/%s", trunk.name);
-    char *text = ask(GIT("rev-list", "--first-parent", "--ignore-missing", local, remote, "--"));
-    ww_strings lines = {0};
-
-    ww_split(text ? text : "", '\n', &lines);
-    for (size_t i = 0; i < lines.count; i++)
-        json_object_set_new(trunk.commits, lines.at[i], json_true());
-    ww_strings_free(&lines);
-    free(text);
-    free(remote);
-    free(local);
-    return trunk;
+    return default_branch ? ww_strdup(default_branch) : ww_git_main_or_master();
 }
 
-static void free_trunk(ww_git_trunk *trunk)
+static bool is_on_line(const char *sha, const char *branch)
 {
-    free(trunk->name);
-    json_decref(trunk->commits);
+    json_t *line = ww_git_branch_line(branch);
+    bool found = json_object_get(line, sha);
+
+    json_decref(line);
+    return found;
+}
+
+static int name_head_by_ci(const char *revision, const ww_ci_job *job, ww_commit *commit,
+                           ww_err *err)
+{
+    if (job->own.sha)
+        commit->sha = ww_git_peek_at_head();
+    fill_in(&commit->sha, job->likely_sha);
+    if (commit->sha)
+        return 0;
+    if (job->own.sha && job->trigger.pull_request)
+        return WW_FAIL(err,
+                       "git cannot read a checkout here, and this job may have built either pull "
+                       "request %.80s or commit %.12s; give the hash of what it built to --commit",
+                       job->trigger.pull_request, job->own.sha);
+    if (ww_git_read_dirty(&commit->dirty, err))
+        return -1;
+    if (revision)
+        return WW_FAIL(err, "git cannot tell here which commit 'HEAD' is; give its hash");
+    commit->sha = ww_strdup(WW_UNKNOWN_COMMIT);
+    commit->dirty = true;
+    return 0;
+}
+
+static int name_without_git(const char *revision, const ww_ci_job *job, ww_commit *commit,
+                            ww_err *err)
+{
+    if (!revision || !strcmp(revision, "HEAD"))
+        return name_head_by_ci(revision, job, commit, err);
+    if (ww_starts_with(revision, "HEAD~") || ww_starts_with(revision, "HEAD^"))
+        return WW_FAIL(err, "git cannot tell here which commit '%.80s' is; give its hash",
+                       revision);
+    commit->sha = ww_strdup(ww_abbreviates(revision, job->own.sha)       ? job->own.sha
+                            : ww_abbreviates(revision, job->trigger.sha) ? job->trigger.sha
+                                                                         : revision);
+    return ww_check_commit_name(revision, err);
 }
 
 /* An old commit of the trunk is part of every later branch too, but was not measured as theirs. */
-static char *branch_of_revision(const char *sha)
+static char *find_branch(const char *sha, const char *trunk)
 {
     char *head = ww_git_resolve("HEAD");
-    ww_git_trunk trunk = ww_same_text(head, sha) ? (ww_git_trunk){0} : read_trunk();
-    char *branch =
-        json_object_get(trunk.commits, sha) ? ww_strdup(trunk.name) : branch_holding(sha);
+    bool is_old = !ww_same_text(head, sha) && is_on_line(sha, trunk);
 
-    free_trunk(&trunk);
     free(head);
-    return branch;
+    return is_old ? ww_strdup(trunk) : ww_git_branch_holding(sha);
+}
+
+/* Whether the commit is a temporary merge of the pull request onto its target. */
+static bool merges_head(const ww_ci_job *job, const char *sha, bool known)
+{
+    const char *head = job->trigger.sha;
+    ww_strings parents = {0};
+
+    if (!head || !strcmp(head, sha))
+        return false;
+    if (!known)
+        return job->own.pull_request && ww_same_text(sha, job->own.sha);
+    ww_git_read_parents(sha, &parents);
+    bool merges = parents.count == 2 && !strcmp(parents.at[1], head);
+    ww_strings_free(&parents);
+    return merges;
+}
+
+static bool precedes(const char *sha, const char *later)
+{
+    char *known = later ? ww_git_resolve(later) : NULL;
+    ww_strings ancestors = {0};
+
+    if (known)
+        ww_git_read_ancestors(known, &ancestors);
+    bool found = ww_strings_contain(&ancestors, sha);
+    ww_strings_free(&ancestors);
+    free(known);
+    return found;
+}
+
+/* For a commit that a job about a pull request does not name: it may be a baseline, or the pull
+ * request after a later push. In doubt it is the pull request's, which keeps it out of the trend.
+ * The name of a branch proves little, since a fork has a "main" too. */
+static bool is_of_pull_request(const ww_ci_job *job, const ww_commit *commit, const char *trunk,
+                               bool known)
+{
+    const ww_commit *head = &job->trigger;
+
+    if (merges_head(job, commit->sha, known) ||
+        (head->sha && ww_strings_contain(&commit->ancestors, head->sha)))
+        return true;
+    if (ww_same_text(commit->sha, job->target_sha) || precedes(commit->sha, job->own.sha))
+        return false;
+    if (!head->sha)
+        return true;
+    return (!commit->branch || ww_same_text(commit->branch, head->branch)) &&
+           !is_on_line(commit->sha, trunk);
+}
+
+/* What the CI says about the commit; NULL if it speaks only of others. */
+static const ww_commit *ask_ci(const ww_ci_job *job, const ww_commit *commit, const char *trunk,
+                               bool known)
+{
+    if (ww_same_text(commit->sha, job->own.sha))
+        return &job->own;
+    if (ww_same_text(commit->sha, job->trigger.sha))
+        return &job->trigger;
+    if (job->trigger.pull_request)
+        return is_of_pull_request(job, commit, trunk, known) ? &job->trigger : NULL;
+    return job->own.sha ? NULL : &job->own;
+}
+
+/* Lists `base` and its ancestors, up to the first that the commit's own ancestors include. */
+static void set_base(const char *base, ww_commit *commit)
+{
+    ww_strings chain = {0};
+
+    if (!base || !ww_is_full_hash(base) || !strcmp(base, commit->sha))
+        return;
+    ww_strings_add(&chain, base);
+    if (!ww_strings_contain(&commit->ancestors, base))
+        ww_git_read_ancestors(base, &chain);
+    for (size_t i = 0; i < chain.count; i++) {
+        ww_strings_add(&commit->base_commits, chain.at[i]);
+        if (ww_strings_contain(&commit->ancestors, chain.at[i]))
+            break;
+    }
+    ww_strings_free(&chain);
+}
+
+void ww_git_describe_base(const char *target, ww_commit *commit)
+{
+    char *base = target ? ww_git_merge_base(commit->sha, target) : NULL;
+
+    /* A shallow clone lacks the target, which is usually what a branch merged last. The server
+     * uses this guess only if it leads to a later commit of main than the ancestors do. */
+    if (!base && !commit->pull_request && !ww_same_text(commit->branch, target))
+        base = ww_git_last_merged(commit->sha);
+    set_base(base, commit);
+    free(base);
+}
+
+/* A temporary merge is recorded as its author's commit, but keeps its own ancestors, whose first is
+ * the baseline. */
+static void describe_pull_request(const ww_ci_job *job, const char *trunk, bool known,
+                                  ww_commit *commit)
+{
+    bool is_head = ww_same_text(commit->sha, job->trigger.sha);
+
+    if (merges_head(job, commit->sha, known)) {
+        replace(&commit->sha, job->trigger.sha);
+        if (!known && job->target_sha)
+            ww_strings_add(&commit->ancestors, job->target_sha);
+        set_base(commit->ancestors.count ? commit->ancestors.at[0] : NULL, commit);
+    } else if (is_head && job->merge_base) {
+        set_base(job->merge_base, commit);
+    } else if (known) {
+        ww_git_describe_base(job->target_branch ? job->target_branch : trunk, commit);
+    }
+    /* Any other commit may be a temporary merge, whose second parent is not the target. */
+    if (known && is_head && !commit->base_commits.count) {
+        char *merged = ww_git_last_merged(commit->sha);
+
+        set_base(merged, commit);
+        free(merged);
+    }
+}
+
+/* `commit` has its hash, and the branch if the user gave one. `known` is whether git has it. */
+static void describe(const ww_ci_job *job, bool known, ww_commit *commit)
+{
+    bool branch_given = commit->branch;
+
+    commit->default_branch = find_default_branch(job);
+    char *trunk = find_trunk(commit->default_branch);
+    if (known)
+        ww_git_read_ancestors(commit->sha, &commit->ancestors);
+    if (known && !branch_given)
+        commit->branch = find_branch(commit->sha, trunk);
+    const ww_commit *told = ask_ci(job, commit, trunk, known);
+    if (told && told->branch && !branch_given && (told->pull_request || !commit->branch))
+        replace(&commit->branch, told->branch);
+    if (told && told->pull_request) {
+        commit->pull_request = ww_strdup(told->pull_request);
+        describe_pull_request(job, trunk, known, commit);
+    } else if (known) {
+        if (!commit->branch && (commit->default_branch || !told) && is_on_line(commit->sha, trunk))
+            commit->branch = ww_strdup(trunk);
+        ww_git_describe_base(trunk, commit);
+    }
+    if (known)
+        ww_git_read_time_and_subject(commit);
+    if (told && ww_same_text(told->sha, commit->sha)) {
+        fill_in(&commit->time, told->time);
+        fill_in(&commit->subject, told->subject);
+    }
+    free(trunk);
+}
+
+/* An unset variable in a script leaves "", which names nothing. */
+static char *trimmed_or_null(const char *text)
+{
+    char *trimmed = text ? ww_trimmed(text, strlen(text)) : NULL;
+
+    if (trimmed && !*trimmed)
+        replace(&trimmed, NULL);
+    return trimmed;
 }
 
 int ww_git_describe(const char *revision, const char *branch, ww_commit *commit, ww_err *err)
 {
-    if (!revision && read_dirty(&commit->dirty, err))
-        return -1;
     ww_ci_job job = ww_ci_job_read();
+    int rc = 0;
 
-    commit->branch = ww_strdup(branch);
-    commit->pull_request = ww_strdup(job.pull_request);
     commit->sha = ww_git_resolve(revision ? revision : "HEAD");
-    if (commit->sha) {
-        if (!commit->branch)
-            commit->branch = (revision ? branch_of_revision : branch_holding)(commit->sha);
-        read_ancestors(commit->sha, &commit->ancestors);
-        if (job.head_sha)
-            see_through_merge(job.head_sha, commit);
-        read_time_and_subject(commit);
+    bool known = commit->sha;
+    if (!known)
+        rc = name_without_git(revision, &job, commit, err);
+    else if (!revision)
+        rc = ww_git_read_dirty(&commit->dirty, err);
+    if (rc) {
+        ww_commit_free(commit);
     } else {
-        commit->sha = ww_strdup(revision ? revision : WW_UNKNOWN_COMMIT);
-        commit->dirty = !revision;
+        commit->branch = trimmed_or_null(branch);
+        describe(&job, known, commit);
     }
-    if (!commit->branch)
-        commit->branch = ww_strdup(job.branch);
     ww_ci_job_free(&job);
-    return 0;
+    return rc;
 }
 
 void ww_git_describe_commit(const char *sha, ww_commit *commit)
 {
     commit->sha = ww_strdup(sha);
-    read_ancestors(sha, &commit->ancestors);
-    read_time_and_subject(commit);
+    ww_git_read_ancestors(sha, &commit->ancestors);
+    ww_git_read_time_and_subject(commit);
 }
 
 int ww_git_log_read(ww_git_log *log, ww_err *err)
 {
-    char *text = ask(GIT_LOG("--first-parent", "HEAD"));
-    ww_strings lines = {0}, beyond = {0};
+    ww_ci_job job = ww_ci_job_read();
     bool dirty;
 
-    if (!text)
-        return read_dirty(&dirty, err); /* which tells a refusal from a lack of history */
-    ww_split(text, '\n', &lines);
-    for (size_t i = 0; i < lines.count; i++) {
-        ww_commit *commit = WW_PUSH(log);
-
-        commit->sha = ww_strndup(lines.at[i], strcspn(lines.at[i], " "));
-        take_time_and_subject(lines.at[i], commit);
-    }
-    if (log->count)
-        read_parents(log->at[log->count - 1].sha, &beyond);
-    if (beyond.count)
-        WW_PUSH(log)->sha = ww_strdup(beyond.at[0]);
-    log->branch = branch_holding("HEAD");
-    log->trunk = read_trunk();
-    ww_strings_free(&beyond);
-    ww_strings_free(&lines);
-    free(text);
+    log->default_branch = find_default_branch(&job);
+    ww_ci_job_free(&job);
+    ww_git_read_first_parents(log);
+    if (!log->count)
+        return ww_git_read_dirty(&dirty, err); /* which tells a refusal from a lack of history */
+    log->branch = ww_git_branch_holding("HEAD");
+    log->trunk = find_trunk(log->default_branch);
+    log->trunk_line = ww_git_branch_line(log->trunk);
     return 0;
 }
 
@@ -273,6 +300,8 @@ void ww_git_log_free(ww_git_log *log)
         ww_commit_free(&log->at[i]);
     free(log->at);
     free(log->branch);
-    free_trunk(&log->trunk);
+    free(log->default_branch);
+    free(log->trunk);
+    json_decref(log->trunk_line);
     *log = (ww_git_log){0};
 }

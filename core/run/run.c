@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/random.h>
 
 #include "core/base/alloc.h"
@@ -122,6 +123,38 @@ void ww_run_forget_program(ww_run *run)
     json_object_del(json_object_get(run->extra, "source"), "program");
 }
 
+bool ww_is_full_hash(const char *name)
+{
+    size_t digits = strspn(name, "0123456789abcdef");
+
+    return (digits == 40 || digits == 64) && !name[digits];
+}
+
+bool ww_is_short_hash(const char *name)
+{
+    size_t digits = strspn(name, "0123456789abcdefABCDEF");
+
+    return digits >= 7 && !name[digits] && !ww_is_full_hash(name);
+}
+
+bool ww_abbreviates(const char *name, const char *sha)
+{
+    return sha && ww_is_short_hash(name) && !strncasecmp(name, sha, strlen(name));
+}
+
+int ww_check_commit_name(const char *name, ww_err *err)
+{
+    int length = 0;
+
+    sscanf(name, "%*[0-9.,]%*1[Ee]+%*[0-9]%n", &length);
+    if (length && !name[length])
+        return WW_FAIL(err,
+                       "'%.80s' is a hash that a spreadsheet has rounded as a number; format the "
+                       "column as text, and enter the hash again",
+                       name);
+    return 0;
+}
+
 ww_commit ww_commit_copy(const ww_commit *commit)
 {
     ww_commit copy = {ww_strdup(commit->sha),  ww_strdup(commit->branch),
@@ -130,6 +163,9 @@ ww_commit ww_commit_copy(const ww_commit *commit)
 
     for (size_t i = 0; i < commit->ancestors.count; i++)
         ww_strings_add(&copy.ancestors, commit->ancestors.at[i]);
+    copy.default_branch = ww_strdup(commit->default_branch);
+    for (size_t i = 0; i < commit->base_commits.count; i++)
+        ww_strings_add(&copy.base_commits, commit->base_commits.at[i]);
     return copy;
 }
 
@@ -179,6 +215,8 @@ void ww_commit_free(ww_commit *commit)
     free(commit->subject);
     ww_strings_free(&commit->ancestors);
     free(commit->pull_request);
+    free(commit->default_branch);
+    ww_strings_free(&commit->base_commits);
     *commit = (ww_commit){0};
 }
 

@@ -71,6 +71,8 @@ typedef struct {
                            * built as a merge, that of the merge */
     bool dirty;
     char *pull_request; /* its number or name; such a run is never main's */
+    char *default_branch;
+    ww_strings base_commits; /* the merge base with the target branch, and then its ancestors */
 } ww_commit;
 
 /* A run's part of a suite. The count is 0 for a run that is no shard. */
@@ -135,6 +137,19 @@ void ww_run_forget_program(ww_run *run);
 
 /* A path without its folders, which Windows separates by backslashes. */
 const char *ww_program_file_name(const char *path);
+
+/* Whether the name is all 40 or 64 digits of a hash, as git prints it. */
+bool ww_is_full_hash(const char *name);
+
+/* Whether the name is another spelling of some hash: at least seven of its first digits, in any
+ * case. A shorter name may well be a tag's. */
+bool ww_is_short_hash(const char *name);
+
+/* Whether `name` is such a spelling of `sha`, which may be NULL. */
+bool ww_abbreviates(const char *name, const char *sha);
+
+/* Refuses what is left of a hash that a spreadsheet took for a number, such as "1.23E+06". */
+int ww_check_commit_name(const char *name, ww_err *err);
 
 ww_commit ww_commit_copy(const ww_commit *commit);
 

@@ -11,7 +11,7 @@ typedef struct {
     char *url;   /* with any path prefix, and without a slash at the end */
     char *token; /* or NULL */
     int retries;
-    void (*say)(const char *format, ...) WW_PRINTF(1); /* hears of each retry */
+    void (*say)(const char *format, ...) WW_PRINTF(1); /* hears of each retry and warning */
 } ww_remote;
 
 /* Sets the URL and the token from what a user gave. The caller frees `remote` either way. */

@@ -5,6 +5,7 @@
 
 #include "core/base/json.h"
 #include "core/run/document.h"
+#include "server/judge/reports/dropped.h"
 #include "server/protocol/limits.h"
 
 #define PARAMETERS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -107,6 +108,10 @@ static int send_runs(const ww_remote *remote, const ww_buf *document, size_t *ad
     if (answer && !json_is_integer(count))
         rc = WW_FAIL(err, "the answer has no 'added'; is --url a warpwatch server?");
     *added += (size_t)json_integer_value(count);
+    char *warning = ww_word_dropped(json_object_get(answer, "dropped"));
+    if (warning)
+        remote->say("warning: %s", warning);
+    free(warning);
     json_decref(answer);
     return rc;
 }

@@ -6,10 +6,6 @@
 
 #include "core/base/alloc.h"
 
-enum {
-    SHORTEST_PREFIX = 7 /* a shorter name may well be a tag's */
-};
-
 static int by_sha(const void *a, const void *b)
 {
     return strcmp((*(const ww_commit *const *)a)->sha, (*(const ww_commit *const *)b)->sha);
@@ -39,7 +35,7 @@ static const ww_commit *find(const ww_checkout *checkout, const char *prefix)
 {
     const ww_commit **first = checkout->by_sha, **end = first + checkout->log.count;
     const ww_commit **found =
-        strlen(prefix) < SHORTEST_PREFIX
+        !ww_is_short_hash(prefix) && !ww_is_full_hash(prefix)
             ? NULL
             : bsearch(prefix, first, checkout->log.count, sizeof *first, by_prefix);
 
@@ -71,8 +67,9 @@ static void describe_logged(const ww_checkout *checkout, const ww_commit *found,
 
 bool ww_checkout_describe(const ww_checkout *checkout, const char *revision, ww_commit *commit)
 {
+    const ww_git_log *log = &checkout->log;
     const ww_commit *found = find(checkout, revision);
-    char *sha = found || !checkout->log.count ? NULL : ww_git_resolve(revision);
+    char *sha = found || !log->count ? NULL : ww_git_resolve(revision);
 
     if (sha)
         found = find(checkout, sha);
@@ -82,10 +79,12 @@ bool ww_checkout_describe(const ww_checkout *checkout, const char *revision, ww_
         ww_git_describe_commit(sha, commit);
     else
         commit->sha = ww_strdup(revision);
-    if (json_object_get(checkout->log.trunk.commits, commit->sha))
-        commit->branch = ww_strdup(checkout->log.trunk.name);
-    else if (found)
-        commit->branch = ww_strdup(checkout->log.branch);
+    bool on_trunk = json_object_get(log->trunk_line, commit->sha);
+    commit->branch = ww_strdup(on_trunk ? log->trunk : found ? log->branch : NULL);
+    commit->default_branch = ww_strdup(log->default_branch);
+    /* Of a long branch's commits only the newest is judged, so git is not asked about each. */
+    if (!on_trunk && (found ? found == log->at : sha != NULL))
+        ww_git_describe_base(log->trunk, commit);
     bool known = found || sha;
     free(sha);
     return known;

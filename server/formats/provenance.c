@@ -8,36 +8,18 @@
 #include "core/base/json.h"
 #include "core/base/timestamp.h"
 #include "core/base/utf8.h"
-#include "core/run/ci.h"
 #include "core/run/hash.h"
-
-/* The CI's commit wins over a checkout of something else, such as a repository of scripts. */
-static int find_implied(const char *branch, ww_commit *commit, const char **from, ww_err *err)
-{
-    ww_ci_job job = ww_ci_job_read();
-    char *head = job.sha ? ww_git_resolve("HEAD") : NULL;
-    bool checked_out =
-        !job.sha || ww_same_text(head, job.sha) || (head && ww_same_text(head, job.head_sha));
-    int rc = ww_git_describe(checked_out ? NULL : job.sha, branch, commit, err);
-
-    if (!rc && job.head_sha && !commit->time) { /* git did not know the temporary merge */
-        free(commit->sha);
-        commit->sha = ww_strdup(job.head_sha);
-    }
-    *from = job.sha ? "the CI" : "git";
-    free(head);
-    ww_ci_job_free(&job);
-    return rc;
-}
 
 static int imply_commit(ww_provenance *provenance, ww_err *err)
 {
     const ww_commit *commit = &provenance->common;
-    const char *from;
 
     provenance->implied = true;
-    if (find_implied(provenance->files->options->branch, &provenance->common, &from, err))
+    if (ww_git_describe(NULL, provenance->files->options->branch, &provenance->common, err))
         return -1;
+    char *head = ww_git_resolve("HEAD");
+    const char *from = head ? "git" : "the CI";
+    free(head);
     if (strcmp(commit->sha, WW_UNKNOWN_COMMIT))
         ww_remark(
             provenance->remarks, "no --commit was given, so taking %.12s%s%s from %s%s",
@@ -65,7 +47,8 @@ static int find_common(ww_provenance *provenance, ww_err *err)
     if (!provenance->common.time && provenance->files->use != WW_FILES_TO_COMPARE)
         ww_remark(
             provenance->remarks,
-            "git does not know '%.80s' here, so the date of its runs will place it in history",
+            "git does not know '%.80s' here, so unless that commit is stored already, the date of "
+            "its runs will place it in history",
             options->commit);
     return 0;
 }
@@ -84,6 +67,8 @@ static int find_listed(ww_provenance *provenance, const ww_manifest_row *row, ww
                        "the checkout has no commit '%.80s'; correct it, fetch it (git fetch "
                        "--unshallow), or give the row a date",
                        row->commit);
+    if (!known && ww_check_commit_name(row->commit, err))
+        return -1;
     if (!known && !row->date)
         ww_remark(provenance->remarks, "this is no checkout, so the dates of the files will order "
                                        "the commits that have no date in the manifest");

@@ -144,16 +144,29 @@ static int take_text(sqlite3_stmt *row, void *list, ww_err *err)
     return 0;
 }
 
-/* As many as the run listed, though more may be known by now. */
-static int load_ancestors(ww_db *db, int64_t id, ww_strings *ancestors, ww_err *err)
+static int load_list_as_written(ww_db *db, int64_t id, const char *path, ww_strings *list,
+                                ww_err *err)
 {
+    return ww_sql_each(db,
+                       "SELECT value FROM run, json_each(commit_as_written, ?) WHERE run.id = ?",
+                       WW_ARGS(ww_arg_text(path), ww_arg_int(id)), take_text, list, err);
+}
+
+/* As many as the run listed, though more may be known by now. */
+static int load_ancestry(ww_db *db, int64_t id, ww_commit *commit, ww_err *err)
+{
+    if (load_list_as_written(db, id, "$.base_commits", &commit->base_commits, err) ||
+        load_list_as_written(db, id, "$.ancestors", &commit->ancestors, err))
+        return -1;
+    if (commit->ancestors.count)
+        return 0;
     return ww_sql_each(db,
                        "WITH RECURSIVE chain(sha, parent_id, remaining) AS ("
                        "  SELECT NULL, parent_id, ancestor_count FROM run WHERE id = ?"
                        "  UNION ALL SELECT git_commit.sha, git_commit.parent_id, remaining - 1"
                        "  FROM chain JOIN git_commit ON id = chain.parent_id WHERE remaining)"
                        " SELECT sha FROM chain WHERE sha NOT NULL ORDER BY remaining DESC",
-                       WW_ARGS(ww_arg_int(id)), take_text, ancestors, err);
+                       WW_ARGS(ww_arg_int(id)), take_text, &commit->ancestors, err);
 }
 
 typedef struct {
@@ -176,6 +189,7 @@ static int take_run(sqlite3_stmt *row, void *context, ww_err *err)
     run->commit.subject = next_copy(&at);
     run->commit.dirty = next_int(&at);
     run->commit.pull_request = next_copy(&at);
+    run->commit.default_branch = next_copy(&at);
     run->device.name = next_copy(&at);
     run->device.kind = next_copy(&at);
     run->device.uuid = next_copy(&at);
@@ -196,16 +210,18 @@ int ww_db_load_run(ww_db *db, int64_t id, const ww_result_filter *filter, ww_run
     if (ww_db_begin_read(db, err))
         return -1;
     bool failed =
-        ww_sql_each(db,
-                    "SELECT uid, started_at, sha, branch, commit_time, commit_subject, dirty,"
-                    " pull_request, name, device_kind, card, driver,"
-                    " (SELECT json FROM environment WHERE id = environment_id), shard_index,"
-                    " shard_count, shard_suite, shard_unfinished, extra,"
-                    " run.id IN (SELECT run_id FROM excluded_run)"
-                    " FROM run JOIN git_commit ON git_commit.id = commit_id"
-                    " JOIN device ON device.id = device_id WHERE run.id = ?",
-                    WW_ARGS(ww_arg_int(id)), take_run, &(run_target){run, excluded}, err) ||
-        (detail == WW_WITH_SAMPLES && load_ancestors(db, id, &run->commit.ancestors, err)) ||
+        ww_sql_each(
+            db,
+            "SELECT uid, started_at, coalesce(json_extract(commit_as_written, '$.sha'), sha),"
+            " branch, commit_time, commit_subject, dirty,"
+            " pull_request, default_branch, name, device_kind, card, driver,"
+            " (SELECT json FROM environment WHERE id = environment_id), shard_index,"
+            " shard_count, shard_suite, shard_unfinished, extra,"
+            " run.id IN (SELECT run_id FROM excluded_run)"
+            " FROM run JOIN git_commit ON git_commit.id = commit_id"
+            " JOIN device ON device.id = device_id WHERE run.id = ?",
+            WW_ARGS(ww_arg_int(id)), take_run, &(run_target){run, excluded}, err) ||
+        (detail == WW_WITH_SAMPLES && load_ancestry(db, id, &run->commit, err)) ||
         load_results(db, id, filter, detail, run, err);
     return ww_db_end(db, failed ? -1 : 0, err);
 }

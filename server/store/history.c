@@ -38,6 +38,8 @@ static int take_run(sqlite3_stmt *row, void *history, ww_err *err)
         .excluded = sqlite3_column_int(row, 12),
         .on_main = sqlite3_column_type(row, 13) != SQLITE_NULL,
         .movers = sqlite3_column_int(row, 13),
+        .default_branch = ww_strdup(ww_column_text(row, 16)),
+        .base = sqlite3_column_int64(row, 17),
     };
     return 0;
 }
@@ -63,8 +65,8 @@ static int load(ww_db *db, ww_history *history, ww_err *err)
         db,
         "SELECT id, uid, started_at, branch, pull_request, commit_id, parent_id, device_id,"
         " iif(card IS NULL, 0, dense_rank() OVER (ORDER BY card)), shard_index, shard_count,"
-        " dirty, id IN (SELECT run_id FROM excluded_run), movers, shard_suite, shard_unfinished"
-        " FROM run LEFT JOIN main_run ON run_id = id",
+        " dirty, id IN (SELECT run_id FROM excluded_run), movers, shard_suite, shard_unfinished,"
+        " default_branch, base_id FROM run LEFT JOIN main_run ON run_id = id",
         NULL, take_run, history, err);
 }
 
@@ -87,6 +89,7 @@ void ww_history_free(ww_history *history)
         free(history->runs[id].started_at);
         free(history->runs[id].branch);
         free(history->runs[id].pull_request);
+        free(history->runs[id].default_branch);
         free(history->runs[id].shard.suite);
     }
     free(history->commits);

@@ -21,8 +21,8 @@ typedef struct {
 } ww_stored_commit;
 
 typedef struct {
-    char *uid, *started_at, *branch, *pull_request;
-    int64_t commit, parent, device;
+    char *uid, *started_at, *branch, *pull_request, *default_branch;
+    int64_t commit, parent, base, device;
     int card; /* equal for the runs of one card, and 0 where it is not named */
     ww_shard shard;
     bool dirty, excluded;

@@ -244,10 +244,12 @@ TEST(answers_have_just_the_keys_and_types_that_are_described)
         {"triage", "{'state': 'ignored', 'commit': 'c79'}"},
         {"exclusion?commit=c9", "{'excluded': true}"},
         {"runs", "{'format': 'warpwatch-run/1', 'id': 'rare', 'started_at': '2026-03-01T02:00:00Z',"
-                 " 'commit': {'sha': 'b', 'pull_request': 8}, 'device': {'name': 'H100'},"
+                 " 'commit': {'sha': 'b', 'pull_request': 8, 'default_branch': 'main',"
+                 " 'base_commits': ['c1']}, 'device': {'name': 'H100'},"
                  " 'shard': {'index': 0, 'count': 2, 'suite': 's', 'unfinished': true},"
                  " 'results': [{'benchmark': 'b', 'samples_ns': [1], 'throttled_samples': 1}]}"},
         {"run?id=rare"},
+        {"runs", DOCUMENT("'sha': 'forced', 'branch': 'main', 'ancestors': ['c80']", A_RESULT)},
     };
     const char *path;
     json_t *operations;

@@ -115,7 +115,7 @@ TEST(the_floor_is_set_for_the_project_and_for_a_pattern)
     assert_changes(ASK(0, "changes"), "benchmark", "rle_encode\nscan");
     assert_string_equal(RUN(0, "warpwatch", "settings", "floor", "5", "-b", "rle_*")->out.data,
                         "setting          value\n"
-                        "main-branch      main, or else master\n"
+                        "main-branch      the repository's default, or else main or master\n"
                         "floor            0.5%\n"
                         "floor for rle_*  5%\n");
     assert_changes(ASK(0, "changes"), "benchmark", "scan");

@@ -107,17 +107,20 @@ static char *checked_out_commit(ww_err *err)
 }
 
 /* Whoever commits and forgets to measure would take the last verdict for the new commit's. */
-static void warn_unless_checked_out(const json_t *report)
+static json_t *judge_by_default(ww_db *db, ww_check_request request, ww_err *err)
 {
-    const char *judged = ww_json_member(json_object_get(report, "commit"), "sha");
     ww_err ignored;
-    char *own = judged ? checked_out_commit(&ignored) : NULL;
+    char *own = checked_out_commit(&ignored);
 
-    if (own && strcmp(own, judged) != 0)
+    request.checked_out = own;
+    json_t *report = ww_check(db, &request, err);
+    const char *judged = ww_json_member(json_object_get(report, "commit"), "sha");
+    if (own && judged && strcmp(own, judged) != 0)
         ww_say("judging the newest run, which is not of the checked-out commit %.8s; measure that, "
                "or choose with --commit",
                own);
     free(own);
+    return report;
 }
 
 static json_t *judge(const ww_source *source, ww_check_request request, ww_err *err)
@@ -125,13 +128,9 @@ static json_t *judge(const ww_source *source, ww_check_request request, ww_err *
     bool chosen = request.runs || request.commit.name;
     char *own = NULL;
 
-    if (source->db) {
-        json_t *report = ww_check(source->db, &request, err);
-
-        if (!chosen)
-            warn_unless_checked_out(report);
-        return report;
-    }
+    if (source->db)
+        return chosen ? ww_check(source->db, &request, err)
+                      : judge_by_default(source->db, request, err);
     if (!chosen && !(request.commit.name = own = checked_out_commit(err)))
         return NULL;
     json_t *report = ww_remote_check(&source->remote, &request, err);

@@ -6,6 +6,7 @@
 #include "core/base/alloc.h"
 #include "server/cli/commands/file_options.h"
 #include "server/judge/analysis/analyse.h"
+#include "server/judge/reports/dropped.h"
 
 enum {
     QUICK_TO_READ = 16 << 20 /* bytes */
@@ -22,7 +23,7 @@ static const ww_command_line command_line = {
     "warpwatch import [options] [--commit SHA | --manifest FILE] FILE...",
     "Stores run documents, nvbench JSON and Google Benchmark JSON, all or none; '-' is standard\n"
     "input. A run document keeps its own commit. Other files take it from --commit or --manifest,\n"
-    "or else from the CI or git. What is already stored is passed over. The database is created\n"
+    "or else from git or the CI. What is already stored is passed over. The database is created\n"
     "if it is missing.",
     options,
 };
@@ -98,6 +99,19 @@ static int store_file(const char *path, ww_runs *runs, void *context, ww_err *er
     return 0;
 }
 
+static int warn_of_dropped(const import *job, ww_err *err)
+{
+    json_t *dropped = ww_dropped_by_new_runs(job->db, job->added, err);
+    char *warning = ww_word_dropped(dropped);
+    int rc = dropped ? 0 : -1;
+
+    if (warning)
+        ww_say("warning: %s", warning);
+    free(warning);
+    json_decref(dropped);
+    return rc;
+}
+
 static int import_files(const import_args *args, const ww_strings *paths, ww_err *err)
 {
     /* A refusal should leave no empty database, and removing one is not safe: others may have
@@ -112,7 +126,7 @@ import job = {.db_path = args->db };
     if (finish_last_file(&job, err))
         rc = -1;
     if (job.db)
-        rc = ww_db_end(job.db, rc, err);
+        rc = ww_db_end(job.db, rc ? rc : warn_of_dropped(&job, err), err);
     /* For those who go on with the sqlite3 shell or pandas. The runs are stored either way. */
     if (!rc && ww_analyse(job.db, err))
         ww_say("warning: the runs are stored, but not analysed yet: %s", err->message);

@@ -6,6 +6,7 @@
 #include "core/base/alloc.h"
 #include "core/base/utf8.h"
 #include "server/cli/print/groups.h"
+#include "server/judge/reports/dropped.h"
 #include "server/judge/reports/report.h"
 #include "server/judge/reports/words.h"
 
@@ -306,6 +307,18 @@ static void add_missing(ww_layout *layout, const json_t *list, bool complete)
         add_series(layout, "Missing: measured at the base, but not now", list, NULL, complete);
 }
 
+static void add_dropped(ww_layout *layout, const json_t *report)
+{
+    char *sentence = ww_word_dropped(json_object_get(report, "dropped"));
+    ww_buf text = {0};
+
+    if (!sentence)
+        return;
+    ww_buf_printf(&text, "%s.", sentence);
+    *WW_PUSH(&layout->remarks) = finish_line(&text);
+    free(sentence);
+}
+
 ww_layout ww_lay_out(const json_t *report, bool complete)
 {
     size_t changes = json_array_size(json_object_get(report, "changes"));
@@ -317,6 +330,7 @@ ww_layout ww_lay_out(const json_t *report, bool complete)
         layout.outcome = ww_format("%zu change%s.", changes, ww_plural(changes));
         return layout;
     }
+    add_dropped(&layout, report);
     add_not_judged(&layout, report, complete);
     add_missing(&layout, json_object_get(report, "missing"), complete);
     if (complete)

@@ -85,7 +85,8 @@ void ww_print_settings(const json_t *settings, ww_buf *out)
     ww_table_column(&table, "setting", WW_ALIGN_LEFT);
     ww_table_column(&table, "value", WW_ALIGN_LEFT);
     ww_table_cell(&table, "main-branch");
-    ww_table_cell(&table, "%s", main_branch ? main_branch : "main, or else master");
+    ww_table_cell(&table, "%s",
+                  main_branch ? main_branch : "the repository's default, or else main or master");
     json_array_foreach (json_object_get(settings, "floors"), i, floor) {
         if (ww_json_is(floor, "pattern", WW_EVERY_BENCHMARK))
             ww_table_cell(&table, "floor");

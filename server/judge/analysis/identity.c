@@ -24,7 +24,7 @@ static int64_t place_of(const ww_trend *trend, int64_t run)
 
     if (trend->selection->places[run] != WW_UNSELECTED)
         return trend->selection->places[run];
-    ww_merge_base base = ww_find_merge_base(history, history->runs[run].commit);
+    ww_fork_point base = ww_find_fork_point(history, history->runs[run].commit);
     return base.commit ? history->commits[base.commit].main.position + base.distance : WW_OFF_MAIN;
 }
 

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "core/base/alloc.h"
 
@@ -12,7 +13,8 @@ typedef enum {
     CLAIM_NONE,
     CLAIM_NO_BRANCH, /* a detached checkout, or an imported file */
     CLAIM_MASTER,
-    CLAIM_MAIN,
+    CLAIM_MAIN,    /* or a branch that was the default when it was measured */
+    CLAIM_DEFAULT, /* the setting's branch, or else the repository's default one */
 } claim;
 
 typedef struct {
@@ -40,33 +42,61 @@ bool ww_run_may_join_main(const ww_stored_run *run)
     return run->commit && !run->dirty && !run->pull_request && !run->excluded;
 }
 
-/* Some CI systems give a branch by its full reference, and some by its remote's. */
+/* Some CI systems give a branch by its full reference, and some by its remote's. Where people type
+ * it, it may have capitals or spaces around it. */
 static bool is_branch(const char *given, const char *name)
 {
     static const char *const prefixes[] = {"", "refs/heads/", "refs/remotes/origin/", "origin/"};
+    char *bare = ww_trimmed(given, strlen(given));
+    bool same = false;
 
-    for (size_t i = 0; i < WW_COUNT(prefixes); i++)
-        if (ww_starts_with(given, prefixes[i]) && !strcmp(given + strlen(prefixes[i]), name))
-            return true;
-    return false;
+    for (size_t i = 0; i < WW_COUNT(prefixes) && !same; i++)
+        same = ww_starts_with(bare, prefixes[i]) && !strcasecmp(bare + strlen(prefixes[i]), name);
+    free(bare);
+    return same;
 }
 
-static claim claim_of(const ww_stored_run *run, const char *main_branch)
+/* The names of main; NULL for what is not known. */
+typedef struct {
+    const char *chosen;     /* by the setting */
+    const char *by_default; /* the repository's default, as the newest run on that branch knew it */
+} main_names;
+
+static main_names names_of(const ww_history *history, const char *main_branch)
+{
+    const ww_stored_run *newest = NULL;
+
+    for (const ww_stored_run *run = history->runs; run < history->runs + history->run_count; run++)
+        if (ww_run_may_join_main(run) && run->branch && run->default_branch &&
+            (!newest || strcmp(run->started_at, newest->started_at) >= 0) &&
+            is_branch(run->branch, run->default_branch))
+            newest = run;
+    return (main_names){main_branch, newest ? newest->default_branch : NULL};
+}
+
+static claim claim_of(const ww_stored_run *run, main_names names)
 {
     if (!ww_run_may_join_main(run))
         return CLAIM_NONE;
+    /* A run that knew the default branch, and names no branch, was not found on it. */
     if (!run->branch)
-        return CLAIM_NO_BRANCH;
-    if (is_branch(run->branch, main_branch ? main_branch : "main"))
-        return CLAIM_MAIN;
-    return !main_branch && is_branch(run->branch, "master") ? CLAIM_MASTER : CLAIM_NONE;
+        return names.by_default && run->default_branch ? CLAIM_NONE : CLAIM_NO_BRANCH;
+    if (names.chosen)
+        return is_branch(run->branch, names.chosen) ? CLAIM_DEFAULT : CLAIM_NONE;
+    if (names.by_default && is_branch(run->branch, names.by_default))
+        return CLAIM_DEFAULT;
+    if (names.by_default && run->default_branch)
+        return is_branch(run->branch, run->default_branch) ? CLAIM_MAIN : CLAIM_NONE;
+    return is_branch(run->branch, "main")     ? CLAIM_MAIN
+           : is_branch(run->branch, "master") ? CLAIM_MASTER
+                                              : CLAIM_NONE;
 }
 
-static void note_claims(const ww_history *history, const char *main_branch, node *nodes)
+static void note_claims(const ww_history *history, main_names names, node *nodes)
 {
     for (const ww_stored_run *run = history->runs; run < history->runs + history->run_count;
          run++) {
-        claim made = claim_of(run, main_branch);
+        claim made = claim_of(run, names);
         node *commit = &nodes[run->commit];
 
         if (made > commit->claim ||
@@ -153,7 +183,7 @@ ww_main_place *ww_order_main(const ww_history *history, const char *main_branch)
     node *nodes = ww_alloc((size_t)history->commit_count, sizeof *nodes);
     chain_links line = {0};
 
-    note_claims(history, main_branch, nodes);
+    note_claims(history, names_of(history, main_branch), nodes);
     choose_tips(history, nodes);
     for (int64_t id = 0; id < history->commit_count; id++) {
         places[id].position = WW_OFF_MAIN;
@@ -169,14 +199,65 @@ ww_main_place *ww_order_main(const ww_history *history, const char *main_branch)
     return places;
 }
 
-ww_merge_base ww_find_merge_base(const ww_history *history, int64_t commit)
+ww_ids ww_find_dropped_runs(const ww_history *history, const char *main_branch)
 {
-    ww_merge_base base = {commit};
+    ww_main_place *places = ww_order_main(history, main_branch);
+    main_names names = names_of(history, main_branch);
+    const char *first_named = NULL;
+    ww_ids dropped = {0};
 
-    for (; base.commit && history->commits[base.commit].main.position == WW_OFF_MAIN;
-         base.distance++)
-        base.commit = history->commits[base.commit].parent;
-    return base;
+    for (const ww_stored_run *run = history->runs; run < history->runs + history->run_count; run++)
+        if (claim_of(run, names) > CLAIM_NO_BRANCH &&
+            (!first_named || strcmp(run->started_at, first_named) < 0))
+            first_named = run->started_at;
+    for (int64_t id = 1; id < history->run_count; id++) {
+        const ww_stored_run *run = &history->runs[id];
+        claim made = claim_of(run, names);
+        /* A run without a branch was taken for main's only until some run named that branch. */
+        bool counted = made > CLAIM_NO_BRANCH ||
+                       (made && (!first_named || strcmp(run->started_at, first_named) < 0));
+
+        if (counted && places[run->commit].position == WW_OFF_MAIN)
+            *WW_PUSH(&dropped) = id;
+    }
+    free(places);
+    return dropped;
+}
+
+ww_fork_point ww_find_fork_point(const ww_history *history, int64_t commit)
+{
+    ww_fork_point fork = {commit};
+
+    for (; fork.commit && history->commits[fork.commit].main.position == WW_OFF_MAIN;
+         fork.distance++)
+        fork.commit = history->commits[fork.commit].parent;
+    return fork;
+}
+
+/* Whether the commit was measured on the device of `pull`, as part of the branch that this pull
+ * request goes to. Without a merge base, the commits of its own branch lie on the way there. */
+static bool is_measured_target(const ww_history *history, int64_t commit, const ww_stored_run *pull)
+{
+    for (const ww_stored_run *run = history->runs; run < history->runs + history->run_count; run++)
+        if (run->commit == commit && run->device == pull->device && ww_run_may_join_main(run) &&
+            (pull->base || (run->branch && pull->branch && strcmp(run->branch, pull->branch))))
+            return true;
+    return false;
+}
+
+int64_t ww_find_base(const ww_history *history, const ww_stored_run *run)
+{
+    const ww_stored_commit *commits = history->commits;
+
+    for (int64_t id = run->base ? run->base : run->parent;
+         run->pull_request && id && commits[id].main.position == WW_OFF_MAIN;
+         id = commits[id].parent)
+        if (is_measured_target(history, id, run))
+            return id;
+    int64_t forked =
+        ww_find_fork_point(history, run->pull_request ? run->parent : run->commit).commit;
+    int64_t merged = ww_find_fork_point(history, run->base).commit;
+    return commits[merged].main.position > commits[forked].main.position ? merged : forked;
 }
 
 int64_t ww_commits_between(const ww_history *history, int64_t older, int64_t newer)

@@ -69,8 +69,14 @@ const char *ww_verdict_of(const ww_change *change);
 int ww_choose_commit(const ww_history *history, const ww_revision *revision, bool measured,
                      int64_t *commit, ww_err *err);
 
-/* The newest run that is not excluded: of any commit for 0, and else preferably a clean one. */
+/* The commit's newest run that is not excluded, preferably a clean one; 0 if it has none. */
 int64_t ww_choose_newest_run(const ww_history *history, int64_t commit);
+
+/* The run to judge when the user names none: the one stored last. Main's commits arrive in any
+ * order, so for one of those it is a run of the commit `checked_out` (a hash, or NULL) if main has
+ * one, and else of the last commit of main on that device. Clocks can be wrong, so no date counts.
+ */
+int64_t ww_choose_default_run(const ww_history *history, const char *checked_out);
 
 /* Appends `run` with its shards and reruns, on every device. */
 void ww_choose_runs_like(const ww_history *history, int64_t run, ww_ids *runs);

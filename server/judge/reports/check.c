@@ -7,6 +7,7 @@
 #include "server/judge/analysis/analyse.h"
 #include "server/judge/analysis/main_line.h"
 #include "server/judge/reports/builder.h"
+#include "server/judge/reports/dropped.h"
 
 /* The last commit of main that is no younger, for a clone too shallow to show a merge base. */
 static int64_t guess_base_by_time(const ww_history *history, const ww_stored_run *run)
@@ -28,8 +29,8 @@ static int64_t guess_base_by_time(const ww_history *history, const ww_stored_run
 }
 
 /* Appends the runs of the branch's earlier commits, oldest first: they can confirm what its newest
- * shows. */
-static void choose_branch_runs(const ww_history *history, const ww_stored_run *newest,
+ * shows. Those from before it merged its target hold other code. */
+static void choose_branch_runs(const ww_history *history, const ww_stored_run *newest, int64_t base,
                                ww_ids *chosen)
 {
     enum {
@@ -38,8 +39,8 @@ static void choose_branch_runs(const ww_history *history, const ww_stored_run *n
     int64_t commits[MOST_COMMITS];
     size_t count = 0;
 
-    for (int64_t id = newest->parent;
-         id && count < MOST_COMMITS && history->commits[id].main.position == WW_OFF_MAIN;
+    for (int64_t id = newest->parent; id && id != base && count < MOST_COMMITS &&
+                                      history->commits[id].main.position == WW_OFF_MAIN;
          id = history->commits[id].parent)
         commits[count++] = id;
     while (count--) {
@@ -47,7 +48,7 @@ static void choose_branch_runs(const ww_history *history, const ww_stored_run *n
             const ww_stored_run *run = &history->runs[id];
 
             if (run->commit == commits[count] && !run->dirty && !run->excluded &&
-                ww_same_text(run->branch, newest->branch))
+                ww_same_text(run->branch, newest->branch) && ww_find_base(history, run) == base)
                 *WW_PUSH(chosen) = id;
         }
     }
@@ -114,11 +115,10 @@ static int judge_runs(ww_builder *builder, const ww_revision *base, const ww_sto
         report_base(builder, "previous", run->commit, &sides->base_runs);
         return ww_judge_along_main(builder, sides, err);
     }
-    int64_t merge_base =
-        ww_find_merge_base(history, run->pull_request ? run->parent : run->commit).commit;
+    int64_t merge_base = ww_find_base(history, run);
     if (!run->dirty)
-        choose_branch_runs(history, run, &sides->branch_runs);
-    sides->at_merge_base = merge_base;
+        choose_branch_runs(history, run, merge_base, &sides->branch_runs);
+    sides->at_merge_base = history->commits[merge_base].main.position != WW_OFF_MAIN;
     if (merge_base)
         return judge_at_base(builder, "merge_base", merge_base, sides, err);
     return judge_at_base(builder, "time", guess_base_by_time(history, run), sides, err);
@@ -165,8 +165,8 @@ static int require_all_given(const ww_history *history, const ww_ids *given, con
     return 0;
 }
 
-static int choose_run(const ww_history *history, const ww_revision *revision, const ww_ids *given,
-                      int64_t *run, ww_err *err)
+static int choose_run(const ww_history *history, const ww_check_request *request,
+                      const ww_ids *given, int64_t *run, ww_err *err)
 {
     int64_t commit = 0;
 
@@ -176,9 +176,11 @@ static int choose_run(const ww_history *history, const ww_revision *revision, co
         if (other->excluded)
             return WW_FAIL(err, "run '%.80s' is stored, and excluded", other->uid);
     }
-    if (revision->name && ww_choose_commit(history, revision, true, &commit, err))
+    if (request->commit.name && ww_choose_commit(history, &request->commit, true, &commit, err))
         return -1;
-    *run = given->count ? given->at[0] : ww_choose_newest_run(history, commit);
+    *run = given->count ? given->at[0]
+           : commit     ? ww_choose_newest_run(history, commit)
+                        : ww_choose_default_run(history, request->checked_out);
     return 0;
 }
 
@@ -189,7 +191,7 @@ static int judge(ww_builder *builder, const ww_check_request *request, const ww_
     ww_sides sides = {.floor = NAN};
     int64_t run;
 
-    if (choose_run(history, &request->commit, given, &run, err))
+    if (choose_run(history, request, given, &run, err))
         return -1;
     if (!run)
         return 0;
@@ -198,7 +200,9 @@ static int judge(ww_builder *builder, const ww_check_request *request, const ww_
     if (given->count)
         keep_companions(history, given, &sides.runs);
     int64_t last = history->runs[run].on_main ? ww_run_position(history, run) : INT64_MAX;
-    bool failed = require_all_given(history, given, &sides.runs, err) ||
+    bool failed = json_object_set_new(builder->report, "dropped",
+                                      ww_dropped_before(builder->db, history, run, err)) ||
+                  require_all_given(history, given, &sides.runs, err) ||
                   ww_require_all_shards(builder, &sides.runs, err) ||
                   judge_runs(builder, &request->base, &history->runs[run], &sides, err) ||
                   (request->fail_on.open && ww_report_open_regressions(builder, last, err));

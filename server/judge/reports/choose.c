@@ -8,7 +8,7 @@
 static int64_t find_commit(const ww_history *history, const char *sha)
 {
     for (int64_t id = 1; id < history->commit_count; id++)
-        if (ww_same_text(history->commits[id].sha, sha))
+        if (sha && ww_same_text(history->commits[id].sha, sha))
             return id;
     return 0;
 }
@@ -64,14 +64,35 @@ int64_t ww_choose_newest_run(const ww_history *history, int64_t commit)
     for (int64_t id = 1; id < history->run_count; id++) {
         const ww_stored_run *run = &history->runs[id], *best = &history->runs[newest];
 
-        if (!run->commit || run->excluded || (commit && run->commit != commit))
+        if (run->commit != commit || run->excluded)
             continue;
-        if (newest && commit && run->dirty != best->dirty)
+        if (newest && run->dirty != best->dirty)
             newest = best->dirty ? id : newest;
         else if (!newest || strcmp(run->started_at, best->started_at) >= 0)
             newest = id;
     }
     return newest;
+}
+
+int64_t ww_choose_default_run(const ww_history *history, const char *checked_out)
+{
+    int64_t last = history->run_count - 1, wanted = find_commit(history, checked_out);
+
+    while (last && (!history->runs[last].commit || history->runs[last].excluded))
+        last--;
+    if (!history->runs[last].on_main)
+        return last;
+    int64_t tip = last;
+    for (int64_t id = history->run_count - 1; id; id--) {
+        const ww_stored_run *run = &history->runs[id];
+
+        if (run->on_main && run->commit == wanted)
+            return id;
+        if (run->on_main && run->device == history->runs[last].device &&
+            ww_run_position(history, id) > ww_run_position(history, tip))
+            tip = id;
+    }
+    return tip;
 }
 
 void ww_choose_runs_like(const ww_history *history, int64_t run, ww_ids *runs)

@@ -27,11 +27,12 @@ int ww_parse_fail_on(const char *list, ww_fail_on *fail_on, ww_err *err);
 char *ww_format_fail_on(const ww_fail_on *fail_on);
 
 typedef struct {
-    ww_revision commit;  /* by default that of the newest run */
+    ww_revision commit;  /* by default that of the run stored last */
     const ww_runs *runs; /* judged instead of a stored commit, and not stored */
     ww_revision base;    /* by default the merge base, or for main the history before it */
     ww_fail_on fail_on;
     ww_scratch_limits limits; /* on judging `runs` */
+    const char *checked_out;  /* the user's HEAD, which helps to choose the default; or NULL */
 } ww_check_request;
 
 json_t *ww_check(ww_db *db, const ww_check_request *request, ww_err *err);

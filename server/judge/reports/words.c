@@ -228,7 +228,7 @@ void ww_word_subject(const json_t *report, ww_buf *out)
         ww_buf_puts(out, " is the first that was measured on its device");
     else
         ww_buf_puts(out, " has no run of the main branch before it on its device (if that branch "
-                         "is not called main or master, see 'warpwatch settings')");
+                         "is not the repository's default, see 'warpwatch settings')");
     ww_buf_puts(out, ".");
 }
 

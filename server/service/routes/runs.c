@@ -2,11 +2,25 @@
 #include <stdlib.h>
 
 #include "core/run/document.h"
+#include "server/judge/reports/dropped.h"
 #include "server/judge/reports/runs.h"
 #include "server/protocol/limits.h"
 #include "server/service/routes/answer.h"
 #include "server/service/routes/body.h"
 #include "server/store/export.h"
+
+static int store_runs(ww_request *request, const ww_runs *runs, size_t *added, ww_err *err)
+{
+    if (ww_db_add_runs(request->db, runs, added, err))
+        return -1;
+    json_t *dropped = ww_dropped_by_new_runs(request->db, *added, err);
+    int rc = dropped ? 0 : -1;
+
+    if (json_array_size(dropped))
+        json_object_set(request->answer, "dropped", dropped);
+    json_decref(dropped);
+    return rc;
+}
 
 /* The reply follows the commit, so what is acknowledged is on disk. The analysis is left to the
  * next reader or pause in the writes, so it is done once for any number of pushes. */
@@ -16,7 +30,7 @@ static int post_runs(ww_request *request, ww_err *err)
     size_t added = 0;
     int rc = ww_take_runs(request, &runs, err);
 
-    if (!rc && ww_db_add_runs(request->db, &runs, &added, err))
+    if (!rc && store_runs(request, &runs, &added, err))
         rc = ww_failure_of(err);
     request->created = added > 0;
     json_object_set_new(request->answer, "runs", json_integer((json_int_t)runs.count));

@@ -1,0 +1,273 @@
+#include "core/run/git_ask.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/alloc.h"
+#include "core/base/file.h"
+#include "core/base/process.h"
+#include "core/base/timestamp.h"
+#include "core/base/utf8.h"
+#include "core/run/ci.h"
+
+/* A container's user seldom owns the job's checkout, and git then refuses it. The job builds and
+ * runs that code anyway, so git may trust its workspace, and no other folder. */
+static const char *trust_workspace(char setting[static PATH_MAX])
+{
+    const char *workspace = ww_ci_workspace();
+
+    snprintf(setting, PATH_MAX, "safe.directory=%s", workspace ? workspace : "/dev/null");
+    return setting;
+}
+
+/* In the C locale, to recognise its messages; without replacements, since a commit's parent must be
+ * the same in every clone. */
+#define GIT(...)                                                                                   \
+    ((const char *const[]){"env", "LC_ALL=C", "git", "-c", trust_workspace((char[PATH_MAX]){0}),   \
+                           "--no-optional-locks", "--no-replace-objects", __VA_ARGS__, NULL})
+
+enum {
+    COMMAND_NOT_FOUND = 127
+};
+
+/* What git printed, without the last newline; NULL if it said no. */
+static char *ask(const char *const *argv)
+{
+    ww_process git;
+    ww_err ignored;
+    char *answer = NULL;
+
+    if (!ww_process_run(argv, &git, &ignored) && git.status == 0) {
+        if (git.out.size && git.out.data[git.out.size - 1] == '\n')
+            git.out.data[--git.out.size] = '\0';
+        answer = ww_utf8_repair(ww_buf_text(&git.out));
+    }
+    ww_process_free(&git);
+    return answer;
+}
+
+/* Appends the lines of the answer. */
+static void ask_lines(const char *const *argv, ww_strings *lines)
+{
+    char *answer = ask(argv);
+
+    if (answer && *answer)
+        ww_split(answer, '\n', lines);
+    free(answer);
+}
+
+char *ww_git_resolve(const char *revision)
+{
+    char *peeled = ww_format("%s^{commit}", revision);
+    char *sha = *revision == '-' ? NULL : ask(GIT("rev-parse", "--verify", "--quiet", peeled));
+
+    free(peeled);
+    if (sha && ww_is_full_hash(sha))
+        return sha;
+    free(sha);
+    return NULL;
+}
+
+/* The text of a small file in the workspace's .git folder; "" if there is none. */
+static char *read_git_file(const char *name)
+{
+    char *path = ww_format("%s/.git/%s", ww_ci_workspace() ? ww_ci_workspace() : ".", name);
+    ww_buf bytes = {0};
+    ww_err ignored;
+
+    ww_file_read(path, PATH_MAX, &bytes, &ignored);
+    char *text = ww_trimmed(ww_buf_text(&bytes), bytes.size);
+    ww_buf_free(&bytes);
+    free(path);
+    return text;
+}
+
+char *ww_git_peek_at_head(void)
+{
+    char *head = read_git_file("HEAD");
+    char *sha =
+        ww_starts_with(head, "ref: ") ? read_git_file(head + strlen("ref: ")) : ww_strdup(head);
+
+    free(head);
+    if (ww_is_full_hash(sha))
+        return sha;
+    free(sha);
+    return NULL;
+}
+
+void ww_git_read_parents(const char *sha, ww_strings *parents)
+{
+    ww_strings lines = {0};
+
+    ask_lines(GIT("cat-file", "commit", sha), &lines);
+    for (size_t i = 1; i < lines.count && ww_starts_with(lines.at[i], "parent "); i++)
+        ww_strings_add(parents, lines.at[i] + strlen("parent "));
+    ww_strings_free(&lines);
+}
+
+void ww_git_read_ancestors(const char *sha, ww_strings *ancestors)
+{
+    char *limit = ww_format("--max-count=%zu", WW_MAX_ANCESTORS - ancestors->count);
+    ww_strings beyond = {0};
+
+    ask_lines(GIT("rev-list", "--first-parent", "--skip=1", limit, sha, "--"), ancestors);
+    if (ancestors->count < WW_MAX_ANCESTORS)
+        ww_git_read_parents(ancestors->count ? ancestors->at[ancestors->count - 1] : sha, &beyond);
+    if (beyond.count)
+        ww_strings_add(ancestors, beyond.at[0]);
+    ww_strings_free(&beyond);
+    free(limit);
+}
+
+#define GIT_LOG(...)                                                                               \
+    GIT("log", "--no-show-signature", "--encoding=UTF-8", "--format=%H %ct %s", __VA_ARGS__, "--")
+
+/* From a line of GIT_LOG. */
+static void take_time_and_subject(const char *line, ww_commit *commit)
+{
+    char *rest;
+
+    commit->time = ww_timestamp_format(strtoll(line + strcspn(line, " "), &rest, 10));
+    commit->subject = ww_trimmed(rest, strlen(rest));
+}
+
+void ww_git_read_time_and_subject(ww_commit *commit)
+{
+    char *line = ask(GIT_LOG("-1", commit->sha));
+
+    if (line && *line)
+        take_time_and_subject(line, commit);
+    free(line);
+}
+
+void ww_git_read_first_parents(ww_git_log *log)
+{
+    ww_strings lines = {0}, beyond = {0};
+
+    ask_lines(GIT_LOG("--first-parent", "HEAD"), &lines);
+    for (size_t i = 0; i < lines.count; i++) {
+        ww_commit *commit = WW_PUSH(log);
+
+        commit->sha = ww_strndup(lines.at[i], strcspn(lines.at[i], " "));
+        take_time_and_subject(lines.at[i], commit);
+    }
+    if (log->count)
+        ww_git_read_parents(log->at[log->count - 1].sha, &beyond);
+    if (beyond.count)
+        WW_PUSH(log)->sha = ww_strdup(beyond.at[0]);
+    ww_strings_free(&beyond);
+    ww_strings_free(&lines);
+}
+
+int ww_git_read_dirty(bool *dirty, ww_err *err)
+{
+    ww_process git;
+    int rc = ww_process_run(GIT("status", "--porcelain", "--untracked-files=no"), &git, err);
+    const char *complaint = ww_buf_text(&git.err);
+
+    *dirty = git.out.size > 0;
+    if (!rc && git.status != 0 && git.status != COMMAND_NOT_FOUND &&
+        !strstr(complaint, "not a git repository"))
+        rc = WW_FAIL(err, "cannot read the checkout (--commit and --branch do without it): %.*s",
+                     (int)git.err.size - 1, complaint);
+    ww_process_free(&git);
+    return rc;
+}
+
+/* What follows `folder` in the reference that the symbolic one points to. */
+static char *follow(const char *symbolic, const char *folder)
+{
+    char *ref = ask(GIT("symbolic-ref", "--quiet", symbolic));
+    char *name = ref && ww_starts_with(ref, folder) ? ww_strdup(ref + strlen(folder)) : NULL;
+
+    free(ref);
+    return name;
+}
+
+char *ww_git_branch_holding(const char *sha)
+{
+    char *yes = ask(GIT("merge-base", "--is-ancestor", sha, "HEAD"));
+    char *branch = yes ? follow("HEAD", "refs/heads/") : NULL;
+
+    free(yes);
+    return branch;
+}
+
+char *ww_git_default_branch(void)
+{
+    char *name = follow("refs/remotes/origin/HEAD", "refs/remotes/origin/");
+    ww_strings branches = {0};
+
+    if (name)
+        return name;
+    ask_lines(GIT("for-each-ref", "--count=2", "refs/heads", "refs/remotes"), &branches);
+    char *fetched = branches.count == 1 ? ww_git_resolve("FETCH_HEAD") : NULL;
+    if (branches.count == 1 && !fetched)
+        name = follow("HEAD", "refs/heads/");
+    free(fetched);
+    ww_strings_free(&branches);
+    return name;
+}
+
+char *ww_git_main_or_master(void)
+{
+    char *refs =
+        ask(GIT("for-each-ref", "--format=%(refname)", "refs/heads/main", "refs/heads/master",
+                "refs/remotes/origin/main", "refs/remotes/origin/master"));
+    char *name = refs && *refs ? ww_strdup(strstr(refs, "/main") ? "main" : "master") : NULL;
+
+    free(refs);
+    return name;
+}
+
+/* Either of the local branch and the remote's may be behind the other, or missing. */
+json_t *ww_git_branch_line(const char *branch)
+{
+    json_t *line = json_object();
+    ww_strings shas = {0};
+
+    if (!branch)
+        return line;
+    char *local = ww_format("refs/heads/%s", branch);
+    char *remote = ww_format("refs/remotes/origin/%s", branch);
+    ask_lines(GIT("rev-list", "--first-parent", "--ignore-missing", local, remote, "--"), &shas);
+    for (size_t i = 0; i < shas.count; i++)
+        json_object_set_new(line, shas.at[i], json_true());
+    ww_strings_free(&shas);
+    free(remote);
+    free(local);
+    return line;
+}
+
+/* Given several tips, git finds the newest commit that `sha` shares with any of them. */
+char *ww_git_merge_base(const char *sha, const char *branch)
+{
+    char *local = ww_format("refs/heads/%s", branch);
+    char *remote = ww_format("refs/remotes/*/%s", branch);
+    ww_strings command = {0};
+
+    for (const char *const *word = GIT("merge-base", sha); *word; word++)
+        ww_strings_add(&command, *word);
+    ask_lines(GIT("for-each-ref", "--format=%(objectname)", local, remote), &command);
+    ww_strings_add(&command, NULL);
+    char *base = ask((const char *const *)command.at);
+    ww_strings_free(&command);
+    free(remote);
+    free(local);
+    return base;
+}
+
+char *ww_git_last_merged(const char *sha)
+{
+    char *merge = ask(GIT("rev-list", "--first-parent", "--merges", "-1", sha, "--"));
+    ww_strings parents = {0};
+
+    /* A clone of depth 1 shows no merge, although the commit itself may be one. */
+    ww_git_read_parents(merge && *merge ? merge : sha, &parents);
+    char *merged = parents.count > 1 ? ww_strdup(parents.at[1]) : NULL;
+    ww_strings_free(&parents);
+    free(merge);
+    return merged;
+}
