@@ -134,6 +134,24 @@ int ww_remote_add_runs(const ww_remote *remote, const ww_runs *runs, size_t *add
     return rc;
 }
 
+static json_t *list_of_texts(const ww_strings *texts)
+{
+    json_t *list = json_array();
+
+    for (size_t i = 0; i < texts->count; i++)
+        json_array_append_new(list, ww_json_text(texts->at[i]));
+    return list;
+}
+
+/* They go in the body, since a job may have more runs than a URL holds. */
+static void print_run_ids(const ww_strings *ids, ww_buf *out)
+{
+    json_t *body = json_pack("{so}", "run_ids", list_of_texts(ids));
+
+    ww_json_print(body, JSON_COMPACT, out);
+    json_decref(body);
+}
+
 json_t *ww_remote_check(const ww_remote *remote, const ww_check_request *request, ww_err *err)
 {
     char *fail_on = ww_format_fail_on(&request->fail_on);
@@ -141,11 +159,13 @@ json_t *ww_remote_check(const ww_remote *remote, const ww_check_request *request
 
     if (request->runs)
         print_compactly(request->runs, &document);
-    json_t *report = ww_remote_call(remote, "check",
-                                    PARAMETERS("commit", request->commit.name, "commit_sha",
-                                               request->commit.sha, "base", request->base.name,
-                                               "base_sha", request->base.sha, "fail_on", fail_on),
-                                    request->runs ? &document : NULL, err);
+    else if (request->run_ids.count)
+        print_run_ids(&request->run_ids, &document);
+    json_t *report = ww_remote_call(
+        remote, !request->runs && request->run_ids.count ? "check-stored" : "check",
+        PARAMETERS("commit", request->commit.name, "commit_sha", request->commit.sha, "base",
+                   request->base.name, "base_sha", request->base.sha, "fail_on", fail_on),
+        document.size ? &document : NULL, err);
     ww_buf_free(&document);
     free(fail_on);
     return having_list(report, "series", err);
@@ -186,12 +206,9 @@ json_t *ww_remote_list_changes(const ww_remote *remote, const ww_revision *commi
 json_t *ww_remote_triage_changes(const ww_remote *remote, const ww_strings *ids, const char *commit,
                                  const ww_triage *triage, ww_err *err)
 {
-    json_t *list = json_array();
-
-    for (size_t i = 0; i < ids->count; i++)
-        json_array_append_new(list, ww_json_text(ids->at[i]));
-    json_t *body = json_pack("{so ss ss? ss? ss?}", "ids", list, "state", triage->state, "commit",
-                             commit, "note", triage->note, "link", triage->link);
+    json_t *body =
+        json_pack("{so ss ss? ss? ss?}", "ids", list_of_texts(ids), "state", triage->state,
+                  "commit", commit, "note", triage->note, "link", triage->link);
     return list_of(post(remote, "triage", NULL, body, err), "changes", err);
 }
 

@@ -20,6 +20,8 @@ enum {
     WW_STRANGER_CPU_SECONDS = 20,
     WW_STRANGER_PAGE_MEGABYTES = 128,
 
+    WW_MAX_RUN_IDS = 10000, /* of one job, in a request to judge it */
+
     WW_DEFAULT_PAGE = 100, /* entries of a list */
     WW_MAX_PAGE = 1000,
 };

@@ -20,10 +20,29 @@ static int take_commit(sqlite3_stmt *row, void *history, ww_err *err)
     return 0;
 }
 
-static int take_run(sqlite3_stmt *row, void *history, ww_err *err)
+typedef struct {
+    ww_history *history;
+    json_t *numbers; /* the number that stands for each text so far */
+} run_reader;
+
+static int number_of(run_reader *reader, sqlite3_stmt *row, int column)
 {
+    const char *text = ww_column_text(row, column);
+
+    if (!text)
+        return 0;
+    if (!json_object_get(reader->numbers, text))
+        json_object_set_new(reader->numbers, text,
+                            json_integer((json_int_t)json_object_size(reader->numbers) + 1));
+    return (int)json_integer_value(json_object_get(reader->numbers, text));
+}
+
+static int take_run(sqlite3_stmt *row, void *context, ww_err *err)
+{
+    run_reader *reader = context;
+
     (void)err;
-    ((ww_history *)history)->runs[sqlite3_column_int64(row, 0)] = (ww_stored_run){
+    reader->history->runs[sqlite3_column_int64(row, 0)] = (ww_stored_run){
         .uid = ww_strdup(ww_column_text(row, 1)),
         .started_at = ww_strdup(ww_column_text(row, 2)),
         .branch = ww_strdup(ww_column_text(row, 3)),
@@ -31,7 +50,11 @@ static int take_run(sqlite3_stmt *row, void *history, ww_err *err)
         .commit = sqlite3_column_int64(row, 5),
         .parent = sqlite3_column_int64(row, 6),
         .device = sqlite3_column_int64(row, 7),
-        .card = sqlite3_column_int(row, 8),
+        .card = number_of(reader, row, 8),
+        .labels = number_of(reader, row, 18),
+        .program = number_of(reader, row, 19),
+        .selection = number_of(reader, row, 20),
+        .rerun = sqlite3_column_int(row, 21),
         .shard = {sqlite3_column_int(row, 9), sqlite3_column_int(row, 10),
                   ww_strdup(ww_column_text(row, 14)), sqlite3_column_int(row, 15)},
         .dirty = sqlite3_column_int(row, 11),
@@ -42,6 +65,30 @@ static int take_run(sqlite3_stmt *row, void *history, ww_err *err)
         .base = sqlite3_column_int64(row, 17),
     };
     return 0;
+}
+
+/* A run names the axes that are its labels, and any of its results has their values. */
+#define RUN_LABELS                                                                                 \
+    "iif(instr(extra, 'labels\":[\"'), (SELECT json_group_object(key, value) FROM json_each(("     \
+    "  SELECT axes FROM result JOIN series ON series.id = series_id"                               \
+    "  JOIN state ON state.id = state_id WHERE result.run_id = run.id LIMIT 1))"                   \
+    " WHERE key IN (SELECT value FROM json_each(run.extra, '$.source.labels')"                     \
+    "  UNION SELECT value FROM json_each(run.extra, '$.source.added_labels'))), NULL)"
+
+static int load_runs(ww_db *db, ww_history *history, ww_err *err)
+{
+    run_reader reader = {history, json_object()};
+    int rc = ww_sql_each(
+        db,
+        "SELECT id, uid, started_at, branch, pull_request, commit_id, parent_id, device_id, card,"
+        " shard_index, shard_count, dirty, id IN (SELECT run_id FROM excluded_run), movers,"
+        " shard_suite, shard_unfinished, default_branch, base_id, " RUN_LABELS ", program,"
+        " json_extract(extra, '$.source.selection'), json_extract(extra, '$.source.rerun') IS 1"
+        " FROM run LEFT JOIN main_run ON run_id = id",
+        NULL, take_run, &reader, err);
+
+    json_decref(reader.numbers);
+    return rc;
 }
 
 static int load(ww_db *db, ww_history *history, ww_err *err)
@@ -61,13 +108,7 @@ static int load(ww_db *db, ww_history *history, ww_err *err)
                     " FROM git_commit LEFT JOIN main_commit ON commit_id = id",
                     WW_ARGS(ww_arg_int(WW_OFF_MAIN)), take_commit, history, err))
         return -1;
-    return ww_sql_each(
-        db,
-        "SELECT id, uid, started_at, branch, pull_request, commit_id, parent_id, device_id,"
-        " iif(card IS NULL, 0, dense_rank() OVER (ORDER BY card)), shard_index, shard_count,"
-        " dirty, id IN (SELECT run_id FROM excluded_run), movers, shard_suite, shard_unfinished,"
-        " default_branch, base_id FROM run LEFT JOIN main_run ON run_id = id",
-        NULL, take_run, history, err);
+    return load_runs(db, history, err);
 }
 
 int ww_db_load_history(ww_db *db, ww_history *history, ww_err *err)

@@ -24,6 +24,9 @@ typedef struct {
     char *uid, *started_at, *branch, *pull_request, *default_branch;
     int64_t commit, parent, base, device;
     int card; /* equal for the runs of one card, and 0 where it is not named */
+    /* Each of these is equal for runs that agree on it, and 0 where a run has none. */
+    int labels, program, selection;
+    bool rerun; /* it measured part of the run before it again */
     ww_shard shard;
     bool dirty, excluded;
     bool on_main; /* as in the table main_run */
@@ -55,6 +58,12 @@ int ww_db_save_main_run(ww_db *db, int64_t id, const ww_stored_run *run, ww_err 
  * `least` and more than `spreads` times their samples' spread. */
 int ww_db_count_movers(ww_db *db, int64_t run, int64_t commit, double least, double spreads,
                        int *movers, ww_err *err);
+
+/* Whether two runs have the same device and labels, as those of one CI job do. */
+static inline bool ww_same_job(const ww_stored_run *a, const ww_stored_run *b)
+{
+    return a->device == b->device && a->labels == b->labels;
+}
 
 /* Of the run's commit. */
 static inline int64_t ww_run_position(const ww_history *history, int64_t run)

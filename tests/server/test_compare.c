@@ -92,6 +92,8 @@ TEST(the_table_groups_by_commit_and_cause_with_the_worst_first)
         "id        change    before     after  benchmark  policy   standing\n"
         "........  -50.0%  100.0 µs  50.00 µs  sort       default  confirmed\n"
         "\n"
+        "In doubt until this commit is measured again, 2 series: scan Size=1 (+20.0%); "
+        "scan Size=22 (+150.0%)\n"
         "2 regressions: 3 series judged, 1 other change.\n");
 }
 

@@ -241,6 +241,7 @@ TEST(answers_have_just_the_keys_and_types_that_are_described)
         {"schema"},
         {"query", "{'sql': 'SELECT * FROM results'}"},
         {"check", DOCUMENT("'sha': 'b', 'ancestors': ['c82']", A_RESULT)},
+        {"check-stored", "{'run_ids': ['n79']}"},
         {"triage", "{'state': 'ignored', 'commit': 'c79'}"},
         {"exclusion?commit=c9", "{'excluded': true}"},
         {"runs", "{'format': 'warpwatch-run/1', 'id': 'rare', 'started_at': '2026-03-01T02:00:00Z',"

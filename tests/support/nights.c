@@ -80,10 +80,15 @@ void add_made_run(ww_runs *runs, const made_run *made, const made_result *result
     run->device.driver = ww_strdup(made->driver);
     run->environment = made->toolkit ? json_pack("{ss}", "toolkit", made->toolkit) : NULL;
     run->shard = (ww_shard){made->shard, made->shards, ww_strdup(made->suite), made->unfinished};
-    if (made->program)
-        run->extra = json_pack("{s{ss}}", "source", "program", made->program);
-    for (size_t i = 0; i < count; i++)
+    if (made->program || made->label || made->selection || made->rerun)
+        run->extra = json_pack("{s{ss* so* ss* so*}}", "source", "program", made->program, "labels",
+                               made->label ? json_pack("[s]", "Cuda") : NULL, "selection",
+                               made->selection, "rerun", made->rerun ? json_true() : NULL);
+    for (size_t i = 0; i < count; i++) {
         *WW_PUSH(&run->results) = make_result(&results[i]);
+        if (made->label)
+            json_object_set_new(run->results.at[i].axes, "Cuda", json_string(made->label));
+    }
 }
 
 void store_runs(ww_runs *runs)

@@ -36,6 +36,9 @@ typedef struct {
     const char *suite;
     bool unfinished;
     const char *program; /* its source.program */
+    const char *label;   /* the value of the label Cuda, which all its results get */
+    const char *selection;
+    bool rerun;
 } made_run;
 
 void add_made_run(ww_runs *runs, const made_run *made, const made_result *results, size_t count);

@@ -319,6 +319,30 @@ static void add_dropped(ww_layout *layout, const json_t *report)
     free(sentence);
 }
 
+/* They are all in the tables too, so one line is enough. */
+static void add_doubts(ww_layout *layout, const json_t *report)
+{
+    const json_t *list = json_object_get(report, "in_doubt");
+    size_t count = json_array_size(list);
+    ww_buf text = {0};
+
+    if (!count)
+        return;
+    ww_buf_printf(&text, "In doubt until this commit is measured again, %zu series: ", count);
+    for (size_t i = 0; i < WW_MIN(count, LISTED_PER_REASON); i++) {
+        const json_t *series = json_array_get(list, i);
+
+        ww_buf_printf(&text, "%s%s ", i ? "; " : "", ww_json_member(series, "benchmark"));
+        ww_word_axes(series, &text);
+        ww_buf_puts(&text, json_object_size(json_object_get(series, "axes")) ? " (" : "(");
+        ww_word_size(series, &text);
+        ww_buf_puts(&text, ")");
+    }
+    if (count > LISTED_PER_REASON)
+        ww_buf_printf(&text, "; and %zu more, which --json lists", count - LISTED_PER_REASON);
+    *WW_PUSH(&layout->remarks) = finish_line(&text);
+}
+
 ww_layout ww_lay_out(const json_t *report, bool complete)
 {
     size_t changes = json_array_size(json_object_get(report, "changes"));
@@ -331,6 +355,8 @@ ww_layout ww_lay_out(const json_t *report, bool complete)
         return layout;
     }
     add_dropped(&layout, report);
+    if (!ww_compares_files(report) && !ww_compares_commands(report))
+        add_doubts(&layout, report);
     add_not_judged(&layout, report, complete);
     add_missing(&layout, json_object_get(report, "missing"), complete);
     if (complete)

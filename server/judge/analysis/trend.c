@@ -75,30 +75,43 @@ static int oldest_first(const void *left, const void *right, void *context)
         return a->rank - b->rank;
     const ww_stored_run *runs = selection->history->runs;
     int order = strcmp(runs[a->run].started_at, runs[b->run].started_at);
+    if (!order) /* a rerun can start within the second of the run that it repeats */
+        order = runs[a->run].rerun - runs[b->run].rerun;
     return order ? order : strcmp(runs[a->run].uid, runs[b->run].uid);
 }
 
-static bool pools_with(const ww_trend *trend, const ww_measurement *rerun,
-                       const ww_measurement *newest)
+/* Uncommitted changes can differ from run to run. Returns the oldest result that is known to be of
+ * the same checkout as `newest`: by a code hash, or because the later runs are its reruns. */
+static ww_measurement *first_of_checkout(const ww_trend *trend, ww_measurement *first,
+                                         ww_measurement *newest)
 {
-    /* Uncommitted changes differ from run to run, unless a hash shows that they did not. */
-    bool dirty = trend->selection->history->runs[newest->run].dirty;
+    const ww_stored_run *runs = trend->selection->history->runs;
+    ww_measurement *oldest = newest;
 
-    return newest->status == WW_STATUS_OK && rerun->status == WW_STATUS_OK &&
-           rerun->params == newest->params && rerun->code == newest->code &&
-           (!dirty || newest->code);
+    if (!runs[newest->run].dirty)
+        return first;
+    while (oldest > first &&
+           (runs[oldest->run].rerun || (oldest->code && oldest[-1].code == oldest->code)))
+        oldest--;
+    return oldest;
 }
 
 /* Moves the results that count to the end of a commit's results. */
 static ww_trend_commit pool(const ww_trend *trend, ww_measurement *first, ww_measurement *newest)
 {
+    int64_t place = trend->selection->places[newest->run];
     ww_measurement *kept = newest;
 
-    for (ww_measurement *rerun = newest; rerun > first && newest - kept + 1 < MOST_RERUNS;)
-        if (pools_with(trend, --rerun, newest))
+    first = first_of_checkout(trend, first, newest);
+    for (const ww_measurement *result = first; result <= newest; result++)
+        if (result->status != WW_STATUS_OK)
+            return (ww_trend_commit){place, result, 1};
+    for (ww_measurement *rerun = newest; rerun > first && newest - kept + 1 < MOST_RERUNS;) {
+        rerun--;
+        if (rerun->params == newest->params && rerun->code == newest->code)
             *--kept = *rerun;
-    return (ww_trend_commit){trend->selection->places[newest->run], kept,
-                             (size_t)(newest - kept) + 1};
+    }
+    return (ww_trend_commit){place, kept, (size_t)(newest - kept) + 1};
 }
 
 static void group_by_commit(ww_trend *trend)

@@ -26,8 +26,8 @@ ww_selection ww_select_main(const ww_history *history, int64_t last, size_t seri
 
 typedef struct {
     int64_t place;
-    /* The results that count, oldest first: the newest one and, if that is ok, the reruns with its
-     * parameters and code. Skipped results count for nothing. */
+    /* The results that count, oldest first: the first that failed, or else the newest and the
+     * reruns with its parameters and code. Skipped results count for nothing. */
     const ww_measurement *results;
     size_t count;
 } ww_trend_commit;

@@ -43,6 +43,11 @@ ww_steps ww_find_steps(const ww_point *points, size_t count, const ww_sensitivit
 /* False where neither samples nor history show the noise, so that only a vast step is found. */
 bool ww_noise_is_known(const ww_point *points, size_t count);
 
+enum {
+    /* A change that this many runs have not confirmed is dropped. */
+    WW_DECIDING_RUNS = 6
+};
+
 /* The least noise to assume, however well the times agree. */
 double ww_timer_noise(double floor);
 

@@ -36,11 +36,6 @@
  */
 #define SMALLEST_STEP_IN_DEVIATIONS 2.3
 
-enum {
-    /* A change that this many runs have not confirmed is dropped. */
-    PROVISIONAL_RUNS = 6,
-};
-
 double ww_suspicion(const ww_fit *fit, size_t i)
 {
     size_t commits = 0, altered = 0;
@@ -77,7 +72,7 @@ ww_verdict ww_weigh(const ww_fit *fit, double evidence, size_t runs)
 
     if (evidence >= confirming && (runs > 1 || evidence >= LEAST_CONFIRMING_ALONE))
         return WW_VERDICT_CONFIRMED;
-    if (evidence >= provisional && runs <= PROVISIONAL_RUNS)
+    if (evidence >= provisional && runs < WW_DECIDING_RUNS)
         return WW_VERDICT_PROVISIONAL;
     return WW_VERDICT_SAME;
 }

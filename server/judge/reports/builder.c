@@ -13,22 +13,39 @@ int ww_builder_start(ww_builder *builder, ww_db *db, const ww_fail_on *fail_on, 
     ww_analysis_state state = {0};
 
     *builder = (ww_builder){db, .fail_on = *fail_on};
-    builder->report = json_pack("{snsnsns[]s[]s[]s[]s[]}", "outcome", "commit", "base", "changes",
-                                "series", "not_judged", "skipped", "missing");
+    builder->report =
+        json_pack("{snsnsns[]s[]s[]s[]s[]s[]}", "outcome", "commit", "base", "changes", "series",
+                  "not_judged", "skipped", "missing", "in_doubt");
     if (ww_db_load_analysis_state(db, &state, err))
         return -1;
     builder->series_bound = (size_t)ww_series_bound(state.series_count);
     return ww_db_load_history(db, &builder->history, err);
 }
 
-static bool fails(const ww_fail_on *fail_on, const json_t *change)
+static bool is_open_regression(const json_t *change)
 {
     return ww_json_is(change, "direction", "slower") && ww_json_is(change, "state", "open") &&
            !ww_json_is(change, "role", ww_role_names[WW_ROLE_PEER]) &&
-           !ww_json_is(change, "role", ww_role_names[WW_ROLE_CEILING]) &&
+           !ww_json_is(change, "role", ww_role_names[WW_ROLE_CEILING]);
+}
+
+static bool fails(const ww_fail_on *fail_on, const json_t *change)
+{
+    return is_open_regression(change) &&
            (fail_on->provisional || ww_json_is(change, "confidence", "confirmed")) &&
            (fail_on->outpaced ||
             !ww_json_is(change, "kind", ww_change_kind_names[WW_CHANGE_OUTPACED]));
+}
+
+/* A run that timed nothing begins no history. */
+static bool is_first_night(const ww_builder *builder, const char *outcome)
+{
+    const json_t *not_judged = json_object_get(builder->report, "not_judged");
+    bool timed = false;
+
+    for (size_t i = 0; i < json_array_size(not_judged); i++)
+        timed |= ww_json_is(json_array_get(not_judged, i), "reason", WW_NO_BASE);
+    return builder->lacks_history && timed && ww_same_text(outcome, WW_OUTCOME_NOTHING);
 }
 
 json_t *ww_builder_finish(ww_builder *builder, int rc)
@@ -49,6 +66,7 @@ json_t *ww_builder_finish(ww_builder *builder, int rc)
             outcome = WW_OUTCOME_REGRESSION;
     }
     json_object_set_new(report, "outcome", json_string(outcome));
+    json_object_set_new(report, "first_night", json_boolean(is_first_night(builder, outcome)));
     return report;
 }
 
@@ -80,6 +98,20 @@ static json_t *add_entry(ww_builder *builder, const char *list, json_t *names)
 
     json_array_append_new(json_object_get(builder->report, list), entry);
     return entry;
+}
+
+static void add_doubt(ww_builder *builder, json_t *names, const ww_change *step)
+{
+    json_t *list = json_object_get(builder->report, "in_doubt");
+    json_t *entry = json_copy(names);
+
+    json_object_set_new(entry, "change", ww_json_number(step->after_ns / step->before_ns - 1));
+    json_array_append_new(list, entry);
+}
+
+static size_t runs_of_newest_commit(const ww_trend *trend)
+{
+    return trend->commits.at[trend->commits.count - 1].count;
 }
 
 /* As ww_commits_between, but `run` may be on a branch. */
@@ -137,6 +169,10 @@ int ww_report_change(ww_builder *builder, const ww_trend *trend, json_t *names,
         json_object_update_new(entry, ww_find_cause(db, trend->series, change, err)) ||
         json_object_update_new(entry, ww_db_describe_triage(db, change->id, err)))
         return -1;
+    /* One disturbed run can look like any slowdown. */
+    if (change->kind == WW_CHANGE_STEP && is_open_regression(entry) &&
+        (!change->confirmed || runs_of_newest_commit(trend) < 2))
+        add_doubt(builder, names, change);
     if (!change->rival)
         return 0;
     json_t *rival = ww_db_describe_series(db, change->rival, err);
@@ -170,7 +206,12 @@ void ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first,
                   ww_trend_shows_noise(trend, first) ? "too noisy to tell" : "its noise is unknown",
                   100 * (step->after_ns / step->before_ns - 1));
 
+    ww_role role = ww_trend_newest(trend, trend->commits.count - 1)->role;
+
     ww_report_not_judged(builder, names, reason);
+    if (step->after_ns / step->before_ns - 1 >= trend->sensitivity.floor && role != WW_ROLE_PEER &&
+        role != WW_ROLE_CEILING && runs_of_newest_commit(trend) < WW_DECIDING_RUNS)
+        add_doubt(builder, names, step);
     free(reason);
 }
 

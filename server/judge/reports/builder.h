@@ -12,6 +12,7 @@ typedef struct {
     ww_history history;
     size_t series_bound;
     ww_fail_on fail_on;
+    bool lacks_history; /* nothing earlier was measured on the devices that are judged */
     json_t *report;
 } ww_builder;
 
@@ -81,7 +82,8 @@ int64_t ww_choose_default_run(const ww_history *history, const char *checked_out
 /* Appends `run` with its shards and reruns, on every device. */
 void ww_choose_runs_like(const ww_history *history, int64_t run, ww_ids *runs);
 
-/* Appends, for each device of `runs`, main's runs at the last measured position up to `last`. */
+/* Appends, for each device and set of labels of `runs`, main's runs at the last measured position
+ * up to `last`. */
 void ww_choose_main_runs(const ww_history *history, const ww_ids *runs, int64_t last,
                          ww_ids *chosen);
 

@@ -124,12 +124,15 @@ static int judge_runs(ww_builder *builder, const ww_revision *base, const ww_sto
     return judge_at_base(builder, "time", guess_base_by_time(history, run), sides, err);
 }
 
-/* Stored shards and reruns add their evidence to the runs given. Those of another device or suite
- * belong to another job, which may still be under way. */
+/* Stored shards and reruns add their evidence to the runs given. Those of another device, label or
+ * suite belong to another job, which may still be under way. */
 static bool belongs_with(const ww_stored_run *run, const ww_stored_run *given)
 {
-    return run->device == given->device && (!run->shard.count || !given->shard.count ||
-                                            ww_same_text(run->shard.suite, given->shard.suite));
+    if (!ww_same_job(run, given))
+        return false;
+    if (run->shard.count && given->shard.count)
+        return ww_same_text(run->shard.suite, given->shard.suite);
+    return run == given || !run->dirty; /* it may have had other uncommitted changes */
 }
 
 static void keep_companions(const ww_history *history, const ww_ids *given, ww_ids *runs)
@@ -147,6 +150,14 @@ static void keep_companions(const ww_history *history, const ww_ids *given, ww_i
     runs->count = kept;
 }
 
+static const char *difference(const ww_stored_run *a, const ww_stored_run *b)
+{
+    if (a->commit != b->commit)
+        return "their commit";
+    return a->dirty != b->dirty ? "whether the checkout had uncommitted changes"
+                                : "their pull request or its base";
+}
+
 /* A run that was given must not be passed over in silence. */
 static int require_all_given(const ww_history *history, const ww_ids *given, const ww_ids *runs,
                              ww_err *err)
@@ -158,9 +169,7 @@ static int require_all_given(const ww_history *history, const ww_ids *given, con
             chosen = runs->at[i] == given->at[g];
         if (!chosen)
             return WW_FAIL(err, "check judges one commit, but the runs differ in %s",
-                           history->runs[given->at[g]].dirty != history->runs[given->at[0]].dirty
-                               ? "whether the checkout had uncommitted changes"
-                               : "their pull request or its base");
+                           difference(&history->runs[given->at[g]], &history->runs[given->at[0]]));
     }
     return 0;
 }
@@ -184,6 +193,29 @@ static int choose_run(const ww_history *history, const ww_check_request *request
     return 0;
 }
 
+/* Whether no earlier run has the device and labels of any of `runs`. Only main's own runs are
+ * history for main, so that a pull request which came before does not spoil its first night. */
+static bool lacks_history(const ww_history *history, const ww_ids *runs)
+{
+    for (int64_t id = 1; id < history->run_count; id++) {
+        const ww_stored_run *other = &history->runs[id];
+        bool earlier = false, own = false;
+
+        for (size_t i = 0; i < runs->count && !other->excluded; i++) {
+            const ww_stored_run *run = &history->runs[runs->at[i]];
+
+            own |= run == other;
+            earlier |=
+                ww_same_job(run, other) &&
+                (!run->on_main || (other->on_main && ww_run_position(history, id) <
+                                                         ww_run_position(history, runs->at[i])));
+        }
+        if (earlier && !own)
+            return false;
+    }
+    return true;
+}
+
 static int judge(ww_builder *builder, const ww_check_request *request, const ww_ids *given,
                  ww_err *err)
 {
@@ -199,6 +231,7 @@ static int judge(ww_builder *builder, const ww_check_request *request, const ww_
     ww_choose_runs_like(history, run, &sides.runs);
     if (given->count)
         keep_companions(history, given, &sides.runs);
+    builder->lacks_history = lacks_history(history, &sides.runs);
     int64_t last = history->runs[run].on_main ? ww_run_position(history, run) : INT64_MAX;
     bool failed = json_object_set_new(builder->report, "dropped",
                                       ww_dropped_before(builder->db, history, run, err)) ||
@@ -259,11 +292,28 @@ static json_t *check_without_storing(ww_db *db, const ww_check_request *request,
     return NULL;
 }
 
+static int find_given(ww_db *db, const ww_strings *uids, ww_ids *given, ww_err *err)
+{
+    for (size_t i = 0; i < uids->count; i++) {
+        if (ww_db_find_run(db, uids->at[i], WW_PUSH(given), err))
+            return -1;
+        if (!given->at[i])
+            return WW_FAIL(err, "the database has no run with the id '%.80s'", uids->at[i]);
+    }
+    return 0;
+}
+
 json_t *ww_check(ww_db *db, const ww_check_request *request, ww_err *err)
 {
     if (request->runs)
         return check_without_storing(db, request, err);
     if (ww_begin_analysed_read(db, err))
         return NULL;
-    return ww_end_read(db, build_report(db, request, &(ww_ids){0}, err), err);
+    ww_ids given = {0};
+    json_t *report = find_given(db, &request->run_ids, &given, err)
+                         ? NULL
+                         : build_report(db, request, &given, err);
+
+    free(given.at);
+    return ww_end_read(db, report, err);
 }

@@ -110,17 +110,17 @@ void ww_choose_runs_like(const ww_history *history, int64_t run, ww_ids *runs)
     }
 }
 
-static void choose_on_device(const ww_history *history, int64_t device, int64_t last,
-                             ww_ids *chosen)
+static void choose_of_job(const ww_history *history, const ww_stored_run *job, int64_t last,
+                          ww_ids *chosen)
 {
     int64_t nearest = WW_OFF_MAIN;
 
     for (int64_t id = 1; id < history->run_count; id++)
-        if (history->runs[id].on_main && history->runs[id].device == device &&
+        if (history->runs[id].on_main && ww_same_job(&history->runs[id], job) &&
             ww_run_position(history, id) <= last)
             nearest = WW_MAX(nearest, ww_run_position(history, id));
     for (int64_t id = 1; id < history->run_count; id++)
-        if (history->runs[id].on_main && history->runs[id].device == device &&
+        if (history->runs[id].on_main && ww_same_job(&history->runs[id], job) &&
             ww_run_position(history, id) == nearest)
             *WW_PUSH(chosen) = id;
 }
@@ -129,13 +129,13 @@ void ww_choose_main_runs(const ww_history *history, const ww_ids *runs, int64_t 
                          ww_ids *chosen)
 {
     for (size_t i = 0; i < runs->count; i++) {
-        int64_t device = history->runs[runs->at[i]].device;
+        const ww_stored_run *run = &history->runs[runs->at[i]];
         size_t first = 0;
 
-        while (history->runs[runs->at[first]].device != device)
+        while (!ww_same_job(&history->runs[runs->at[first]], run))
             first++;
         if (first == i)
-            choose_on_device(history, device, last, chosen);
+            choose_of_job(history, run, last, chosen);
     }
 }
 

@@ -33,6 +33,9 @@ typedef struct {
     ww_fail_on fail_on;
     ww_scratch_limits limits; /* on judging `runs` */
     const char *checked_out;  /* the user's HEAD, which helps to choose the default; or NULL */
+    /* Instead of `commit` or `runs`: the ids of one job's stored runs. The verdict then answers
+     * only for the devices and labels that they measured. */
+    ww_strings run_ids;
 } ww_check_request;
 
 json_t *ww_check(ww_db *db, const ww_check_request *request, ww_err *err);

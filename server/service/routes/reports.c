@@ -4,6 +4,7 @@
 #include "server/judge/reports/report.h"
 #include "server/protocol/limits.h"
 #include "server/service/routes/answer.h"
+#include "server/service/routes/body.h"
 
 static ww_revision base_of(const json_t *query)
 {
@@ -17,10 +18,10 @@ static int read_fail_on(const json_t *query, ww_fail_on *fail_on, ww_err *err)
     return list ? ww_parse_fail_on(list, fail_on, err) : 0;
 }
 
-static int check(ww_request *request, const ww_runs *runs, ww_err *err)
+static int check(ww_request *request, ww_check_request wanted, ww_err *err)
 {
-    ww_check_request wanted = {ww_commit_of(request->query), runs, base_of(request->query)};
-
+    wanted.commit = ww_commit_of(request->query);
+    wanted.base = base_of(request->query);
     if (request->access < WW_ACCESS_WRITE)
         wanted.limits = (ww_scratch_limits){WW_STRANGER_CPU_SECONDS, WW_STRANGER_PAGE_MEGABYTES};
     if (read_fail_on(request->query, &wanted.fail_on, err))
@@ -33,7 +34,25 @@ static int check(ww_request *request, const ww_runs *runs, ww_err *err)
 
 static int get_check(ww_request *request, ww_err *err)
 {
-    return check(request, NULL, err);
+    return check(request, (ww_check_request){0}, err);
+}
+
+static int post_check_stored(ww_request *request, ww_err *err)
+{
+    static const ww_json_field fields[] = {
+        {"run_ids", &ww_strings_field, offsetof(ww_check_request, run_ids), .required = true},
+        {0},
+    };
+    ww_check_request wanted = {0};
+    int rc = ww_body_read(request->body, fields, &wanted, err);
+
+    if (!rc && (!wanted.run_ids.count || wanted.run_ids.count > WW_MAX_RUN_IDS))
+        rc = WW_REFUSE(err, MHD_HTTP_BAD_REQUEST, "'run_ids' must name from 1 to %d runs",
+                       WW_MAX_RUN_IDS);
+    if (!rc)
+        rc = check(request, wanted, err);
+    ww_strings_free(&wanted.run_ids);
+    return rc;
 }
 
 static int post_check(ww_request *request, ww_err *err)
@@ -47,7 +66,7 @@ static int post_check(ww_request *request, ww_err *err)
                          WW_STRANGER_MAX_RUNS);
     int rc = ww_take_runs(request, &runs, err);
     if (!rc)
-        rc = check(request, &runs, err);
+        rc = check(request, (ww_check_request){.runs = &runs}, err);
     ww_runs_free(&runs);
     return rc;
 }
@@ -77,6 +96,8 @@ const ww_route ww_report_routes[] = {
      WW_PARAMETERS("commit", "commit_sha", "base", "base_sha", "fail_on"), WW_WORK_REPORTING},
     {"POST", "/api/v1/check", WW_ACCESS_READ, WW_CONNECTION, post_check,
      WW_PARAMETERS("base", "base_sha", "fail_on"), WW_WORK_REPORTING, .takes_runs = true},
+    {"POST", "/api/v1/check-stored", WW_ACCESS_READ, WW_CONNECTION, post_check_stored,
+     WW_PARAMETERS("base", "base_sha", "fail_on"), WW_WORK_REPORTING},
     {"GET", "/api/v1/compare", WW_ACCESS_READ, WW_CONNECTION, get_compare,
      WW_PARAMETERS("base", "base_sha", "commit", "commit_sha", "floor", "fail_on"),
      WW_WORK_REPORTING},
