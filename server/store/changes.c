@@ -140,8 +140,10 @@ int ww_db_triage(ww_db *db, const char *change_id, const ww_triage *triage, ww_e
         return -1;
     int rc = ww_sql_run(db,
                         "INSERT INTO triage (change_id, state, note, link, triaged_at) VALUES"
-                        " (?1, ?2, nullif(?3, ''), nullif(?4, ''), strftime('%Y-%m-%dT%H:%M:%SZ'))"
-                        " ON CONFLICT DO UPDATE SET state = ?2, triaged_at = excluded.triaged_at,"
+                        " (?1, coalesce(?2, 'open'), nullif(?3, ''), nullif(?4, ''),"
+                        "  strftime('%Y-%m-%dT%H:%M:%SZ'))"
+                        " ON CONFLICT DO UPDATE SET state = coalesce(?2, state),"
+                        " triaged_at = excluded.triaged_at,"
                         " note = nullif(coalesce(?3, note), ''),"
                         " link = nullif(coalesce(?4, link), '')",
                         WW_ARGS(ww_arg_text(change_id), ww_arg_text(triage->state),

@@ -60,8 +60,9 @@ json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *er
 
 /* NULL keeps the note or link that is there, and "" removes it. */
 typedef struct {
-    const char *state; /* open, acknowledged or ignored */
+    const char *state; /* open, acknowledged or ignored; NULL keeps the state */
     const char *note, *link;
+    ww_strings replaces; /* unless it is empty, the only notes and links that may be replaced */
 } ww_triage;
 
 int ww_db_triage(ww_db *db, const char *change_id, const ww_triage *triage, ww_err *err);

@@ -60,7 +60,8 @@ TEST(an_empty_database_has_empty_lists)
 {
     serve();
     assert_json(get_json(API "project"),
-                "{'devices': [], 'policies': [], 'axes': [], 'has_history': false, 'forge': null}");
+                "{'devices': [], 'policies': [], 'axes': [], 'has_history': false, 'forge': null,"
+                " 'database': 'warpwatch.db'}");
     assert_json(get_json(API "devices"), "{'devices': []}");
     assert_json(get_json(GROUPS), "{'groups': [], 'more': false}");
     assert_json(at(get_json(TREND), "points"), "[]");
@@ -280,6 +281,60 @@ TEST(policies_pool_the_shards_and_reruns_of_mains_newest_commit)
     assert_json(at(get_json(API "project"), "policies"), "['default', 'tuned']");
 }
 
+TEST(a_name_means_a_hash_a_branch_or_a_pull_request_and_never_a_word)
+{
+    static const char *const cases[][2] = {
+        {"main", "['c2']"},       {"tune", "['t2']"},       {"tune-2", "['u1']"},
+        {"%2321", "['p1']"},      {"wide", "['p2', 'p1']"}, {"pull+request+21", "['p1']"},
+        {"21", "['21ab', 'p1']"}, {"21a", "['21ab']"},      {"Merge", "[]"},
+        {"pull+request+2", "[]"},
+    };
+
+    store_days(1, 2, (made_result){100});
+    STORE((.day = 3, .sha = "p1", .ancestors = "c2", .branch = "wide", .pull_request = "21"), {1});
+    STORE((.day = 4, .sha = "p2", .ancestors = "c2", .branch = "wide", .pull_request = "22",
+           .subject = "Merge branch 'main' into wide"),
+          {1});
+    STORE((.day = 5, .sha = "t2", .ancestors = "t1,c2", .branch = "tune"), {1});
+    STORE((.day = 6, .sha = "t1", .ancestors = "c2", .branch = "tune"), {1});
+    STORE((.day = 7, .sha = "u1", .ancestors = "c2", .branch = "tune-2"), {1});
+    STORE((.day = 8, .sha = "21ab", .ancestors = "c2", .branch = "main", .pull_request = "9"), {1});
+    serve();
+    for (size_t i = 0; i < WW_COUNT(cases); i++) {
+        char *target = ww_format(API "commits?name=%s", cases[i][0]);
+
+        assert_commits(target, "commits", cases[i][1]);
+        free(target);
+    }
+    assert_json(at(get_json(API "commit?commit=tune"), "commit"), "'t2'");
+}
+
+TEST(a_suite_that_was_sharded_anew_needs_one_whole_set_of_shards)
+{
+    STORE((.day = 1, .shard = 0, .shards = 4, .suite = "s"), {100, "a"});
+    STORE((.day = 1, .hour = 1, .shard = 1, .shards = 4, .suite = "s", .unfinished = true),
+          {1, "b"});
+    serve();
+    assert_json(at(get_json(API "devices"), "devices.0.last_run.missing_shard_count"), "3");
+    STORE((.day = 1, .hour = 2, .shard = 0, .shards = 1, .suite = "s"), {100, "a"}, {1, "b"});
+    assert_json(at(get_json(API "devices"), "devices.0.last_run.missing_shard_count"), "0");
+}
+
+TEST(policies_fill_a_partial_run_from_recent_ones_unless_a_commit_is_named)
+{
+    STORE((.day = 1), {100, .size = "retired"});
+    STORE((.day = 100, .ancestors = "c1"), {200, .size = "2"}, {300, .size = "3"});
+    STORE((.day = 101), {310, .size = "3"});
+    STORE((.day = 102, .branch = "retune"), {1, .size = "2"});
+    serve();
+    const json_t *states = at(get_json(API "policies?" SCAN), "states");
+    assert_each(states, "axes", "[{'Size': '2'}, {'Size': '3'}]");
+    assert_json(at(states, "0.older_run.commit"), "'c100'");
+    assert_json(at(states, "1.older_run"), "null");
+    assert_each(at(get_json(API "policies?" SCAN "&commit=c101"), "states"), "axes",
+                "[{'Size': '3'}]");
+}
+
 TEST(odd_names_survive_the_query_string)
 {
     import(DOCUMENT("'sha': 'c1'", "{'benchmark': 'β/<i8> 50%+#1', 'axes': {'T': 'a&b', 'N': 4},"
@@ -289,7 +344,7 @@ TEST(odd_names_survive_the_query_string)
     assert_each(at(get_json(API "benchmarks"), "benchmarks"), "name", "['β/<i8> 50%+#1']");
     assert_json(at(get_json(API "states?device=H100"), "states"),
                 "[{'benchmark': 'β/<i8> 50%+#1', 'axes': {'N': '4', 'T': 'a&b'},"
-                " 'devices': ['H100']}]");
+                " 'devices': ['H100'], 'timed_on': ['H100']}]");
     assert_commits(API "trend?device=H100&benchmark=%CE%B2%2F%3Ci8%3E+50%25%2B%231"
                        "&axes=%7B%22T%22:%22a%26b%22,%22N%22:%224%22%7D",
                    "points", "['c1']");
@@ -340,6 +395,9 @@ int main(void)
         SERVING(a_pair_prefers_clean_runs_and_may_lack_its_base),
         SERVING(many_samples_are_thinned_evenly_and_keep_their_extremes),
         SERVING(policies_pool_the_shards_and_reruns_of_mains_newest_commit),
+        SERVING(a_name_means_a_hash_a_branch_or_a_pull_request_and_never_a_word),
+        SERVING(a_suite_that_was_sharded_anew_needs_one_whole_set_of_shards),
+        SERVING(policies_fill_a_partial_run_from_recent_ones_unless_a_commit_is_named),
         SERVING(odd_names_survive_the_query_string),
         SERVING(a_bad_request_is_told_what_is_wrong),
     };

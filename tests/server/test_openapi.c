@@ -178,6 +178,8 @@ static void assert_fits(json_t *value, json_t *schema, const char *name)
         json_object_set_new(json_object_get(properties, key), SEEN, json_true());
         assert_fits(item, json_object_get(properties, key), key);
     }
+    json_object_foreach (properties ? NULL : value, key, item)
+        assert_fits(item, json_object_get(schema, "additionalProperties"), key);
     json_decref(properties);
 }
 
@@ -237,12 +239,12 @@ TEST(answers_have_just_the_keys_and_types_that_are_described)
         {"change?id=772bf94b"},
         {"pair?" STATE "&commit=c79"},
         {"commits"},
-        {"commit?commit=c79"},
         {"schema"},
         {"query", "{'sql': 'SELECT * FROM results'}"},
         {"check", DOCUMENT("'sha': 'b', 'ancestors': ['c82']", A_RESULT)},
         {"check-stored", "{'run_ids': ['n79']}"},
-        {"triage", "{'state': 'ignored', 'commit': 'c79'}"},
+        {"triage", "{'state': 'ignored', 'commit': 'c79', 'note': 'known'}"},
+        {"commit?commit=c79"},
         {"exclusion?commit=c9", "{'excluded': true}"},
         {"runs", "{'format': 'warpwatch-run/1', 'id': 'rare', 'started_at': '2026-03-01T02:00:00Z',"
                  " 'commit': {'sha': 'b', 'pull_request': 8, 'default_branch': 'main',"

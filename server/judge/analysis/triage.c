@@ -41,10 +41,31 @@ static int choose(ww_db *db, const ww_change_filter *filter, const char *key, co
     return rc;
 }
 
+static bool may_replace(const ww_triage *triage, const char *old, const char *new)
+{
+    return !old || !new || !strcmp(old, new) || ww_strings_contain(&triage->replaces, old);
+}
+
+/* Someone else may have written a note since the caller read the change. */
+static int check_replaced(ww_db *db, const char *id, const ww_triage *triage, ww_err *err)
+{
+    json_t *old = ww_db_describe_triage(db, id, err);
+    int rc = old ? 0 : -1;
+
+    if (old && !(may_replace(triage, ww_json_member(old, "note"), triage->note) &&
+                 may_replace(triage, ww_json_member(old, "link"), triage->link))) {
+        ww_err_set(err, WW_ERR_CONFLICT, "change %.8s has a newer note or link", id);
+        rc = -1;
+    }
+    json_decref(old);
+    return rc;
+}
+
 static int triage_one(ww_db *db, const char *id, const ww_triage *triage, json_t *changes,
                       ww_err *err)
 {
-    if (ww_db_triage(db, id, triage, err))
+    if ((triage->replaces.count && check_replaced(db, id, triage, err)) ||
+        ww_db_triage(db, id, triage, err))
         return -1;
     json_t *now = ww_db_list_changes(db, &(ww_change_filter){.id = id}, err);
     int rc = now ? json_array_extend(changes, now) : -1;

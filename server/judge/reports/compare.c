@@ -5,22 +5,27 @@
 #include "server/judge/analysis/analyse.h"
 #include "server/judge/reports/builder.h"
 
-static int judge_sides(ww_builder *builder, ww_sides *sides, double floor, ww_err *err)
+static int judge_sides(ww_builder *builder, ww_sides *sides, const ww_compare_options *options,
+                       ww_err *err)
 {
     const ww_history *history = &builder->history;
     int64_t base_run = sides->base_runs.at[0];
 
-    sides->base_runs_only = true;
-    sides->floor = floor;
+    sides->base_runs_only = !options->nearest_base || !history->runs[base_run].on_main;
+    sides->floor = options->floor;
     sides->main_until =
         history->runs[base_run].on_main ? ww_run_position(history, base_run) : WW_OFF_MAIN;
     ww_report_subject(builder, sides->runs.at[0]);
     ww_report_given_base(builder, base_run);
+    if (!sides->base_runs_only) {
+        sides->base_runs.count = 0;
+        ww_choose_main_runs(history, &sides->runs, sides->main_until, &sides->base_runs);
+    }
     return ww_judge_against_base(builder, sides, err);
 }
 
 static int judge_commits(ww_builder *builder, const ww_revision *base, const ww_revision *commit,
-                         double floor, ww_err *err)
+                         const ww_compare_options *options, ww_err *err)
 {
     const ww_history *history = &builder->history;
     int64_t old, new;
@@ -33,7 +38,7 @@ static int judge_commits(ww_builder *builder, const ww_revision *base, const ww_
         return WW_FAIL(err, "'%.80s' and '%.80s' are the same commit", base->name, commit->name);
     ww_choose_runs_like(history, ww_choose_newest_run(history, old), &sides.base_runs);
     ww_choose_runs_like(history, ww_choose_newest_run(history, new), &sides.runs);
-    int rc = judge_sides(builder, &sides, floor, err);
+    int rc = judge_sides(builder, &sides, options, err);
     ww_sides_free(&sides);
     return rc;
 }
@@ -47,7 +52,7 @@ json_t *ww_compare_commits(ww_db *db, const ww_revision *base, const ww_revision
         return NULL;
     int rc = ww_builder_start(&builder, db, &options->fail_on, err);
     if (!rc)
-        rc = judge_commits(&builder, base, commit, options->floor, err);
+        rc = judge_commits(&builder, base, commit, options, err);
     return ww_end_read(db, ww_builder_finish(&builder, rc), err);
 }
 
@@ -121,7 +126,7 @@ json_t *ww_compare_runs(ww_runs *base, ww_runs *runs, const ww_compare_options *
     bool failed = !db || store_side(db, base, "base", &sides.base_runs, err) ||
                   store_side(db, runs, "new", &sides.runs, err) ||
                   ww_builder_start(&builder, db, &options->fail_on, err) ||
-                  judge_sides(&builder, &sides, options->floor, err);
+                  judge_sides(&builder, &sides, options, err);
     ww_sides_free(&sides);
     ww_db_close(db);
     return ww_builder_finish(&builder, failed);

@@ -42,7 +42,8 @@ json_t *ww_check(ww_db *db, const ww_check_request *request, ww_err *err);
 
 typedef struct {
     ww_fail_on fail_on;
-    double floor; /* a fraction that replaces the project's floors; NAN keeps them */
+    double floor;      /* a fraction that replaces the project's floors; NAN keeps them */
+    bool nearest_base; /* a series that main's base commit lacks uses its last result before it */
 } ww_compare_options;
 
 json_t *ww_compare_commits(ww_db *db, const ww_revision *base, const ww_revision *commit,

@@ -1,4 +1,6 @@
 /* The routes behind the dashboard's pages. */
+#include <string.h>
+
 #include "core/base/json.h"
 #include "server/judge/analysis/cause.h"
 #include "server/protocol/limits.h"
@@ -35,8 +37,11 @@ static int require_commit(const ww_request *request, int64_t *commit, ww_err *er
     return rc ? rc : ww_read_commit(request, "commit", commit, err);
 }
 
+/* The pages name the database in commands. Its folder is nothing that a reader needs to know. */
 static int get_project(ww_request *request, ww_err *err)
 {
+    json_object_set_new(request->answer, "database",
+                        ww_json_text(basename(request->service->db_path)));
     return answer_with(request, ww_db_describe_project(request->db, err));
 }
 
@@ -77,8 +82,8 @@ static int get_commits(ww_request *request, ww_err *err)
 
     if (ww_query_page(request->query, WW_DEFAULT_PAGE, WW_MAX_PAGE, &page, err))
         return MHD_HTTP_BAD_REQUEST;
-    return answer_with(request,
-                       ww_db_list_commits(request->db, given(request, "search"), page, err));
+    return answer_with(request, ww_db_list_commits(request->db, given(request, "name"),
+                                                   given(request, "search"), page, err));
 }
 
 static int get_commit(ww_request *request, ww_err *err)
@@ -178,12 +183,15 @@ static int answer_pair(ww_request *request, const ww_state_key *state, ww_err *e
     const char *policy = given(request, "policy") ? given(request, "policy") : WW_DEFAULT_POLICY;
     ww_result_key before, after;
     int64_t base, commit;
+    bool nearest;
     int rc = require_commit(request, &commit, err);
 
     rc = rc ? rc : ww_read_commit(request, "base", &base, err);
+    rc = rc ? rc : ww_read_base_match(request, &nearest, err);
     if (rc)
         return rc;
-    if (ww_db_find_result(request->db, state, policy, base, NULL, &before, err) ||
+    if ((nearest ? ww_db_find_nearest_result(request->db, state, policy, base, &before, err)
+                 : ww_db_find_result(request->db, state, policy, base, NULL, &before, err)) ||
         ww_db_find_result(request->db, state, policy, commit, given(request, "run"), &after, err))
         return -1;
     if (!after.run)
@@ -238,8 +246,9 @@ const ww_route ww_browse_routes[] = {
     {READS("trend"), get_trend, WW_PARAMETERS(STATE, "limit", "from", "to", "around", "branch")},
     {READS("policies"), get_policies, WW_PARAMETERS(STATE, "commit", PAGE)},
     {READS("change"), get_change, WW_PARAMETERS("id")},
-    {READS("pair"), get_pair, WW_PARAMETERS(STATE, "policy", "commit", "run", "base")},
-    {READS("commits"), get_commits, WW_PARAMETERS("search", PAGE)},
+    {READS("pair"), get_pair,
+     WW_PARAMETERS(STATE, "policy", "commit", "run", "base", "base_match")},
+    {READS("commits"), get_commits, WW_PARAMETERS("name", "search", PAGE)},
     {READS("commit"), get_commit, WW_PARAMETERS("commit", "device")},
     {READS("schema"), get_schema},
     {0},

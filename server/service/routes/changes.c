@@ -41,7 +41,7 @@ static int get_changes(ww_request *request, ww_err *err)
 
 typedef struct {
     char *state, *commit, *note, *link;
-    ww_strings ids;
+    ww_strings ids, replaces;
 } triage_body;
 
 static const ww_json_field triage_fields[] = {
@@ -50,19 +50,22 @@ static const ww_json_field triage_fields[] = {
     {"commit", &ww_text_field, offsetof(triage_body, commit)},
     {"note", &ww_text_field, offsetof(triage_body, note)},
     {"link", &ww_text_field, offsetof(triage_body, link)},
+    {"replaces", &ww_strings_field, offsetof(triage_body, replaces)},
     {0},
 };
 
 static int triage(ww_request *request, const triage_body *body, ww_err *err)
 {
-    static const char *const states[] = {"open", "acknowledged", "ignored"};
+    static const char *const states[] = {"open", "acknowledged", "ignored", "unchanged"};
+    const char *state = ww_same_text(body->state, "unchanged") ? NULL : body->state;
 
     if (ww_find_name("state", body->state, states, WW_COUNT(states), sizeof *states, err) < 0)
         return MHD_HTTP_BAD_REQUEST;
     if (!body->ids.count && !body->commit)
         return WW_REFUSE(err, MHD_HTTP_BAD_REQUEST, "say which changes, by 'ids' or by 'commit'");
-    json_t *changes = ww_triage_changes(request->db, &body->ids, body->commit,
-                                        &(ww_triage){body->state, body->note, body->link}, err);
+    json_t *changes =
+        ww_triage_changes(request->db, &body->ids, body->commit,
+                          &(ww_triage){state, body->note, body->link, body->replaces}, err);
     return ww_answer_with(request, json_pack("{so}", "changes", changes), err);
 }
 
@@ -78,6 +81,7 @@ static int post_triage(ww_request *request, ww_err *err)
     free(body.note);
     free(body.link);
     ww_strings_free(&body.ids);
+    ww_strings_free(&body.replaces);
     return rc;
 }
 

@@ -77,8 +77,8 @@ int ww_read_commit(const ww_request *request, const char *name, int64_t *commit,
     if (!rc && !found.count)
         rc = WW_REFUSE(err, MHD_HTTP_NOT_FOUND, "the database has no commit '%.80s'", text);
     else if (!rc && found.count > 1)
-        rc = WW_REFUSE(err, MHD_HTTP_BAD_REQUEST, "commit '%.80s' is ambiguous: give more of it",
-                       text);
+        rc = WW_REFUSE(err, MHD_HTTP_BAD_REQUEST,
+                       "commit '%.80s' is ambiguous: give more of its hash", text);
     else if (!rc)
         *commit = found.at[0];
     free(found.at);
@@ -96,6 +96,15 @@ int ww_read_choice(const ww_request *request, const char *name, const char *cons
     if (*value && ww_find_name(name, *value, known, count, sizeof *known, err) < 0)
         return MHD_HTTP_BAD_REQUEST;
     return 0;
+}
+
+int ww_read_base_match(const ww_request *request, bool *nearest, ww_err *err)
+{
+    const char *match;
+    int rc = ww_read_choice(request, "base_match", WW_PARAMETERS("exact", "nearest"), &match, err);
+
+    *nearest = ww_same_text(match, "nearest");
+    return rc;
 }
 
 int ww_with_state(ww_request *request, ww_state_handler *handle, ww_err *err)

@@ -80,7 +80,8 @@ static int get_compare(ww_request *request, ww_err *err)
 
     if (ww_query_require(query, "base", &base.name, err) ||
         ww_query_require(query, "commit", &commit.name, err) ||
-        read_fail_on(query, &options.fail_on, err))
+        read_fail_on(query, &options.fail_on, err) ||
+        ww_read_base_match(request, &options.nearest_base, err))
         return MHD_HTTP_BAD_REQUEST;
     if (options.fail_on.open)
         return WW_REFUSE(err, MHD_HTTP_BAD_REQUEST, "'open' is for check alone");
@@ -99,7 +100,7 @@ const ww_route ww_report_routes[] = {
     {"POST", "/api/v1/check-stored", WW_ACCESS_READ, WW_CONNECTION, post_check_stored,
      WW_PARAMETERS("base", "base_sha", "fail_on"), WW_WORK_REPORTING},
     {"GET", "/api/v1/compare", WW_ACCESS_READ, WW_CONNECTION, get_compare,
-     WW_PARAMETERS("base", "base_sha", "commit", "commit_sha", "floor", "fail_on"),
+     WW_PARAMETERS("base", "base_sha", "commit", "commit_sha", "floor", "fail_on", "base_match"),
      WW_WORK_REPORTING},
     {0},
 };

@@ -61,20 +61,25 @@ json_t *ww_db_describe_trend(ww_db *db, const ww_trend_query *query, ww_err *err
 
 /* {run, states, policy_params, more}: every policy of the states that have the values of
  * `key->axes`. A commit of 0 is the newest of main that has the benchmark, or else that of its
- * newest run. */
+ * newest run; a state that this one lacks then comes from a recent older run. */
 json_t *ww_db_describe_policies(ww_db *db, const ww_state_key *key, int64_t commit, ww_page page,
                                 ww_err *err);
 
 /* browse/commits.c */
 
-/* Appends the commit with this name, or else up to two whose names begin with it. */
+/* Fills the empty list `commits` with those that `name` can mean. A whole hash means that commit,
+ * and the main branch's name its newest measured one. Any other name means the newest measured
+ * commit of each branch or pull request so called ("21", "#21" or "pull request 21"), and each
+ * commit whose hash begins with it. */
 int ww_db_match_commits(ww_db *db, const char *name, ww_ids *commits, ww_err *err);
 
-/* {commits, more}: the measured ones, newest first. */
-json_t *ww_db_list_commits(ww_db *db, const char *search, ww_page page, ww_err *err);
+/* {commits, more}: the measured ones, newest first. Unless `name` is NULL, only those that it can
+ * mean. */
+json_t *ww_db_list_commits(ww_db *db, const char *name, const char *search, ww_page page,
+                           ww_err *err);
 
-/* Its runs, its failed results, and the measured commits of main around it. Those were measured on
- * `device` or, for NULL, on any device that measured this commit. */
+/* Its runs, failed results and notes, and the measured commits of main around it. Those were
+ * measured on `device` or, for NULL, on any device that measured this commit. */
 json_t *ww_db_describe_commit(ww_db *db, int64_t commit, const char *device, ww_err *err);
 
 /* browse/results.c */
@@ -88,6 +93,10 @@ typedef struct {
  * main or at least a clean one if possible. */
 int ww_db_find_result(ww_db *db, const ww_state_key *state, const char *policy, int64_t commit,
                       const char *run_uid, ww_result_key *found, ww_err *err);
+
+/* Likewise, at the newest commit of main up to `commit` that measured the series. */
+int ww_db_find_nearest_result(ww_db *db, const ww_state_key *state, const char *policy,
+                              int64_t commit, ww_result_key *found, ww_err *err);
 
 /* The results that a change compares. For an outpaced default, `before` is the better policy's. */
 int ww_db_find_sides(ww_db *db, const char *change_id, ww_result_key *before, ww_result_key *after,

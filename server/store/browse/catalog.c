@@ -28,28 +28,85 @@ json_t *ww_db_describe_project(ww_db *db, ww_err *err)
 }
 
 /* That of main's newest commit, if there is one: neither pull requests nor runs of old commits
- * must hide that the nightly job has stopped. Its shards count with it, and a rerun replaces what
- * it measured again. */
-static json_t *describe_last_run(ww_db *db, int64_t device, ww_err *err)
+ * must hide that the nightly job has stopped. */
+static int find_last_run(ww_db *db, int64_t device, int64_t *run, ww_err *err)
+{
+    return ww_sql_int(db,
+                      "SELECT coalesce((SELECT id FROM main_commit CROSS JOIN run USING (commit_id)"
+                      "  CROSS JOIN main_run ON run_id = id WHERE +device_id = ?1"
+                      "  ORDER BY position DESC, started_at DESC),"
+                      " (SELECT id FROM run WHERE device_id = ?1 ORDER BY started_at DESC))",
+                      WW_ARGS(ww_arg_int(device)), run, err);
+}
+
+/* `counted` is the run ?1 with its shards and reruns. */
+#define WITH_COUNTED_RUNS                                                                          \
+    "WITH last AS (SELECT *, id IN (SELECT run_id FROM main_run) AS on_main FROM run"              \
+    "  WHERE id = ?1),"                                                                            \
+    " counted AS (SELECT run.* FROM last CROSS JOIN run ON run.commit_id = last.commit_id"         \
+    "  AND +run.device_id = last.device_id"                                                        \
+    "  AND (run.id = ?1 OR run.id IN (SELECT run_id FROM main_run)))"
+
+static json_t *describe_origin(ww_db *db, int64_t run, ww_err *err)
+{
+    return ww_sql_object(db,
+                         WITH_COUNTED_RUNS
+                         " SELECT started_at, sha AS 'commit', subject, on_main AS 'on_main:bool',"
+                         " iif(on_main, branch, " WW_SQL_BRANCH_LABEL ") AS branch"
+                         " FROM last JOIN git_commit ON git_commit.id = commit_id",
+                         WW_ARGS(ww_arg_int(run)), err);
+}
+
+/* A rerun replaces what it measured again. A series is lost if it had a time at the device's
+ * previous commit of main, and is now skipped or absent. */
+static json_t *count_results(ww_db *db, int64_t run, ww_err *err)
 {
     return ww_sql_object(
         db,
-        "WITH last AS (SELECT *, id IN (SELECT run_id FROM main_run) AS on_main FROM run"
-        "  WHERE id = coalesce((SELECT id FROM main_commit CROSS JOIN run USING (commit_id)"
-        "   CROSS JOIN main_run ON run_id = id WHERE +device_id = ?1"
-        "   ORDER BY position DESC, started_at DESC),"
-        "   (SELECT id FROM run WHERE device_id = ?1 ORDER BY started_at DESC))),"
-        " counted AS (SELECT run.* FROM run WHERE commit_id = (SELECT commit_id FROM last)"
-        "  AND +device_id = ?1 AND (id = (SELECT id FROM last) OR id IN (SELECT run_id FROM "
-        "main_run)))"
-        " SELECT started_at, sha AS 'commit', subject, on_main AS 'on_main:bool',"
-        " iif(on_main, branch, " WW_SQL_BRANCH_LABEL ") AS branch,"
-        " (SELECT count(DISTINCT series_id) FROM result"
-        "  WHERE run_id IN (SELECT id FROM counted)) AS result_count,"
-        " (SELECT sum((SELECT count(*) FROM" WW_SQL_FAILURES_OF_RUN ")) FROM counted AS run)"
-        "  AS failed_count"
-        " FROM last JOIN git_commit ON git_commit.id = commit_id",
-        WW_ARGS(ww_arg_int(device)), err);
+        WITH_COUNTED_RUNS
+        ", newest AS (SELECT series_id, status, max(started_at || uid) FROM counted"
+        "  CROSS JOIN result ON run_id = counted.id GROUP BY series_id),"
+        " previous AS (SELECT commit_id, device_id FROM main_commit"
+        "  CROSS JOIN run USING (commit_id) CROSS JOIN main_run ON run_id = id"
+        "  WHERE +device_id = (SELECT device_id FROM last) AND position < (SELECT position"
+        "   FROM last CROSS JOIN main_commit USING (commit_id) WHERE on_main)"
+        "  ORDER BY position DESC LIMIT 1)"
+        " SELECT count(*) AS result_count,"
+        " count(*) FILTER (WHERE status NOT IN ('ok', 'skipped')) AS failed_count,"
+        " count(*) FILTER (WHERE status = 'skipped') AS skipped_count,"
+        " (SELECT count(DISTINCT series_id) FROM previous CROSS JOIN run"
+        "  ON run.commit_id = previous.commit_id AND +run.device_id = previous.device_id"
+        "  CROSS JOIN main_run ON main_run.run_id = run.id"
+        "  CROSS JOIN result ON result.run_id = run.id WHERE status = 'ok'"
+        "  AND series_id NOT IN (SELECT series_id FROM newest WHERE status <> 'skipped'))"
+        "  AS lost_count FROM newest",
+        WW_ARGS(ww_arg_int(run)), err);
+}
+
+/* As for `warpwatch check`, a suite that was sharded in two ways needs only one of them whole. */
+static json_t *count_shards(ww_db *db, int64_t run, ww_err *err)
+{
+    return ww_sql_object(
+        db,
+        WITH_COUNTED_RUNS
+        ", split AS (SELECT shard_suite, shard_count, shard_count"
+        "  - count(DISTINCT shard_index) FILTER (WHERE NOT shard_unfinished) AS missing"
+        "  FROM counted WHERE shard_count GROUP BY 1, 2)"
+        " SELECT coalesce(sum(shard_count), 0) AS shard_count,"
+        " coalesce(sum(missing), 0) AS missing_shard_count FROM split WHERE NOT missing"
+        " OR NOT EXISTS (SELECT 1 FROM split AS whole"
+        "  WHERE whole.shard_suite = split.shard_suite AND NOT whole.missing)",
+        WW_ARGS(ww_arg_int(run)), err);
+}
+
+static json_t *describe_last_run(ww_db *db, int64_t device, ww_err *err)
+{
+    int64_t run;
+    json_t *answer = find_last_run(db, device, &run, err) ? NULL : describe_origin(db, run, err);
+    bool failed = !answer || json_object_update_new(answer, count_results(db, run, err)) ||
+                  json_object_update_new(answer, count_shards(db, run, err));
+
+    return ww_unless_failed(answer, failed);
 }
 
 json_t *ww_db_list_devices(ww_db *db, ww_err *err)
@@ -84,6 +141,10 @@ json_t *ww_db_list_devices(ww_db *db, ww_err *err)
     " FROM device CROSS JOIN series ON device_id = device.id AND state_id = state.id"              \
     " WHERE name = coalesce(?1, name)"
 
+/* Follows SERIES_OF_STATE, and keeps those that have ever had a time. */
+#define EVER_TIMED                                                                                 \
+    " AND EXISTS (SELECT 1 FROM result WHERE series_id = series.id AND status = 'ok')"
+
 #define STATE_TEXT "benchmark || ' ' || " WW_SQL_AXES_TEXT
 
 json_t *ww_db_list_states(ww_db *db, const char *device, const char *benchmark, const char *search,
@@ -93,7 +154,8 @@ json_t *ww_db_list_states(ww_db *db, const char *device, const char *benchmark, 
     json_t *states = ww_sql_objects(
         db,
         "SELECT benchmark, axes AS 'axes:json',"
-        " (SELECT json_group_array(DISTINCT name)" SERIES_OF_STATE ") AS 'devices:json'"
+        " (SELECT json_group_array(DISTINCT name)" SERIES_OF_STATE ") AS 'devices:json',"
+        " (SELECT json_group_array(DISTINCT name)" SERIES_OF_STATE EVER_TIMED ") AS 'timed_on:json'"
         " FROM state WHERE benchmark = coalesce(?2, benchmark)"
         " AND EXISTS (SELECT 1" SERIES_OF_STATE ")"
         " AND " WW_SQL_HOLDS(STATE_TEXT, "?3") " ORDER BY id LIMIT ?4 OFFSET ?5",
@@ -107,12 +169,13 @@ json_t *ww_db_list_states(ww_db *db, const char *device, const char *benchmark, 
 
 json_t *ww_db_list_benchmarks(ww_db *db, const char *device, ww_page page, ww_err *err)
 {
-    json_t *benchmarks =
-        ww_sql_objects(db,
-                       "SELECT benchmark AS name, count(*) AS state_count FROM state"
-                       " WHERE EXISTS (SELECT 1" SERIES_OF_STATE ")"
-                       " GROUP BY benchmark ORDER BY min(id) LIMIT ?2 OFFSET ?3",
-                       WW_ARGS(ww_arg_text(device), WW_PAGE_ARGS(page)), err);
+    json_t *benchmarks = ww_sql_objects(db,
+                                        "SELECT benchmark AS name, count(*) AS state_count,"
+                                        " max(EXISTS (SELECT 1" SERIES_OF_STATE EVER_TIMED
+                                        ")) AS 'timed:bool' FROM state"
+                                        " WHERE EXISTS (SELECT 1" SERIES_OF_STATE ")"
+                                        " GROUP BY benchmark ORDER BY min(id) LIMIT ?2 OFFSET ?3",
+                                        WW_ARGS(ww_arg_text(device), WW_PAGE_ARGS(page)), err);
 
     return ww_page_of("benchmarks", benchmarks, page);
 }

@@ -12,9 +12,16 @@ enum {
     PAGE_IS_FULL = 1,
 };
 
+#define FIELDS_OF(diff)                                                                            \
+    "iif(" diff " = '{}', '', (SELECT group_concat(key, ' ') FROM json_each(" diff ")))"
+
+/* What a search looks through. A status is there both as it is stored and as the pages word it. */
 #define CHANGE_TEXT                                                                                \
-    "benchmark || ' ' || " WW_SQL_AXES_TEXT " || ' ' || policy || ' ' || device || ' '"            \
-    " || commit_sha || ' ' || coalesce(changes.commit_subject, '')"
+    "printf('%s %s %s %s %s %s %s %s %s %s %s %s %s %s %s %s', benchmark, " WW_SQL_AXES_TEXT ","   \
+    " policy, device, changes.commit_subject, change.kind, direction, confidence, state,"          \
+    " change.cause, better_policy, note, message, CASE status WHEN 'ok' THEN ''"                   \
+    "  WHEN 'wrong' THEN 'wrong output' WHEN 'timeout' THEN 'timeout timed out' ELSE status "      \
+    "END, " FIELDS_OF("change.policy_diff") ", " FIELDS_OF("change.environment_diff") ")"
 
 /* Follows the tables `change` and `run`. Its arguments are FILTER_ARGS. */
 #define PASSING_THE_FILTER                                                                         \
@@ -22,7 +29,7 @@ enum {
     " AND device = coalesce(?1, device) AND change.kind = coalesce(?2, change.kind)"               \
     " AND state = coalesce(?3, state) AND direction = coalesce(?4, direction)"                     \
     " AND confidence = coalesce(?5, confidence) AND change.cause = coalesce(?6, change.cause)"     \
-    " AND " WW_SQL_HOLDS(CHANGE_TEXT, "?7")
+    " AND " WW_SQL_HOLDS_OR_BEGINS(CHANGE_TEXT, "' ' || change.id || ' ' || commit_sha", "?7")
 #define FILTER_ARGS(job)                                                                           \
     ww_arg_text((job)->query->device), ww_arg_text((job)->query->kind),                            \
         ww_arg_text((job)->query->state), ww_arg_text((job)->query->direction),                    \

@@ -33,11 +33,16 @@
 #define WW_SQL_AXES_TEXT                                                                           \
     "replace(replace(substr(axes, 3, max(0, length(axes) - 4)), '\":\"', '='), '\",\"', ' ')"
 
-/* A condition: `text` holds all the words of `arg`, which comes from ww_search_words. */
-#define WW_SQL_HOLDS(text, arg)                                                                    \
+/* A condition: each word of `arg`, which comes from ww_search_words, occurs in `text` or begins one
+ * of `hashes`, which each follow a space. Short words and the middles of hashes would match by
+ * chance. */
+#define WW_SQL_HOLDS_OR_BEGINS(text, hashes, arg)                                                  \
     "(" arg " IS NULL OR NOT EXISTS (SELECT 1 FROM json_each(" arg ") AS word"                     \
     " WHERE NOT instr(lower(" text "), lower(word.key))"                                           \
+    " AND NOT instr(lower(" hashes ") || ' ',"                                                     \
+    "  ' ' || lower(word.key) || iif(length(word.key) < 4, ' ', ''))"                              \
     " AND (word.key = word.value OR NOT instr(lower(" text "), lower(word.value)))))"
+#define WW_SQL_HOLDS(text, arg) WW_SQL_HOLDS_OR_BEGINS(text, "''", arg)
 
 /* NULL for no words. The caller frees it. */
 char *ww_search_words(const char *search);

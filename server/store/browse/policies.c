@@ -2,7 +2,8 @@
 #include "server/store/browse/parts.h"
 
 enum {
-    MOST_POLICIES = 64
+    MOST_POLICIES = 64,
+    DAYS_OF_OLDER_RUNS = 90, /* a state that has not run for longer counts as retired */
 };
 
 /* In these statements ?1 is the device's name and ?2 the benchmark. */
@@ -32,7 +33,7 @@ static int find_run(ww_db *db, const ww_state_key *key, int64_t commit, int64_t 
         err);
 }
 
-/* The results of the row of `state` in the run ?1, and in its shards and reruns. */
+/* The results of a state in the run ?1, and in its shards and reruns. */
 #define RESULTS_OF_STATE(state_id)                                                                 \
     " FROM run AS model CROSS JOIN run ON run.commit_id = model.commit_id"                         \
     "  AND +run.device_id = model.device_id AND run.dirty = model.dirty"                           \
@@ -40,6 +41,18 @@ static int find_run(ww_db *db, const ww_state_key *key, int64_t commit, int64_t 
     " CROSS JOIN series ON series.device_id = model.device_id AND state_id = " state_id            \
     " CROSS JOIN result ON series_id = series.id AND result.run_id = run.id WHERE model.id = ?1"   \
     " AND NOT EXISTS (SELECT 1 FROM excluded_run WHERE run_id = run.id)"
+
+/* The newest run with the row of `state`, among those that began up to ?4 days before the run ?1.
+ * If that one is main's, then so is this. */
+#define OLDER_RUN_OF_STATE                                                                         \
+    "SELECT run.id FROM run AS model CROSS JOIN run ON run.device_id = model.device_id"            \
+    "  AND run.started_at >= date(model.started_at, -?4 || ' days')"                               \
+    " LEFT JOIN main_commit ON main_commit.commit_id = run.commit_id WHERE model.id = ?1"          \
+    " AND (run.id IN (SELECT run_id FROM main_run)) = (?1 IN (SELECT run_id FROM main_run))"       \
+    " AND run.id NOT IN (SELECT run_id FROM excluded_run) AND EXISTS (SELECT 1 FROM series"        \
+    "  CROSS JOIN result ON series_id = series.id AND run_id = run.id"                             \
+    "  WHERE series.device_id = run.device_id AND state_id = state.id)"                            \
+    " ORDER BY position DESC, run.started_at DESC"
 
 static int add_results(ww_db *db, int64_t run, json_t *state, json_t *policy_params, ww_err *err)
 {
@@ -59,17 +72,23 @@ static int add_results(ww_db *db, int64_t run, json_t *state, json_t *policy_par
     return rc;
 }
 
-static json_t *list_states(ww_db *db, const ww_state_key *key, int64_t run, ww_page page,
+#define IS_IN_THE_RUN "EXISTS (SELECT 1" RESULTS_OF_STATE("state.id") ")"
+
+/* Each has the `run_id` of its results: `run` or, if that lacks it and `days` is not 0, an older
+ * one. */
+static json_t *list_states(ww_db *db, const ww_state_key *key, int64_t run, int days, ww_page page,
                            ww_err *err)
 {
     json_t *states = ww_sql_objects(
         db,
-        "SELECT id, axes AS 'axes:json' FROM state WHERE benchmark = ?2"
-        " AND NOT EXISTS (SELECT key, value FROM json_each(?3)"
-        "  EXCEPT SELECT key, value FROM json_each(axes))"
-        " AND EXISTS (SELECT 1" RESULTS_OF_STATE("state.id") ") ORDER BY id LIMIT ?4 OFFSET ?5",
+        "WITH found AS MATERIALIZED (SELECT id, axes, CASE WHEN " IS_IN_THE_RUN " THEN ?1"
+        "  WHEN ?4 THEN (" OLDER_RUN_OF_STATE ") END AS run_id FROM state WHERE benchmark = ?2"
+        "  AND NOT EXISTS (SELECT key, value FROM json_each(?3)"
+        "   EXCEPT SELECT key, value FROM json_each(axes)))"
+        " SELECT id, axes AS 'axes:json', run_id FROM found WHERE run_id"
+        " ORDER BY id LIMIT ?5 OFFSET ?6",
         WW_ARGS(ww_arg_int(run), ww_arg_text(key->benchmark), ww_arg_text(key->axes),
-                WW_PAGE_ARGS(page)),
+                ww_arg_int(days), WW_PAGE_ARGS(page)),
         err);
 
     return ww_page_of("states", states, page);
@@ -92,15 +111,21 @@ json_t *ww_db_describe_policies(ww_db *db, const ww_state_key *key, int64_t comm
                                 ww_err *err)
 {
     int64_t run;
-    json_t *answer =
-        find_run(db, key, commit, &run, err) ? NULL : list_states(db, key, run, page, err);
+    json_t *answer = find_run(db, key, commit, &run, err)
+                         ? NULL
+                         : list_states(db, key, run, commit ? 0 : DAYS_OF_OLDER_RUNS, page, err);
 
     if (!answer)
         return NULL;
     json_t *states = json_object_get(answer, "states"), *policy_params = json_object();
     json_object_set_new(answer, "policy_params", policy_params);
     int rc = json_object_set_new(answer, "run", describe_run(db, run, err));
-    for (size_t i = 0; i < json_array_size(states) && !rc; i++)
-        rc = add_results(db, run, json_array_get(states, i), policy_params, err);
+    for (size_t i = 0; i < json_array_size(states) && !rc; i++) {
+        json_t *state = json_array_get(states, i);
+        int64_t own = ww_take_id(state, "run_id");
+
+        rc = add_results(db, own, state, policy_params, err) ||
+             json_object_set_new(state, "older_run", describe_run(db, own == run ? 0 : own, err));
+    }
     return ww_unless_failed(answer, rc);
 }

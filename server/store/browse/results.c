@@ -42,6 +42,28 @@ int ww_db_find_result(ww_db *db, const ww_state_key *state, const char *policy, 
         take_keys, found, err);
 }
 
+int ww_db_find_nearest_result(ww_db *db, const ww_state_key *state, const char *policy,
+                              int64_t commit, ww_result_key *found, ww_err *err)
+{
+    int64_t nearest;
+
+    if (ww_sql_int(db,
+                   "SELECT commit_id FROM main_commit AS place"
+                   " WHERE position <= (SELECT position FROM main_commit WHERE commit_id = ?5)"
+                   " AND EXISTS (SELECT 1 FROM run CROSS JOIN main_run ON main_run.run_id = run.id"
+                   "  CROSS JOIN result ON result.run_id = run.id WHERE commit_id = place.commit_id"
+                   "  AND status <> 'skipped' AND series_id = (SELECT series.id FROM device CROSS "
+                   "JOIN state"
+                   "   CROSS JOIN series ON series.device_id = device.id AND state_id = state.id"
+                   "   WHERE name = ?1 AND benchmark = ?2 AND axes = ?3 AND policy = ?4))"
+                   " ORDER BY position DESC LIMIT 1",
+                   WW_ARGS(ww_arg_text(state->device), ww_arg_text(state->benchmark),
+                           ww_arg_text(state->axes), ww_arg_text(policy), ww_arg_int(commit)),
+                   &nearest, err))
+        return -1;
+    return ww_db_find_result(db, state, policy, nearest ? nearest : commit, NULL, found, err);
+}
+
 /* An outpaced default is shown as it stands in main's newest run that has both policies, since that
  * is what a maintainer would change; once it is fixed, as it stood at first. */
 int ww_db_find_sides(ww_db *db, const char *change_id, ww_result_key *before, ww_result_key *after,

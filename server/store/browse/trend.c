@@ -114,8 +114,10 @@ static int add_main_points(chart_parts *chart, ww_err *err)
         chart->answer,
         ww_sql_object(chart->db,
                       "SELECT EXISTS (" MEASURED_COMMITS " AND position < ?3) AS 'older:bool',"
-                      " EXISTS (" MEASURED_COMMITS " AND position > ?4) AS 'newer:bool'",
-                      WW_ARGS(STATE_ARGS(chart), ww_arg_int(chart->first), ww_arg_int(chart->last)),
+                      " EXISTS (" MEASURED_COMMITS " AND position > ?4) AS 'newer:bool',"
+                      " (SELECT position FROM main_commit WHERE commit_id = ?5) AS around_position",
+                      WW_ARGS(STATE_ARGS(chart), ww_arg_int(chart->first), ww_arg_int(chart->last),
+                              ww_arg_int(chart->query->around)),
                       err));
 }
 
