@@ -49,13 +49,19 @@ CREATE TABLE program_benchmark (
     PRIMARY KEY (plain_name, program)
 ) STRICT, WITHOUT ROWID;
 
--- The results of one state, policy name and device, along the commits.
+-- One metric of one state, policy name and device, along the commits.
 CREATE TABLE series (
     id        INTEGER PRIMARY KEY,
     device_id INTEGER NOT NULL REFERENCES device(id),
     state_id  INTEGER NOT NULL REFERENCES state(id),
     policy    TEXT NOT NULL,
-    UNIQUE (device_id, state_id, policy)
+    metric    TEXT NOT NULL, -- 'time', or a key of a result's metrics
+    unit      TEXT NOT NULL, -- of its first result; the later ones are converted to it
+    -- 'lower', 'higher' or 'none'. The first is what its newest run says. The second is what counts:
+    -- that of the table metric_direction, or else the first.
+    stated_better TEXT NOT NULL,
+    better        TEXT NOT NULL,
+    UNIQUE (device_id, state_id, policy, metric)
 ) STRICT;
 CREATE INDEX series_by_state ON series(state_id);
 
@@ -111,13 +117,17 @@ CREATE INDEX run_by_commit ON run(commit_id);
 CREATE INDEX run_by_device ON run(device_id, started_at);
 CREATE INDEX run_by_start ON run(started_at);
 
--- One series in one run. A rerun adds rows and changes none. The statistics are computed when the
--- run is stored, so nothing later needs the samples. They are NULL unless the status is 'ok', and
--- a source that kept no samples may have given only the mean.
+-- One series in one run, so a result has a row for each of its metrics. The row of its main metric,
+-- which is the time if it has one, stands for the result as a whole. A result that is not 'ok' has
+-- only that row. A rerun adds rows and changes none.
+--
+-- The statistics are in the series' unit. They are computed when the run is stored, so nothing later
+-- needs the samples. They are NULL unless the status is 'ok', and a source that kept no samples may
+-- have given only the mean.
 CREATE TABLE result (
     series_id        INTEGER NOT NULL REFERENCES series(id),
     run_id           INTEGER NOT NULL REFERENCES run(id),
-    position         INTEGER NOT NULL, -- in the run, from 0
+    position         INTEGER,          -- in the run, from 0; NULL except for the main metric
     -- These checks avoid IN, for which SQLite would build a table at every insert.
     status           TEXT NOT NULL CHECK (status = 'ok' OR status = 'skipped' OR status = 'wrong'
                                           OR status = 'crashed' OR status = 'timeout'),
@@ -132,22 +142,23 @@ CREATE TABLE result (
     stop_reason      TEXT,             -- the criterion that ended the sampling, or 'timeout'
     throttled_samples INTEGER CHECK (throttled_samples > 0), -- taken while the GPU was throttled
     sample_count     INTEGER CHECK (sample_count > 0),
-    mean_ns          REAL CHECK (mean_ns > 0),
-    median_ns        REAL CHECK (median_ns > 0),
-    min_ns           REAL CHECK (min_ns > 0),
-    stddev_ns        REAL CHECK (stddev_ns >= 0),
-    q1_ns            REAL CHECK (q1_ns > 0), -- the quartiles
-    q3_ns            REAL CHECK (q3_ns > 0),
-    -- What regression detection works on. level_ns is the mean of a round's samples without the
-    -- slowest tenth, and of several rounds the median; NULL if it never had samples. The other
-    -- two are fractions of the time: the deviation of the samples, and the standard error of
-    -- level_ns by its rounds. Each is NULL where there is only one.
-    level_ns         REAL CHECK (level_ns > 0),
+    mean             REAL,
+    median           REAL,
+    min              REAL,
+    stddev           REAL CHECK (stddev >= 0),
+    q1               REAL,             -- the quartiles
+    q3               REAL,
+    -- What regression detection works on. The level is the mean of a round's samples without the
+    -- worst tenth, and of several rounds the median; NULL if it never had samples. The other two
+    -- are fractions of the value: the deviation of the samples, and the standard error of the
+    -- level by its rounds. Each is NULL where there is only one.
+    level            REAL,
     spread           REAL CHECK (spread >= 0),
     round_error      REAL CHECK (round_error >= 0),
     extra            TEXT,             -- JSON: the keys that warpwatch does not know
+    metrics          TEXT,             -- JSON: that key of the result, as it was written
     PRIMARY KEY (series_id, run_id),   -- series first: a trend is one range scan
-    CHECK ((mean_ns IS NOT NULL) = (status = 'ok'))
+    CHECK ((mean IS NOT NULL) = (status = 'ok'))
 ) STRICT, WITHOUT ROWID;
 CREATE UNIQUE INDEX result_by_run ON result(run_id, position);
 CREATE INDEX result_not_ok ON result(run_id) WHERE status <> 'ok';
@@ -169,11 +180,22 @@ CREATE TABLE setting (
     value TEXT NOT NULL
 ) STRICT;
 
--- The smallest change that is reported for the benchmarks that match a pattern. The longest matching
--- pattern wins, so '*' holds the project's floor; where none matches it is 0.01.
+-- The smallest change that is reported for the benchmarks and metrics that match two patterns. The
+-- longest metric pattern wins, and then the longest benchmark pattern, so '*' for both holds the
+-- project's floor. Where none matches it is 0.01.
 CREATE TABLE floor (
-    pattern  TEXT PRIMARY KEY, -- as for GLOB
-    fraction REAL NOT NULL CHECK (fraction >= 0)
+    pattern  TEXT NOT NULL, -- for the benchmark, as for GLOB
+    fraction REAL NOT NULL CHECK (fraction >= 0),
+    metric_pattern TEXT NOT NULL DEFAULT '*',
+    PRIMARY KEY (pattern, metric_pattern)
+) STRICT;
+
+-- Overrides the direction that runs give to the metrics that match. The patterns work as in floor.
+CREATE TABLE metric_direction (
+    pattern        TEXT NOT NULL,
+    metric_pattern TEXT NOT NULL,
+    better         TEXT NOT NULL CHECK (better IN ('lower', 'higher', 'none')),
+    PRIMARY KEY (pattern, metric_pattern)
 ) STRICT;
 
 -- A run that no analysis counts. Its results stay.
@@ -207,7 +229,7 @@ CREATE TABLE notice (
 
 CREATE TABLE analysis (
     pending      INTEGER NOT NULL CHECK (pending IN (0, 1)),
-    series_bound INTEGER NOT NULL -- the number of series, rounded up to a power of 2
+    series_bound INTEGER NOT NULL -- the number of judged series, rounded up to a power of 2
 ) STRICT;
 INSERT INTO analysis VALUES (0, 0);
 
@@ -248,14 +270,14 @@ CREATE TABLE change (
     id               TEXT PRIMARY KEY,
     series_id        INTEGER NOT NULL REFERENCES series(id),
     kind             TEXT NOT NULL CHECK (kind IN ('step', 'failure', 'outpaced')),
-    slower           INTEGER NOT NULL CHECK (slower IN (0, 1)),
+    worse            INTEGER NOT NULL CHECK (worse IN (0, 1)),
     confirmed        INTEGER NOT NULL CHECK (confirmed IN (0, 1)),
     gradual          INTEGER NOT NULL CHECK (gradual IN (0, 1)),
     previous_run_id  INTEGER REFERENCES run(id), -- NULL if it was outpaced from the start
     run_id           INTEGER NOT NULL REFERENCES run(id),
     fixed_run_id     INTEGER REFERENCES run(id),
-    before_ns        REAL,
-    after_ns         REAL,
+    before           REAL, -- in the series' unit
+    after            REAL,
     noise            REAL,
     rival_id         INTEGER REFERENCES series(id),
     new_card         INTEGER NOT NULL CHECK (new_card IN (0, 1)), -- it had not measured the series
@@ -266,16 +288,17 @@ CREATE TABLE change (
     withdrawn        INTEGER NOT NULL CHECK (withdrawn IN (0, 1)),
     -- Orders changes worst first. Each term outweighs all that follow it, so from 16 on the change
     -- is for the worse and not fixed. The last is its size, below 1.
-    severity         REAL AS (16 * (slower AND fixed_run_id IS NULL) + 8 * (kind <> 'outpaced')
-                              + 4 * slower + 2 * confirmed + (kind = 'failure')
-                              + coalesce(abs(after_ns - before_ns) / max(after_ns, before_ns), 0))
-) STRICT;
+    severity         REAL AS (16 * (worse AND fixed_run_id IS NULL) + 8 * (kind <> 'outpaced')
+                              + 4 * worse + 2 * confirmed + (kind = 'failure')
+                              + coalesce(min(abs(after - before)
+                                             / max(abs(after), abs(before)), 0.999999), 0))
+); -- not STRICT: with a generated column, SQLite 3.37 would refuse a whole number in a REAL column
 CREATE INDEX change_by_series ON change(series_id);
 CREATE INDEX change_by_run ON change(run_id);
 CREATE INDEX change_by_severity ON change(severity, run_id, id) WHERE NOT withdrawn;
 -- Holds all that is needed to count what is open.
-CREATE INDEX change_unfixed ON change(run_id, kind, confirmed, id, slower, fixed_run_id, withdrawn)
-    WHERE slower AND fixed_run_id IS NULL AND NOT withdrawn;
+CREATE INDEX change_unfixed ON change(run_id, kind, confirmed, id, worse, fixed_run_id, withdrawn)
+    WHERE worse AND fixed_run_id IS NULL AND NOT withdrawn;
 
 -- The proportions of a large project, for the query planner. Without them it takes all tables for
 -- equally large, and reads every result to find those of one branch or policy. They are fixed, so
@@ -290,7 +313,7 @@ INSERT INTO sqlite_stat1 VALUES
     ('device', 'sqlite_autoindex_device_1', '8 1'),
     ('state', 'sqlite_autoindex_state_1', '100 20 1 1'),
     ('program_benchmark', 'program_benchmark', '20 2 1'),
-    ('series', 'sqlite_autoindex_series_1', '2000 500 5 1'),
+    ('series', 'sqlite_autoindex_series_1', '2000 500 5 1 1'),
     ('series', 'series_by_state', '2000 20'),
     ('policy_params', 'sqlite_autoindex_policy_params_1', '200 1'),
     ('environment', 'sqlite_autoindex_environment_1', '50 1'),
@@ -313,8 +336,8 @@ ANALYZE sqlite_schema;
 -- The views. `warpwatch query --schema` and the dashboard show their comments: that of a column
 -- follows its name, and a column without one means what it does in an earlier view.
 
--- One row for each result: a state under a policy in one run. The statistics are NULL unless the
--- status is 'ok'.
+-- One row for each result: a state under a policy in one run. The statistics are those of its time,
+-- and are NULL unless it has one and the status is 'ok'. The view `metrics` has the other metrics.
 CREATE VIEW results AS SELECT
     run.uid AS run_id,                    -- the run's id; with series_id it identifies a result
     result.series_id,                     -- equal for one state, policy and device
@@ -346,20 +369,29 @@ CREATE VIEW results AS SELECT
     result.code_hash,                     -- of the compiled code
     result.status,                        -- 'ok', 'skipped', 'wrong', 'crashed' or 'timeout'
     result.message,                       -- why it is not 'ok', or a caveat if it is
-    result.sample_count,                  -- how many launches were timed
-    result.median_ns,                     -- NULL where an imported file gave only the mean
-    result.mean_ns,                       -- of the samples
-    result.min_ns,                        -- the fastest sample
-    result.stddev_ns,                     -- the samples' standard deviation
-    result.q1_ns,                         -- the first quartile
-    result.q3_ns,                         -- the third quartile
-    result.level_ns,                      -- the trimmed mean that regression detection follows
+    iif(series.metric = 'time', result.sample_count, NULL) AS sample_count,
+                                          -- how many launches were timed
+    iif(series.metric = 'time', result.median, NULL) AS median_ns,
+                                          -- NULL where an imported file gave only the mean
+    iif(series.metric = 'time', result.mean, NULL) AS mean_ns,
+                                          -- of the samples
+    iif(series.metric = 'time', result.min, NULL) AS min_ns,
+                                          -- the fastest sample
+    iif(series.metric = 'time', result.stddev, NULL) AS stddev_ns,
+                                          -- the samples' standard deviation
+    iif(series.metric = 'time', result.q1, NULL) AS q1_ns,
+                                          -- the first quartile
+    iif(series.metric = 'time', result.q3, NULL) AS q3_ns,
+                                          -- the third quartile
+    iif(series.metric = 'time', result.level, NULL) AS level_ns,
+                                          -- the trimmed mean that regression detection follows
     result.sm_clock_mhz,                  -- the GPU's clock while it was measured
     result.stop_reason,                   -- the criterion that ended the sampling, or 'timeout'
     result.throttled_samples,             -- how many were taken while the GPU was throttled
     result.items,                         -- handled by one launch
     result.bytes,                         -- read plus written by one launch
-    result.bytes * 1e9 / coalesce(result.median_ns, result.mean_ns) AS bytes_per_second,
+    iif(series.metric = 'time', result.bytes * 1e9 / coalesce(result.median, result.mean), NULL)
+        AS bytes_per_second,
                                           -- by the median, or else the mean
     run.program                           -- the name of the program that measured it, if known
 FROM result
@@ -369,7 +401,36 @@ JOIN device ON device.id = series.device_id
 JOIN run ON run.id = result.run_id
 JOIN git_commit ON git_commit.id = run.commit_id
 LEFT JOIN main_commit ON main_commit.commit_id = run.commit_id
-                     AND run.id IN (SELECT run_id FROM main_run);
+                     AND run.id IN (SELECT run_id FROM main_run)
+WHERE result.position IS NOT NULL;
+
+-- One row for each metric of each result that is 'ok', its time included.
+CREATE VIEW metrics AS SELECT
+    run.uid AS run_id,
+    result.series_id,                     -- equal for one state, policy, device and metric
+    run.started_at, git_commit.sha AS commit_sha, git_commit.time AS commit_time, run.branch,
+    run.pull_request, run.dirty, run.id IN (SELECT run_id FROM excluded_run) AS excluded,
+    main_commit.position AS main_position, device.name AS device, state.benchmark, state.axes,
+    series.policy, result.role,
+    series.metric,                        -- 'time', or a name such as 'peak_memory'
+    series.unit,                          -- of the values; 'ns' for the time
+    series.better,                        -- 'lower', 'higher', or 'none' if it is never judged
+    coalesce(result.median, result.mean) AS value,
+                                          -- the median, or else the mean
+    result.sample_count,                  -- 1 for a single value
+    result.mean,                          -- of the samples
+    result.min,                           -- the smallest sample
+    result.stddev,                        -- the samples' standard deviation
+    result.level                          -- the trimmed mean that regression detection follows
+FROM result
+JOIN series ON series.id = result.series_id
+JOIN state ON state.id = series.state_id
+JOIN device ON device.id = series.device_id
+JOIN run ON run.id = result.run_id
+JOIN git_commit ON git_commit.id = run.commit_id
+LEFT JOIN main_commit ON main_commit.commit_id = run.commit_id
+                     AND run.id IN (SELECT run_id FROM main_run)
+WHERE result.status = 'ok';
 
 -- One row for each series: its result at the newest commit of main that has one. For a series that
 -- was never measured on main, it is that of the newest run that is not excluded.
@@ -416,12 +477,15 @@ CREATE VIEW changes AS SELECT
         AS commit_count,                  -- it came with one of this many commits, up to
                                           -- commit_sha; NULL where ancestry is unknown
     change.gradual,                       -- 1 if it built up over those commits
-    iif(change.slower, 'slower', 'faster') AS direction,
-                                          -- 'slower' or 'faster'
-    change.after_ns / change.before_ns - 1 AS change,
-                                          -- 0.05 is 5% more time; NULL for a failure
-    change.before_ns,                     -- for 'outpaced', the time of better_policy
-    change.after_ns,                      -- NULL for a failure
+    iif(change.worse, 'slower', 'faster') AS direction,
+                                          -- 'slower' or 'faster'; for any metric, worse or better
+    iif(change.before < 0, 1 - change.after / change.before, change.after / change.before - 1)
+        AS change,                        -- 0.05 is 5% more of the metric; NULL for a failure, and
+                                          -- for a change from 0
+    iif(series.metric = 'time', change.before, NULL) AS before_ns,
+                                          -- for 'outpaced', the time of better_policy
+    iif(series.metric = 'time', change.after, NULL) AS after_ns,
+                                          -- NULL for a failure; both are NULL for other metrics
     change.noise,                         -- the deviation of one run, as a fraction
     rival.policy AS better_policy,        -- the policy that outpaces the default
     result.status, result.message,
@@ -434,7 +498,11 @@ CREATE VIEW changes AS SELECT
                                           -- 'open', 'acknowledged', 'ignored' or 'fixed'
     fixed_commit.sha AS fixed_commit,     -- the commit at which the series was back
     triage.note,                          -- left by `warpwatch triage`
-    triage.link                           -- to an issue, left by `warpwatch triage`
+    triage.link,                          -- to an issue, left by `warpwatch triage`
+    series.metric, series.unit,
+    change.before,                        -- as before_ns, for any metric and in its unit
+    change.after,                         -- as after_ns, likewise
+    change.worse                          -- 1 if the metric got worse, or the result failed
 FROM change
 JOIN series ON series.id = change.series_id
 JOIN state ON state.id = series.state_id

@@ -5,8 +5,8 @@
 
 #include "core/base/alloc.h"
 #include "core/base/json.h"
+#include "core/db/series.h"
 #include "core/db/sql_json.h"
-#include "core/run/level.h"
 
 enum {
     /* A run lists a state's policies together, and their parameters recur from state to state. */
@@ -15,7 +15,7 @@ enum {
 
 /* The rows that a result refers to. */
 typedef struct {
-    int64_t state, series, params;
+    int64_t state, params;
 } result_ids;
 
 typedef struct {
@@ -88,11 +88,7 @@ static int intern_ids(ww_db *db, const run_rows *rows, size_t position, ww_err *
                                             "INSERT INTO policy_params (json) VALUES (?)",
                                             result->policy_params, &ids->params, err)))
         return -1;
-    return ww_sql_intern(
-        db, "SELECT id FROM series WHERE device_id = ? AND state_id = ? AND policy = ?",
-        "INSERT INTO series (device_id, state_id, policy) VALUES (?, ?, ?)",
-        WW_ARGS(ww_arg_int(rows->device), ww_arg_int(ids->state), ww_arg_text(result->policy)),
-        &ids->series, err);
+    return 0;
 }
 
 static char *rounds_text(const ww_result *result)
@@ -127,34 +123,63 @@ static int insert_samples(ww_db *db, int64_t run_id, int64_t position, const ww_
     return rc;
 }
 
-static int insert_result(ww_db *db, int64_t run_id, int64_t position, const ww_result *result,
-                         const result_ids *ids, ww_err *err)
+/* Only the row of the main metric has the columns from `position` on. */
+static int insert_row(ww_db *db, const run_rows *rows, size_t position, int64_t series,
+                      const ww_metric *metric, bool is_main, ww_err *err)
 {
-    ww_summary summary = ww_result_summary(result);
-    ww_level level = ww_result_level(result, &summary);
-    char *extra = ww_json_canonical(result->extra);
+    const ww_result *result = &rows->results[position], *own = is_main ? result : &(ww_result){0};
+    const ww_summary *summary = &metric->summary;
+    char *extra = ww_json_canonical(own->extra);
+    ww_buf metrics = {0};
+
+    if (own->metrics) /* their order decides which is the main one, so they are not sorted */
+        ww_json_print_readable(own->metrics, &metrics);
     int rc = ww_sql_run(
         db,
-        "INSERT INTO result (series_id, run_id, position, status, message, role, policy_params_id,"
-        " code_hash, bytes, sm_clock_mhz, sample_count, mean_ns, median_ns, min_ns, stddev_ns,"
-        " q1_ns, q3_ns, level_ns, spread, round_error, extra, items, stop_reason,"
-        " throttled_samples)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-        " ?, ?, ?)",
-        WW_ARGS(ww_arg_int(ids->series), ww_arg_int(run_id), ww_arg_int(position),
-                ww_arg_text(ww_status_names[result->status]), ww_arg_text(result->message),
-                ww_arg_text(ww_role_names[result->role]), ww_arg_nonzero(ids->params),
-                ww_arg_text(result->code_hash), ww_arg_nonzero(result->bytes),
-                ww_arg_real(result->sm_clock_mhz), ww_arg_nonzero((int64_t)summary.sample_count),
-                ww_arg_real(summary.mean_ns), ww_arg_real(summary.median_ns),
-                ww_arg_real(summary.min_ns), ww_arg_real(summary.stddev_ns),
-                ww_arg_real(summary.q1_ns), ww_arg_real(summary.q3_ns), ww_arg_real(level.ns),
-                ww_arg_real(level.spread), ww_arg_real(level.round_error), ww_arg_text(extra),
-                ww_arg_nonzero(result->items), ww_arg_text(result->stop_reason),
-                ww_arg_nonzero(result->throttled_samples)),
+        "INSERT INTO result (series_id, run_id, status, message, role, policy_params_id, code_hash,"
+        " sm_clock_mhz, sample_count, mean, median, min, stddev, q1, q3, level, spread, "
+        "round_error,"
+        " position, bytes, items, stop_reason, throttled_samples, extra, metrics)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
+        " ?, ?, ?, ?, ?, ?, ?)",
+        WW_ARGS(
+            ww_arg_int(series), ww_arg_int(rows->run), ww_arg_text(ww_status_names[result->status]),
+            ww_arg_text(result->message), ww_arg_text(ww_role_names[result->role]),
+            ww_arg_nonzero(rows->ids[position].params), ww_arg_text(result->code_hash),
+            ww_arg_real(result->sm_clock_mhz), ww_arg_nonzero((int64_t)summary->sample_count),
+            ww_arg_real(summary->mean_ns), ww_arg_real(summary->median_ns),
+            ww_arg_real(summary->min_ns), ww_arg_real(summary->stddev_ns),
+            ww_arg_real(summary->q1_ns), ww_arg_real(summary->q3_ns),
+            ww_arg_real(metric->level.value), ww_arg_real(metric->level.spread),
+            ww_arg_real(metric->level.round_error),
+            is_main ? ww_arg_int((int64_t)position) : ww_arg_nonzero(0), ww_arg_nonzero(own->bytes),
+            ww_arg_nonzero(own->items), ww_arg_text(own->stop_reason),
+            ww_arg_nonzero(own->throttled_samples), ww_arg_text(extra), ww_arg_text(metrics.data)),
         err);
+    ww_buf_free(&metrics);
     free(extra);
-    return rc ? -1 : insert_samples(db, run_id, position, result, err);
+    return rc;
+}
+
+static int insert_result(ww_db *db, const run_rows *rows, size_t position, ww_err *err)
+{
+    const ww_result *result = &rows->results[position];
+    ww_series_key key = {rows->device, rows->ids[position].state, result->policy, rows->run};
+    ww_metric nothing = {.summary = ww_summarize(NULL, 0), .level = {NAN, NAN, NAN}};
+    ww_metrics metrics = ww_result_metrics(result);
+    bool failed = false;
+    int64_t series;
+
+    if (!metrics.count)
+        failed = ww_db_intern_main_series(db, &key, &series, err) ||
+                 insert_row(db, rows, position, series, &nothing, true, err);
+    for (size_t i = 0; i < metrics.count && !failed; i++)
+        failed = ww_db_intern_series(db, &key, &metrics.at[i], !i, &series, err) ||
+                 insert_row(db, rows, position, series, &metrics.at[i], !i, err);
+    free(metrics.at);
+    if (failed)
+        return err->kind == WW_ERR_CONFLICT ? WW_FAIL_IN(err, "'%.200s'", result->benchmark) : -1;
+    return insert_samples(db, rows->run, (int64_t)position, result, err);
 }
 
 int ww_db_add_results(ww_db *db, const ww_run *run, int64_t run_id, int64_t device_id, ww_err *err)
@@ -164,8 +189,7 @@ int ww_db_add_results(ww_db *db, const ww_run *run, int64_t run_id, int64_t devi
     int rc = 0;
 
     for (size_t i = 0; i < run->results.count && !rc; i++)
-        if (intern_ids(db, &rows, i, err) ||
-            insert_result(db, run_id, (int64_t)i, &rows.results[i], &rows.ids[i], err))
+        if (intern_ids(db, &rows, i, err) || insert_result(db, &rows, i, err))
             rc = -1;
     free(rows.ids);
     return rc;

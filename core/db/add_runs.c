@@ -66,16 +66,51 @@ static int has_statistics(ww_db *db, int64_t run, int64_t position, const ww_res
 {
     ww_summary summary = ww_result_summary(result);
 
+    *same = true;
+    if (isnan(summary.mean_ns)) /* it has no time, and the outline hash covers the rest */
+        return 0;
     /* The deviation's last digits depend on the processor. */
     return ww_sql_int(db,
-                      "SELECT (sample_count, mean_ns, median_ns, min_ns) IS (?3, ?4, ?5, ?6)"
-                      " AND (stddev_ns IS ?7 OR abs(stddev_ns - ?7) < 1e-9 * mean_ns)"
+                      "SELECT (sample_count, mean, median, min) IS (?3, ?4, ?5, ?6)"
+                      " AND (stddev IS ?7 OR abs(stddev - ?7) < 1e-9 * mean)"
                       " FROM result WHERE run_id = ?1 AND position = ?2",
                       WW_ARGS(ww_arg_int(run), ww_arg_int(position),
                               ww_arg_nonzero((int64_t)summary.sample_count),
                               ww_arg_real(summary.mean_ns), ww_arg_real(summary.median_ns),
                               ww_arg_real(summary.min_ns), ww_arg_real(summary.stddev_ns)),
                       same, err);
+}
+
+static int has_parameters(ww_db *db, int64_t run, size_t position, const ww_result *result,
+                          int64_t *same, ww_err *err)
+{
+    char *params = ww_json_canonical(result->policy_params);
+    int rc = ww_sql_int(
+        db,
+        "SELECT (SELECT json FROM policy_params WHERE id = policy_params_id) IS ?3"
+        " FROM result WHERE run_id = ?1 AND position = ?2",
+        WW_ARGS(ww_arg_int(run), ww_arg_int((int64_t)position), ww_arg_text(params)), same, err);
+
+    free(params);
+    return rc;
+}
+
+/* The id of a converted run is a hash of its file, so only what the command added can differ. The
+ * run's own hashes would also differ once a later version reads more from the same file. */
+static int is_same_conversion(ww_db *db, int64_t stored, const ww_run *run, int64_t *same,
+                              ww_err *err)
+{
+    const char *unit = ww_json_member(json_object_get(run->extra, "source"), "unit");
+    int rc = ww_sql_int(
+        db,
+        "SELECT (SELECT count(position) FROM result WHERE run_id = ?1) = ?2"
+        " AND json_extract(extra, '$.source.unit') IS ?3 FROM run WHERE id = ?1",
+        WW_ARGS(ww_arg_int(stored), ww_arg_int((int64_t)run->results.count), ww_arg_text(unit)),
+        same, err);
+
+    for (size_t i = 0; i < run->results.count && *same && !rc; i++)
+        rc = has_parameters(db, stored, i, &run->results.at[i], same, err);
+    return rc;
 }
 
 /* A run is still the same where one copy of it has been pruned and the statistics agree. */
@@ -89,9 +124,8 @@ static int is_same_run(ww_db *db, int64_t stored, const ww_run *run, const ww_ru
         return -1;
     if (*same)
         return 0;
-    if (ww_run_is_converted(run)) /* its id vouches for its times, with or without sidecars */
-        return ww_sql_int(db, "SELECT outline_hash = ? FROM run WHERE id = ?",
-                          WW_ARGS(ww_arg_text(hashes->outline), ww_arg_int(stored)), same, err);
+    if (ww_run_is_converted(run))
+        return is_same_conversion(db, stored, run, same, err);
     for (size_t i = 0; i < run->results.count; i++)
         has_samples |= run->results.at[i].samples_ns.count > 0;
     int rc = ww_sql_int(
@@ -121,11 +155,12 @@ static int add_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes, si
         (stored && is_same_run(db, stored, run, hashes, &same, err)))
         return -1;
     if (!same)
-        return WW_FAIL_AS(
-            err, WW_ERR_CONFLICT, "run '%.80s' is already stored with other content; %s",
-            uid_of(run, hashes),
-            ww_run_is_converted(run) ? "its file was imported with other policy parameters, or none"
-                                     : "give each run its own id, or none");
+        return WW_FAIL_AS(err, WW_ERR_CONFLICT,
+                          "run '%.80s' is already stored with other content; %s",
+                          uid_of(run, hashes),
+                          ww_run_is_converted(run)
+                              ? "its file was imported with other policy parameters or another unit"
+                              : "give each run its own id, or none");
     if (stored)
         return 0;
     if (insert_run(db, run, hashes, &ids, err) ||

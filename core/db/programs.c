@@ -60,14 +60,16 @@ static const char choose_names[] =
 /* The results whose state has another name than program_benchmark now gives them. */
 #define MISPLACED                                                                                  \
     "(SELECT series_id AS old_series, run_id, position, pair.benchmark, axes, axis_order,"         \
-    "  series.device_id, policy FROM state CROSS JOIN series ON state_id = state.id"               \
+    "  series.device_id, policy, metric, unit, stated_better, better"                              \
+    " FROM state CROSS JOIN series ON state_id = state.id"                                         \
     " CROSS JOIN result ON series_id = series.id CROSS JOIN run ON run.id = run_id"                \
     " CROSS JOIN program_benchmark AS pair ON pair.plain_name = ?1 AND pair.program = run.program" \
     " WHERE state.plain_name = ?1 AND state.benchmark <> pair.benchmark)"
 
 #define MOVES                                                                                      \
     "(SELECT old_series, run_id AS moved_run, series.id AS new_series FROM " MISPLACED             \
-    " CROSS JOIN state USING (benchmark, axes) CROSS JOIN series USING (device_id, policy)"        \
+    " CROSS JOIN state USING (benchmark, axes) CROSS JOIN series USING (device_id, policy, "       \
+    "metric)"                                                                                      \
     " WHERE plain_name = ?1 AND state_id = state.id)"
 
 /* Moves the misplaced results. A change follows the result that first showed it, and so keeps its
@@ -76,8 +78,9 @@ static const char *const move_results[] = {
     "INSERT OR IGNORE INTO state (benchmark, plain_name, axes, axis_order)"
     " SELECT benchmark, ?1, axes, axis_order FROM " MISPLACED " ORDER BY run_id, position",
 
-    "INSERT OR IGNORE INTO series (device_id, state_id, policy)"
-    " SELECT device_id, state.id, policy FROM " MISPLACED
+    "INSERT OR IGNORE INTO series (device_id, state_id, policy, metric, unit, stated_better, "
+    "better)"
+    " SELECT device_id, state.id, policy, metric, unit, stated_better, better FROM " MISPLACED
     " CROSS JOIN state USING (benchmark, axes) WHERE plain_name = ?1 ORDER BY run_id, position",
 
     "UPDATE change SET series_id = new_series FROM " MOVES

@@ -14,7 +14,8 @@ static int take_state(sqlite3_stmt *row, void *state, ww_err *err)
 int ww_db_load_analysis_state(ww_db *db, ww_analysis_state *state, ww_err *err)
 {
     return ww_sql_each(db,
-                       "SELECT pending, series_bound, (SELECT count(*) FROM series) FROM analysis",
+                       "SELECT pending, series_bound,"
+                       " (SELECT count(*) FROM series WHERE better <> 'none') FROM analysis",
                        NULL, take_state, state, err);
 }
 
@@ -57,7 +58,7 @@ int ww_db_take_queue(ww_db *db, int64_t series_bound, ww_queue *queue, ww_err *e
                     "SELECT affected.id, min(since) FROM analysis_queue"
                     " CROSS JOIN series ON series.id = series_id"
                     " CROSS JOIN series AS affected ON affected.device_id = series.device_id"
-                    "  AND affected.state_id = series.state_id"
+                    "  AND affected.state_id = series.state_id AND affected.metric = series.metric"
                     "  AND affected.policy IN (series.policy, ?)"
                     " WHERE since IS NOT NULL GROUP BY affected.id",
                     WW_ARGS(ww_arg_text(WW_DEFAULT_POLICY)), take_queued, queue, err) ||

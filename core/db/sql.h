@@ -35,6 +35,14 @@ struct ww_db {
     "(" WW_SQL_BENCHMARK_MATCHES(pattern) " OR plain_name = " pattern                              \
                                           " OR plain_name GLOB " pattern ")"
 
+/* A condition on rows of state, of series, and of floor or metric_direction; and the clause that
+ * leaves the row that wins. */
+#define WW_SQL_SETTING_APPLIES                                                                     \
+    WW_SQL_FLOOR_APPLIES("pattern") " AND (metric = metric_pattern OR metric GLOB metric_pattern)"
+#define WW_SQL_NARROWEST_SETTING                                                                   \
+    " ORDER BY metric_pattern = '*', length(metric_pattern) DESC, metric_pattern DESC,"            \
+    " pattern = '*', length(pattern) DESC, pattern DESC LIMIT 1"
+
 typedef struct {
     int type; /* SQLITE_INTEGER, SQLITE_FLOAT, SQLITE_TEXT or SQLITE_NULL; 0 ends a list */
     int64_t integer;

@@ -7,6 +7,7 @@
 #include "core/base/json.h"
 #include "core/base/utf8.h"
 #include "core/run/hash.h"
+#include "core/run/metric.h"
 
 static int check_optional_name(const char *place, const char *name, ww_err *err)
 {
@@ -79,8 +80,8 @@ static int check_summary(const ww_result *result, ww_err *err)
                             given.q1_ns,   given.q3_ns,     given.level_ns};
 
     if (isnan(given.mean_ns))
-        return WW_FAIL(err, "samples_ns: an ok result needs samples, or a summary whose mean_ns "
-                            "is positive");
+        return WW_FAIL(err, "samples_ns: an ok result needs samples, a summary whose mean_ns "
+                            "is positive, or metrics");
     for (size_t i = 0; i < WW_COUNT(times); i++)
         if (!isnan(times[i]) && check_time(times[i], err))
             return WW_FAIL_IN(err, "summary.%s", names[i]);
@@ -95,15 +96,19 @@ static int check_summary(const ww_result *result, ww_err *err)
 
 int ww_result_check(const ww_result *result, ww_err *err)
 {
+    size_t metric_count;
+
     if (check_name("benchmark", result->benchmark, err) || check_axes(result->axes, err) ||
         check_name("policy", result->policy, err) ||
-        check_optional_name("code_hash", result->code_hash, err) || check_samples(result, err))
+        check_optional_name("code_hash", result->code_hash, err) || check_samples(result, err) ||
+        ww_check_metrics(result, &metric_count, err))
         return -1;
     if (result->bytes < 0)
         return WW_FAIL(err, "bytes: it must not be negative");
     if (result->sm_clock_mhz < 0 || !isfinite(result->sm_clock_mhz))
         return WW_FAIL(err, "sm_clock_mhz: it must be positive, not %g", result->sm_clock_mhz);
-    if (result->status == WW_STATUS_OK && !result->samples_ns.count)
+    bool needs_time = !metric_count || !isnan(ww_result_summary(result).mean_ns);
+    if (result->status == WW_STATUS_OK && !result->samples_ns.count && needs_time)
         return check_summary(result, err);
     return 0;
 }

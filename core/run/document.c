@@ -36,7 +36,7 @@ static int read_axes(const json_t *value, void *member, ww_err *err)
     return 0;
 }
 
-static json_t *write_axes(const void *member)
+static json_t *write_copy(const void *member)
 {
     return json_deep_copy(*(json_t *const *)member);
 }
@@ -133,6 +133,14 @@ static json_t *write_rounds(const void *member)
     return sizes;
 }
 
+/* ww_result_check reads them. */
+static int read_metrics(const json_t *value, void *member, ww_err *err)
+{
+    (void)err;
+    *(json_t **)member = json_deep_copy(value);
+    return 0;
+}
+
 static const ww_json_field summary_fields[] = {
     {"sample_count", &ww_size_field, RESULT(summary.sample_count)},
     {"mean_ns", &ww_real_field, RESULT(summary.mean_ns)},
@@ -148,7 +156,7 @@ static const ww_json_field summary_fields[] = {
 
 static const ww_json_field result_fields[] = {
     {"benchmark", &ww_text_field, RESULT(benchmark)},
-    {"axes", &(const ww_json_field_type){read_axes, write_axes}, RESULT(axes)},
+    {"axes", &(const ww_json_field_type){read_axes, write_copy}, RESULT(axes)},
     {"policy", &ww_text_field, RESULT(policy)},
     {"policy_params", &ww_object_field, RESULT(policy_params)},
     {"role", &(const ww_json_field_type){read_role, write_role}, RESULT(role)},
@@ -163,6 +171,7 @@ static const ww_json_field result_fields[] = {
     {"samples_ns", &(const ww_json_field_type){read_samples, write_samples}},
     {"round_sizes", &(const ww_json_field_type){read_rounds, write_rounds}},
     {"summary", .nested = summary_fields},
+    {"metrics", &(const ww_json_field_type){read_metrics, write_copy}, RESULT(metrics)},
     {0},
 };
 

@@ -203,6 +203,7 @@ void ww_result_free(ww_result *result)
     free(result->stop_reason);
     free(result->samples_ns.at);
     free(result->round_sizes.at);
+    json_decref(result->metrics);
     json_decref(result->extra);
     *result = (ww_result){0};
 }

@@ -59,6 +59,7 @@ typedef struct {
         size_t count;
     } round_sizes;      /* they add up to the number of samples; none means one round */
     ww_summary summary; /* only for an ok result without samples */
+    json_t *metrics;    /* those besides the time, as in the document; see core/run/metric.h */
     json_t *extra;      /* keys that this version does not know */
 } ww_result;
 

@@ -14,7 +14,7 @@ static int take_change(sqlite3_stmt *row, void *context, ww_err *err)
     ww_changes *changes = context;
     ww_change change = {
         .kind = ww_column_choice(row, 1, ww_change_kind_names, WW_CHANGE_KIND_COUNT),
-        .slower = sqlite3_column_int(row, 2),
+        .worse = sqlite3_column_int(row, 2),
         .confirmed = sqlite3_column_int(row, 3),
         .gradual = sqlite3_column_int(row, 4),
         .new_card = sqlite3_column_int(row, 5),
@@ -23,8 +23,8 @@ static int take_change(sqlite3_stmt *row, void *context, ww_err *err)
         .run = sqlite3_column_int64(row, 8),
         .fixed_run = sqlite3_column_int64(row, 9),
         .rival = sqlite3_column_int64(row, 10),
-        .before_ns = ww_column_real(row, 11),
-        .after_ns = ww_column_real(row, 12),
+        .before = ww_column_real(row, 11),
+        .after = ww_column_real(row, 12),
         .noise = ww_column_real(row, 13),
     };
 
@@ -37,8 +37,8 @@ static int take_change(sqlite3_stmt *row, void *context, ww_err *err)
 int ww_db_load_changes(ww_db *db, int64_t series, ww_changes *changes, ww_err *err)
 {
     return ww_sql_each(db,
-                       "SELECT id, kind, slower, confirmed, gradual, new_card, withdrawn,"
-                       " previous_run_id, run_id, fixed_run_id, rival_id, before_ns, after_ns,"
+                       "SELECT id, kind, worse, confirmed, gradual, new_card, withdrawn,"
+                       " previous_run_id, run_id, fixed_run_id, rival_id, before, after,"
                        " noise FROM change WHERE series_id = ?",
                        WW_ARGS(ww_arg_int(series)), take_change, changes, err);
 }
@@ -52,19 +52,19 @@ int ww_db_save_change(ww_db *db, int64_t series, const ww_change *change, const 
     ww_json_print(json_object_get(cause, "environment_diff"), JSON_COMPACT, &environment_diff);
     int rc = ww_sql_run(
         db,
-        "REPLACE INTO change (id, series_id, kind, slower, confirmed, gradual, new_card, withdrawn,"
-        " previous_run_id, run_id, fixed_run_id, rival_id, before_ns, after_ns, noise, cause,"
+        "REPLACE INTO change (id, series_id, kind, worse, confirmed, gradual, new_card, withdrawn,"
+        " previous_run_id, run_id, fixed_run_id, rival_id, before, after, noise, cause,"
         " policy_diff, environment_diff)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         WW_ARGS(ww_arg_text(change->id), ww_arg_int(series),
-                ww_arg_text(ww_change_kind_names[change->kind]), ww_arg_int(change->slower),
+                ww_arg_text(ww_change_kind_names[change->kind]), ww_arg_int(change->worse),
                 ww_arg_int(change->confirmed), ww_arg_int(change->gradual),
                 ww_arg_int(change->new_card), ww_arg_int(change->withdrawn),
                 ww_arg_nonzero(change->previous_run), ww_arg_int(change->run),
                 ww_arg_nonzero(change->fixed_run), ww_arg_nonzero(change->rival),
-                ww_arg_real(change->before_ns), ww_arg_real(change->after_ns),
-                ww_arg_real(change->noise), ww_arg_text(ww_json_member(cause, "cause")),
-                ww_arg_text(policy_diff.data), ww_arg_text(environment_diff.data)),
+                ww_arg_real(change->before), ww_arg_real(change->after), ww_arg_real(change->noise),
+                ww_arg_text(ww_json_member(cause, "cause")), ww_arg_text(policy_diff.data),
+                ww_arg_text(environment_diff.data)),
         err);
     ww_buf_free(&policy_diff);
     ww_buf_free(&environment_diff);
@@ -104,7 +104,8 @@ json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *er
         " commit_subject, previous_commit, commit_count, gradual AS 'gradual:bool', direction,"
         " change, before_ns, after_ns, noise, better_policy, status, message, cause,"
         " policy_diff AS 'policy_diff:json', environment_diff AS 'environment_diff:json',"
-        " confidence, state, fixed_commit, note, link FROM changes"
+        " confidence, state, fixed_commit, note, link, metric, unit, before, after,"
+        " worse AS 'worse:bool' FROM changes"
         " WHERE %s AND %s AND (?2 IS NULL OR iif(?2 IN (SELECT sha FROM git_commit), commit_sha = "
         "?2,"
         "  instr(commit_sha, ?2) = 1))"
@@ -113,8 +114,8 @@ json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *er
         " AND state = coalesce(?7, state) AND direction = coalesce(?8, direction)"
         " AND confidence = coalesce(?9, confidence) AND %s"
         " AND device = coalesce(?13, device) AND benchmark = coalesce(?14, benchmark)"
-        " AND axes = coalesce(?15, axes)"
-        " ORDER BY main_position DESC, device, benchmark, axes, policy, kind"
+        " AND axes = coalesce(?15, axes) AND (?16 IS NULL OR metric = ?16 OR metric GLOB ?16)"
+        " ORDER BY main_position DESC, device, benchmark, axes, policy, metric, kind"
         " LIMIT coalesce(?11, -1) OFFSET ?12",
         filter->id ? "id >= ?1 AND id < ?1 || 'g'" : "TRUE",
         filter->benchmark ? WW_SQL_BENCHMARK_MATCHES("?3") : "TRUE",
@@ -127,7 +128,8 @@ json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *er
                 ww_arg_text(filter->direction), ww_arg_text(filter->confidence),
                 ww_arg_int(filter->series), ww_arg_nonzero(filter->limit),
                 ww_arg_int(filter->offset), ww_arg_text(filter->exactly.device),
-                ww_arg_text(filter->exactly.benchmark), ww_arg_text(filter->exactly.axes)),
+                ww_arg_text(filter->exactly.benchmark), ww_arg_text(filter->exactly.axes),
+                ww_arg_text(filter->metric)),
         err);
 
     free(sql);

@@ -21,9 +21,9 @@ enum {
 typedef struct {
     char id[WW_CHANGE_ID_SIZE];
     ww_change_kind kind;
-    bool slower, confirmed, gradual, new_card, withdrawn;
+    bool worse, confirmed, gradual, new_card, withdrawn;
     int64_t previous_run, run, fixed_run, rival;
-    double before_ns, after_ns, noise;
+    double before, after, noise;
 } ww_change;
 
 typedef struct {
@@ -40,10 +40,10 @@ int ww_db_save_change(ww_db *db, int64_t series, const ww_change *change, const 
 
 /* A zeroed filter lets everything through. */
 typedef struct {
-    const char *id;        /* a prefix */
-    const char *commit;    /* a prefix of the hash */
-    const char *benchmark; /* a GLOB pattern */
-    const char *device;    /* a part of the name, in any case */
+    const char *id;                 /* a prefix */
+    const char *commit;             /* a prefix of the hash */
+    const char *benchmark, *metric; /* GLOB patterns */
+    const char *device;             /* a part of the name, in any case */
     const char *policy, *kind, *state, *direction, *confidence;
     struct {
         const char *device, *benchmark, *axes; /* the axes as canonical JSON */

@@ -11,7 +11,7 @@ const char *const ww_run_detail_names[WW_RUN_DETAIL_COUNT] = {"samples", "summar
 #define FILTERED(runs)                                                                             \
     " CROSS JOIN series ON series.id = result.series_id"                                           \
     " CROSS JOIN state ON state.id = series.state_id"                                              \
-    " WHERE result.run_id " runs " AND (?3 IS NULL OR policy = ?3)"                                \
+    " WHERE result.run_id " runs " AND position IS NOT NULL AND (?3 IS NULL OR policy = ?3)"       \
     " AND (?4 IS NULL OR NOT EXISTS (SELECT key, value FROM json_each(?4)"                         \
     "  EXCEPT SELECT key, value FROM json_each(axes)))"                                            \
     " AND " WW_SQL_BENCHMARK_MATCHES("coalesce(?2, benchmark)")
@@ -48,7 +48,7 @@ static json_t *next_json(cursor *at)
 {
     const char *text = next_text(at);
 
-    return text ? json_loads(text, 0, NULL) : NULL;
+    return text ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
 }
 
 static int next_choice(cursor *at, const char *const *names, int count)
@@ -117,7 +117,11 @@ static int take_result(sqlite3_stmt *row, void *run, ww_err *err)
     result->stop_reason = next_copy(&at);
     result->throttled_samples = next_int(&at);
     result->extra = next_json(&at);
+    result->metrics = next_json(&at);
+    bool has_time = next_int(&at);
     next_summary(&at, &result->summary);
+    if (!has_time)
+        result->summary = ww_summarize(NULL, 0);
     next_samples(&at, result);
     return 0;
 }
@@ -130,7 +134,8 @@ static int load_results(ww_db *db, int64_t id, const ww_result_filter *filter, w
         "SELECT plain_name, axes, axis_order, policy,"
         " (SELECT json FROM policy_params WHERE id = policy_params_id), role, code_hash, status,"
         " message, bytes, items, coalesce(sm_clock_mhz, 0), stop_reason, throttled_samples, extra,"
-        " sample_count, mean_ns, median_ns, min_ns, stddev_ns, q1_ns, q3_ns, level_ns, round_error,"
+        " metrics, metric = 'time', sample_count, mean, median, min, stddev, q1, q3, level, "
+        "round_error,"
         " (SELECT rounds FROM sample_set WHERE ?5 AND run_id = ?1 AND position = result.position)"
         " FROM result" FILTERED("= ?1") " ORDER BY position",
         WW_ARGS(ww_arg_int(id), FILTER_ARGS(filter), ww_arg_int(detail == WW_WITH_SAMPLES)),

@@ -187,8 +187,8 @@ int ww_db_count_movers(ww_db *db, int64_t run, int64_t commit, double least, dou
     int64_t count;
     int rc = ww_sql_int(
         db,
-        "SELECT count(*) FROM result AS new WHERE new.run_id = ?1 AND ("
-        "  SELECT min(abs(coalesce(new.level_ns, new.mean_ns) / coalesce(old.level_ns, old.mean_ns)"
+        "SELECT count(*) FROM result AS new WHERE new.run_id = ?1 AND position IS NOT NULL AND ("
+        "  SELECT min(abs(coalesce(new.level, new.mean) / coalesce(old.level, old.mean)"
         "                 - 1) > max(?3, ?4 * max(new.spread, old.spread)))"
         "  FROM run CROSS JOIN main_run ON main_run.run_id = run.id"
         "  CROSS JOIN result AS old ON old.series_id = new.series_id AND old.run_id = run.id"

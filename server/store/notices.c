@@ -35,9 +35,10 @@ json_t *ww_db_list_worst_unannounced(ww_db *db, const char *commit, const char *
         db,
         "SELECT id, benchmark, axes AS 'axes:json', policy, device, kind, \"commit\","
         " commit_subject, previous_commit, commit_count, gradual AS 'gradual:bool', change, status,"
-        " message, policy_diff AS 'policy_diff:json',"
+        " metric, after, message, policy_diff AS 'policy_diff:json',"
         " environment_diff AS 'environment_diff:json'" UNANNOUNCED
-        " AND commit_sha = ? AND cause = ? ORDER BY kind = 'failure' DESC, change DESC, id LIMIT ?",
+        " AND commit_sha = ? AND cause = ?"
+        " ORDER BY kind = 'failure' DESC, abs(change) DESC NULLS FIRST, id LIMIT ?",
         WW_ARGS(ww_arg_text(commit), ww_arg_text(cause), ww_arg_int(most)), err);
 }
 

@@ -35,7 +35,7 @@ json_t *ww_db_list_runs(ww_db *db, const ww_run_filter *filter, ww_err *err)
         db,
         "SELECT uid AS id, started_at, sha AS 'commit', branch, pull_request,"
         " dirty AS 'dirty:bool', name AS device, card, shard_index, shard_count,"
-        " (SELECT count(*) FROM result WHERE run_id = run.id) AS result_count,"
+        " (SELECT count(position) FROM result WHERE run_id = run.id) AS result_count,"
         " (SELECT count(*) FROM result WHERE run_id = run.id AND status NOT IN ('ok', 'skipped'))"
         "  AS failed_count,"
         " run.id IN (SELECT run_id FROM main_run) AS 'on_main:bool',"

@@ -28,11 +28,12 @@ static int take_measurement(sqlite3_stmt *row, void *context, ww_err *err)
         .role = ww_column_choice(row, 3, ww_role_names, WW_ROLE_COUNT),
         .params = sqlite3_column_int64(row, 4),
         .code = fingerprint(ww_column_text(row, 5)),
-        .level_ns = ww_column_real(row, 6),
-        .median_ns = ww_column_real(row, 7),
-        .mean_ns = ww_column_real(row, 8),
+        .level = ww_column_real(row, 6),
+        .median = ww_column_real(row, 7),
+        .mean = ww_column_real(row, 8),
         .spread = ww_column_real(row, 9),
         .round_error = ww_column_real(row, 10),
+        .better = ww_column_choice(row, 11, ww_better_names, WW_BETTER_COUNT),
     };
     return 0;
 }
@@ -42,17 +43,36 @@ int ww_db_load_measurements(ww_db *db, int64_t series, int64_t first_run, int64_
 {
     return ww_sql_each(db,
                        "SELECT series_id, run_id, status, role, policy_params_id, code_hash,"
-                       " level_ns, median_ns, mean_ns, spread, round_error FROM result"
-                       " WHERE series_id = ? AND run_id BETWEEN ? AND ?",
+                       " level, median, mean, spread, round_error,"
+                       " (SELECT better FROM series WHERE id = ?1) FROM result"
+                       " WHERE series_id = ?1 AND run_id BETWEEN ?2 AND ?3",
                        WW_ARGS(ww_arg_int(series), ww_arg_int(first_run), ww_arg_int(last_run)),
                        take_measurement, measurements, err);
+}
+
+static int take_kind(sqlite3_stmt *row, void *kind, ww_err *err)
+{
+    (void)err;
+    *(ww_series_kind *)kind = (ww_series_kind){
+        ww_column_choice(row, 0, ww_better_names, WW_BETTER_COUNT), sqlite3_column_int(row, 1)};
+    return 0;
+}
+
+int ww_db_load_series_kind(ww_db *db, int64_t series, ww_series_kind *kind, ww_err *err)
+{
+    return ww_sql_each(db, "SELECT better, metric = 'time' FROM series WHERE id = ?",
+                       WW_ARGS(ww_arg_int(series)), take_kind, kind, err);
 }
 
 int ww_db_find_rivals(ww_db *db, int64_t series, ww_ids *rivals, ww_err *err)
 {
     return ww_sql_ids(db,
-                      "SELECT rival.id FROM series JOIN series AS rival USING (device_id, state_id)"
+                      "SELECT rival.id FROM series JOIN series AS rival"
+                      " USING (device_id, state_id, metric, unit, better)"
                       " WHERE series.id = ?1 AND series.policy = ?2 AND rival.id <> ?1"
+                      " AND (metric = 'time' OR NOT EXISTS (SELECT 1 FROM series AS timed"
+                      "  WHERE (timed.device_id, timed.state_id, timed.policy, timed.metric)"
+                      "  = (series.device_id, series.state_id, ?2, 'time')))"
                       " ORDER BY rival.policy",
                       WW_ARGS(ww_arg_int(series), ww_arg_text(WW_DEFAULT_POLICY)), rivals, err);
 }
@@ -65,12 +85,16 @@ int ww_db_find_rivals(ww_db *db, int64_t series, ww_ids *rivals, ww_err *err)
 int ww_db_find_series(ww_db *db, const ww_ids *runs, ww_ids *series, ww_err *err)
 {
     char *list = ww_sql_id_list(runs);
-    int rc = ww_sql_ids(db,
-                        "SELECT series.id FROM series JOIN state ON state.id = state_id"
-                        " JOIN device ON device.id = device_id WHERE series.id IN"
-                        " (SELECT series_id FROM json_each(?) CROSS JOIN result ON run_id = value)"
-                        " ORDER BY device.name, benchmark, " AXES_IN_ORDER ", axes, policy",
-                        WW_ARGS(ww_arg_text(list)), series, err);
+    int rc =
+        ww_sql_ids(db,
+                   "SELECT series.id FROM series JOIN state ON state.id = state_id"
+                   " JOIN device ON device.id = device_id WHERE series.id IN"
+                   " (SELECT series_id FROM json_each(?1) CROSS JOIN result ON run_id = value)"
+                   " AND (better <> 'none' OR EXISTS (SELECT 1 FROM json_each(?1) CROSS JOIN result"
+                   "  ON series_id = series.id AND run_id = value WHERE status <> 'ok'))"
+                   " ORDER BY device.name, benchmark, " AXES_IN_ORDER ", axes, policy,"
+                   " metric <> 'time', metric",
+                   WW_ARGS(ww_arg_text(list)), series, err);
 
     free(list);
     return rc;
@@ -93,7 +117,8 @@ int ww_db_find_newest_result(ww_db *db, int64_t series, const ww_ids *runs, int6
 json_t *ww_db_describe_series(ww_db *db, int64_t series, ww_err *err)
 {
     return ww_sql_object(db,
-                         "SELECT benchmark, axes AS 'axes:json', policy, device.name AS device"
+                         "SELECT benchmark, axes AS 'axes:json', policy, device.name AS device,"
+                         " metric, unit"
                          " FROM series JOIN state ON state.id = state_id"
                          " JOIN device ON device.id = device_id WHERE series.id = ?",
                          WW_ARGS(ww_arg_int(series)), err);

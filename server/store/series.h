@@ -3,6 +3,7 @@
 #define WW_SERVER_STORE_SERIES_H
 
 #include "core/db/db.h"
+#include "core/run/metric.h"
 
 /* A result as the analysis sees it. Figures are NAN where they are unknown. */
 typedef struct {
@@ -10,9 +11,10 @@ typedef struct {
     int rank; /* for the caller: it orders the policies of one run */
     ww_status status;
     ww_role role;
-    int64_t params; /* equal for equal parameters, and 0 where they are not given */
-    uint64_t code;  /* likewise */
-    double level_ns, median_ns, mean_ns, spread, round_error;
+    int64_t params;   /* equal for equal parameters, and 0 where they are not given */
+    uint64_t code;    /* likewise */
+    ww_better better; /* of its series */
+    double level, median, mean, spread, round_error;
 } ww_measurement;
 
 typedef struct {
@@ -24,18 +26,27 @@ typedef struct {
 int ww_db_load_measurements(ww_db *db, int64_t series, int64_t first_run, int64_t last_run,
                             ww_measurements *measurements, ww_err *err);
 
-/* Appends the series of the other policies on the same state and device, if `series` is that of the
- * default policy. */
+/* What a series measures, as far as judging it depends on that. */
+typedef struct {
+    ww_better better;
+    bool is_time;
+} ww_series_kind;
+
+int ww_db_load_series_kind(ww_db *db, int64_t series, ww_series_kind *kind, ww_err *err);
+
+/* Appends the series of the other policies on the same state, device and metric, if `series` is
+ * that of the default policy. Where there is a time, policies compete in nothing else. */
 int ww_db_find_rivals(ww_db *db, int64_t series, ww_ids *rivals, ww_err *err);
 
-/* Appends the series that have a result in any of the runs, in the order of their names. */
+/* Appends the series that have a result in any of the runs, in the order of their names. Those that
+ * are never judged are left out, unless the result failed. */
 int ww_db_find_series(ww_db *db, const ww_ids *runs, ww_ids *series, ww_err *err);
 
 /* The last of the runs to start that has a result of the series, or 0. */
 int ww_db_find_newest_result(ww_db *db, int64_t series, const ww_ids *runs, int64_t *run,
                              ww_err *err);
 
-/* {benchmark, axes, policy, device} */
+/* {benchmark, axes, policy, device, metric, unit} */
 json_t *ww_db_describe_series(ww_db *db, int64_t series, ww_err *err);
 
 /* {role, status, message, policy_params, code_hash, environment, driver, card, sm_clock_mhz} */

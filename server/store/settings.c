@@ -61,8 +61,7 @@ int ww_db_load_floor(ww_db *db, int64_t series, double *fraction, ww_err *err)
     *fraction = WW_DEFAULT_FLOOR;
     return ww_sql_each(db,
                        "SELECT fraction FROM series JOIN state ON state.id = state_id"
-                       " JOIN floor ON " WW_SQL_FLOOR_APPLIES(
-                           "pattern") " WHERE series.id = ?"
-                                      " ORDER BY length(pattern) DESC, pattern DESC LIMIT 1",
+                       " JOIN floor ON " WW_SQL_SETTING_APPLIES
+                       " WHERE series.id = ?" WW_SQL_NARROWEST_SETTING,
                        WW_ARGS(ww_arg_int(series)), take_fraction, fraction, err);
 }

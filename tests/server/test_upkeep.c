@@ -9,7 +9,7 @@
 
 #define DB WW_DEFAULT_DB
 #define EVERY_RESULT "SELECT * FROM results ORDER BY started_at, benchmark"
-#define EVERY_FIGURE "SELECT level_ns, spread, round_error FROM result ORDER BY run_id, position"
+#define EVERY_FIGURE "SELECT level, spread, round_error FROM result ORDER BY run_id, position"
 #define EVERY_CHANGE "SELECT * FROM changes ORDER BY id"
 
 static ww_err err;

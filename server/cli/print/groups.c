@@ -28,11 +28,19 @@ static int urgency(const json_t *change)
     return sum;
 }
 
+/* A change from 0 has no fraction, and is larger than any that has. */
+static double size_of(const json_t *change)
+{
+    const json_t *fraction = json_object_get(change, "change");
+
+    return json_is_number(fraction) ? fabs(json_number_value(fraction)) : INFINITY;
+}
+
 static int worst_first(const void *left, const void *right)
 {
     const numbered *a = left, *b = right;
-    double size_a = fabs(json_number_value(json_object_get(a->change, "change")));
-    double size_b = fabs(json_number_value(json_object_get(b->change, "change")));
+    double size_a = size_of(a->change);
+    double size_b = size_of(b->change);
     int order = urgency(b->change) - urgency(a->change);
 
     if (!order)

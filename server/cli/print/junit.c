@@ -25,9 +25,12 @@ static void add_attribute(const char *name, const char *value, ww_buf *out)
 
 static char *case_name(const json_t *series)
 {
-    ww_buf name = {0};
+    ww_buf name = {0}, metric = {0};
 
-    ww_buf_printf(&name, "%s ", ww_json_member(series, "benchmark"));
+    ww_word_metric(series, &metric);
+    ww_buf_printf(&name, "%s%s%s ", ww_buf_text(&metric), metric.size ? " of " : "",
+                  ww_json_member(series, "benchmark"));
+    ww_buf_free(&metric);
     ww_word_axes(series, &name);
     ww_buf_printf(&name, "%s%s on %s", json_object_size(json_object_get(series, "axes")) ? " " : "",
                   ww_json_member(series, "policy"), ww_json_member(series, "device"));

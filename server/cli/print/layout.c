@@ -35,20 +35,14 @@ static void word_id(const json_t *change, ww_buf *out)
     ww_buf_printf(out, "%.*s", SHORT_ID, ww_json_member(change, "id"));
 }
 
-static void word_time(const json_t *entry, const char *key, ww_buf *out)
-{
-    if (json_is_number(json_object_get(entry, key)))
-        ww_buf_duration(out, json_number_value(json_object_get(entry, key)));
-}
-
 static void word_before(const json_t *entry, ww_buf *out)
 {
-    word_time(entry, "before_ns", out);
+    ww_word_quantity(entry, "before", out);
 }
 
 static void word_after(const json_t *entry, ww_buf *out)
 {
-    word_time(entry, "after_ns", out);
+    ww_word_quantity(entry, "after", out);
 }
 
 static void word_margin(const json_t *entry, ww_buf *out)
@@ -87,6 +81,7 @@ static const column change_columns[] = {
     {"margin", word_margin, WW_ALIGN_RIGHT},
     {"before", word_before, WW_ALIGN_RIGHT},
     {"after", word_after, WW_ALIGN_RIGHT},
+    {"metric", ww_word_metric},
     {"benchmark"},
     {"axes", ww_word_axes},
     {"policy"},
@@ -104,6 +99,7 @@ static const column outpaced_columns[] = {
     {"behind", ww_word_size, WW_ALIGN_RIGHT},
     {"default", word_after, WW_ALIGN_RIGHT},
     {"better", word_before, WW_ALIGN_RIGHT},
+    {"metric", ww_word_metric},
     {"benchmark"},
     {"axes", ww_word_axes},
     {"device", .may_be_note = true},
@@ -119,6 +115,7 @@ static const column series_columns[] = {
     {"margin", word_margin, WW_ALIGN_RIGHT},
     {"before", word_before, WW_ALIGN_RIGHT},
     {"after", word_after, WW_ALIGN_RIGHT},
+    {"metric", ww_word_metric},
     {"benchmark"},
     {"axes", ww_word_axes},
     {"policy"},

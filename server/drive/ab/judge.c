@@ -31,6 +31,7 @@ typedef struct {
     json_t *names;
     json_t *figures; /* the keys that its entries have beyond those of `compare` */
     ww_trend trend;
+    ww_scale scale;
     record in_old, in_new;
     bool matters; /* it can fail the comparison: a peer or ceiling only if it is asked for */
 } series;
@@ -51,11 +52,10 @@ static int load_records(const judging *job, series *one, ww_err *err)
     ww_measurements all = {0};
     int rc = ww_db_load_measurements(job->builder.db, one->trend.series, 1,
                                      (int64_t)job->rounds->turns.count, &all, err);
-    ww_common_statistic common = {0};
 
     for (const ww_measurement *result = all.at; result < all.at + all.count; result++)
         if (result->status == WW_STATUS_OK)
-            ww_common_statistic_add(&common, result);
+            ww_scale_add(&one->scale, result);
     for (const ww_measurement *result = all.at; result < all.at + all.count; result++) {
         ww_ab_turn turn = job->rounds->turns.at[result->run - 1];
         record *side = turn.side == WW_AB_OLD ? &one->in_old : &one->in_new;
@@ -63,7 +63,8 @@ static int load_records(const judging *job, series *one, ww_err *err)
         one->matters = job->question->known ||
                        (result->role != WW_ROLE_PEER && result->role != WW_ROLE_CEILING);
         if (result->status == WW_STATUS_OK) {
-            side->levels[turn.round] += log(ww_common_statistic_ns(common, result));
+            side->levels[turn.round] +=
+                ww_scale_level(&one->scale, ww_scale_statistic(&one->scale, result));
             side->counts[turn.round]++;
             side->ok_run = result->run;
         } else if (result->status != WW_STATUS_SKIPPED) {
@@ -80,8 +81,8 @@ static double level_in(const record *side, int round)
     return side->counts[round] ? side->levels[round] / side->counts[round] : NAN;
 }
 
-/* The side has a time. */
-static double usual_ns(const judging *job, const record *side)
+/* The side has a value. */
+static double usual_level(const judging *job, const record *side)
 {
     double *levels = ww_alloc((size_t)job->rounds->count, sizeof *levels);
     size_t count = 0;
@@ -89,9 +90,9 @@ static double usual_ns(const judging *job, const record *side)
     for (int round = 0; round < job->rounds->count; round++)
         if (side->counts[round])
             levels[count++] = level_in(side, round);
-    double ns = exp(ww_median(levels, count));
+    double level = ww_median(levels, count);
     free(levels);
-    return ns;
+    return level;
 }
 
 static void leave_undecided(const judging *job, const series *one)
@@ -109,7 +110,7 @@ static void add_figures(judging *job, const series *one, const char *list)
 
 static void report_judged(judging *job, series *one, const char *verdict, const ww_change *change)
 {
-    ww_report_judged(&job->builder, one->names, verdict, change->before_ns, change->after_ns);
+    ww_report_judged(&job->builder, one->names, verdict, change->before, change->after);
     add_figures(job, one, "series");
     job->mattering_judged += one->matters;
 }
@@ -129,12 +130,13 @@ static int report_failure(judging *job, series *one, ww_err *err)
 {
     ww_change failure = {
         .kind = WW_CHANGE_FAILURE,
-        .slower = true,
+        .worse = true,
         .confirmed = true,
         .previous_run = one->in_old.ok_run,
         .run = one->in_new.failed_run,
-        .before_ns = one->in_old.ok_run ? usual_ns(job, &one->in_old) : NAN,
-        .after_ns = NAN,
+        .before =
+            one->in_old.ok_run ? ww_scale_value(&one->scale, usual_level(job, &one->in_old)) : NAN,
+        .after = NAN,
         .noise = NAN,
     };
 
@@ -154,25 +156,26 @@ static void report_unclear(judging *job, const series *one, double change, doubl
 
 static int report_paired(judging *job, series *one, const ww_paired *paired, ww_err *err)
 {
-    double before_ns = usual_ns(job, &one->in_old), ratio = exp(paired->difference);
+    double level = usual_level(job, &one->in_old);
     ww_change step = {
         .kind = WW_CHANGE_STEP,
-        .slower = paired->difference > 0,
+        .worse = paired->difference > 0,
         .confirmed = paired->verdict == WW_VERDICT_CONFIRMED,
         .previous_run = one->in_old.ok_run,
         .run = one->in_new.ok_run,
-        .before_ns = before_ns,
-        .after_ns = before_ns * ratio,
+        .before = ww_scale_value(&one->scale, level),
+        .after = ww_scale_value(&one->scale, level + paired->difference),
         .noise = paired->noise,
     };
 
     /* The interval is even in logarithms, so this is its longer side. */
-    double margin = ratio * expm1(paired->margin);
+    double change = ww_relative_change(step.before, step.after);
+    double margin = (1 + change) * expm1(paired->margin);
 
     if (!paired->decided)
         leave_undecided(job, one);
     if (paired->verdict == WW_VERDICT_UNKNOWN) {
-        report_unclear(job, one, ratio - 1, margin);
+        report_unclear(job, one, change, margin);
         return 0;
     }
     json_object_set_new(one->figures, "margin", ww_json_number(margin));
@@ -189,9 +192,12 @@ static ww_paired weigh(const judging *job, const series *one, const double *diff
 
     if (!known)
         return ww_judge_pairs(differences, count, &one->trend.sensitivity);
-    if (ww_json_is(known, "kind", "step"))
+    if (ww_json_is(known, "kind", "step")) {
+        double rise = log1p(json_number_value(json_object_get(known, "change")));
+
         return ww_judge_pairs_against(differences, count,
-                                      log1p(json_number_value(json_object_get(known, "change"))));
+                                      one->scale.higher_is_better ? -rise : rise);
+    }
     ww_paired paired = ww_judge_pairs(differences, count, &one->trend.sensitivity);
     paired.verdict = WW_VERDICT_SAME; /* whatever its time, it does not fail */
     paired.decided = true;
@@ -253,8 +259,7 @@ static int judge_series(judging *job, int64_t id, ww_err *err)
                   ww_trend_load(job->builder.db, &job->selection, id, 0, &one.trend, err) ||
                   load_records(job, &one, err);
 
-    if (!isnan(job->question->compare.floor))
-        one.trend.sensitivity.floor = job->question->compare.floor;
+    ww_trend_set_floor(&one.trend, job->question->compare.floor);
     job->mattering += one.matters;
     failed = failed || judge_records(job, &one, err);
     free_record(&one.in_old);

@@ -1,6 +1,7 @@
 #include "server/drive/ab/known.h"
 
 #include "core/base/file.h"
+#include "core/run/metric.h"
 
 enum {
     MOST_BYTES = 64 << 20
@@ -52,12 +53,13 @@ json_t *ww_known_change_read(const char *path, ww_err *err)
 int ww_known_change_match(const json_t *change, const json_t *series)
 {
     json_t *wanted = json_object_get(change, "axes"), *axes = json_object_get(series, "axes");
-    const char *name;
+    const char *metric = ww_json_member(change, "metric"), *name;
     json_t *value;
 
     /* A cold result has no such axis, and is no hot one without its label. */
     if (!ww_json_is(series, "benchmark", ww_json_member(change, "benchmark")) ||
         !ww_json_is(series, "policy", ww_json_member(change, "policy")) ||
+        !ww_json_is(series, "metric", metric ? metric : WW_TIME_METRIC) ||
         !ww_json_is(axes, "Cache", ww_json_member(wanted, "Cache")))
         return -1;
     json_object_foreach (axes, name, value)

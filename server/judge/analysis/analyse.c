@@ -53,8 +53,8 @@ static bool is_unchanged(const ww_change *old, const ww_change *new)
            old->gradual == new->gradual && old->new_card == new->new_card &&
            old->previous_run == new->previous_run && old->run == new->run &&
            old->fixed_run == new->fixed_run &&
-           old->rival == new->rival &&same_figure(old->before_ns, new->before_ns) &&
-           same_figure(old->after_ns, new->after_ns) && same_figure(old->noise, new->noise);
+           old->rival == new->rival &&same_figure(old->before, new->before) &&
+           same_figure(old->after, new->after) && same_figure(old->noise, new->noise);
 }
 
 static int save_change(ww_db *db, int64_t series, const ww_change *change, ww_err *err)

@@ -10,6 +10,7 @@ typedef struct {
     const ww_measurement **results;
     ww_point *points;
     size_t count;
+    ww_scale scale;
 } sample;
 
 static sample new_sample(const ww_trend *trend, size_t first, size_t end)
@@ -51,14 +52,25 @@ static void add_result(const ww_trend *trend, size_t commit, const ww_measuremen
 
 static void set_levels(sample *samples, size_t count)
 {
-    ww_common_statistic common = {0};
+    ww_scale scale = {0};
 
     for (const sample *taken = samples; taken < samples + count; taken++)
         for (size_t i = 0; i < taken->count; i++)
-            ww_common_statistic_add(&common, taken->results[i]);
-    for (sample *taken = samples; taken < samples + count; taken++)
+            ww_scale_add(&scale, taken->results[i]);
+    for (sample *taken = samples; taken < samples + count; taken++) {
+        taken->scale = scale;
         for (size_t i = 0; i < taken->count; i++)
-            taken->points[i].level = log(ww_common_statistic_ns(common, taken->results[i]));
+            taken->points[i].level =
+                ww_scale_level(&scale, ww_scale_statistic(&scale, taken->results[i]));
+    }
+}
+
+/* The level of an exact metric is that of a point, whose value is known without rounding errors. */
+static double value_near(const sample *taken, size_t point, double level)
+{
+    return level == taken->points[point].level
+               ? ww_scale_statistic(&taken->scale, taken->results[point])
+               : ww_scale_value(&taken->scale, level);
 }
 
 static sample take_sample(const ww_trend *trend, size_t first, size_t end)
@@ -85,14 +97,14 @@ static ww_change step_change(const sample *taken, const ww_step *step)
 {
     return (ww_change){
         .kind = WW_CHANGE_STEP,
-        .slower = step->after > step->before,
+        .worse = step->after > step->before,
         .confirmed = step->confirmed,
         .gradual = step->first > step->previous + 1,
         .new_card = is_new_card(taken, step->first),
         .previous_run = taken->results[step->previous]->run,
         .run = taken->results[step->first]->run,
-        .before_ns = exp(step->before),
-        .after_ns = exp(step->after),
+        .before = value_near(taken, step->previous, step->before),
+        .after = value_near(taken, step->first, step->after),
         .noise = step->noise,
     };
 }
@@ -110,13 +122,13 @@ ww_change ww_failure_at(const ww_trend *trend, size_t previous, size_t failed)
 {
     return (ww_change){
         .kind = WW_CHANGE_FAILURE,
-        .slower = true,
+        .worse = true,
         .confirmed = true,
         .new_card = true,
         .previous_run = ww_trend_newest(trend, previous)->run,
         .run = ww_trend_newest(trend, failed)->run,
-        .before_ns = ww_measurement_ns(ww_trend_newest(trend, previous)),
-        .after_ns = NAN,
+        .before = ww_measurement_value(ww_trend_newest(trend, previous)),
+        .after = NAN,
         .noise = NAN,
     };
 }
@@ -141,15 +153,15 @@ static ww_change lead_change(const sample *own, const sample *rivals, const ww_l
 
     return (ww_change){
         .kind = WW_CHANGE_OUTPACED,
-        .slower = true,
+        .worse = true,
         .confirmed = lead->confirmed,
         .new_card = is_new_card(own, lead->first),
         .previous_run = lead->first ? own->results[lead->first - 1]->run : 0,
         .run = own->results[lead->first]->run,
         .fixed_run = lead->end < own->count ? own->results[lead->end]->run : 0,
         .rival = rivals->results[lead->end - 1]->series,
-        .before_ns = exp(rival_level),
-        .after_ns = exp(rival_level + lead->lead),
+        .before = ww_scale_value(&own->scale, rival_level),
+        .after = ww_scale_value(&own->scale, rival_level + lead->lead),
         .noise = NAN,
     };
 }
@@ -179,6 +191,10 @@ static void find_leads(const ww_trend *trend, const sample *taken, size_t first,
 
 void ww_examine(const ww_trend *trend, size_t first, size_t end, ww_changes *found)
 {
+    if (trend->better == WW_BETTER_NONE) {
+        find_failures(trend, first, end, found);
+        return;
+    }
     sample taken = take_sample(trend, first, end);
 
     find_steps(trend, &taken, found);
@@ -213,21 +229,33 @@ bool ww_trend_shows_noise(const ww_trend *trend, size_t first)
     return known;
 }
 
+/* The direction of the scale does not matter to this question. */
+static bool undoes(const ww_change *later, const ww_change *change, double floor)
+{
+    ww_scale scale = {0};
+
+    if (later->kind != WW_CHANGE_STEP || later->worse == change->worse)
+        return false;
+    ww_scale_add_value(&scale, change->before);
+    ww_scale_add_value(&scale, change->after);
+    ww_scale_add_value(&scale, later->after);
+    ww_step step = {.before = ww_scale_level(&scale, change->before),
+                    .after = ww_scale_level(&scale, change->after),
+                    .noise = change->noise};
+    return ww_step_is_undone(&step, ww_scale_level(&scale, later->after), floor);
+}
+
 void ww_mark_fixed_steps(ww_changes *changes, double floor)
 {
     for (size_t i = 0; i < changes->count; i++) {
         ww_change *change = &changes->at[i];
-        ww_step step = {.before = log(change->before_ns),
-                        .after = log(change->after_ns),
-                        .noise = change->noise};
 
         if (change->kind != WW_CHANGE_STEP)
             continue;
         change->fixed_run = 0;
         for (const ww_change *later = change + 1;
              later < changes->at + changes->count && !change->fixed_run; later++)
-            if (later->kind == WW_CHANGE_STEP && later->slower != change->slower &&
-                ww_step_is_undone(&step, log(later->after_ns), floor))
+            if (undoes(later, change, floor))
                 change->fixed_run = later->run;
     }
 }

@@ -46,7 +46,7 @@ static reach reach_of(const ww_trend *trend, const ww_change *change)
 /* 0 where they overlap, and INT64_MAX for changes of different natures. */
 static int64_t distance(const ww_trend *trend, const ww_change *a, const ww_change *b)
 {
-    if (a->kind != b->kind || a->slower != b->slower)
+    if (a->kind != b->kind || a->worse != b->worse)
         return INT64_MAX;
     reach of_a = reach_of(trend, a), of_b = reach_of(trend, b);
     return WW_MAX(0, WW_MAX(of_a.first - of_b.last, of_b.first - of_a.last));
@@ -65,12 +65,25 @@ ww_change *ww_find_change(const ww_changes *changes, const char *id)
     return NULL;
 }
 
+/* The ids of changes in time were coined before there were metrics, and keep their values. */
+static char *name_series(const json_t *names)
+{
+    json_t *key = json_copy((json_t *)names);
+
+    json_object_del(key, "unit");
+    if (ww_json_is(key, "metric", WW_TIME_METRIC))
+        json_object_del(key, "metric");
+    char *text = ww_json_canonical(key);
+    json_decref(key);
+    return text;
+}
+
 /* From names alone, so that two databases with the same runs agree on it. */
 static void coin_id(const ww_trend *trend, const json_t *names, const ww_changes *known,
                     ww_change *change)
 {
     const ww_history *history = trend->selection->history;
-    char *series = ww_json_canonical(names), hex[WW_HASH_TEXT_SIZE];
+    char *series = name_series(names), hex[WW_HASH_TEXT_SIZE];
     ww_hash hash = {0};
 
     ww_hash_add_text(&hash, history->commits[history->runs[change->run].commit].sha);
@@ -78,7 +91,7 @@ static void coin_id(const ww_trend *trend, const json_t *names, const ww_changes
     if (history->runs[change->run].dirty)
         ww_hash_add_text(&hash, "dirty");
     ww_hash_add_text(&hash, series);
-    ww_hash_add_text(&hash, change->slower ? "slower" : "faster");
+    ww_hash_add_text(&hash, change->worse ? "slower" : "faster");
     do {
         /* The hash's first digits lag behind its input; hashing it again mixes them. */
         ww_hash_add_text(&hash, ww_change_kind_names[change->kind]);

@@ -134,21 +134,33 @@ static void sort(ww_selection *selection, ww_measurements *results)
         qsort_r(results->at, results->count, sizeof *results->at, oldest_first, selection);
 }
 
+void ww_trend_set_floor(ww_trend *trend, double fraction)
+{
+    if (!isnan(fraction))
+        trend->sensitivity.floor = ww_scale_floor(trend->better, fraction);
+}
+
 int ww_trend_load(ww_db *db, ww_selection *selection, int64_t series, int64_t from, ww_trend *trend,
                   ww_err *err)
 {
+    ww_series_kind kind = {0};
     ww_ids rivals = {0};
+    double floor = NAN;
 
     trend->selection = selection;
     trend->series = series;
     trend->sensitivity.series_count = selection->series_count;
     find_run_range(selection, from);
-    bool failed = ww_db_load_floor(db, series, &trend->sensitivity.floor, err) ||
+    bool failed = ww_db_load_series_kind(db, series, &kind, err) ||
+                  ww_db_load_floor(db, series, &floor, err) ||
                   load_selected(db, selection, series, 0, &trend->measurements, err) ||
                   ww_db_find_rivals(db, series, &rivals, err);
     for (size_t i = 0; i < rivals.count && !failed; i++)
         failed = load_selected(db, selection, rivals.at[i], (int)i + 1, &trend->rivals, err);
     free(rivals.at);
+    trend->better = kind.better;
+    trend->sensitivity.may_be_exact = !kind.is_time;
+    ww_trend_set_floor(trend, floor);
     sort(selection, &trend->measurements);
     sort(selection, &trend->rivals);
     group_by_commit(trend);
@@ -172,27 +184,6 @@ size_t ww_trend_find(const ww_trend *trend, int64_t place)
     return index;
 }
 
-void ww_common_statistic_add(ww_common_statistic *common, const ww_measurement *result)
-{
-    common->lacks_level |= isnan(result->level_ns);
-    common->lacks_median |= isnan(result->median_ns);
-}
-
-double ww_common_statistic_ns(ww_common_statistic common, const ww_measurement *result)
-{
-    if (!common.lacks_level)
-        return result->level_ns;
-    return common.lacks_median ? result->mean_ns : result->median_ns;
-}
-
-double ww_measurement_ns(const ww_measurement *result)
-{
-    ww_common_statistic own = {0};
-
-    ww_common_statistic_add(&own, result);
-    return ww_common_statistic_ns(own, result);
-}
-
 static size_t first_rival_at(const ww_trend *trend, int64_t place)
 {
     size_t low = 0, high = trend->rivals.count;
@@ -212,7 +203,7 @@ static bool is_better_rival(const ww_measurement *rival, const ww_measurement *b
 {
     if ((rival->run == run) != (best->run == run))
         return rival->run == run;
-    return ww_measurement_ns(rival) < ww_measurement_ns(best);
+    return ww_measurement_beats(rival, best);
 }
 
 const ww_measurement *ww_trend_rival(const ww_trend *trend, const ww_measurement *result)

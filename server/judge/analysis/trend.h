@@ -2,9 +2,9 @@
 #ifndef WW_SERVER_JUDGE_ANALYSIS_TREND_H
 #define WW_SERVER_JUDGE_ANALYSIS_TREND_H
 
+#include "server/judge/analysis/scale.h"
 #include "server/judge/detect/detect.h"
 #include "server/store/history.h"
-#include "server/store/series.h"
 
 enum {
     WW_UNSELECTED = -1
@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     const ww_selection *selection;
     int64_t series;
+    ww_better better; /* with none, only its failures are changes */
     ww_sensitivity sensitivity;
     struct {
         ww_trend_commit *at;
@@ -49,24 +50,15 @@ int ww_trend_load(ww_db *db, ww_selection *selection, int64_t series, int64_t fr
                   ww_err *err);
 void ww_trend_free(ww_trend *trend);
 
+/* Replaces the project's floor by a fraction of the value, unless that is NAN. */
+void ww_trend_set_floor(ww_trend *trend, double fraction);
+
 /* The index of the first commit at or after `place`, which may be the number of commits. */
 size_t ww_trend_find(const ww_trend *trend, int64_t place);
 
 /* The fastest candidate beside a result: in its run, or else at its commit. NULL if there is none.
  */
 const ww_measurement *ww_trend_rival(const ww_trend *trend, const ww_measurement *result);
-
-/* The best figure that a result has for its time; NAN unless it is ok. */
-double ww_measurement_ns(const ww_measurement *result);
-
-/* Chooses the best statistic that several results all have: a mean beside a median would look like
- * a step. Start from zero, and add each result that is ok. */
-typedef struct {
-    bool lacks_level, lacks_median;
-} ww_common_statistic;
-
-void ww_common_statistic_add(ww_common_statistic *common, const ww_measurement *result);
-double ww_common_statistic_ns(ww_common_statistic common, const ww_measurement *result);
 
 /* On main, of the run's commit. */
 static inline int64_t ww_trend_position(const ww_trend *trend, int64_t run)

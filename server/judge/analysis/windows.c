@@ -87,15 +87,15 @@ static void end_lead(const ww_trend *trend, size_t seam, ww_change *lead)
     lead->fixed_run = ww_trend_newest(trend, seam)->run;
     lead->confirmed = true;
     lead->rival = 0;
-    lead->before_ns = lead->after_ns = NAN;
+    lead->before = lead->after = NAN;
     for (size_t commit = skip_back(trend, seam, CONTEXT); commit < seam; commit++) {
         const ww_measurement *own = ww_trend_newest(trend, commit);
         const ww_measurement *rival = ww_trend_rival(trend, own);
 
-        if (rival && ww_measurement_ns(rival) < ww_measurement_ns(own)) {
+        if (rival && ww_measurement_beats(rival, own)) {
             lead->rival = rival->series;
-            lead->before_ns = ww_measurement_ns(rival);
-            lead->after_ns = ww_measurement_ns(own);
+            lead->before = ww_measurement_value(rival);
+            lead->after = ww_measurement_value(own);
         }
     }
 }

@@ -10,7 +10,7 @@
  * Deviations are fractions of the time, and NAN where they are unknown. */
 typedef struct {
     size_t commit;      /* equal for reruns */
-    double level;       /* the natural logarithm of the time */
+    double level;       /* the natural logarithm of the time; higher is worse */
     double spread;      /* the deviation of its samples */
     double round_error; /* the standard error of the level, by its rounds */
     int card;           /* equal for the results of one card */
@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     double floor;        /* the smallest change worth reporting, as a fraction */
     size_t series_count; /* how many series are watched, each with its chance of a false alarm */
+    bool may_be_exact;   /* equal values mean no noise; a timer's may merely be too coarse */
 } ww_sensitivity;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/base/alloc.h"
+#include "server/judge/detect/exact.h"
 #include "server/judge/detect/fit.h"
 
 static double rise_at(const ww_fit *fit, size_t segment)
@@ -36,6 +37,8 @@ ww_steps ww_find_steps(const ww_point *points, size_t count, const ww_sensitivit
 
     if (count < 2)
         return steps;
+    if (ww_is_exact(points, count, sensitivity))
+        return ww_find_exact_steps(points, count, sensitivity->floor);
     ww_fit fit = ww_fit_series(points, count, sensitivity);
     for (size_t segment = 1; segment < fit.segments.count; segment++) {
         ww_span before = fit.segments.at[segment - 1];
@@ -61,6 +64,8 @@ static ww_span last_segment(const ww_fit *fit)
 ww_difference ww_compare_ends(const ww_point *points, size_t split, size_t count,
                               const ww_sensitivity *sensitivity)
 {
+    if (ww_is_exact(points, count, sensitivity))
+        return ww_compare_exactly(&points[split - 1], &points[count - 1], sensitivity->floor);
     /* What comes after the split helps to learn the noise, but has no say in the base's level. */
     ww_fit base = ww_fit_series(points, split, sensitivity);
     ww_fit fit = ww_fit_series(points, count, sensitivity);

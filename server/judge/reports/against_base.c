@@ -74,7 +74,7 @@ static void find_changes(comparison *job, const ww_trend *trend, size_t split, j
     else
         ww_report_judged(job->builder, names,
                          verdict == WW_VERDICT_SAME ? WW_SAME : ww_verdict_of(&change),
-                         change.before_ns, change.after_ns);
+                         change.before, change.after);
     if (changed)
         *WW_PUSH(found) = change;
     find_new_lead(job, trend, first, found);
@@ -122,8 +122,7 @@ static int judge_series(comparison *job, int64_t series, ww_err *err)
                                      job->sides->main_until + 1, &trend, &checkpoint, &window, err)
                    : -1;
 
-    if (!isnan(job->sides->floor))
-        trend.sensitivity.floor = job->sides->floor;
+    ww_trend_set_floor(&trend, job->sides->floor);
     if (!rc && job->sides->at_merge_base)
         rc = use_hindsight(job, &trend, err);
     if (!rc)

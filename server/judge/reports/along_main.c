@@ -73,16 +73,16 @@ static void report_no_news(ww_builder *builder, const ww_trend *trend, ww_window
                            size_t previous, json_t *names)
 {
     size_t newest = trend->commits.count - 1;
-    double before_ns = ww_measurement_ns(ww_trend_newest(trend, previous));
-    double after_ns = ww_measurement_ns(ww_trend_newest(trend, newest));
-    bool doubtful = fabs(after_ns / before_ns - 1) >= WW_LARGE_DIFFERENCE ||
+    double before = ww_measurement_value(ww_trend_newest(trend, previous));
+    double after = ww_measurement_value(ww_trend_newest(trend, newest));
+    bool doubtful = fabs(ww_relative_change(before, after)) >= WW_LARGE_DIFFERENCE ||
                     !ww_trend_shows_noise(trend, window.start);
     ww_change step;
 
     if (doubtful && ww_examine_ends(trend, window.start, newest, &step) == WW_VERDICT_UNKNOWN)
         ww_report_unclear(builder, trend, window.start, names, &step);
     else
-        ww_report_judged(builder, names, WW_SAME, before_ns, after_ns);
+        ww_report_judged(builder, names, WW_SAME, before, after);
 }
 
 static int report_verdict(ww_builder *builder, const ww_trend *trend, ww_window window,
@@ -94,8 +94,7 @@ static int report_verdict(ww_builder *builder, const ww_trend *trend, ww_window 
         const ww_change *change = &news->at[i];
 
         if (change->kind != WW_CHANGE_OUTPACED) {
-            ww_report_judged(builder, names, ww_verdict_of(change), change->before_ns,
-                             change->after_ns);
+            ww_report_judged(builder, names, ww_verdict_of(change), change->before, change->after);
             return 0;
         }
     }

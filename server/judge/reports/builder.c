@@ -1,5 +1,6 @@
 #include "server/judge/reports/builder.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/base/json.h"
@@ -127,22 +128,33 @@ static int64_t commits_up_to(const ww_history *history, int64_t previous, const 
     return id ? count : -1;
 }
 
+/* Gives an entry that names its metric the values on both sides. */
+static void add_values(json_t *entry, double before, double after)
+{
+    bool is_time = ww_json_is(entry, "metric", WW_TIME_METRIC);
+
+    json_object_update_new(entry,
+                           json_pack("{sososososo}", "change",
+                                     ww_json_number(ww_relative_change(before, after)), "before",
+                                     ww_json_number(before), "after", ww_json_number(after),
+                                     "before_ns", ww_json_number(is_time ? before : NAN),
+                                     "after_ns", ww_json_number(is_time ? after : NAN)));
+}
+
 static json_t *describe_event(const ww_history *history, const ww_change *change)
 {
     int64_t previous = history->runs[change->previous_run].commit;
     int64_t commit = history->runs[change->run].commit;
     int64_t count = commits_up_to(history, previous, &history->runs[change->run]);
 
-    return json_pack("{ss ss ss ss? ss? so sb ss so so so so ss sn sn}", "id", change->id, "kind",
+    return json_pack("{ss ss ss ss? ss? so sb ss sb so ss sn sn}", "id", change->id, "kind",
                      ww_change_kind_names[change->kind], "commit", history->commits[commit].sha,
                      "commit_subject", history->commits[commit].subject, "previous_commit",
                      history->commits[previous].sha, "commit_count",
                      count < 0 ? json_null() : json_integer(count), "gradual", change->gradual,
-                     "direction", change->slower ? "slower" : "faster", "change",
-                     ww_json_number(change->after_ns / change->before_ns - 1), "before_ns",
-                     ww_json_number(change->before_ns), "after_ns",
-                     ww_json_number(change->after_ns), "noise", ww_json_number(change->noise),
-                     "confidence", change->confirmed ? "confirmed" : "provisional", "better_policy",
+                     "direction", change->worse ? "slower" : "faster", "worse", change->worse,
+                     "noise", ww_json_number(change->noise), "confidence",
+                     change->confirmed ? "confirmed" : "provisional", "better_policy",
                      "fixed_commit");
 }
 
@@ -165,6 +177,7 @@ int ww_report_change(ww_builder *builder, const ww_trend *trend, json_t *names,
     ww_db *db = builder->db;
 
     json_object_update_new(entry, describe_event(&builder->history, change));
+    add_values(entry, change->before, change->after);
     if (merge_result(entry, ww_db_describe_result(db, trend->series, change->run, err)) ||
         json_object_update_new(entry, ww_find_cause(db, trend->series, change, err)) ||
         json_object_update_new(entry, ww_db_describe_triage(db, change->id, err)))
@@ -183,14 +196,13 @@ int ww_report_change(ww_builder *builder, const ww_trend *trend, json_t *names,
     return 0;
 }
 
-void ww_report_judged(ww_builder *builder, json_t *names, const char *verdict, double before_ns,
-                      double after_ns)
+void ww_report_judged(ww_builder *builder, json_t *names, const char *verdict, double before,
+                      double after)
 {
-    json_object_update_new(add_entry(builder, "series", names),
-                           json_pack("{sssososo}", "verdict", verdict, "change",
-                                     ww_json_number(after_ns / before_ns - 1), "before_ns",
-                                     ww_json_number(before_ns), "after_ns",
-                                     ww_json_number(after_ns)));
+    json_t *entry = add_entry(builder, "series", names);
+
+    json_object_set_new(entry, "verdict", json_string(verdict));
+    add_values(entry, before, after);
 }
 
 void ww_report_not_judged(ww_builder *builder, json_t *names, const char *reason)
@@ -204,7 +216,7 @@ void ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first,
     char *reason =
         ww_format("not enough data: %s (%+.1f%%)",
                   ww_trend_shows_noise(trend, first) ? "too noisy to tell" : "its noise is unknown",
-                  100 * (step->after_ns / step->before_ns - 1));
+                  100 * ww_relative_change(step->before, step->after));
 
     ww_role role = ww_trend_newest(trend, trend->commits.count - 1)->role;
 
@@ -300,5 +312,5 @@ const char *ww_verdict_of(const ww_change *change)
 {
     if (change->kind == WW_CHANGE_FAILURE)
         return "failed";
-    return change->slower ? "slower" : "faster";
+    return change->worse ? "slower" : "faster";
 }

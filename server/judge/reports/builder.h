@@ -44,8 +44,8 @@ void ww_report_given_base(ww_builder *builder, int64_t run);
 /* Each takes `names`, which describes the series, and leaves it as it is. */
 int ww_report_change(ww_builder *builder, const ww_trend *trend, json_t *names,
                      const ww_change *change, ww_err *err);
-void ww_report_judged(ww_builder *builder, json_t *names, const char *verdict, double before_ns,
-                      double after_ns);
+void ww_report_judged(ww_builder *builder, json_t *names, const char *verdict, double before,
+                      double after);
 void ww_report_not_judged(ww_builder *builder, json_t *names, const char *reason);
 
 /* For a difference `step` that the trend's commits from `first` on can neither show nor rule out.

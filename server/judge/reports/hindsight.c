@@ -53,10 +53,10 @@ void ww_drop_spike_at_base(ww_trend *trend, int64_t base, const ww_changes *on_m
 
 static bool ends_alike(const ww_change *a, const ww_change *b, double floor)
 {
-    if (a->kind != b->kind || a->slower != b->slower)
+    if (a->kind != b->kind || a->worse != b->worse)
         return false;
-    return a->kind == WW_CHANGE_FAILURE ||
-           fabs(a->after_ns / b->after_ns - 1) < fmax(floor, SAME_LEVEL_DEVIATIONS * a->noise);
+    return a->kind == WW_CHANGE_FAILURE || a->after == b->after ||
+           fabs(a->after / b->after - 1) < fmax(floor, SAME_LEVEL_DEVIATIONS * a->noise);
 }
 
 bool ww_may_be_inherited(const ww_trend *trend, int64_t base, const ww_changes *on_main,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/run/metric.h"
 #include "server/judge/reports/report.h"
 
 enum {
@@ -29,6 +30,22 @@ void ww_word_axes(const json_t *series, ww_buf *out)
     }
 }
 
+void ww_word_metric(const json_t *series, ww_buf *out)
+{
+    const char *metric = ww_json_member(series, "metric");
+
+    if (metric && strcmp(metric, WW_TIME_METRIC))
+        ww_buf_puts(out, metric);
+}
+
+void ww_word_quantity(const json_t *entry, const char *key, ww_buf *out)
+{
+    const json_t *value = json_object_get(entry, key);
+
+    if (json_is_number(value))
+        ww_buf_quantity(out, json_number_value(value), ww_json_member(entry, "unit"));
+}
+
 void ww_word_size(const json_t *change, ww_buf *out)
 {
     const json_t *fraction = json_object_get(change, "change");
@@ -37,6 +54,8 @@ void ww_word_size(const json_t *change, ww_buf *out)
         ww_buf_printf(out, "%+.1f%%", 100 * json_number_value(fraction));
     else if (ww_json_is(change, "kind", "failure"))
         ww_buf_puts(out, ww_json_member(change, "status"));
+    else if (json_number_value(json_object_get(change, "after")) != 0)
+        ww_buf_puts(out, "from 0");
 }
 
 static void word_value(const json_t *value, ww_buf *out)

@@ -10,7 +10,13 @@ void ww_word_hash(const char *sha, ww_buf *out);
 /* "Elements=65536 T=I32" */
 void ww_word_axes(const json_t *series, ww_buf *out);
 
-/* "+12.3%", or the status of a failure. */
+/* The name of its metric, or nothing for the time. */
+void ww_word_metric(const json_t *series, ww_buf *out);
+
+/* The value under `key` in the entry's unit, such as "59.10 µs"; nothing if it is null. */
+void ww_word_quantity(const json_t *entry, const char *key, ww_buf *out);
+
+/* "+12.3%", "from 0", or the status of a failure. */
 void ww_word_size(const json_t *change, ww_buf *out);
 
 /* What lies behind a change: the better policy, a failure's message, and what differs. */

@@ -107,6 +107,7 @@ char *ww_message_of_group(const json_t *group, const json_t *worst, const char *
     json_array_foreach (worst, i, change) {
         ww_buf_puts(&text, "\n• ");
         ww_word_size(change, &text);
+        add_literal(" in ", ww_word_metric, change, &text);
         add_literal(" ", word_series, change, &text);
         add_literal(" on ", word_device, change, &text);
         add_literal(": ", ww_word_detail, change, &text);

@@ -65,7 +65,7 @@ static json_t *count_results(ww_db *db, int64_t run, ww_err *err)
         db,
         WITH_COUNTED_RUNS
         ", newest AS (SELECT series_id, status, max(started_at || uid) FROM counted"
-        "  CROSS JOIN result ON run_id = counted.id GROUP BY series_id),"
+        "  CROSS JOIN result ON run_id = counted.id WHERE position IS NOT NULL GROUP BY series_id),"
         " previous AS (SELECT commit_id, device_id FROM main_commit"
         "  CROSS JOIN run USING (commit_id) CROSS JOIN main_run ON run_id = id"
         "  WHERE +device_id = (SELECT device_id FROM last) AND position < (SELECT position"
@@ -78,6 +78,7 @@ static json_t *count_results(ww_db *db, int64_t run, ww_err *err)
         "  ON run.commit_id = previous.commit_id AND +run.device_id = previous.device_id"
         "  CROSS JOIN main_run ON main_run.run_id = run.id"
         "  CROSS JOIN result ON result.run_id = run.id WHERE status = 'ok'"
+        " AND result.position IS NOT NULL"
         "  AND series_id NOT IN (SELECT series_id FROM newest WHERE status <> 'skipped'))"
         "  AS lost_count FROM newest",
         WW_ARGS(ww_arg_int(run)), err);
@@ -120,7 +121,7 @@ json_t *ww_db_list_devices(ww_db *db, ww_err *err)
         "  sum(kind = 'step') AS steps, sum(kind = 'step' AND NOT confirmed) AS unconfirmed,"
         "  sum(kind = 'failure') AS failed, sum(kind = 'outpaced') AS behind"
         "  FROM change INDEXED BY change_unfixed"
-        "  WHERE slower AND fixed_run_id IS NULL AND NOT withdrawn"
+        "  WHERE worse AND fixed_run_id IS NULL AND NOT withdrawn"
         "  AND NOT EXISTS (SELECT 1 FROM triage WHERE change_id = change.id AND state <> 'open')"
         "  GROUP BY run_id) AS open ON open.device_id = device.id"
         " WHERE " HAS_RESULTS " GROUP BY name ORDER BY name",

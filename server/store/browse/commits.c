@@ -138,7 +138,7 @@ static json_t *list_runs(ww_db *db, int64_t commit, ww_err *err)
         " dirty AS 'dirty:bool', run.id IN (SELECT run_id FROM main_run) AS 'on_main:bool',"
         " run.id IN (SELECT run_id FROM excluded_run) AS 'excluded:bool', shard_index, shard_count,"
         " card, driver, environment.json AS 'environment:json',"
-        " (SELECT count(*) FROM result WHERE run_id = run.id) AS result_count"
+        " (SELECT count(position) FROM result WHERE run_id = run.id) AS result_count"
         " FROM run JOIN device ON device.id = device_id"
         " LEFT JOIN environment ON environment.id = environment_id"
         " WHERE commit_id = ? ORDER BY started_at DESC, run.id DESC LIMIT ?",

@@ -7,11 +7,11 @@
 #include "server/store/browse/browse.h"
 
 /* The time that charts show, and the band around it: the quartiles, or else one deviation. */
-#define WW_SQL_TIME "coalesce(result.median_ns, result.mean_ns)"
+#define WW_SQL_TIME "coalesce(result.median, result.mean)"
 #define WW_SQL_TIME_COLUMNS                                                                        \
     " " WW_SQL_TIME " AS time_ns,"                                                                 \
-    " coalesce(q1_ns, max(" WW_SQL_TIME " - stddev_ns, coalesce(min_ns, 0))) AS low_ns,"           \
-    " coalesce(q3_ns, " WW_SQL_TIME " + stddev_ns) AS high_ns"
+    " coalesce(q1, max(" WW_SQL_TIME " - stddev, coalesce(min, 0))) AS low_ns,"                    \
+    " coalesce(q3, " WW_SQL_TIME " + stddev) AS high_ns"
 
 /* After FROM or CROSS JOIN: the failed results of the row of `run` that no rerun has replaced. */
 #define WW_SQL_FAILURES_OF_RUN                                                                     \

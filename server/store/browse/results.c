@@ -121,7 +121,8 @@ static json_t *describe_figures(ww_db *db, ww_result_key result, ww_err *err)
     return ww_sql_object(
         db,
         "SELECT policy, sha AS 'commit', subject, uid AS run, started_at, dirty AS 'dirty:bool',"
-        " device_kind," WW_SQL_TIME_COLUMNS ", sample_count, median_ns, mean_ns, min_ns, stddev_ns,"
+        " device_kind," WW_SQL_TIME_COLUMNS ", sample_count, median AS median_ns,"
+        " mean AS mean_ns, min AS min_ns, stddev AS stddev_ns,"
         " bytes, throttled_samples, run.extra AS 'run_extra:json', result.extra AS 'extra:json'"
         " FROM result JOIN series ON series.id = series_id JOIN run ON run.id = run_id"
         " JOIN git_commit ON git_commit.id = commit_id WHERE series_id = ? AND run_id = ?",

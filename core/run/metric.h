@@ -1,0 +1,47 @@
+/* What a result measured. The run document spells the time and the other metrics differently; from
+ * here on they are all alike. */
+#ifndef WW_CORE_RUN_METRIC_H
+#define WW_CORE_RUN_METRIC_H
+
+#include "core/run/level.h"
+
+#define WW_TIME_METRIC "time"
+
+enum {
+    WW_MAX_METRICS = 4096, /* of one result */
+    WW_MAX_UNIT = 100,     /* bytes */
+};
+
+/* The result owns the texts. */
+typedef struct {
+    const char *name, *unit;
+    ww_better better;
+    ww_summary summary; /* in `unit`, whatever the names of its members say */
+    ww_level level;
+} ww_metric;
+
+typedef struct {
+    ww_metric *at;
+    size_t count;
+} ww_metrics;
+
+/* The metrics of a checked result; there are none unless it is ok. The main one comes first: the
+ * time, or else the first that is judged. The caller frees `at`. */
+ww_metrics ww_result_metrics(const ww_result *result);
+
+/* Multiplies its values, to change the unit. */
+void ww_metric_scale(ww_metric *metric, double factor);
+
+/* Adds an entry to the result's `metrics`, and returns it. `values` is a number, or an array of
+ * samples, and is taken. Null, which stands for a value that is not finite, adds nothing and
+ * returns NULL. */
+json_t *ww_result_add_metric(ww_result *result, const char *name, json_t *values, const char *unit,
+                             ww_better better);
+
+/* Holds the result's `metrics` to the rules of the run document, and counts them. */
+int ww_check_metrics(const ww_result *result, size_t *count, ww_err *err);
+
+/* The change from one value to another as a fraction of the first; not finite if that is 0. */
+double ww_relative_change(double before, double after);
+
+#endif
