@@ -191,13 +191,13 @@ json_t *ww_remote_compare_commits(const ww_remote *remote, const ww_revision *ba
 json_t *ww_remote_list_changes(const ww_remote *remote, const ww_revision *commit,
                                const ww_change_filter *filter, bool *enough_data, ww_err *err)
 {
-    json_t *answer =
-        get_pages(remote, "changes",
-                  PARAMETERS("id", filter->id, "commit", commit->name, "commit_sha", commit->sha,
-                             "benchmark_glob", filter->benchmark, "device_contains", filter->device,
-                             "policy", filter->policy, "kind", filter->kind, "state", filter->state,
-                             "direction", filter->direction, "confidence", filter->confidence),
-                  0, err);
+    json_t *answer = get_pages(
+        remote, "changes",
+        PARAMETERS("id", filter->id, "commit", commit->name, "commit_sha", commit->sha,
+                   "benchmark_glob", filter->benchmark, "device_contains", filter->device, "policy",
+                   filter->policy, "kind", filter->kind, "state", filter->state, "direction",
+                   filter->direction, "confidence", filter->confidence, "metric", filter->metric),
+        0, err);
 
     *enough_data = json_is_true(json_object_get(answer, "enough_data"));
     return list_of(answer, "changes", err);

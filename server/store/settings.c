@@ -1,6 +1,7 @@
 #include "server/store/settings.h"
 
 #include "core/db/queue.h"
+#include "core/db/series.h"
 #include "core/db/sql_json.h"
 
 json_t *ww_db_describe_settings(ww_db *db, ww_err *err)
@@ -9,9 +10,14 @@ json_t *ww_db_describe_settings(ww_db *db, ww_err *err)
         db,
         "SELECT (SELECT value FROM setting WHERE name = 'main_branch') AS main_branch,"
         " (SELECT value FROM setting WHERE name = 'forge') AS forge,"
-        " json_group_array(json_object('pattern', pattern, 'floor', fraction)) AS 'floors:json'"
-        " FROM (SELECT * FROM (SELECT pattern, fraction FROM floor UNION ALL SELECT ?1, ?2"
-        "  WHERE ?1 NOT IN (SELECT pattern FROM floor)) ORDER BY length(pattern), pattern)",
+        " json_group_array(json_patch(json_object('pattern', pattern, 'floor', fraction),"
+        "  json_object('metric', nullif(metric_pattern, ?1)))) AS 'floors:json',"
+        " (SELECT json_group_array(json_object('pattern', pattern, 'metric', metric_pattern,"
+        "  'better', better)) FROM metric_direction) AS 'directions:json'"
+        " FROM (SELECT * FROM (SELECT pattern, metric_pattern, fraction FROM floor"
+        "  UNION ALL SELECT ?1, ?1, ?2 WHERE (?1, ?1) NOT IN (SELECT pattern, metric_pattern FROM "
+        "floor))"
+        "  ORDER BY metric_pattern <> ?1, metric_pattern, length(pattern), pattern)",
         WW_ARGS(ww_arg_text(WW_EVERY_BENCHMARK), ww_arg_real(WW_DEFAULT_FLOOR)), err);
 }
 
@@ -37,16 +43,39 @@ int ww_db_set_main_branch(ww_db *db, const char *name, ww_err *err)
     return ww_db_end(db, rc ? rc : ww_db_request_analysis(db, err), err);
 }
 
-int ww_db_set_floor(ww_db *db, const char *pattern, double fraction, ww_err *err)
+static const char *or_all(const char *pattern)
+{
+    return pattern ? pattern : WW_EVERY_BENCHMARK;
+}
+
+#define SCOPE_ARGS(scope)                                                                          \
+    ww_arg_text(or_all((scope).benchmark)), ww_arg_text(or_all((scope).metric))
+
+int ww_db_set_floor(ww_db *db, ww_setting_scope scope, double fraction, ww_err *err)
 {
     if (ww_db_begin_write(db, err))
         return -1;
-    int rc = isnan(fraction)
-                 ? ww_sql_run(db, "DELETE FROM floor WHERE pattern = ?",
-                              WW_ARGS(ww_arg_text(pattern)), err)
-                 : ww_sql_run(db, "REPLACE INTO floor (pattern, fraction) VALUES (?, ?)",
-                              WW_ARGS(ww_arg_text(pattern), ww_arg_real(fraction)), err);
-    return ww_db_end(db, rc ? rc : ww_db_queue_benchmarks(db, pattern, err), err);
+    int rc =
+        isnan(fraction)
+            ? ww_sql_run(db, "DELETE FROM floor WHERE pattern = ? AND metric_pattern = ?",
+                         WW_ARGS(SCOPE_ARGS(scope)), err)
+            : ww_sql_run(db,
+                         "REPLACE INTO floor (pattern, metric_pattern, fraction) VALUES (?, ?, ?)",
+                         WW_ARGS(SCOPE_ARGS(scope), ww_arg_real(fraction)), err);
+    return ww_db_end(db, rc ? rc : ww_db_queue_benchmarks(db, or_all(scope.benchmark), err), err);
+}
+
+int ww_db_set_better(ww_db *db, ww_setting_scope scope, const char *better, ww_err *err)
+{
+    if (ww_db_begin_write(db, err))
+        return -1;
+    int rc =
+        better ? ww_sql_run(db, "REPLACE INTO metric_direction VALUES (?, ?, ?)",
+                            WW_ARGS(SCOPE_ARGS(scope), ww_arg_text(better)), err)
+               : ww_sql_run(db,
+                            "DELETE FROM metric_direction WHERE pattern = ? AND metric_pattern = ?",
+                            WW_ARGS(SCOPE_ARGS(scope)), err);
+    return ww_db_end(db, rc ? rc : ww_db_direct_series(db, 0, err), err);
 }
 
 static int take_fraction(sqlite3_stmt *row, void *fraction, ww_err *err)

@@ -70,7 +70,7 @@ static ww_point draw_point(experiment *job, size_t series, int turn)
     if (job->run_count) {
         const ww_level *level = &job->recorded[job->order[turn] * job->series + series];
 
-        return (ww_point){0, log(level->ns), level->spread, level->round_error};
+        return (ww_point){0, log(level->value), level->spread, level->round_error};
     }
     double level = (args->heavy ? heavy_noise : normal_noise)(&job->random) * args->noise / 100;
     if (args->heavy && !ww_random_below(&job->random, 30))

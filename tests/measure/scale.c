@@ -227,7 +227,7 @@ static double time_whole_analysis(const char *path)
     ww_err err;
     ww_db *db = ww_db_open(path, WW_DB_EXISTING, &err);
 
-    require(!db || ww_db_set_floor(db, WW_EVERY_BENCHMARK, 0.02, &err) || ww_analyse(db, &err),
+    require(!db || ww_db_set_floor(db, (ww_setting_scope){0}, 0.02, &err) || ww_analyse(db, &err),
             &err);
     ww_db_close(db);
     return clock_ms(CLOCK_PROCESS_CPUTIME_ID) - start;

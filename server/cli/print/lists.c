@@ -75,11 +75,23 @@ void ww_print_runs(const json_t *runs, ww_buf *out)
     ww_table_free(&table);
 }
 
+/* "floor of peak_* for rle_*" */
+static void add_scoped_name(ww_table *table, const char *name, const json_t *setting)
+{
+    bool any_metric =
+        !ww_json_member(setting, "metric") || ww_json_is(setting, "metric", WW_EVERY_BENCHMARK);
+    bool any_benchmark = ww_json_is(setting, "pattern", WW_EVERY_BENCHMARK);
+
+    ww_table_cell(table, "%s%s%s%s%s", name, any_metric ? "" : " of ",
+                  any_metric ? "" : ww_json_member(setting, "metric"), any_benchmark ? "" : " for ",
+                  any_benchmark ? "" : ww_json_member(setting, "pattern"));
+}
+
 void ww_print_settings(const json_t *settings, ww_buf *out)
 {
     const char *main_branch = ww_json_member(settings, "main_branch");
     ww_table table = {0};
-    json_t *floor;
+    json_t *floor, *direction;
     size_t i;
 
     ww_table_column(&table, "setting", WW_ALIGN_LEFT);
@@ -88,11 +100,12 @@ void ww_print_settings(const json_t *settings, ww_buf *out)
     ww_table_cell(&table, "%s",
                   main_branch ? main_branch : "the repository's default, or else main or master");
     json_array_foreach (json_object_get(settings, "floors"), i, floor) {
-        if (ww_json_is(floor, "pattern", WW_EVERY_BENCHMARK))
-            ww_table_cell(&table, "floor");
-        else
-            ww_table_cell(&table, "floor for %s", ww_json_member(floor, "pattern"));
+        add_scoped_name(&table, "floor", floor);
         ww_table_cell(&table, "%g%%", 100 * json_number_value(json_object_get(floor, "floor")));
+    }
+    json_array_foreach (json_object_get(settings, "directions"), i, direction) {
+        add_scoped_name(&table, "better", direction);
+        add_text(&table, direction, "better");
     }
     if (ww_json_member(settings, "forge")) {
         ww_table_cell(&table, "forge");

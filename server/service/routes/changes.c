@@ -25,6 +25,7 @@ static int get_changes(ww_request *request, ww_err *err)
         .device = ww_query_text(query, "device_contains"),
         .benchmark = ww_query_text(query, "benchmark_glob"),
         .policy = ww_query_text(query, "policy"),
+        .metric = ww_query_text(query, "metric"),
         .kind = ww_query_text(query, "kind"),
         .state = ww_query_text(query, "state"),
         .direction = ww_query_text(query, "direction"),
@@ -88,8 +89,8 @@ static int post_triage(ww_request *request, ww_err *err)
 const ww_route ww_change_routes[] = {
     {"GET", "/api/v1/changes", WW_ACCESS_READ, WW_CONNECTION, get_changes,
      WW_PARAMETERS("id", "device", "device_contains", "benchmark", "benchmark_glob", "axes",
-                   "policy", "commit", "commit_sha", "kind", "state", "direction", "confidence",
-                   "limit", "offset")},
+                   "policy", "commit", "commit_sha", "metric", "kind", "state", "direction",
+                   "confidence", "limit", "offset")},
     {"POST", "/api/v1/triage", WW_ACCESS_WRITE, WW_CONNECTION, post_triage,
      .work = WW_WORK_WRITING},
     {0},
