@@ -106,7 +106,8 @@ static void add_doubt(ww_builder *builder, json_t *names, const ww_change *step)
     json_t *list = json_object_get(builder->report, "in_doubt");
     json_t *entry = json_copy(names);
 
-    json_object_set_new(entry, "change", ww_json_number(step->after_ns / step->before_ns - 1));
+    json_object_set_new(entry, "change",
+                        ww_json_number(ww_relative_change(step->before, step->after)));
     json_array_append_new(list, entry);
 }
 
@@ -221,8 +222,10 @@ void ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first,
     ww_role role = ww_trend_newest(trend, trend->commits.count - 1)->role;
 
     ww_report_not_judged(builder, names, reason);
-    if (step->after_ns / step->before_ns - 1 >= trend->sensitivity.floor && role != WW_ROLE_PEER &&
-        role != WW_ROLE_CEILING && runs_of_newest_commit(trend) < WW_DECIDING_RUNS)
+    if (step->worse &&
+        fabs(ww_relative_change(step->before, step->after)) >= trend->sensitivity.floor &&
+        role != WW_ROLE_PEER && role != WW_ROLE_CEILING &&
+        runs_of_newest_commit(trend) < WW_DECIDING_RUNS)
         add_doubt(builder, names, step);
     free(reason);
 }
