@@ -29,6 +29,9 @@ ww_db *ww_db_open(const char *path, ww_db_mode mode, ww_err *err);
 /* An empty database that lasts until it is closed. */
 ww_db *ww_db_open_in_memory(ww_err *err);
 
+/* Likewise, with the file of `stored` attached for reading, under the name "stored". */
+ww_db *ww_db_open_beside(const ww_db *stored, ww_err *err);
+
 /* Accepts NULL. */
 void ww_db_close(ww_db *db);
 

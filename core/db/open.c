@@ -109,7 +109,9 @@ static int open_file(ww_db *db, const ww_schema *schema, ww_db_mode mode, ww_err
 static int open_memory(ww_db *db, const ww_schema *schema, ww_err *err)
 {
     db->in_memory = true;
-    if (sqlite3_open(":memory:", &db->sqlite) != SQLITE_OK)
+    if (sqlite3_open_v2(":memory:", &db->sqlite,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX,
+                        NULL) != SQLITE_OK)
         return ww_sql_fail(db, err);
     return ww_db_install_schema(db, schema, err);
 }
@@ -139,6 +141,24 @@ ww_db *ww_db_open(const char *path, ww_db_mode mode, ww_err *err)
 ww_db *ww_db_open_in_memory(ww_err *err)
 {
     return ww_db_open(NULL, WW_DB_CREATE, err);
+}
+
+ww_db *ww_db_open_beside(const ww_db *stored, ww_err *err)
+{
+    ww_db *db = ww_db_open_in_memory(err);
+
+    if (!db)
+        return NULL;
+    char *uri = uri_of(stored->path);
+    sqlite3_busy_timeout(db->sqlite, WW_BUSY_TIMEOUT_MS);
+    if (ww_sql_script(db, "PRAGMA temp_store = MEMORY", err) ||
+        ww_sql_run(db, "ATTACH ?1 || iif(instr(?1, '?'), '&', '?') || 'mode=ro' AS stored",
+                   WW_ARGS(ww_arg_text(uri)), err)) {
+        ww_db_close(db);
+        db = NULL;
+    }
+    free(uri);
+    return db;
 }
 
 void ww_db_close(ww_db *db)

@@ -32,7 +32,7 @@ int ww_sql_fail(ww_db *db, ww_err *err)
     return WW_FAIL_AS(err, WW_ERR_STORAGE, "database '%s': %s", db->path, cause);
 }
 
-static sqlite3_stmt *prepare(ww_db *db, const char *sql)
+sqlite3_stmt *ww_sql_prepare(ww_db *db, const char *sql)
 {
     sqlite3_stmt *statement = NULL;
 
@@ -65,7 +65,7 @@ static int bind(sqlite3_stmt *statement, int index, const ww_sql_arg *arg)
 int ww_sql_each(ww_db *db, const char *sql, const ww_sql_arg *args, ww_sql_row *visit,
                 void *context, ww_err *err)
 {
-    sqlite3_stmt *statement = prepare(db, sql);
+    sqlite3_stmt *statement = ww_sql_prepare(db, sql);
     int rc = 0;
 
     if (!statement)

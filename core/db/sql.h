@@ -76,6 +76,10 @@ static inline ww_sql_arg ww_arg_text(const char *text)
     return (ww_sql_arg){text ? SQLITE_TEXT : SQLITE_NULL, .text = text};
 }
 
+/* A statement that is not running, or NULL on failure. The connection owns it; reset it after use.
+ */
+sqlite3_stmt *ww_sql_prepare(ww_db *db, const char *sql);
+
 /* May run other statements. Anything but 0 stops the rows, and becomes the result. */
 typedef int ww_sql_row(sqlite3_stmt *row, void *context, ww_err *err);
 

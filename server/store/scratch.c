@@ -2,8 +2,8 @@
 
 #include <time.h>
 
-#include "core/base/alloc.h"
-#include "server/store/snapshot_vfs.h"
+#include "core/db/sql.h"
+#include "server/store/overlay.h"
 
 enum {
     STEPS_BETWEEN_LOOKS = 2000
@@ -13,6 +13,7 @@ typedef struct {
     sqlite3 *sqlite;
     const ww_scratch_limits *limits;
     double started;
+    int bytes_before;
     bool out_of_time, out_of_memory;
 } meter;
 
@@ -25,14 +26,21 @@ static double cpu_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+static int bytes_used(sqlite3 *sqlite)
+{
+    int bytes = 0, highest;
+
+    sqlite3_db_status(sqlite, SQLITE_DBSTATUS_CACHE_USED, &bytes, &highest, false);
+    return bytes;
+}
+
 static int is_past_limit(void *context)
 {
     meter *used = context;
     const ww_scratch_limits *limits = used->limits;
-    int cached = 0, highest;
+    int megabytes = (bytes_used(used->sqlite) - used->bytes_before) / (1 << 20);
 
-    sqlite3_db_status(used->sqlite, SQLITE_DBSTATUS_CACHE_USED, &cached, &highest, false);
-    used->out_of_memory |= limits->megabytes && cached >> 20 >= limits->megabytes;
+    used->out_of_memory |= limits->megabytes && megabytes >= limits->megabytes;
     used->out_of_time |= limits->cpu_seconds && cpu_seconds() - used->started > limits->cpu_seconds;
     return used->out_of_memory || used->out_of_time;
 }
@@ -40,7 +48,7 @@ static int is_past_limit(void *context)
 static int work_within(ww_db *scratch, const ww_scratch_limits *limits, ww_scratch_work *work,
                        void *context, ww_err *err)
 {
-    meter used = {scratch->sqlite, limits, cpu_seconds()};
+    meter used = {scratch->sqlite, limits, cpu_seconds(), bytes_used(scratch->sqlite)};
 
     sqlite3_progress_handler(scratch->sqlite, STEPS_BETWEEN_LOOKS, is_past_limit, &used);
     int rc = work(scratch, context, err);
@@ -54,34 +62,42 @@ static int work_within(ww_db *scratch, const ww_scratch_limits *limits, ww_scrat
     return rc;
 }
 
-static int connect_to(const sqlite3_vfs *vfs, ww_db *scratch, ww_err *err)
+static int add_statement(sqlite3_stmt *row, void *script, ww_err *err)
 {
-    int64_t is_wal;
-
-    if (sqlite3_open_v2("scratch", &scratch->sqlite, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
-                        vfs->zName) != SQLITE_OK)
-        return ww_sql_fail(scratch, err);
-    sqlite3_db_config(scratch->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    if (ww_sql_script(scratch, "PRAGMA cache_spill = OFF; PRAGMA temp_store = MEMORY", err) ||
-        ww_sql_int(scratch, "SELECT journal_mode = 'wal' FROM pragma_journal_mode", NULL, &is_wal,
-                   err))
-        return -1;
-    return is_wal ? 0 : ww_sql_script(scratch, "PRAGMA journal_mode = MEMORY", err);
+    (void)err;
+    ww_buf_puts(script, ww_column_text(row, 0));
+    return 0;
 }
 
+/* Every table but the two large ones. Judging reads no samples. */
+static int copy_history(ww_db *scratch, ww_err *err)
+{
+    ww_buf script = {0};
+    int rc = ww_sql_each(
+        scratch,
+        "SELECT printf('DELETE FROM main.%s; INSERT INTO main.%s (%s) SELECT %s FROM stored.%s;',"
+        " name, name, columns, columns, name)"
+        " FROM (SELECT t.name, group_concat(c.name) AS columns FROM sqlite_schema AS t,"
+        "  pragma_table_info(t.name) AS c WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%'"
+        "  AND t.name NOT IN ('result', 'sample_set') GROUP BY t.name)",
+        NULL, add_statement, &script, err);
+
+    if (!rc)
+        rc = ww_sql_script(scratch, script.data, err);
+    ww_buf_free(&script);
+    return rc;
+}
+
+/* One transaction spans the copy and the work, so both see the same snapshot of the file. */
 int ww_db_in_scratch(ww_db *db, const ww_scratch_limits *limits, ww_scratch_work *work,
                      void *context, ww_err *err)
 {
-    sqlite3_vfs *vfs = ww_snapshot_vfs_take(db, err);
+    ww_db *scratch = ww_db_open_beside(db, err);
+    bool failed = !scratch || ww_sql_script(scratch, "PRAGMA foreign_keys = OFF", err) ||
+                  ww_db_begin_read(scratch, err) || copy_history(scratch, err) ||
+                  ww_overlay_results(scratch, err);
+    int rc = failed ? -1 : work_within(scratch, limits, work, context, err);
 
-    if (!vfs)
-        return -1;
-    ww_db *scratch = ww_alloc(1, sizeof *scratch);
-    *scratch = (ww_db){.path = ww_strdup(db->path), .lock_fd = -1, .in_memory = true};
-    int rc = connect_to(vfs, scratch, err) || ww_db_begin_write(scratch, err)
-                 ? -1
-                 : work_within(scratch, limits, work, context, err);
-    ww_db_close(scratch); /* which rolls back */
-    ww_snapshot_vfs_release(vfs);
+    ww_db_close(scratch);
     return rc;
 }

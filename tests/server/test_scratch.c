@@ -79,11 +79,26 @@ TEST(not_even_a_commit_reaches_the_file)
     ww_err err;
 
     store_days(1, 3, (made_result){100});
-    assert_int_equal(
-        in_scratch(WW_DEFAULT_DB, NO_LIMITS, run_script, "DELETE FROM sample_set; COMMIT", &err),
-        -1);
+    assert_int_equal(in_scratch(WW_DEFAULT_DB, NO_LIMITS, run_script,
+                                "DELETE FROM stored.sample_set; COMMIT", &err),
+                     -1);
     assert_contains(err.message, "readonly");
     assert_string_equal(query(WW_DEFAULT_DB, "SELECT count(*) FROM sample_set"), "3");
+}
+
+/* A program that shares a benchmark's name moves the stored results into another series. */
+TEST(a_file_is_judged_as_after_an_import_even_if_it_moves_stored_results)
+{
+    for (int day = 0; day < 5; day++)
+        STORE((day, .program = "a"), {100});
+    STORE((5, .program = "a"), {150});
+    write_run("b.json", RUN_OF((5, .program = "b"), {900}));
+    char *unstored = ww_strdup(RUN(1, "warpwatch", "check", "--json", "b.json")->out.data);
+    assert_string_equal(query(WW_DEFAULT_DB, "SELECT pending FROM analysis"), "1");
+    assert_contains(unstored, "a/scan");
+    RUN(0, "warpwatch", "import", "b.json");
+    assert_string_equal(RUN(1, "warpwatch", "check", "--json")->out.data, unstored);
+    free(unstored);
 }
 
 #define ENDLESS "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
@@ -133,7 +148,7 @@ static int read_while_rewritten(ww_db *scratch, void *commits_meanwhile, ww_err 
                    WW_ARGS(ww_arg_int(first)), &others, err))
         return -1;
     return others ? WW_FAIL(err, "%d rows are of another commit", (int)others)
-                  : ww_sql_script(scratch, "UPDATE t SET generation = -1", err);
+                  : ww_sql_script(scratch, "UPDATE analysis SET pending = 1", err);
 }
 
 TEST(its_snapshot_holds_through_commits_and_checkpoints)
@@ -167,6 +182,7 @@ int main(void)
         SANDBOXED(what_it_writes_is_seen_by_it_alone_and_waits_for_no_writer),
         SANDBOXED(it_works_on_a_copy_that_is_not_in_wal_mode),
         SANDBOXED(not_even_a_commit_reaches_the_file),
+        SANDBOXED(a_file_is_judged_as_after_an_import_even_if_it_moves_stored_results),
         SANDBOXED(endless_work_is_stopped_at_each_limit),
         SANDBOXED(its_snapshot_holds_through_commits_and_checkpoints),
     };

@@ -257,7 +257,7 @@ typedef struct {
     json_t *report;
 } trial;
 
-/* The runs are stored, but on a scratch connection: they are judged exactly as they would be after
+/* The runs are stored, but in a scratch database: they are judged exactly as they would be after
  * an import, and no writer has to wait for that. */
 static int store_and_judge(ww_db *scratch, void *context, ww_err *err)
 {
@@ -284,8 +284,11 @@ static int require_one_commit(const ww_runs *runs, ww_err *err)
 static json_t *check_without_storing(ww_db *db, const ww_check_request *request, ww_err *err)
 {
     trial tried = {request};
+    /* Work that others left pending must not count against a limit. Without one it is done in the
+     * scratch database, so the file need not be writable. */
+    bool limited = request->limits.cpu_seconds || request->limits.megabytes;
 
-    if (!require_one_commit(request->runs, err) && !ww_analyse(db, err) &&
+    if (!require_one_commit(request->runs, err) && !(limited && ww_analyse(db, err)) &&
         !ww_db_in_scratch(db, &request->limits, store_and_judge, &tried, err))
         return tried.report;
     json_decref(tried.report);
