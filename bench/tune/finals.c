@@ -7,6 +7,7 @@
 #include "bench/tune/batch.h"
 #include "bench/tune/finalists.h"
 #include "core/base/alloc.h"
+#include "core/run/stats.h"
 #include "kernels/runtime/host/host_device.h"
 
 enum {
@@ -23,6 +24,7 @@ typedef struct {
 static const overheads on_gpu = {1e-4, 0.4}, on_host = {5e-3, 0.02};
 
 /* In the logarithm of the time. A smaller gain is one that `check` would not report either. */
+#define FALSE_WIN_CHANCE 0.01
 #define LEAST_GAIN 0.01
 #define MOST_LOSS 0.02 /* in any one state */
 #define WORTH_MORE_CHANGES 0.005
@@ -95,14 +97,6 @@ static size_t common_rounds(const final *f, size_t entry)
     return rounds;
 }
 
-/* Student's t that is exceeded by chance in 1% of cases, to within 3% from four rounds on. */
-static double critical_t(size_t rounds)
-{
-    double freedom = (double)rounds - 1;
-
-    return 2.326 + 3.7 / freedom + 9 / (freedom * freedom);
-}
-
 /* A paired test: each round gives one difference, the mean over the states. */
 static verdict judge(const final *f, size_t entry)
 {
@@ -131,7 +125,8 @@ static verdict judge(const final *f, size_t entry)
     for (size_t round = 0; round < rounds; round++)
         squares += (by_round[round] - found.mean) * (by_round[round] - found.mean);
     double error = sqrt(squares / (double)(rounds - 1) / (double)rounds);
-    found.is_better = found.mean < -LEAST_GAIN && found.mean + critical_t(rounds) * error < 0 &&
+    found.is_better = found.mean < -LEAST_GAIN &&
+                      found.mean + ww_t_quantile(FALSE_WIN_CHANCE, rounds - 1) * error < 0 &&
                       worst < MOST_LOSS;
     free(by_round);
     return found;

@@ -80,3 +80,30 @@ double ww_median(const double *values, size_t count)
     free(sorted);
     return median;
 }
+
+/* For whole degrees of freedom it is a finite series in the angle atan(t / √freedom). */
+double ww_t_tail(double t, size_t freedom)
+{
+    double angle = atan(t / sqrt((double)freedom)), cosine = cos(angle);
+    size_t odd = freedom % 2;
+    double term = odd ? cosine : 1, sum = 0;
+
+    for (size_t power = odd; power + 2 <= freedom; power += 2) {
+        sum += term;
+        term *= cosine * cosine * (double)(power + 1) / (double)(power + 2);
+    }
+    double within = odd ? M_2_PI * (angle + sin(angle) * sum) : sin(angle) * sum;
+    return (1 - within) / 2;
+}
+
+double ww_t_quantile(double chance, size_t freedom)
+{
+    double low = 0, high = 1e9;
+
+    for (int halving = 0; halving < 60; halving++) {
+        double t = (low + high) / 2;
+
+        *(ww_t_tail(t, freedom) > chance ? &low : &high) = t;
+    }
+    return high;
+}

@@ -27,4 +27,10 @@ double ww_quantile(const double *sorted, size_t count, double fraction);
 /* Of at least one value, in any order. */
 double ww_median(const double *values, size_t count);
 
+/* The chance that Student's t with these degrees of freedom exceeds `t`, which is not negative. */
+double ww_t_tail(double t, size_t freedom);
+
+/* The t that is exceeded with this chance, which is at most 0.5. */
+double ww_t_quantile(double chance, size_t freedom);
+
 #endif

@@ -14,12 +14,9 @@
 #define MARGIN_CHANCE 0.025
 #define WRONG_TURN_CHANCE 0.001 /* a bisection takes some ten turns, and survives no wrong one */
 
-#define LARGEST_T 1e9
-
 enum {
     /* For each so many rounds, the highest and the lowest difference are set aside. */
     ROUNDS_PER_TRIM = 8,
-    HALVINGS = 60,
 };
 
 typedef struct {
@@ -44,37 +41,10 @@ static estimate estimate_from(const double *differences, size_t count, double fl
     return (estimate){mean, deviation / sqrt((double)kept), deviation, kept - 1};
 }
 
-/* The chance that Student's t exceeds `t`, by its finite series in the angle atan(t / √freedom). */
-static double chance_beyond(double t, size_t freedom)
-{
-    double angle = atan(t / sqrt((double)freedom)), cosine = cos(angle);
-    bool odd = freedom % 2;
-    double term = odd ? cosine : 1, sum = 0;
-
-    for (size_t power = odd; power + 2 <= freedom; power += 2) {
-        sum += term;
-        term *= cosine * cosine * (double)(power + 1) / (double)(power + 2);
-    }
-    double within = odd ? M_2_PI * (angle + sin(angle) * sum) : sin(angle) * sum;
-    return (1 - within) / 2;
-}
-
-/* How far beyond the truth an estimate lies with this chance. */
-static double reach(const estimate *of, double chance)
-{
-    double low = 0, high = LARGEST_T;
-
-    for (int i = 0; i < HALVINGS; i++) {
-        double t = (low + high) / 2;
-
-        *(chance_beyond(t, of->freedom) > chance ? &low : &high) = t;
-    }
-    return high * of->error;
-}
-
 static ww_paired describe(const estimate *of)
 {
-    return (ww_paired){of->mean, reach(of, MARGIN_CHANCE), of->deviation / M_SQRT2};
+    return (ww_paired){of->mean, ww_t_quantile(MARGIN_CHANCE, of->freedom) * of->error,
+                       of->deviation / M_SQRT2};
 }
 
 ww_paired ww_judge_pairs(const double *differences, size_t count, const ww_sensitivity *sensitivity)
@@ -82,7 +52,7 @@ ww_paired ww_judge_pairs(const double *differences, size_t count, const ww_sensi
     estimate found = estimate_from(differences, count, sensitivity->floor);
     double series = (double)WW_MAX(sensitivity->series_count, 1);
     double size = fabs(found.mean), floor = sensitivity->floor;
-    double chance = chance_beyond(size / found.error, found.freedom);
+    double chance = ww_t_tail(size / found.error, found.freedom);
     bool reportable = fabs(expm1(found.mean)) >= floor;
     ww_paired paired = describe(&found);
     /* Few rounds of many series reach no bar, but twice the time is not "too noisy to tell". */
@@ -109,7 +79,8 @@ ww_paired ww_judge_pairs_against(const double *differences, size_t count, double
     bool present = along >= size / 2;
     ww_paired paired = describe(&found);
 
-    paired.decided = (present ? along : size - along) > reach(&found, WRONG_TURN_CHANCE);
+    paired.decided = (present ? along : size - along) >
+                     ww_t_quantile(WRONG_TURN_CHANCE, found.freedom) * found.error;
     if (paired.decided)
         paired.verdict = present ? WW_VERDICT_CONFIRMED : WW_VERDICT_SAME;
     return paired;
