@@ -23,6 +23,41 @@ void ww_result_untimed(ww_result *result, ww_status status, const char *reason)
     result->message = ww_strdup(reason && *reason ? reason : "no reason was given");
 }
 
+/* In the words of the CUDA runtime and driver, CuPy, PyTorch, RMM, cuBLAS and C++. RMM also wraps
+ * other errors in std::bad_alloc, so that name counts only where nothing follows it. */
+static bool is_out_of_memory(const char *message)
+{
+    static const char *const spellings[] = {
+        "out of memory",
+        "out_of_memory",
+        "OutOfMemory",
+        "STATUS_ALLOC_FAILED",
+        "Maximum pool size exceeded",
+        "cudaErrorMemoryAllocation",
+    };
+
+    for (size_t i = 0; i < WW_COUNT(spellings); i++)
+        if (strcasestr(message, spellings[i]))
+            return true;
+    return ww_ends_with(message, "bad_alloc");
+}
+
+void ww_result_failed(ww_result *result, const char *message)
+{
+    bool too_large = message && is_out_of_memory(message);
+
+    ww_result_untimed(result, too_large ? WW_STATUS_SKIPPED : WW_STATUS_CRASHED, message);
+}
+
+void ww_add_counter(ww_result *result, const char *name, json_t *values, const char *unit)
+{
+    bool is_taken = !*name || !strcmp(name, WW_TIME_METRIC);
+    char *own_name = ww_format("%s%s", name, is_taken ? " (counter)" : "");
+
+    ww_result_add_metric(result, own_name, values, unit, WW_BETTER_NONE);
+    free(own_name);
+}
+
 void ww_note_source(ww_run *run, const char *key, json_t *value)
 {
     if (!value)

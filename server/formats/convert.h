@@ -2,13 +2,21 @@
 #ifndef WW_SERVER_FORMATS_CONVERT_H
 #define WW_SERVER_FORMATS_CONVERT_H
 
-#include "core/run/run.h"
+#include "core/run/metric.h"
 
 /* An ok result under the default policy, with no axes and no time yet. */
 ww_result ww_result_named(const char *benchmark);
 
 /* Gives a result that has no time its status and the reason. */
 void ww_result_untimed(ww_result *result, ww_status status, const char *reason);
+
+/* As `crashed`, unless the message says that memory ran out. A state that is too large for the GPU
+ * is `skipped`, as in the harness. */
+void ww_result_failed(ww_result *result, const char *message);
+
+/* Adds a program's own counter as a metric that is not judged. Takes `values`, which is a number or
+ * an array of samples. */
+void ww_add_counter(ww_result *result, const char *name, json_t *values, const char *unit);
 
 /* Sets a key of the run's "source", and takes the value. NULL sets nothing. */
 void ww_note_source(ww_run *run, const char *key, json_t *value);

@@ -80,6 +80,12 @@ static int list_entries(reading *job, ww_err *err)
     if (options->manifest && (ww_manifest_read(options->manifest, &job->manifest, err) ||
                               ww_checkout_open(&job->provenance.checkout, err)))
         return -1;
+    for (size_t i = 0; i < job->manifest.unread.count; i++)
+        ww_remark(
+            &job->remarks,
+            "warning: the manifest's column '%.80s' is not read; the columns are file, commit, "
+            "date, branch, device, label and policy_params",
+            job->manifest.unread.at[i]);
     if (job->files->paths->count)
         list_named(job);
     else
@@ -164,7 +170,8 @@ static int complete(reading *job, entry *item, ww_err *err)
     if (!file->converted && (options->commit || options->branch || item->row))
         ww_remark(&job->remarks, "run documents keep their own commit and branch");
     for (size_t i = 0; i < file->runs.count; i++)
-        if (ww_reshape_run(&job->reshape, &file->runs.at[i], err) ||
+        if (ww_reshape_run(&job->reshape, item->row ? item->row->labels : NULL, &file->runs.at[i],
+                           err) ||
             ww_run_check(&file->runs.at[i], err))
             return -1;
     if (file->converted && ww_provenance_refuse_pile(&job->provenance, file, err))

@@ -8,8 +8,9 @@
 #include "core/base/alloc.h"
 #include "core/base/csv.h"
 #include "core/base/file.h"
-#include "core/base/timestamp.h"
 #include "core/base/utf8.h"
+#include "core/run/run.h"
+#include "server/formats/dates.h"
 
 enum {
     MAX_MANIFEST = 64 << 20, /* bytes */
@@ -23,6 +24,7 @@ typedef enum {
     DEVICE,
     DATE,
     POLICY_PARAMS,
+    LABEL,
     COLUMN_COUNT
 } column;
 
@@ -33,12 +35,14 @@ static const char *const headings[COLUMN_COUNT][3] = {
     [DEVICE] = {"device"},
     [DATE] = {"date"},
     [POLICY_PARAMS] = {"policy_params", "policy-params"},
+    [LABEL] = {"label", "labels"},
 };
 
 typedef struct {
     ww_csv_rows rows;
     size_t first;                 /* the row after the header; 0 if there is no header */
     ptrdiff_t cell[COLUMN_COUNT]; /* where each column is, or ABSENT */
+    ww_date_order date_order;
 } sheet;
 
 static ptrdiff_t find_heading(const ww_strings *cells, column which)
@@ -117,6 +121,32 @@ static char *locate(const char *manifest_path, const char *name)
     return beside;
 }
 
+/* A cell holds any number of AXIS=VALUE, separated by semicolons. */
+static int read_labels(const char *text, json_t *labels, ww_err *err)
+{
+    ww_strings each = {0};
+
+    if (text)
+        ww_split(text, ';', &each);
+    int rc = ww_axes_parse("a label", &each, labels, err);
+    ww_strings_free(&each);
+    return rc;
+}
+
+static void list_unread(const sheet *table, ww_strings *unread)
+{
+    const ww_strings *header = &table->rows.at[table->first ? table->first - 1 : 0].cells;
+
+    for (size_t i = 0; i < header->count; i++) {
+        bool is_read = !*header->at[i];
+
+        for (column which = 0; which < COLUMN_COUNT; which++)
+            is_read |= table->cell[which] == (ptrdiff_t)i;
+        if (!is_read)
+            *WW_PUSH(unread) = table->first ? ww_strdup(header->at[i]) : ww_format("%zu", i + 1);
+    }
+}
+
 static int take_row(const char *path, const sheet *table, const ww_csv_row *row,
                     ww_manifest_row *taken, ww_err *err)
 {
@@ -131,14 +161,12 @@ static int take_row(const char *path, const sheet *table, const ww_csv_row *row,
         ww_strdup(cell(table, row, COMMIT)),
         ww_strdup(cell(table, row, BRANCH)),
         ww_strdup(cell(table, row, DEVICE)),
-        date ? ww_timestamp_assuming_utc(date) : NULL,
-        row->line,
+        .labels = json_object(),
+        .line = row->line,
     };
-    if (date && !taken->date)
-        return WW_FAIL(err,
-                       "line %zu: '%.80s' is not a date such as 2026-03-01 or "
-                       "2026-03-01T02:00:00Z",
-                       row->line, date);
+    if ((date && !(taken->date = ww_date_read(date, table->date_order, err))) ||
+        read_labels(cell(table, row, LABEL), taken->labels, err))
+        return WW_FAIL_IN(err, "line %zu", row->line);
     return 0;
 }
 
@@ -151,6 +179,10 @@ static int parse(const char *path, ww_buf *text, ww_manifest *manifest, ww_err *
     if (strlen(text->data) != text->size)
         return WW_FAIL(err, "it is not text; save it as CSV in UTF-8");
     int rc = read_sheet(text->data, &table, err);
+    if (!rc)
+        list_unread(&table, &manifest->unread);
+    for (size_t i = table.first; i < table.rows.count && !rc; i++)
+        ww_date_order_learn(&table.date_order, cell(&table, &table.rows.at[i], DATE));
     for (size_t i = table.first; i < table.rows.count && !rc; i++)
         rc = take_row(path, &table, &table.rows.at[i], WW_PUSH(manifest), err);
     ww_csv_rows_free(&table.rows);
@@ -179,7 +211,9 @@ void ww_manifest_free(ww_manifest *manifest)
         free(row->branch);
         free(row->device);
         free(row->date);
+        json_decref(row->labels);
     }
+    ww_strings_free(&manifest->unread);
     free(manifest->at);
     *manifest = (ww_manifest){0};
 }

@@ -77,17 +77,18 @@ static void record_changes(ww_run *run, json_t *labels, const char *policy_axis)
     ww_note_source(run, "policy_axis", json_string(policy_axis));
 }
 
-int ww_reshape_run(ww_reshape *reshape, ww_run *run, ww_err *err)
+int ww_reshape_run(ww_reshape *reshape, json_t *own_labels, ww_run *run, ww_err *err)
 {
     const char *axis = reshape->policy_axis;
-    json_t *added = json_object();
+    json_t *added = json_object(), *labels = json_copy(reshape->labels);
     bool moved = false;
     int rc = 0;
 
+    json_object_update(labels, own_labels);
     for (size_t i = 0; i < run->results.count && !rc; i++) {
         ww_result *result = &run->results.at[i];
 
-        rc = add_labels(reshape->labels, result, added, err);
+        rc = add_labels(labels, result, added, err);
         if (!rc && axis && json_object_get(result->axes, axis)) {
             rc = move_axis_to_policy(axis, result, err);
             reshape->axis_found = moved = true;
@@ -97,6 +98,7 @@ int ww_reshape_run(ww_reshape *reshape, ww_run *run, ww_err *err)
     }
     record_changes(run, added, moved ? axis : NULL);
     json_decref(added);
+    json_decref(labels);
     return rc;
 }
 

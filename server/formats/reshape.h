@@ -15,8 +15,9 @@ typedef struct {
 int ww_reshape_start(ww_reshape *reshape, const ww_strings *labels, const char *policy_axis,
                      ww_err *err);
 
-/* A run whose series change is another run, and gets an id that says so. */
-int ww_reshape_run(ww_reshape *reshape, ww_run *run, ww_err *err);
+/* `own_labels`, unless NULL, are added besides the options' and replace those of the same name. A
+ * run whose series change is another run, and gets an id that says so. */
+int ww_reshape_run(ww_reshape *reshape, json_t *own_labels, ww_run *run, ww_err *err);
 
 /* Fails if no run had the policy's axis. */
 int ww_reshape_finish(const ww_reshape *reshape, ww_err *err);

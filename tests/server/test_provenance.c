@@ -208,7 +208,7 @@ TEST(a_bad_row_keeps_the_whole_manifest_out)
          "line 3: cannot use '" B "': the checkout has no commit '1.23E+45'"},
         {"objects.json", "line 3: cannot use '" B "': it is given no commit"},
         {",HEAD", "line 3: it names no file"},
-        {"objects.json,HEAD,01/02/2024", "line 3: '01/02/2024' is not a date such as 2026-03-01"},
+        {"objects.json,HEAD,01/02/2024", "line 3: '01/02/2024' may be 2024-02-01 or 2024-01-02"},
         {"\"objects.json,HEAD", "line 3: a quote is never closed"},
     };
 

@@ -54,7 +54,16 @@ static void cut_suffixes(char *name, bool with_settings, json_t *axes)
     }
 }
 
-/* "8", "-1" or "name:value", but no piece of C++ such as "f<a::b>". */
+static bool closes_its_brackets(const char *text, const char *end)
+{
+    int depth = 0;
+
+    for (; text < end && depth >= 0; text++)
+        depth += (*text == '<' || *text == '(') - (*text == '>' || *text == ')');
+    return !depth;
+}
+
+/* "8", "-1", "name:value" or "log2(N):8", but no piece of C++ such as "f<a::b>". */
 static bool is_argument(const char *part)
 {
     const char *colon = strchr(part, ':');
@@ -62,8 +71,7 @@ static bool is_argument(const char *part)
 
     if (!colon)
         return is_numeric(part + (*part == '-')) && ww_parse_int(part, &number);
-    return colon > part && colon[1] && colon[1] != ':' &&
-           strcspn(part, "<>()") > (size_t)(colon - part);
+    return colon > part && colon[1] && colon[1] != ':' && closes_its_brackets(part, colon);
 }
 
 /* One without a name, or whose name is taken, is known by its position. */

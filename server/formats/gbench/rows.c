@@ -1,6 +1,7 @@
 #include "server/formats/gbench/rows.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/alloc.h"
@@ -50,22 +51,13 @@ static int read_times(const json_t *row, row_times *times, ww_err *err)
     return read_time(row, "cpu_time", units[which].places, &times->cpu_ns, err);
 }
 
-/* One failed repetition fails them all. Their time fields mean nothing. */
-static bool take_failure(const ww_gbench_rows *rows, ww_result *result)
+/* The first row in which `flag` is true, or NULL. The time fields of such a row mean nothing. */
+static const json_t *find_flagged(const ww_gbench_rows *rows, const char *flag)
 {
-    const json_t *failed = NULL, *skipped = NULL;
-
-    for (size_t i = rows->count; i--;) {
-        if (json_is_true(json_object_get(rows->at[i].json, "error_occurred")))
-            failed = rows->at[i].json;
-        if (json_is_true(json_object_get(rows->at[i].json, "skipped")))
-            skipped = rows->at[i].json;
-    }
-    if (failed)
-        ww_result_untimed(result, WW_STATUS_CRASHED, ww_json_member(failed, "error_message"));
-    else if (skipped)
-        ww_result_untimed(result, WW_STATUS_SKIPPED, ww_json_member(skipped, "skip_message"));
-    return failed || skipped;
+    for (size_t i = 0; i < rows->count; i++)
+        if (json_is_true(json_object_get(rows->at[i].json, flag)))
+            return rows->at[i].json;
+    return NULL;
 }
 
 static void take_aggregate(const ww_gbench_row *row, double ns, ww_summary *summary)
@@ -77,7 +69,7 @@ static void take_aggregate(const ww_gbench_row *row, double ns, ww_summary *summ
 
     if (ww_json_is(row->json, "aggregate_unit", "percentage"))
         return;
-    if (figure && ns > 0)
+    if (figure && ns >= WW_MIN_TIME_NS)
         *figure = ns;
     if (ww_same_text(row->aggregate, "stddev") && ns >= 0)
         summary->stddev_ns = ns;
@@ -88,21 +80,26 @@ static void take_aggregate(const ww_gbench_row *row, double ns, ww_summary *summ
 static int take_times(const ww_gbench_rows *rows, ww_result *result, ww_err *err)
 {
     ww_summary summary = ww_summarize(NULL, 0);
+    bool too_short = false;
 
     for (const ww_gbench_row *row = rows->at; row < rows->at + rows->count; row++) {
         row_times times;
 
         if (read_times(row->json, &times, err))
             return ww_field_error_in_item(row->index, err);
+        too_short |= times.real_ns > 0 && times.real_ns < WW_MIN_TIME_NS;
         if (row->aggregate)
             take_aggregate(row, times.real_ns, &summary);
-        else if (times.real_ns > 0)
+        else if (times.real_ns >= WW_MIN_TIME_NS)
             *WW_PUSH(&result->samples_ns) = times.real_ns;
     }
     if (result->samples_ns.count)
         return 0;
     if (isnan(summary.mean_ns) && isnan(summary.median_ns)) {
-        ww_result_untimed(result, WW_STATUS_SKIPPED, "the file gives no positive, finite time");
+        ww_result_untimed(
+            result, WW_STATUS_SKIPPED,
+            too_short ? "its time is under a femtosecond; the loop was probably optimised away"
+                      : "the file gives no positive, finite time");
         return 0;
     }
     if (isnan(summary.mean_ns)) {
@@ -123,6 +120,38 @@ static const json_t *typical_row(const ww_gbench_rows *rows)
             if (ww_same_text(rows->at[i].aggregate, preferred[choice]))
                 return rows->at[i].json;
     return NULL;
+}
+
+/* The counter in each repetition, or where there are only aggregates, in the typical one. */
+static json_t *counter_values(const ww_gbench_rows *rows, const char *key, json_t *typical)
+{
+    json_t *samples = json_array();
+
+    for (size_t i = 0; i < rows->count; i++)
+        if (!rows->at[i].aggregate && json_is_number(json_object_get(rows->at[i].json, key)))
+            json_array_append(samples, json_object_get(rows->at[i].json, key));
+    if (json_array_size(samples) > 1)
+        return samples;
+    json_decref(samples);
+    return json_incref(typical);
+}
+
+/* The two rates are no metrics where they have become the result's bytes and items. */
+static void add_metrics(const ww_gbench_rows *rows, ww_result *result)
+{
+    const char *key;
+    json_t *value;
+
+    json_object_foreach (json_object_get(result->extra, "counters"), key, value) {
+        bool of_bytes = !strcmp(key, "bytes_per_second");
+        bool of_items = !strcmp(key, "items_per_second");
+
+        if (!(of_bytes && result->bytes) && !(of_items && result->items))
+            ww_add_counter(result, key, counter_values(rows, key, value),
+                           of_bytes   ? "B/s"
+                           : of_items ? "1/s"
+                                      : "");
+    }
 }
 
 static void keep_counters(const json_t *row, ww_result *result)
@@ -157,14 +186,12 @@ static void take_amounts(const json_t *row, const row_times *times, ww_result *r
     result->items = ww_count_near(ww_member_figure(row, "items_per_second") * seconds);
 }
 
-int ww_gbench_fold_rows(const ww_gbench_rows *rows, ww_result *result, ww_err *err)
+static int fold_timed_rows(const ww_gbench_rows *rows, ww_result *result, ww_err *err)
 {
     const json_t *typical = typical_row(rows);
     const json_t *sized = rows->at[0].aggregate ? typical : rows->at[0].json;
     row_times times;
 
-    if (take_failure(rows, result))
-        return 0;
     if (take_times(rows, result, err))
         return -1;
     if (result->status != WW_STATUS_OK)
@@ -174,5 +201,29 @@ int ww_gbench_fold_rows(const ww_gbench_rows *rows, ww_result *result, ww_err *e
         ww_note_figure(result, "cpu_time_ns", times.cpu_ns);
     if (!read_times(sized, &times, err)) /* a repetition's rate times its time is exact */
         take_amounts(sized, &times, result);
+    add_metrics(rows, result);
     return 0;
+}
+
+/* One failed repetition fails the result, but a skipped one only drops out. */
+int ww_gbench_fold_rows(const ww_gbench_rows *rows, ww_result *result, ww_err *err)
+{
+    const json_t *failed = find_flagged(rows, "error_occurred");
+    ww_gbench_rows timed = {0};
+    int rc = 0;
+
+    for (size_t i = 0; i < rows->count; i++)
+        if (!json_is_true(json_object_get(rows->at[i].json, "skipped")))
+            *WW_PUSH(&timed) = rows->at[i];
+    if (failed)
+        ww_result_failed(result, ww_json_member(failed, "error_message"));
+    else if (!timed.count)
+        ww_result_untimed(result, WW_STATUS_SKIPPED,
+                          ww_json_member(rows->at[0].json, "skip_message"));
+    else
+        rc = fold_timed_rows(&timed, result, err);
+    if (!result->message && timed.count < rows->count)
+        result->message = ww_format("%zu of its repetitions skipped", rows->count - timed.count);
+    free(timed.at);
+    return rc;
 }

@@ -59,8 +59,11 @@ static void start_run(const conversion *job, int card, ww_run *run)
     run->device.name = card == HOST && model ? ww_format("host of %s", model)
                                              : ww_strdup(model ? model : "unknown CPU");
     run->environment = json_object();
-    json_object_set_new(run->environment, "nvbench",
-                        json_string(ww_json_member(version, "git_version")));
+    json_object_set_new(run->environment, "nvbench_version",
+                        json_string(ww_json_member(version, "string")));
+    /* Where nvbench is built inside a project, this is the project's commit. In the environment it
+     * would get the blame for every change. */
+    ww_note_source(run, "git_version", json_string(ww_json_member(version, "git_version")));
     if (card != HOST) {
         ww_copy_member(run->environment, device, "ptx_version");
         ww_copy_member(run->environment, device, "ecc_state");
@@ -137,15 +140,15 @@ static int read_axis(const char *name, const json_t *axis, void *axes, ww_err *e
     return repeated ? WW_FAIL(err, ": a second axis is named '%.80s'", name) : 0;
 }
 
-/* nvbench skips a state that throws. One too large for the GPU is a true skip, as in the harness.
- */
+/* nvbench also calls a state skipped if it threw an exception. */
 static void take_skip(const json_t *state, ww_result *result)
 {
     const char *reason = ww_json_member(state, "skip_reason");
-    bool failed =
-        reason && ww_starts_with(reason, "Unexpected error") && !strstr(reason, "out of memory");
 
-    ww_result_untimed(result, failed ? WW_STATUS_CRASHED : WW_STATUS_SKIPPED, reason);
+    if (reason && ww_starts_with(reason, "Unexpected error"))
+        ww_result_failed(result, reason);
+    else
+        ww_result_untimed(result, WW_STATUS_SKIPPED, reason);
 }
 
 static int convert_state(conversion *job, const json_t *state, ww_result *result, ww_err *err)

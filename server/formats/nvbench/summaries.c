@@ -56,6 +56,7 @@ typedef struct {
     double figures[FIGURE_COUNT]; /* NAN where the state has none */
     bool noise_in_percent;
     ww_nvbench_timing *timing;
+    ww_result *result;
 } reading;
 
 static bool is_prefix(const char *spelling)
@@ -77,6 +78,28 @@ static figure figure_named(const char *name)
     return FIGURE_COUNT;
 }
 
+/* The summaries that a benchmark adds itself, and those from CUPTI. */
+static void take_counter(const char *name, const json_t *summary, ww_result *result)
+{
+    static const char *const units[][2] = {{"duration", "s"},
+                                           {"bytes", "B"},
+                                           {"byte_rate", "B/s"},
+                                           {"item_rate", "1/s"},
+                                           {"frequency", "Hz"}};
+    const char *unit = "";
+    ww_err ignored;
+    double value;
+
+    if (!json_object_get(summary, "tag") ||
+        (ww_starts_with(name, "nv/") && !ww_starts_with(name, "nv/cupti/")) ||
+        ww_read_figure(ww_nvbench_datum(summary, "value"), &value, &ignored))
+        return;
+    for (size_t i = 0; i < WW_COUNT(units); i++)
+        if (ww_json_is(summary, "hint", units[i][0]))
+            unit = units[i][1];
+    ww_add_counter(result, name, ww_json_number(value), unit);
+}
+
 static int read_summary(const char *name, const json_t *summary, void *context, ww_err *err)
 {
     reading *read = context;
@@ -85,8 +108,10 @@ static int read_summary(const char *name, const json_t *summary, void *context, 
 
     if (ww_starts_with(name, "nv/json/bin:") && ww_ends_with(name, "/sample_times"))
         read->timing->sidecar = summary;
-    if (which == FIGURE_COUNT)
+    if (which == FIGURE_COUNT) {
+        take_counter(name, summary, read->result);
         return 0;
+    }
     if (ww_read_figure(ww_nvbench_datum(summary, "value"), &value, err))
         return WW_FAIL(err, " (%.80s)%s", name, err->message);
     read->timing->on_host |= ww_starts_with(name, "nv/cpu_only/");
@@ -149,7 +174,8 @@ static bool counts_in_percent(const json_t *state)
 int ww_nvbench_read_summaries(const json_t *state, ww_result *result, ww_nvbench_timing *timing,
                               ww_err *err)
 {
-    reading read = {.noise_in_percent = counts_in_percent(state), .timing = timing};
+    reading read = {
+        .noise_in_percent = counts_in_percent(state), .timing = timing, .result = result};
     const double *figures = read.figures;
 
     for (figure which = 0; which < FIGURE_COUNT; which++)
