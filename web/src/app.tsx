@@ -12,7 +12,7 @@ import { Policies } from "./pages/policies";
 import { Sql } from "./pages/sql";
 import { Trends } from "./pages/trends";
 import { Empty, Private } from "./pages/welcome";
-import { Await, Problem } from "./parts/basics";
+import { Await, OutageBanner, Problem } from "./parts/basics";
 import { SignOut } from "./parts/token";
 import { type Session, SessionContext } from "./session";
 import { setAxisOrder } from "./text/axes";
@@ -97,10 +97,9 @@ function Content({ view, server, project }: Session & { view: View }) {
   const Page = pages.get(name)?.Page;
   if (error) return <Problem>This page could not be drawn: {`${error}`}</Problem>;
   if (!Page) return <Problem>There is no page called “{name}”.</Problem>;
-  if (!project.devices.length && name !== "sql") return <Empty />;
   return (
     <SessionContext.Provider value={session}>
-      <Page view={view} />
+      {project.devices.length || name === "sql" ? <Page view={view} /> : <Empty />}
     </SessionContext.Provider>
   );
 }
@@ -125,6 +124,7 @@ function App() {
     <>
       <Bar view={view} current={pageName(view, project.data)} skip={focusMain} />
       <main ref={main} tabIndex={-1}>
+        <OutageBanner />
         <Await loaded={server} what="the dashboard">
           {(known) =>
             known.access === "public" ? (

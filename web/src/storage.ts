@@ -13,6 +13,15 @@ export function recall(area: Area, name: string): string | undefined {
   }
 }
 
+export function forgetAll(area: Area) {
+  try {
+    for (const key of Object.keys(window[area]))
+      if (key.startsWith(keyOf(""))) window[area].removeItem(key);
+  } catch {
+    // Then nothing was remembered.
+  }
+}
+
 export function remember(area: Area, name: string, value: string | undefined) {
   try {
     if (value === undefined) window[area].removeItem(keyOf(name));

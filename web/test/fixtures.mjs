@@ -1,5 +1,6 @@
 // Run documents for the browser tests.
 import { createHash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
 
 export const sha = (name) => createHash("sha1").update(`${name}`).digest("hex");
 export const short = (name) => sha(name).slice(0, 8);
@@ -116,6 +117,22 @@ export function project() {
   );
   return [...main, ...branch];
 }
+
+/** The recorded runs of examples/history whose file names match. */
+export function recorded(pattern) {
+  const folder = new URL("../../examples/history/", import.meta.url);
+  return readdirSync(folder)
+    .filter((name) => name.endsWith(".json") && pattern.test(name))
+    .flatMap((name) => JSON.parse(readFileSync(new URL(name, folder), "utf8")));
+}
+
+/** The runs of the nights from `first` to `last`, each with `resultsOf(night)`. */
+export function history(first, last, resultsOf, more) {
+  const all = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  return all.map((night) => run(night, resultsOf(night), more));
+}
+
+export const untimed = (status, message) => ({ status, message, samples_ns: [] });
 
 /** What quickstart leaves outside a checkout. */
 export function firstRun() {

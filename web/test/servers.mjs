@@ -28,9 +28,9 @@ export function launchBrowser() {
   return chromium.launch({ executablePath, args: ["--disable-quic"] });
 }
 
-export async function serveFile(db, { token, flags = [] } = {}) {
+export async function serveFile(db, { token, flags = [], listen = "127.0.0.1:0" } = {}) {
   const env = { ...cleanEnvironment, ...(token && { WARPWATCH_TOKEN: token }) };
-  const server = spawn(program, ["serve", "--db", db, "--listen", "127.0.0.1:0", ...flags], {
+  const server = spawn(program, ["serve", "--db", db, "--listen", listen, ...flags], {
     env,
   });
   const exited = once(server, "exit");
@@ -47,7 +47,10 @@ export async function serveFile(db, { token, flags = [] } = {}) {
   throw new Error(`the server did not start: ${log}`);
 }
 
-/** `command` runs warpwatch on the same database, with `input` as JSON on its standard input. */
+/**
+ * `command` runs warpwatch on the same database, with `input` as JSON on its standard input.
+ * `pause` ends the server, and `resume` starts it again at the same address with other options.
+ */
 export async function serve(runs, options) {
   const folder = mkdtempSync(join(tmpdir(), "warpwatch-test-"));
   const db = join(folder, "test.db");
@@ -56,14 +59,18 @@ export async function serve(runs, options) {
       input: JSON.stringify(input ?? ""),
       env: cleanEnvironment,
       stdio: "pipe",
+      encoding: "utf8",
     });
   if (runs.length) command(["import", "-"], runs);
-  const server = await serveFile(db, options);
+  let server = await serveFile(db, options);
+  const resume = async (changed) => {
+    server = await serveFile(db, { ...options, ...changed, listen: new URL(server.url).host });
+  };
   const stop = async () => {
     await server.stop();
     rmSync(folder, { recursive: true, force: true });
   };
-  return { url: server.url, command, stop };
+  return { url: server.url, command, pause: () => server.stop(), resume, stop };
 }
 
 /** Passes on only what lies under a path prefix. */

@@ -7,13 +7,14 @@ export const browser = await launchBrowser();
 
 /** Any error in the browser's console fails the test, unless `walk` takes it out of `errors`. */
 export async function visit(url, walk, options = {}) {
-  const page = await browser.newPage({
+  const context = await browser.newContext({
     locale: "en-US",
     viewport: { width: 1360, height: 900 },
     ...options,
   });
+  context.setDefaultTimeout(Number(process.env.WW_PATIENCE_MS ?? 90_000));
+  const page = await context.newPage();
   const errors = [];
-  page.setDefaultTimeout(90_000);
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   try {
@@ -21,15 +22,16 @@ export async function visit(url, walk, options = {}) {
     await walk(page, errors);
     assert.deepEqual(errors, []);
   } finally {
-    await page.close();
+    await context.close();
   }
 }
 
-/** With a server of its own. */
-export async function visitNew(runs, options, walk) {
+/** With a server of its own. `options` are the server's, and `query` is that of the first page. */
+export async function visitNew(runs, { query, ...options }, walk) {
   const server = await serve(runs, options);
   try {
-    await visit(server.url, (page, errors) => walk(page, server, errors));
+    const url = query ? `${server.url}?${new URLSearchParams(query)}` : server.url;
+    await visit(url, (page, errors) => walk(page, server, errors));
   } finally {
     await server.stop();
   }
@@ -44,6 +46,10 @@ export const shows = (place, text) => place.getByText(text).first().waitFor();
 export const choose = (page, label, option) =>
   page.getByLabel(label, { exact: true }).selectOption({ label: option });
 export const parameter = (page, name) => new URL(page.url()).searchParams.get(name);
+
+/** As when the reader returns to the tab. */
+export const comeBack = (page) =>
+  page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
 
 export async function centreOf(locator) {
   await locator.waitFor();

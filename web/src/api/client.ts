@@ -1,7 +1,7 @@
-// Requests, the token that goes with them, and hooks that keep their answers.
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+// Requests, and hooks that keep their answers.
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Cell, useCell } from "../cell";
-import { recall, remember } from "../storage";
+import { revoke, token } from "./token";
 import type { Api, State } from "./types";
 
 type Get = Api["get"];
@@ -12,9 +12,17 @@ export interface Loaded<T> {
   /** While `stale`, the answer to the request before. */
   data?: T;
   stale: boolean;
-  error?: string;
-  retry: () => void;
+  error?: Error;
 }
+
+/** The server's failure and not the request's, so other requests are likely to share it. */
+export class Outage extends Error {}
+
+/** Someone else has changed what the request would change. */
+export class Conflict extends Error {}
+
+/** Of the requests that the page is waiting for or showing the old answers of. */
+export const outages = new Cell<Outage[]>([]);
 
 const mostKept = 100;
 
@@ -24,35 +32,30 @@ const patienceSeconds = 45;
 /** Answers by URL, oldest first. Back shows them at once, while they are fetched again. */
 const kept = new Map<string, unknown>();
 const generation = new Cell(0);
-let token = recall("sessionStorage", "token") ?? recall("localStorage", "token");
-
-export const hasToken = () => token !== undefined;
 
 /** Fetches everything on the page again. */
 export function refresh() {
   generation.set(generation.value + 1);
 }
 
-export function signIn(value: string, lasting: boolean) {
-  token = value;
-  remember(lasting ? "localStorage" : "sessionStorage", "token", value);
-  refresh();
-}
+token.follow(refresh);
 
-/** Loading the page again also drops what was read with the token. */
-export function signOut() {
-  remember("sessionStorage", "token", undefined);
-  remember("localStorage", "token", undefined);
-  location.reload();
+export function useRefresh(seconds: number) {
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || refresh(), 1000 * seconds);
+    return () => clearInterval(timer);
+  }, [seconds]);
 }
 
 interface Options {
   body?: object;
   signal?: AbortSignal;
   bearer?: string;
+  parse?: (json: string) => unknown;
 }
 
-async function exchange<T>(route: string, { body, signal, bearer = token }: Options) {
+async function exchange<T>(route: string, options: Options) {
+  const { body, signal, bearer = token.value, parse = JSON.parse } = options;
   const headers = new Headers(body && { "Content-Type": "application/json" });
   if (bearer) headers.set("Authorization", `Bearer ${bearer}`);
   // Relative, so that it works behind a proxy's path prefix.
@@ -62,11 +65,17 @@ async function exchange<T>(route: string, { body, signal, bearer = token }: Opti
     headers,
     signal,
   }).catch(() => {
-    throw new Error("the server did not answer");
+    throw new Outage("the server did not answer");
   });
-  const answer = await response.json().catch(() => undefined);
+  const answer = await response
+    .text()
+    .then(parse)
+    .catch(() => undefined);
   if (response.ok && answer) return answer as T;
-  throw new Error(answer?.error ?? `the reply was not warpwatch's (HTTP ${response.status})`);
+  if (!answer?.error) throw new Outage(`the reply was not warpwatch's (HTTP ${response.status})`);
+  if (response.status === 401 && bearer && bearer === token.value) revoke();
+  if (response.status === 409) throw new Conflict(answer.error);
+  throw new (response.status >= 500 ? Outage : Error)(answer.error);
 }
 
 /** A browser would wait for minutes on a server that hangs. */
@@ -78,7 +87,7 @@ async function request<T>(route: string, options: Options = {}) {
     return await exchange<T>(route, { ...options, signal: controller.signal });
   } catch (error) {
     if (!controller.signal.aborted || options.signal?.aborted) throw error;
-    throw new Error(`the server did not answer in ${patienceSeconds} s`);
+    throw new Outage(`the server did not answer in ${patienceSeconds} s`);
   } finally {
     clearTimeout(timer);
   }
@@ -118,22 +127,26 @@ export function useApis<Route extends keyof Get>(
   type T = Get[Route]["answer"];
   const urls = queries.map((query) => urlOf(route, query));
   const key = urls.join(" ");
-  const [attempt, setAttempt] = useState(0);
-  const [outcome, setOutcome] = useState<{ asked: string; error?: string }>();
+  const [outcome, setOutcome] = useState<{ key: string; error?: Error }>();
   const shown = useRef<{ key: string; data: T[] } | undefined>(undefined);
   // An error stays through a refresh, as the old data does, until an answer replaces it.
-  const asked = `${attempt} ${key}`;
-  const round = `${useCell(generation)} ${asked}`;
+  const error = outcome?.key === key ? outcome.error : undefined;
 
   useLayoutEffect(() => {
     const controller = new AbortController();
     const { signal } = controller;
     Promise.all(urls.map(async (url) => keep(url, await request(url, { signal })))).then(
-      () => signal.aborted || setOutcome({ asked }),
-      (error: Error) => signal.aborted || setOutcome({ asked, error: error.message }),
+      () => signal.aborted || setOutcome({ key }),
+      (failure: Error) => signal.aborted || setOutcome({ key, error: failure }),
     );
     return () => controller.abort();
-  }, [round]);
+  }, [key, useCell(generation)]);
+
+  useLayoutEffect(() => {
+    if (!(error instanceof Outage)) return undefined;
+    outages.set([...outages.value, error]);
+    return () => outages.set(outages.value.filter((other) => other !== error));
+  }, [error]);
 
   if (urls.every((url) => kept.has(url))) {
     const data = urls.map((url) => kept.get(url) as T);
@@ -141,12 +154,7 @@ export function useApis<Route extends keyof Get>(
     if (old?.key !== key || data.some((answer, i) => answer !== old.data[i]))
       shown.current = { key, data };
   }
-  return {
-    data: shown.current?.data,
-    stale: shown.current?.key !== key,
-    error: outcome?.asked === asked ? outcome.error : undefined,
-    retry: () => setAttempt(attempt + 1),
-  };
+  return { data: shown.current?.data, stale: shown.current?.key !== key, error };
 }
 
 /** A query of null asks for nothing. */
@@ -156,6 +164,11 @@ export function useApi<Route extends keyof Get>(
 ): Loaded<Get[Route]["answer"]> {
   const loaded = useApis(route, query ? [query] : []);
   return { ...loaded, data: loaded.data?.[0] };
+}
+
+/** For a request that can only be made with the answer to an earlier one. */
+export function after<T>(earlier: Loaded<unknown>, loaded: Loaded<T>): Loaded<T> {
+  return { ...loaded, stale: earlier.stale || loaded.stale, error: earlier.error ?? loaded.error };
 }
 
 export function stateQuery(state: State & { device: string }) {

@@ -13,7 +13,9 @@ export type Policies = api.PoliciesAnswer;
 export type Result = Policies["states"][number]["results"][number];
 export type FullResult = NonNullable<api.ResultInFull>;
 export type Commit = api.CommitAnswer;
+export type ListedCommit = api.CommitsAnswer["commits"][number];
 export type Run = Commit["runs"][number];
+export type Note = Commit["notes"][number];
 export type Rows = api.Answer;
 
 export type Axes = api.Change["axes"];

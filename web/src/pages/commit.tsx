@@ -1,9 +1,9 @@
-// One commit: what it changed, what ran at it, and every series against the commit before.
+// One commit: what it changed, what ran at it, and every series against its last result.
 import { useApi } from "../api/client";
 import type { Commit, Run } from "../api/types";
 import { Await, Heads, Notice, Panel, Table } from "../parts/basics";
 import { Card } from "../parts/card";
-import { Comparison } from "../parts/comparison";
+import { SincePrevious } from "../parts/comparison";
 import { CommitLink, ForgeLink, PolicyName, StateName } from "../parts/names";
 import { closeSeries, PickedSeries } from "../parts/pair";
 import { Triage } from "../parts/triage";
@@ -59,9 +59,9 @@ function Heading({ commit, view }: { commit: Commit; view: View }) {
   );
 }
 
-function Changes({ commit, view }: { commit: string; view: View }) {
+function Changes({ commit, view }: { commit: Commit; view: View }) {
   const members = view.count("members", usualMembers, mostMembers);
-  const groups = useApi("change-groups", { commit, members, limit: mostGroups });
+  const groups = useApi("change-groups", { commit: commit.commit, members, limit: mostGroups });
   const more = (count: number) =>
     members < mostMembers ? (
       <a href={view.with({ members: Math.min(mostMembers, 8 * members) })}>
@@ -86,7 +86,7 @@ function Changes({ commit, view }: { commit: string; view: View }) {
               ))}
             </section>
             <div class="side-panels">
-              <Triage key={commit} commit={commit} />
+              <Triage key={commit.commit} commit={commit} />
             </div>
           </div>
         ) : (
@@ -184,14 +184,15 @@ function Details({ commit, view }: { commit: Commit; view: View }) {
           series={series}
           commit={commit.commit}
           base={base}
+          baseMatch={ownBase ? "exact" : "nearest"}
           run={run?.id}
           closed={view.with(closeSeries)}
         />
       )}
       {!measured && <Notice>This commit has no run that counts.</Notice>}
-      {measured && commit.on_main && <Changes commit={commit.commit} view={view} />}
+      {measured && commit.on_main && <Changes commit={commit} view={view} />}
       {commit.failures.length > 0 && <Failures commit={commit} view={view} />}
-      {measured && commit.base && <Comparison base={commit.base} commit={commit} view={view} />}
+      {measured && commit.base && <SincePrevious base={commit.base} commit={commit} view={view} />}
       {commit.runs.length > 0 && <Runs commit={commit} />}
     </>
   );

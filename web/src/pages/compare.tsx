@@ -1,33 +1,38 @@
 // Any two commits.
 import { useId, useLayoutEffect, useState } from "preact/hooks";
-import { get, useApi } from "../api/client";
-import { Await, Notice } from "../parts/basics";
+import { after, useApi } from "../api/client";
+import type { ListedCommit } from "../api/types";
+import { Await, Notice, Panel } from "../parts/basics";
 import { Comparison } from "../parts/comparison";
 import { ForgeLink } from "../parts/names";
 import { closeSeries, PickedSeries } from "../parts/pair";
 import { useTitle } from "../session";
-import { shortCommit } from "../text/format";
+import { age, shortCommit } from "../text/format";
 import { go, type View } from "../view";
 
-const mostSuggestions = 50;
+const mostChoices = 20;
 
-/** The newest commit that the words find. A hash, or what finds none, is for the server to judge. */
-async function lookUp(search: string): Promise<string> {
-  const answer = await get("commits", { search }).catch(() => undefined);
-  const found = answer?.commits.map(({ commit }) => commit) ?? [];
-  return found.some((commit) => commit.startsWith(search)) ? search : (found[0] ?? search);
+type Side = "base" | "commit";
+const labels = { base: "Base", commit: "New" };
+
+const describe = ({ subject, branch, on_main }: ListedCommit) =>
+  [subject, !on_main && `(${branch})`].filter(Boolean).join(" ");
+
+/** The server says which commits a name can mean. Only if that is one is it taken unasked. */
+function useNamed(name: string | undefined) {
+  const loaded = useApi("commits", name ? { name, limit: mostChoices } : null);
+  const commits = loaded.stale ? undefined : loaded.data?.commits;
+  return { loaded, commits, only: commits?.length === 1 ? commits[0] : undefined };
 }
 
-/** Takes a hash, a branch, or words of a subject. */
-function CommitField(props: { label: string; value: string; onInput: (value: string) => void }) {
-  const { label, value, onInput } = props;
+function CommitField(props: { side: Side; value: string; onInput: (value: string) => void }) {
+  const { side, value, onInput } = props;
   const list = useId();
-  const found = useApi("commits", { search: value, limit: mostSuggestions });
-  const commits = found.data?.commits ?? [];
-  const named = commits.find(({ commit }) => value && commit.startsWith(value));
+  const { only } = useNamed(value.trim());
+  const found = useApi("commits", { search: value, limit: mostChoices });
   return (
     <div class="field grow">
-      <label for={`${list}-input`}>{label}</label>
+      <label for={`${list}-input`}>{labels[side]}</label>
       <input
         id={`${list}-input`}
         list={list}
@@ -35,17 +40,17 @@ function CommitField(props: { label: string; value: string; onInput: (value: str
         required
         spellcheck={false}
         autocomplete="off"
-        placeholder="hash, branch or words of the subject"
+        placeholder="hash, branch or #pull-request"
         onInput={(event) => onInput(event.currentTarget.value)}
       />
       <datalist id={list}>
-        {commits.map(({ commit, subject, branch, on_main }) => (
-          <option key={commit} value={shortCommit(commit)}>
-            {on_main ? subject : `${subject ?? ""} (${branch})`}
+        {found.data?.commits.map((commit) => (
+          <option key={commit.commit} value={shortCommit(commit.commit)}>
+            {describe(commit)}
           </option>
         ))}
       </datalist>
-      <span>{named?.subject ?? "\u00a0"}</span>
+      <span>{(only && describe(only)) || "\u00a0"}</span>
     </div>
   );
 }
@@ -54,16 +59,16 @@ function Form({ view, base, commit }: { view: View; base: string; commit: string
   const [from, setFrom] = useState(shortCommit(base));
   const [to, setTo] = useState(shortCommit(commit));
   // What was not edited keeps its whole hash.
-  const meant = async (typed: string) =>
-    [base, commit].find((sha) => shortCommit(sha) === typed) ?? (await lookUp(typed.trim()));
-  const submit = async (event: Event) => {
+  const meant = (typed: string) =>
+    [base, commit].find((sha) => shortCommit(sha) === typed) ?? typed.trim();
+  const submit = (event: Event) => {
     event.preventDefault();
-    go(view.with({ base: await meant(from), commit: await meant(to) }));
+    go(view.with({ base: meant(from), commit: meant(to) }));
   };
   return (
     <form class="controls two-commits" onSubmit={submit}>
-      <CommitField label="Base" value={from} onInput={setFrom} />
-      <CommitField label="New" value={to} onInput={setTo} />
+      <CommitField side="base" value={from} onInput={setFrom} />
+      <CommitField side="commit" value={to} onInput={setTo} />
       <div class="controls">
         <button type="submit" class="primary">
           Compare
@@ -77,44 +82,84 @@ function Form({ view, base, commit }: { view: View; base: string; commit: string
   );
 }
 
-/** What the URL leaves out becomes the newest commit, and the measured one of main before it. */
+/** For a name that means several commits, or none. Then those that mention it are offered. */
+function Choice({ view, side, named }: { view: View; side: Side; named?: ListedCommit[] }) {
+  const name = view.get(side);
+  const similar = useApi(
+    "commits",
+    named?.length === 0 ? { search: name, limit: mostChoices } : null,
+  );
+  if (!named || named.length === 1) return null;
+  const choices = named.length ? named : (similar.data?.commits ?? []);
+  return (
+    <Panel title={`Which commit is “${name}”?`}>
+      <p>
+        {named.length
+          ? "Several commits fit that name."
+          : "No measured commit, branch or pull request has that name."}
+        {!named.length && choices.length > 0 && " These commits mention it."}
+      </p>
+      <ul class="links">
+        {choices.map((commit) => (
+          <li key={commit.commit}>
+            <a class="plain" href={view.with({ [side]: commit.commit })}>
+              <code>{shortCommit(commit.commit)}</code> {describe(commit)}{" "}
+              <span class="muted">{age(commit.time)}</span>
+            </a>
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}
+
+/**
+ * What the URL leaves out becomes the newest commit, and the measured one of main before it. Names
+ * in the URL become hashes, so that a link goes on showing the same comparison.
+ */
 export function Compare({ view }: { view: View }) {
   const newest = useApi("commits", view.get("commit") ? null : { limit: 1 });
-  const name = view.get("commit") ?? newest.data?.commits[0]?.commit;
-  const commit = useApi("commit", name ? { commit: name } : null);
-  const base = view.get("base") ?? (commit.stale ? undefined : (commit.data?.base ?? undefined));
+  const [from, to] = [useNamed(view.get("base")), useNamed(view.get("commit"))];
+  const sha = (view.get("commit") ? to.only : newest.data?.commits[0])?.commit;
+  const commit = useApi("commit", sha ? { commit: sha } : null);
+  const previous = commit.stale ? undefined : (commit.data?.base ?? undefined);
+  const base = view.get("base") ? from.only?.commit : previous;
+  const unclear = [from, to].some(({ commits, only }) => commits && !only);
   const { series } = view;
   useTitle("Compare");
   useLayoutEffect(() => {
-    if (base && name) go(view.with({ base, commit: name }), "replaceState");
-  }, [base, name]);
+    if (base && sha) go(view.with({ base, commit: sha }), "replaceState");
+  }, [base, sha, view]);
 
+  const names = { base: view.get("base") ?? "", commit: view.get("commit") ?? sha ?? "" };
+  const loaded = after(newest, after(from.loaded, after(to.loaded, commit)));
   return (
     <>
       <h1 class="unseen">Compare two commits</h1>
-      <Form key={`${base} ${name}`} view={view} base={base ?? ""} commit={name ?? ""} />
-      <Await
-        loaded={newest.error ? { ...commit, error: newest.error, retry: newest.retry } : commit}
-        what="the commit"
-      >
-        {(data) =>
-          base ? (
-            <>
-              {series && (
-                <PickedSeries
-                  series={series}
-                  commit={data.commit}
-                  base={base}
-                  closed={view.with(closeSeries)}
-                />
-              )}
-              <Comparison base={base} commit={data} view={view} />
-            </>
-          ) : (
-            <Notice>Choose a base: main has no measured commit before this one.</Notice>
-          )
-        }
-      </Await>
+      <Form key={JSON.stringify(names)} view={view} {...names} />
+      <Choice view={view} side="base" named={from.commits} />
+      <Choice view={view} side="commit" named={to.commits} />
+      {!unclear && (
+        <Await loaded={loaded.stale ? { ...loaded, data: undefined } : loaded} what="the commits">
+          {(data) =>
+            base ? (
+              <>
+                {series && (
+                  <PickedSeries
+                    series={series}
+                    commit={data.commit}
+                    base={base}
+                    closed={view.with(closeSeries)}
+                  />
+                )}
+                <Comparison base={base} commit={data} view={view} />
+              </>
+            ) : (
+              <Notice>Choose a base: main has no measured commit before this one.</Notice>
+            )
+          }
+        </Await>
+      )}
     </>
   );
 }

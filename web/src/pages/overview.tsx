@@ -1,20 +1,18 @@
 // Is anything slower? Each device's state, and the changes by commit and cause.
-import { useEffect, useState } from "preact/hooks";
-import { refresh, useApi } from "../api/client";
+import { useState } from "preact/hooks";
+import { useApi, useRefresh } from "../api/client";
 import type { Device } from "../api/types";
 import { Await, asOption, Notice, type Option, Panel, Search, Select } from "../parts/basics";
 import { Card } from "../parts/card";
-import { StateName, Where } from "../parts/names";
+import { StateName } from "../parts/names";
 import { useSession, useTitle } from "../session";
-import { age, counted, hoursSince, moment, whole } from "../text/format";
+import { whole } from "../text/format";
 import { type Edits, go, linkTo, stateEdits, type View } from "../view";
+import { DeviceTile, doubtsAbout } from "./device-tile";
 
-const refreshMs = 60_000;
+const refreshSeconds = 60;
 const [usualCards, mostCards] = [10, 200];
 const mostMatches = 8;
-
-/** A nightly job that missed a night. */
-const staleHours = 36;
 
 const shows = {
   open: { label: "Open regressions", state: "open", direction: "slower" },
@@ -55,51 +53,6 @@ const filters: [name: string, label: string, options: Option[]][] = [
   ],
 ];
 
-function DeviceTile({ device }: { device: Device }) {
-  const { name, last_run: run } = device;
-  const counts = [
-    ["step", "slower", device.regressions, "regression", "regressions"],
-    ["failure", "failure", device.failures, "failure", "failures"],
-    ["outpaced", "outpaced", device.outpaced, "outpaced", "outpaced"],
-  ] as const;
-  return (
-    <li class="tile">
-      <h2>
-        <a class="plain" href={linkTo("trends", { device: name })}>
-          {name}
-        </a>
-      </h2>
-      <p class="muted">
-        Last run{" "}
-        <time
-          class={hoursSince(run.started_at) > staleHours ? "late" : undefined}
-          dateTime={run.started_at}
-          title={moment(run.started_at)}
-        >
-          {age(run.started_at)}
-        </time>{" "}
-        <Where run={{ ...run, branch: run.on_main ? null : run.branch }} device={name} />
-      </p>
-      <div class="counts">
-        {counts.map(([kind, tone, count, one, many]) => (
-          <a
-            key={kind}
-            class={count ? tone : undefined}
-            href={linkTo("overview", { device: name, kind })}
-          >
-            <b>{whole(count)}</b> {count === 1 ? one : many}
-          </a>
-        ))}
-      </div>
-      <p class="muted">
-        {counted(run.result_count, "result")}
-        {run.failed_count > 0 && `, ${whole(run.failed_count)} of them failed`}
-        {device.provisional > 0 && ` · ${counted(device.provisional, "regression")} provisional`}
-      </p>
-    </li>
-  );
-}
-
 /** A search also finds the states to which nothing happened. */
 function MatchingTrends({ search, device }: { search: string; device?: string }) {
   const found = useApi("states", { search, device, limit: mostMatches });
@@ -108,7 +61,10 @@ function MatchingTrends({ search, device }: { search: string; device?: string })
     <Panel title="Matching trends">
       <ul class="links">
         {found.data.states.map((state) => {
-          const href = linkTo("trends", stateEdits({ ...state, device: state.devices[0] ?? "" }));
+          const href = linkTo(
+            "trends",
+            stateEdits({ ...state, device: state.timed_on[0] ?? state.devices[0] ?? "" }),
+          );
           return (
             <li key={href}>
               <a class="plain" href={href}>
@@ -123,7 +79,7 @@ function MatchingTrends({ search, device }: { search: string; device?: string })
   );
 }
 
-function NoCards({ filtered }: { filtered: boolean }) {
+function NoCards({ filtered, devices }: { filtered: boolean; devices: Device[] }) {
   if (!useSession().project.has_history)
     return (
       <Notice>
@@ -131,17 +87,29 @@ function NoCards({ filtered }: { filtered: boolean }) {
         <a href={linkTo("policies")}>which policy wins</a>.
       </Notice>
     );
+  const everything = (
+    <a href={linkTo("overview", { show: "all", order: "newest" })}>Show every change</a>
+  );
+  if (filtered) return <Notice>No change matches. {everything}</Notice>;
+  const doubtful = devices.filter((device) => doubtsAbout(device).length);
+  if (!doubtful.length) return <Notice>No regression is open. {everything}</Notice>;
   return (
-    <Notice>
-      {filtered ? "No change matches." : "Nothing is slower: no regression is open."}{" "}
-      <a href={linkTo("overview", { show: "all", order: "newest" })}>Show every change</a>
-    </Notice>
+    <Panel title="No regression is open, but the results are incomplete" aside={everything}>
+      <ul class="links">
+        {doubtful.map((device) => (
+          <li key={device.name}>
+            On {device.name}, {doubtsAbout(device).join(", and ")}.
+          </li>
+        ))}
+      </ul>
+    </Panel>
   );
 }
 
-function Changes({ view }: { view: View }) {
+function Changes({ view, tiles }: { view: View; tiles: Device[] }) {
   const { devices } = useSession().project;
-  const show = view.oneOf("show", showNames);
+  // A search must also find a change that is no longer open.
+  const show = view.get("search") && !view.get("show") ? "all" : view.oneOf("show", showNames);
   const { label: _, ...standing } = shows[show];
   const names = ["device", "search", ...filters.map(([name]) => name)];
   const chosen = Object.fromEntries(names.map((name) => [name, view.get(name)]));
@@ -165,7 +133,7 @@ function Changes({ view }: { view: View }) {
       <div class={unfolded ? "controls" : "controls folded"}>
         <Search
           value={chosen.search ?? ""}
-          hint="benchmark, T=I32, policy, commit…"
+          hint="benchmark, T=I32, policy field, commit, change id…"
           onChange={(search) => go(link({ search }), "replaceState")}
         />
         <button
@@ -201,7 +169,7 @@ function Changes({ view }: { view: View }) {
                 }
               />
             ))}
-            {!data.groups.length && <NoCards filtered={filtered} />}
+            {!data.groups.length && <NoCards filtered={filtered} devices={tiles} />}
             {data.more && limit < mostCards && (
               <a class="button more" href={link({ cards: 2 * limit })}>
                 Show more
@@ -222,10 +190,7 @@ export function Overview({ view }: { view: View }) {
   const devices = useApi("devices", {});
   const order = useSession().project.devices;
   useTitle("Overview");
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || refresh(), refreshMs);
-    return () => clearInterval(timer);
-  }, []);
+  useRefresh(refreshSeconds);
   return (
     <>
       <h1 class="unseen">Overview</h1>
@@ -240,7 +205,7 @@ export function Overview({ view }: { view: View }) {
           </ul>
         )}
       </Await>
-      <Changes view={view} />
+      <Changes view={view} tiles={devices.data?.devices ?? []} />
     </>
   );
 }

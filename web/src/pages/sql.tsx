@@ -2,6 +2,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { post, useApi } from "../api/client";
 import type { Rows } from "../api/types";
+import { saveDraft, useDraft } from "../draft";
 import { Await, Notice, Panel, Problem, Select, Table } from "../parts/basics";
 import { SqlEditor } from "../parts/sql-editor";
 import { useTitle } from "../session";
@@ -18,6 +19,13 @@ interface Outcome {
   ms?: number;
 }
 
+/** JavaScript would round an integer past 2^53, so one that may be that large stays text. */
+function parseExactly(json: string): unknown {
+  const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+  const quoted = (token: string) => (/^-?\d{16,}$/.test(token) ? `"${token}"` : token);
+  return JSON.parse(json.replace(stringOrNumber, quoted));
+}
+
 /** Runs the query in the URL. A new `attempt` runs it again. */
 function useQuery(sql: string, attempt: number): Outcome | undefined {
   const [outcome, setOutcome] = useState<Outcome>();
@@ -27,7 +35,7 @@ function useQuery(sql: string, attempt: number): Outcome | undefined {
     const controller = new AbortController();
     const { signal } = controller;
     const start = performance.now();
-    post("query", { sql }, { signal }).then(
+    post("query", { sql }, { signal, parse: parseExactly }).then(
       (rows) => signal.aborted || setOutcome({ rows, ms: performance.now() - start }),
       (error: Error) => signal.aborted || setOutcome({ error: error.message }),
     );
@@ -136,17 +144,17 @@ function SchemaList({ type }: { type: (name: string) => void }) {
 /** The query is the URL's fragment, which no server or proxy sees or limits. */
 export function Sql({ view }: { view: View }) {
   const sql = view.fragment;
-  const [text, setText] = useState(sql || (recipes[0]?.sql ?? ""));
+  const [draft, setText] = useDraft(`sql ${sql}`);
+  const text = draft ?? (sql || (recipes[0]?.sql ?? ""));
   const [attempt, setAttempt] = useState(0);
   const area = useRef<HTMLTextAreaElement>(null);
   const outcome = useQuery(sql, attempt);
   useTitle("SQL");
-  useEffect(() => {
-    if (sql) setText(sql);
-  }, [sql]);
 
+  // Back returns to this entry of the history. It keeps its draft, unless that is what now runs.
   const run = (query: string) => {
-    setText(query);
+    if (query === sql || (sql && query === draft)) setText(undefined);
+    saveDraft(`sql ${query}`, undefined);
     if (query === sql) setAttempt(attempt + 1);
     else go(`${linkTo("sql")}#${encodeURIComponent(query)}`);
   };

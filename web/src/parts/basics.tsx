@@ -1,7 +1,8 @@
 // The small pieces that every page is made of.
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
-import type { Loaded } from "../api/client";
+import { type Loaded, Outage, outages, refresh } from "../api/client";
+import { useCell } from "../cell";
 
 interface PanelProps {
   title: string;
@@ -47,19 +48,33 @@ interface AwaitProps<T> {
 
 /** What was there stays, dimmed, until the next answer is in. A refresh that fails leaves it too. */
 export function Await<T>({ loaded, what, children }: AwaitProps<T>) {
-  const { data, error, stale, retry } = loaded;
+  const { data, error, stale } = loaded;
   const usable = data !== undefined && !(error && stale);
   return (
     <div class="await" aria-busy={stale && !error}>
-      {error && (
+      {error instanceof Outage && !usable && <p class="muted">Cannot load {what}.</p>}
+      {error && !(error instanceof Outage) && (
         <Problem>
-          Cannot load {what}: {error}{" "}
-          <button type="button" onClick={retry}>
-            Try again
-          </button>
+          Cannot load {what}: {error.message}
         </Problem>
       )}
       {usable ? children(data) : !error && <p class="loading">Loading {what}…</p>}
+    </div>
+  );
+}
+
+/** One message for the whole page, however many of its requests have failed. */
+export function OutageBanner() {
+  const [outage] = useCell(outages);
+  if (!outage) return null;
+  return (
+    <div class="outage">
+      <Problem>
+        This page is not up to date: {outage.message}.{" "}
+        <button type="button" onClick={refresh}>
+          Try again
+        </button>
+      </Problem>
     </div>
   );
 }

@@ -58,6 +58,7 @@ function Member({ change }: { change: Group["changes"][number] }) {
               <span class="chip">{change.role}</span>
             )}
             <Standing change={change} />
+            {change.note && <q>{change.note}</q>}
           </SeriesDetails>
         </span>
         <Sparkline spark={change.spark} change={change} />

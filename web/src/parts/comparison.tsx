@@ -1,80 +1,23 @@
 // Every series at two commits, as `warpwatch compare` judges them.
 import { useMemo } from "preact/hooks";
-import { useApi } from "../api/client";
-import type { Commit, Report, Run, Series } from "../api/types";
+import { after, useApi } from "../api/client";
+import type { Change, Commit, Report, Run } from "../api/types";
 import { Icon } from "../charts/marks";
-import { axesText, axisEntries, naturalOrder } from "../text/axes";
 import { differences, machineFacts } from "../text/fields";
 import { duration, shortCommit, signed, whole } from "../text/format";
 import { go, seriesEdits, type View } from "../view";
 import { Await, Heads, Panel, Search, Segments, Table } from "./basics";
-import { evidence } from "./card";
 import { SeriesDetails, StateName } from "./names";
 import { DiffTable } from "./pair";
+import { keyOf, matches, type Row, rowsOf, verdicts } from "./verdicts";
 
-const verdicts = [
-  "failed",
-  "slower",
-  "faster",
-  "same",
-  "not judged",
-  "missing",
-  "skipped",
-] as const;
 const usualRows = 25;
-
-interface Row extends Omit<Report["series"][number], "verdict"> {
-  verdict: (typeof verdicts)[number];
-  provisional?: boolean;
-  remark?: string;
-}
-
-const keyOf = ({ device, benchmark, axes, policy }: Series) =>
-  JSON.stringify([device, benchmark, axes, policy]);
-
-/** Worst first. */
-function rowsOf(report: Report): Row[] {
-  const steps = report.changes.filter(({ kind }) => kind !== "outpaced");
-  const changes = new Map(steps.map((change) => [keyOf(change), change]));
-  const rows: Row[] = [
-    ...report.series.map((series) => {
-      const change = changes.get(keyOf(series));
-      const remark = change && (change.message ?? (evidence(change) || `cause: ${change.cause}`));
-      return {
-        ...series,
-        verdict: series.verdict ?? "same",
-        remark,
-        provisional: change?.confidence === "provisional",
-      };
-    }),
-    ...report.not_judged.map((s): Row => ({ ...s, verdict: "not judged", remark: s.reason })),
-    ...report.missing.map(
-      (s): Row => ({ ...s, verdict: "missing", remark: "only the base has it" }),
-    ),
-    ...report.skipped.map((s): Row => ({ ...s, verdict: "skipped", remark: s.reason })),
-  ];
-  const rank = (row: Row) => verdicts.indexOf(row.verdict);
-  const size = (row: Row) => Math.abs(row.change ?? 0);
-  const name = (row: Row) =>
-    [row.device, row.benchmark, axisEntries(row.axes), row.policy].join(" ");
-  return rows.sort(
-    (a, b) => rank(a) - rank(b) || size(b) - size(a) || naturalOrder(name(a), name(b)),
-  );
-}
-
-function matches(row: Row, search: string): boolean {
-  const written = Object.entries(row.axes).map((pair) => pair.join("="));
-  const text = [row.benchmark, axesText(row.axes), ...written, row.policy, row.device].join(" ");
-  return search
-    .toLowerCase()
-    .split(" ")
-    .every((word) => text.toLowerCase().includes(word));
-}
+const mostChanges = 1000;
 
 function Verdict({ row }: { row: Row }) {
   const text = row.change == null ? row.verdict : signed(row.change);
   const shape = row.verdict === "failed" ? "failure" : row.verdict;
-  if (shape !== "failure" && shape !== "slower" && shape !== "faster")
+  if (shape !== "failure" && shape !== "slower" && shape !== "faster" && shape !== "outpaced")
     return <span class="muted">{text}</span>;
   return (
     <span class={`size ${shape}`}>
@@ -110,8 +53,8 @@ function SeriesRow({ row, view }: { row: Row; view: View }) {
   );
 }
 
-function SeriesTable({ report, view }: { report: Report; view: View }) {
-  const all = useMemo(() => rowsOf(report), [report]);
+function SeriesTable({ report, stored, view }: { report: Report; stored?: Change[]; view: View }) {
+  const all = useMemo(() => rowsOf(report, stored), [report, stored]);
   const [search, verdict] = [view.get("search") ?? "", view.oneOf("verdict", ["", ...verdicts])];
   const found = useMemo(() => all.filter((row) => matches(row, search)), [all, search]);
   const having = (wanted: string) => found.filter((row) => !wanted || row.verdict === wanted);
@@ -139,7 +82,7 @@ function SeriesTable({ report, view }: { report: Report; view: View }) {
         <Heads names={["Series", ">Change", ">Before", ">After", "Why"]} />
         <tbody>
           {rows.slice(0, most).map((row) => (
-            <SeriesRow key={keyOf(row)} row={row} view={view} />
+            <SeriesRow key={row.verdict + keyOf(row)} row={row} view={view} />
           ))}
         </tbody>
       </Table>
@@ -153,8 +96,16 @@ function SeriesTable({ report, view }: { report: Report; view: View }) {
   );
 }
 
+interface Props {
+  base: string;
+  commit: Commit;
+  view: View;
+}
+
 /** For each device that measured both commits, where anything differs. */
-function Environments({ base, commit }: { base: Commit; commit: Commit }) {
+function Environments({ base: name, commit }: Omit<Props, "view">) {
+  const { data: base, stale } = useApi("commit", { commit: name });
+  if (!base || stale) return null;
   const newest = ({ runs }: Commit, device: string): Run | undefined =>
     runs.find((run) => run.device === device && !run.excluded);
   const devices = [...new Set(commit.runs.map((run) => run.device))];
@@ -173,15 +124,33 @@ function Environments({ base, commit }: { base: Commit; commit: Commit }) {
   );
 }
 
-export function Comparison({ base, commit, view }: { base: string; commit: Commit; view: View }) {
-  const before = useApi("commit", { commit: base });
+/** Exactly two commits. */
+export function Comparison({ base, commit, view }: Props) {
   const report = useApi("compare", { base, commit: commit.commit });
   return (
     <>
-      {before.data && !before.stale && <Environments base={before.data} commit={commit} />}
+      <Environments base={base} commit={commit} />
       <Panel title={`Every series against ${shortCommit(base)}`}>
         <Await loaded={report} what="the comparison">
           {(data) => <SeriesTable report={data} view={view} />}
+        </Await>
+      </Panel>
+    </>
+  );
+}
+
+/** As the commit's changes were found: a series that `base` lacks uses its last result before it. */
+export function SincePrevious({ base, commit, view }: Props) {
+  const onMain = commit.runs.some((run) => run.on_main);
+  const changes = useApi("changes", onMain ? { commit: commit.commit, limit: mostChanges } : null);
+  const report = useApi("compare", { base, commit: commit.commit, base_match: "nearest" });
+  const stored = changes.data?.more ? undefined : changes.data?.changes;
+  return (
+    <>
+      <Environments base={base} commit={commit} />
+      <Panel title="Every series against its previous result on main">
+        <Await loaded={after(changes, report)} what="the comparison">
+          {(data) => <SeriesTable report={data} stored={stored} view={view} />}
         </Await>
       </Panel>
     </>

@@ -1,7 +1,7 @@
 // Two results side by side: what differs, their samples, and how to measure them again.
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { stateQuery, useApi } from "../api/client";
+import { type Query, stateQuery, useApi } from "../api/client";
 import type { Diff, FullResult, Pair, Series, State } from "../api/types";
 import { Distributions, type Side } from "../charts/distributions";
 import { diffEntries, flatten, isOneSided, machineFacts, valueText } from "../text/fields";
@@ -191,6 +191,7 @@ interface Props {
   series: Series;
   commit: string;
   base?: string;
+  baseMatch?: Query<"pair">["base_match"];
   run?: string;
   /** The link to the same page without the series. */
   closed: string;
@@ -199,12 +200,13 @@ interface Props {
 export const closeSeries = { benchmark: undefined, axes: {}, policy: undefined, run: undefined };
 
 /** The one series that a reader picked, above the rest of a commit or a comparison. */
-export function PickedSeries({ series, commit, base, run, closed }: Props) {
+export function PickedSeries({ series, commit, base, baseMatch, run, closed }: Props) {
   const pair = useApi("pair", {
     ...stateQuery(series),
     policy: series.policy,
     commit,
     base,
+    base_match: baseMatch,
     run,
   });
   const { before, after } = pair.data ?? {};

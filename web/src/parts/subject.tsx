@@ -14,18 +14,22 @@ export interface Subject {
   benchmarkPicker: ComponentChildren;
 }
 
-/** Where the URL names no device or no benchmark, it takes the first. */
+/** Where the URL names no benchmark or no device, it takes the first that has a time to show. */
 export function WithSubject(props: {
   view: View;
   children: (subject: Subject) => ComponentChildren;
 }) {
   const { view, children } = props;
   const { devices } = useSession().project;
-  const device = view.get("device") ?? devices[0] ?? "";
-  const benchmarks = useApi("benchmarks", { device });
-  const names = benchmarks.data?.benchmarks.map(({ name }) => name) ?? [];
-  const benchmark = view.get("benchmark") ?? (benchmarks.stale ? undefined : (names[0] ?? ""));
-  const states = useApi("states", benchmark === undefined ? null : { device, benchmark });
+  const benchmarks = useApi("benchmarks", { device: view.get("device") });
+  const all = benchmarks.data?.benchmarks ?? [];
+  const first = all.find(({ timed }) => timed) ?? all[0];
+  const benchmark = view.get("benchmark") ?? (benchmarks.stale ? undefined : (first?.name ?? ""));
+  const states = useApi("states", benchmark === undefined ? null : { benchmark });
+  const firstIn = (list: "timed_on" | "devices") =>
+    devices.find((name) => states.data?.states.some((state) => state[list].includes(name)));
+  const device =
+    view.get("device") ?? firstIn("timed_on") ?? firstIn("devices") ?? devices[0] ?? "";
 
   const fresh = {
     axes: {},
@@ -47,23 +51,18 @@ export function WithSubject(props: {
     <Select
       label="Benchmark"
       value={benchmark ?? ""}
-      options={names.map(asOption)}
-      onChange={(value) => go(view.with({ device, benchmark: value, ...fresh }))}
+      options={all.map(({ name }) => asOption(name))}
+      onChange={(value) => go(view.with({ benchmark: value, ...fresh }))}
     />
   );
   return (
-    <Await
-      loaded={
-        benchmarks.error ? { ...states, error: benchmarks.error, retry: benchmarks.retry } : states
-      }
-      what="the benchmarks"
-    >
+    <Await loaded={{ ...states, error: benchmarks.error ?? states.error }} what="the benchmarks">
       {(data) =>
         children({
           device,
           // Until the new states are in, the page stays with the benchmark of the old ones.
           benchmark: data.states[0]?.benchmark ?? benchmark ?? "",
-          states: data.states,
+          states: data.states.filter((state) => state.devices.includes(device)),
           devicePicker,
           benchmarkPicker,
         })

@@ -1,7 +1,9 @@
 // Asking for the token, and the button that signs in and out.
 import { useEffect, useRef, useState } from "preact/hooks";
-import { get, hasToken, signIn, signOut } from "../api/client";
+import { get } from "../api/client";
+import { revoked, signIn, signOut, token } from "../api/token";
 import type { Server } from "../api/types";
+import { useCell } from "../cell";
 import { Problem } from "./basics";
 
 const refused = (why: string) => new Error(`That token was refused: ${why}`);
@@ -17,15 +19,15 @@ async function check(bearer: string, wanted: Server["access"]) {
 
 export function TokenForm({ wanted }: { wanted: Server["access"] }) {
   const [error, setError] = useState<string>();
-  const token = useRef<HTMLInputElement>(null);
+  const field = useRef<HTMLInputElement>(null);
   const lasting = useRef<HTMLInputElement>(null);
   // A private server shows nothing else until it has the token.
   useEffect(() => {
-    if (wanted === "read") token.current?.focus();
+    if (wanted === "read") field.current?.focus();
   }, []);
   const submit = (event: Event) => {
     event.preventDefault();
-    const value = token.current?.value.trim() ?? "";
+    const value = field.current?.value.trim() ?? "";
     check(value, wanted).then(
       () => signIn(value, Boolean(lasting.current?.checked)),
       (failure: Error) => setError(failure.message),
@@ -33,10 +35,13 @@ export function TokenForm({ wanted }: { wanted: Server["access"] }) {
   };
   return (
     <form class="stack" onSubmit={submit}>
+      {useCell(revoked) && (
+        <p>The server no longer accepts your token. Sign in with the new one.</p>
+      )}
       <div class="controls">
         <label class="field grow">
           <span>Token</span>
-          <input ref={token} type="password" autocomplete="current-password" required />
+          <input ref={field} type="password" autocomplete="current-password" required />
         </label>
         <button type="submit" class="primary">
           Sign in
@@ -51,7 +56,7 @@ export function TokenForm({ wanted }: { wanted: Server["access"] }) {
 }
 
 export function SignOut() {
-  if (!hasToken()) return null;
+  if (!useCell(token)) return null;
   return (
     <button type="button" onClick={signOut}>
       Sign out

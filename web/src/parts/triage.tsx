@@ -1,14 +1,17 @@
 // Acknowledging, ignoring and reopening: one change, or all of a commit's.
-import { useState } from "preact/hooks";
-import { post, refresh } from "../api/client";
-import type { Change } from "../api/types";
+import { useRef, useState } from "preact/hooks";
+import { Conflict, post, refresh } from "../api/client";
+import type { Api, Change, Commit, Note } from "../api/types";
+import { useDraft } from "../draft";
 import { useSession } from "../session";
 import { isWebLink } from "../text/forge";
 import { counted, shortCommit } from "../text/format";
+import { commandLine } from "../text/shell";
 import { Commands, Notice, Panel, Problem } from "./basics";
 import { TokenForm } from "./token";
 
-type Props = { change: Change; commit?: undefined } | { commit: string; change?: undefined };
+type Props = { change: Change; commit?: undefined } | { commit: Commit; change?: undefined };
+type Action = Api["post"]["triage"]["input"]["state"];
 
 const actions = [
   ["acknowledged", "Acknowledge"],
@@ -16,47 +19,87 @@ const actions = [
   ["open", "Reopen"],
 ] as const;
 
-function Form({ change, commit }: Props) {
-  const [note, setNote] = useState(change?.note ?? "");
-  const [link, setLink] = useState(change?.link ?? "");
-  const [outcome, setOutcome] = useState<{ status?: string; error?: string }>({});
+function notesOf({ change, commit }: Props): Note[] {
+  if (commit) return commit.notes;
+  return change.note || change.link ? [{ note: change.note, link: change.link, count: 1 }] : [];
+}
 
-  const send = (state: (typeof actions)[number][0]) => {
-    // A commit's changes keep the notes that they have, unless a new one is given.
-    const body = change
-      ? { state, ids: [change.id], note, link }
-      : { state, commit, note: note || undefined, link: link || undefined };
+/** By what the server answered, since a fixed change stays fixed whatever was asked. */
+function outcomeText(action: Action, changes: Change[]): string {
+  if (action === "unchanged") return `Saved for ${counted(changes.length, "change")}.`;
+  const marked = changes.filter(({ state }) => state === action).length;
+  const fixed = changes.length - marked;
+  return [
+    marked && `Marked ${counted(marked, "change")} as ${action}.`,
+    fixed && `${counted(fixed, "change is", "changes are")} fixed, which triage does not alter.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function Form(props: Props) {
+  const { change, commit } = props;
+  const id = change?.id ?? commit?.commit;
+  const [note, setNote] = useDraft(`note ${id}`);
+  const [link, setLink] = useDraft(`link ${id}`);
+  const [outcome, setOutcome] = useState<{ status?: string; error?: string }>({});
+  const edited = note !== undefined || link !== undefined;
+  // An edit replaces what was on the page when it began, and nothing that has arrived since.
+  const seen = useRef<Note[] | undefined>(undefined);
+  if (!edited) seen.current = notesOf(props);
+
+  const send = async (state: Action) => {
+    const shown = (seen.current ?? notesOf(props)).flatMap((old) => [old.note, old.link]);
+    const replaces = ["", ...shown.filter((text) => text !== null)];
+    const target = change ? { ids: [change.id] } : { commit: id };
     setOutcome({ status: "Saving…" });
-    post("triage", body).then(
-      ({ changes }) => {
-        setOutcome({ status: `Marked ${counted(changes.length, "change")} as ${state}.` });
-        refresh();
-      },
-      (error: Error) => setOutcome({ error: error.message }),
-    );
+    try {
+      const { changes } = await post("triage", { ...target, state, note, link, replaces });
+      setOutcome({ status: outcomeText(state, changes) });
+      setNote(undefined);
+      setLink(undefined);
+    } catch (error) {
+      const conflict = "someone has just written the note above. Save again to replace it.";
+      if (error instanceof Conflict) seen.current = undefined;
+      setOutcome({ error: error instanceof Conflict ? conflict : (error as Error).message });
+    }
+    refresh();
   };
+
+  // A commit's fields start empty, so emptying one again is no edit and must remove nothing.
+  const edit = (set: typeof setNote, old?: string | null) => (event: Event) => {
+    const { value } = event.currentTarget as HTMLInputElement;
+    set(value === (old ?? "") ? undefined : value);
+  };
+  const offered = actions.filter(([state]) => change?.state !== state && change?.state !== "fixed");
 
   return (
     <div class="stack">
       <label class="field">
         <span>Note</span>
-        <input value={note} onInput={(event) => setNote(event.currentTarget.value)} />
+        <input value={note ?? change?.note ?? ""} onInput={edit(setNote, change?.note)} />
       </label>
       <label class="field">
         <span>Link</span>
         <input
           type="url"
           placeholder="https://"
-          value={link}
-          onInput={(event) => setLink(event.currentTarget.value)}
+          value={link ?? change?.link ?? ""}
+          onInput={edit(setLink, change?.link)}
         />
       </label>
+      {Boolean(commit?.notes.length) && (
+        <p class="hint">A new note or link replaces those above. An empty field keeps them.</p>
+      )}
       <div class="controls">
-        {actions.map(([state, label]) => (
+        {offered.map(([state, label]) => (
           <button key={state} type="button" onClick={() => send(state)}>
-            {state === change?.state ? "Save note" : label}
+            {label}
           </button>
         ))}
+        <button type="button" disabled={!edited} onClick={() => send("unchanged")}>
+          Save note
+        </button>
       </div>
       {outcome.status && <Notice>{outcome.status}</Notice>}
       {outcome.error && <Problem>Cannot save it: {outcome.error}</Problem>}
@@ -64,24 +107,36 @@ function Form({ change, commit }: Props) {
   );
 }
 
-export function Triage(props: Props) {
-  const { server } = useSession();
-  const { change, commit } = props;
-  const target = change ? change.id.slice(0, 8) : `--commit ${shortCommit(commit)}`;
+function Quote({ note, link, count }: Omit<Note, "count"> & { count?: number }) {
   return (
-    <Panel title={change ? "Triage" : "Triage all its changes"}>
-      {change?.note && <blockquote>{change.note}</blockquote>}
-      {change?.link && (
+    <blockquote>
+      {note && <p>{note}</p>}
+      {link && (
         <p>
-          {isWebLink(change.link) ? (
-            <a href={change.link} target="_blank" rel="noreferrer">
-              {change.link}
+          {isWebLink(link) ? (
+            <a href={link} target="_blank" rel="noreferrer">
+              {link}
             </a>
           ) : (
-            change.link
+            link
           )}
         </p>
       )}
+      {count && <p class="hint">on {counted(count, "change")}</p>}
+    </blockquote>
+  );
+}
+
+export function Triage(props: Props) {
+  const { server, project } = useSession();
+  const { change, commit } = props;
+  const target = change ? [change.id.slice(0, 8)] : ["--commit", shortCommit(commit.commit)];
+  const command = ["warpwatch", "triage", "acknowledge", "--db", project.database, ...target];
+  return (
+    <Panel title={change ? "Triage" : "Triage all its changes"}>
+      {notesOf(props).map(({ note, link, count }) => (
+        <Quote key={`${note} ${link}`} note={note} link={link} count={commit && count} />
+      ))}
       {server.access === "write" ? (
         <Form {...props} />
       ) : server.writable ? (
@@ -92,9 +147,9 @@ export function Triage(props: Props) {
       ) : (
         <>
           <p class="muted">
-            This server has no token, so it is read-only. Beside the database, run:
+            This server has no token, so it is read-only. In the folder of its database, run:
           </p>
-          <Commands text={`warpwatch triage acknowledge ${target}`} />
+          <Commands text={commandLine(...command)} />
         </>
       )}
     </Panel>

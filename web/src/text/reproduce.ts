@@ -2,6 +2,7 @@
 import type { Change, FullResult, Pair, State } from "../api/types";
 import { axisEntries, axisText } from "./axes";
 import { shortCommit } from "./format";
+import { quoted } from "./shell";
 
 /** Where a run came from, if it says. */
 interface Source {
@@ -10,10 +11,6 @@ interface Source {
   program?: string;
   labels?: string[];
   policy_axis?: string;
-}
-
-function quoted(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 /** A run may say anything under "source", so only what has the right type is taken. */

@@ -1,6 +1,8 @@
+// Signing in and out.
+import assert from "node:assert/strict";
 import { odd, oddHistory } from "../fixtures.mjs";
 import { firstSpareColor, signIn, token } from "../site.mjs";
-import { audit, button, cards, draws, link, region, shows, visitNew } from "../walk.mjs";
+import { audit, button, cards, draws, link, region, settled, shows, visitNew } from "../walk.mjs";
 
 export default {
   "a private server asks for its token, and odd names stay literal through links": () =>
@@ -29,5 +31,42 @@ export default {
       await shows(region(page, "Runs"), odd.device);
       await button(page, "Sign out").click();
       await shows(page, "This server is private");
+    }),
+
+  "signing out reaches every tab, also one that is away, and Back does not undo it": () =>
+    visitNew(oddHistory(), { token, flags: ["--private"] }, async (page, server) => {
+      const [open, away] = [await page.context().newPage(), await page.context().newPage()];
+      for (const tab of [page, open, away]) {
+        await tab.goto(server.url);
+        await signIn(tab);
+        await link(cards(tab), odd.benchmark).click();
+      }
+      await away.goto(`${server.url}licenses.txt`);
+      await button(page, "Sign out").click();
+      await shows(page, "This server is private");
+      await page.goBack();
+      await away.goBack();
+      for (const tab of [page, open, away]) {
+        await shows(tab, "This server is private");
+        const kept = await tab.evaluate(() => JSON.stringify([sessionStorage, localStorage]));
+        assert.ok(!kept.includes(token));
+      }
+    }),
+
+  "a replaced token leads to the form, and the typed note is still there after it": () =>
+    visitNew(oddHistory(), { token, flags: ["--private"] }, async (page, server, errors) => {
+      await signIn(page);
+      await link(cards(page), odd.benchmark).click();
+      await page.getByLabel("Note").fill("half written");
+      await settled(page);
+      await server.pause();
+      await server.resume({ token: `${token}-2` });
+      await button(page, "Ignore").click();
+      await shows(page, "no longer accepts your token");
+      await shows(page, "This server is private");
+      await signIn(page, `${token}-2`);
+      await button(page, "Ignore").click();
+      await shows(page.locator("blockquote"), "half written");
+      for (const error of errors.splice(0)) assert.match(error, /status of 401/);
     }),
 };

@@ -1,11 +1,12 @@
 // The devices' tiles, the cards and the search.
 import assert from "node:assert/strict";
-import { a100, sha } from "../fixtures.mjs";
-import { defaultColor, forge, home } from "../site.mjs";
+import { a100, history, nights, result, run, sha, untimed } from "../fixtures.mjs";
+import { defaultColor, forge, home, shared } from "../site.mjs";
 import {
   audit,
   cards,
   choose,
+  comeBack,
   draws,
   hasCount,
   link,
@@ -13,6 +14,7 @@ import {
   row,
   shows,
   visit,
+  visitNew,
 } from "../walk.mjs";
 
 export default {
@@ -58,10 +60,52 @@ export default {
       await page.keyboard.type("rle 2^28 a100");
       await hasCount(cards(page), 1);
       await shows(cards(page), "2 slower");
+      await page.getByRole("searchbox").fill("lookahead.stages");
+      await shows(cards(page), "12 slower");
+      await page.getByRole("searchbox").fill("wrong output");
+      await shows(cards(page), "1 failing");
+      const [{ id }] = JSON.parse(
+        shared.command(["changes", "--commit", sha(12), "--json"]),
+      ).changes;
+      await page.getByRole("searchbox").fill(id.slice(0, 8));
+      await shows(cards(page), /^1 slower$/);
       await page.getByRole("searchbox").fill("T=I8 2^16");
       await shows(page, "No change matches");
       await page.reload();
       await link(region(page, "Matching trends"), "rle_encode").click();
       await region(page, "rle_encode T=I8 Elements=2^16").waitFor();
     }),
+
+  "results that are skipped, missing or wrong from the start do not pass for health": () => {
+    const steady = (...names) => names.map((benchmark) => result("default", 1000, { benchmark }));
+    const recent = (device, resultsOf) => history(nights - 1, nights, resultsOf, { device });
+    return visitNew(
+      recent("Healthy", () => steady("a")),
+      {},
+      async (page, server) => {
+        await shows(page.getByRole("status"), "No regression is open.");
+        server.command(
+          ["import", "-"],
+          [
+            ...recent("Skipping", () => [result("default", 1, untimed("skipped", "needs sm_100"))]),
+            ...recent("Wrong", () => [...steady("a"), result("default", 1, untimed("wrong"))]),
+            ...recent("Shrinking", (night) => (night < nights ? steady("a", "b") : steady("a"))),
+            { ...run(nights, steady("a"), { device: "Sharded" }), shard: { index: 0, count: 4 } },
+          ],
+        );
+        await comeBack(page);
+        const doubts = region(page, "the results are incomplete").getByRole("listitem");
+        await hasCount(doubts, 4);
+        assert.deepEqual((await doubts.allInnerTexts()).sort(), [
+          "On Sharded, only 1 of 4 shards finished.",
+          "On Shrinking, 1 series of the commit before went unmeasured.",
+          "On Skipping, every result was skipped.",
+          "On Wrong, 1 result failed.",
+        ]);
+        await hasCount(page.locator(".tile.incomplete"), 4);
+        await link(page, "1 result failed").click();
+        await region(page, "Results that failed").waitFor();
+      },
+    );
+  },
 };
