@@ -1,4 +1,4 @@
-// Which policy wins a state, and where along the sizes the lead passes.
+// Which policy wins a state.
 import type { Policies, Result } from "../api/types";
 import type { Policy } from "../charts/policies";
 import { noiseOf } from "../text/format";
@@ -20,26 +20,20 @@ export const isContested = (policies: Policy[]) =>
   policies.filter(({ role }) => role === "candidate").length > 1;
 
 /** Only candidates compete: the others do other work, or are not ours to choose. */
-function candidates(row: Row): Result[] {
+export function candidates(row: Row): Result[] {
   return row.results
     .filter(({ role, time_ns }) => role === "candidate" && time_ns)
     .sort((a, b) => (a.time_ns ?? 0) - (b.time_ns ?? 0));
 }
 
 /** Whether two results differ by more than the floor and the noise of either. */
-function differ(a: Result, b: Result): boolean {
+export function differ(a: Result, b: Result): boolean {
   const noise = Math.max(noiseOf(a) ?? 0, noiseOf(b) ?? 0) / 2;
   return Math.abs((b.time_ns ?? 0) / (a.time_ns ?? 1) - 1) > Math.max(leastMargin, noise);
 }
 
-/** The one clearly ahead. The default stays out, as it is usually another under its own name. */
-function leaderOf(row: Row): string | undefined {
-  const [first, second] = candidates(row).filter(({ policy }) => policy !== "default");
-  return first && second && differ(first, second) ? first.policy : undefined;
-}
-
 /** Whether they are one policy, perhaps under two names. */
-const areTwins = (a: Result, b: Result) =>
+export const areTwins = (a: Result, b: Result) =>
   a.params ? a.params === b.params : a.time_ns === b.time_ns;
 
 export interface Win {
@@ -73,21 +67,6 @@ export function clearWinnerOf(row: Row): string | undefined {
 
 export function geometricMean(values: number[]): number {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
-}
-
-/** In words. `sizes` names each of the rows, which are in order of size. */
-export function leadsText(rows: Row[], sizes: string[]): string | undefined {
-  const leads = rows
-    .map((row, index) => ({ policy: leaderOf(row), size: sizes[index] }))
-    .filter(({ policy }) => policy !== undefined);
-  if (leads.length < 2) return undefined;
-  const passes = leads.flatMap(({ policy, size }, index) => {
-    const before = leads[index - 1];
-    if (!before || before.policy === policy) return [];
-    return [`${policy} overtakes ${before.policy} between ${before.size} and ${size}`];
-  });
-  if (passes.length) return `${passes.join("; ")}.`;
-  return `${leads[0]?.policy} ${leads.length < rows.length ? "leads or ties" : "leads"} at every size.`;
 }
 
 /** More than this are a sweep of variants, of which only the best are of interest. */

@@ -4,10 +4,11 @@ import type { Metric } from "../charts/metrics";
 import { read } from "../charts/metrics";
 import type { Policy } from "../charts/policies";
 import { Table } from "../parts/basics";
-import { PolicyName } from "../parts/names";
+import { CommitLink, PolicyName } from "../parts/names";
 import { axisText, axisValue } from "../text/axes";
 import { flatten } from "../text/fields";
 import {
+  age,
   digits,
   hasFailed,
   inUnit,
@@ -33,6 +34,8 @@ interface Props {
   /** Whether the chart beside it shows the row. */
   isCharted: (row: Row) => boolean;
   chartLink?: (row: Row) => string;
+  /** Hears that a row was chosen for the chart. */
+  onChart: () => void;
   trendLink: (row: Row) => string;
 }
 
@@ -115,7 +118,10 @@ export function HeatMap(props: Props) {
   const { rows, axes, policies, reference, chartLink, trendLink } = props;
   const contested = isContested(policies);
   const onClick = (row: Row) => (event: MouseEvent) => {
-    if (chartLink && !(event.target as Element).closest("a")) go(chartLink(row));
+    const link = (event.target as Element).closest("a");
+    if (!chartLink || (link && link.getAttribute("href") !== chartLink(row))) return;
+    if (!link) go(chartLink(row));
+    props.onChart();
   };
   const valuesOf = (row: Row) => axes.map((name) => axisText(axisValue(row.axes, name) ?? none));
   const linked = (row: Row, text: string) =>
@@ -176,6 +182,11 @@ export function HeatMap(props: Props) {
               <Cell key={policy} {...props} row={row} result={resultOf(row, policy)} />
             ))}
             <td class="number">
+              {row.older_run && (
+                <span class="muted" title={`Measured ${age(row.older_run.started_at)}`}>
+                  from <CommitLink commit={row.older_run.commit} />{" "}
+                </span>
+              )}
               <a href={trendLink(row)}>trend</a>
             </td>
           </tr>

@@ -1,4 +1,5 @@
 // Which policy wins where, from a single commit's results.
+import { useRef } from "preact/hooks";
 import { stateQuery, useApi } from "../api/client";
 import type { Policies as Answer, Axes } from "../api/types";
 import {
@@ -32,14 +33,15 @@ import {
   fewPolicies,
   geometricMean,
   isContested,
-  leadsText,
   type Row,
   ranked,
+  resultOf,
   speedUp,
   winOf,
   worthCharting,
 } from "./contest";
 import { HeatKey, HeatMap } from "./heat-map";
+import { leadsText } from "./leads";
 
 const usualRows = 150;
 
@@ -68,8 +70,13 @@ function conclusion({ rows, policies, reference }: Contest): string {
   const outpaced = wins.filter((win) => win?.clear && (win.margin ?? 0) > 0).length;
   if (!isContested(policies))
     return "There is no winner: only candidates compete, since they do the same work.";
-  if (!outpaced) return `No candidate clearly beats ${reference}.`;
-  return `A candidate beats ${reference} in ${whole(outpaced)} of ${counted(rows.length, "state")}.`;
+  const judged = rows.filter((row) => resultOf(row, reference)?.time_ns).length;
+  if (!judged) return `${reference} has no time in any state.`;
+  const verdict = outpaced
+    ? `A candidate beats ${reference} in ${whole(outpaced)} of ${counted(rows.length, "state")}.`
+    : `No candidate clearly beats ${reference}.`;
+  const untimed = rows.length - judged;
+  return untimed ? `${verdict} In ${counted(untimed, "state")} ${reference} has no time.` : verdict;
 }
 
 function Summary(contest: Contest) {
@@ -98,6 +105,11 @@ function Summary(contest: Contest) {
               <tr key={policy}>
                 <th scope="row">
                   <PolicyName policy={policy} role={role} />
+                  {ratios.length > 0 && ratios.length < rows.length && (
+                    <p class="hint">
+                      in {whole(ratios.length)} of {counted(rows.length, "state")}
+                    </p>
+                  )}
                 </th>
                 {figure(geometricMean)}
                 {figure((values) => Math.min(...values))}
@@ -126,6 +138,7 @@ function BySize(
   const leads = leadsText(
     rows,
     points.map((point) => axisText(point.size)),
+    policies,
   );
   return (
     <Panel
@@ -143,7 +156,7 @@ function BySize(
     >
       {others && (
         <p class="muted">
-          At {others}.{props.choice && " Click a row of the table for another."}
+          At {others}.{props.choice && " Choose a row of the table to chart another."}
         </p>
       )}
       <SizeChart
@@ -203,11 +216,15 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
   const { device, benchmark } = subject;
   const trendLink = (row: Row) => linkTo("trends", { device, benchmark, axes: row.axes });
   const contest = { view, rows, policies, reference, trendLink };
+  const older = rows.filter((row) => row.older_run).length;
+  // On a narrow screen the chart lies above the table, out of sight.
+  const chart = useRef<HTMLDivElement>(null);
+  const showChart = () => chart.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
   const set = (name: string) => (value: string) => go(view.with({ [name]: value }));
 
   return (
     <div class={sweep ? "stack" : "with-side"}>
-      <div class={sweep ? "columns" : "stack side-panels"}>
+      <div ref={chart} class={sweep ? "columns" : "stack side-panels"}>
         {size !== undefined && (
           <BySize
             {...contest}
@@ -244,7 +261,14 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
           parameters={answer.policy_params}
           isCharted={(row) => choice && charted.includes(row)}
           chartLink={choice ? (row) => view.with({ row: axesText(row.axes) }) : undefined}
+          onChart={showChart}
         />
+        {older > 0 && (
+          <p class="hint">
+            The newest run lacks {counted(older, "state")}. Each shows its last results, with the
+            commit that they are from.
+          </p>
+        )}
         {rows.length > most && (
           <a class="button more" href={view.with({ rows: rows.length })}>
             Show all {whole(rows.length)}

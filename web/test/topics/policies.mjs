@@ -1,8 +1,19 @@
 // Which policy wins.
 import assert from "node:assert/strict";
-import { h100, result, run } from "../fixtures.mjs";
+import { h100, history, result, run, short, untimed } from "../fixtures.mjs";
 import { at } from "../site.mjs";
-import { audit, cards, hasCount, link, region, row, shows, visit, visitNew } from "../walk.mjs";
+import {
+  audit,
+  cards,
+  choose,
+  hasCount,
+  link,
+  region,
+  row,
+  shows,
+  visit,
+  visitNew,
+} from "../walk.mjs";
 
 export default {
   "the policies' winner comes with its margin over the default": () =>
@@ -99,6 +110,59 @@ export default {
         variant(7),
       );
       await audit(page);
+    });
+  },
+
+  "the sentence under the chart is true of crashes, ties and the default": () => {
+    const [slow, fast, crashed] = [2000, 1000, 0];
+    const cases = [
+      [
+        { lookahead: [fast, fast, crashed, crashed], lookback: [slow, slow, slow, slow] },
+        "lookahead leads at 1 and 2; lookback leads at 3 and 4. lookahead has no time at 3 and 4.",
+      ],
+      [
+        {
+          default: [slow, slow, 500, 500],
+          lookahead: [fast, fast, fast, fast],
+          lookback: [slow, slow, slow, slow],
+        },
+        "default overtakes lookahead between 2 and 3.",
+      ],
+      [{ default: [slow, slow], lookahead: [fast, fast] }, "lookahead leads at every size."],
+      [
+        { default: [slow, 1002], lookahead: [fast, fast] },
+        "lookahead leads or ties at every size.",
+      ],
+      [
+        { default: [1002, 1002], lookahead: [fast, fast] },
+        "No candidate is clearly ahead at any size.",
+      ],
+    ];
+    const results = cases.flatMap(([times], index) =>
+      Object.entries(times).flatMap(([policy, bySize]) =>
+        bySize.map((ns, size) =>
+          result(policy, ns, {
+            benchmark: `b${index}`,
+            axes: { N: size + 1 },
+            ...(!ns && untimed("crashed")),
+          }),
+        ),
+      ),
+    );
+    return visitNew([run(1, results)], {}, async (page) => {
+      for (const [index, [, sentence]] of cases.entries()) {
+        await choose(page, "Benchmark", `b${index}`);
+        await page.getByText(sentence, { exact: true }).waitFor();
+      }
+    });
+  },
+
+  "states that the newest run lacks stay, marked with their commit": () => {
+    const sized = (night) =>
+      [1, 2, 3].slice(night - 1).map((N) => result("default", 1000, { axes: { N } }));
+    return visitNew(history(1, 2, sized), { query: { page: "policies" } }, async (page) => {
+      await shows(page, "The newest run lacks 1 state");
+      await link(region(page, "of 3 states"), short(1)).waitFor();
     });
   },
 };
