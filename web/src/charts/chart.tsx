@@ -12,6 +12,8 @@ interface Props {
   picture: Picture;
   label: string;
   marks?: Mark[];
+  /** Why there is no line, if there is none. */
+  blank?: string;
   tooltip: (index: number) => ComponentChildren;
   /** What a screen reader says at an index. */
   spoken: (index: number) => string;
@@ -46,12 +48,42 @@ function steppedIndex(key: string, index: number, count: number): number | undef
   return step && Math.max(0, Math.min(count - 1, index + step));
 }
 
+function zoomToSelection(plot: uPlot, onZoom: Props["onZoom"]) {
+  const { left, width } = plot.select;
+  const [first, last] = [plot.posToIdx(left), plot.posToIdx(left + width)];
+  plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
+  if (width >= leastDrag && last > first) onZoom?.(first, last);
+}
+
+/** uPlot knows only the mouse. The style `touch-action` leaves sideways moves to this. */
+function selectByTouch(plot: uPlot) {
+  let start = 0;
+  const on = (type: `pointer${"down" | "move" | "up" | "cancel"}`, act: (x: number) => void) =>
+    plot.over.addEventListener(type, (event) => {
+      if (event.pointerType !== "touch" || !event.isPrimary) return;
+      const { left, width } = plot.over.getBoundingClientRect();
+      act(Math.max(0, Math.min(width, event.clientX - left)));
+    });
+  const select = (x: number, done: boolean) => {
+    const height = plot.over.offsetHeight;
+    plot.setSelect({ left: Math.min(start, x), width: Math.abs(x - start), top: 0, height }, done);
+  };
+  on("pointerdown", (x) => {
+    start = x;
+  });
+  on("pointermove", (x) => select(x, false));
+  on("pointerup", (x) => select(x, true));
+  on("pointercancel", () => select(start, false));
+}
+
 export function Chart(props: Props) {
   const { picture, syncKey } = props;
   const holder = useRef<HTMLDivElement>(null);
   const latest = useRef(props);
   const pressedAt = useRef(0);
   const touched = useRef<number | undefined>(undefined);
+  /** The tick at which the keyboard left the cursor, which finds it again in the next picture. */
+  const keyed = useRef<string | undefined>(undefined);
   const [drawn, setDrawn] = useState<{ plot: uPlot; picture: Picture }>();
   const [index, setIndex] = useState<number>();
   const [active, setActive] = useState(false);
@@ -61,12 +93,6 @@ export function Chart(props: Props) {
   useLayoutEffect(() => {
     const into = holder.current;
     if (!into) return undefined;
-    const zoom = (plot: uPlot) => {
-      const { left, width } = plot.select;
-      const [first, last] = [plot.posToIdx(left), plot.posToIdx(left + width)];
-      plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
-      if (width >= leastDrag && last > first) latest.current.onZoom?.(first, last);
-    };
     const plot = draw(picture, into, {
       cursor: {
         y: false,
@@ -86,9 +112,10 @@ export function Chart(props: Props) {
       hooks: {
         draw: [(self) => setDrawn({ plot: self, picture })],
         setCursor: [(self) => setIndex(self.cursor.idx ?? undefined)],
-        setSelect: [zoom],
+        setSelect: [(self) => zoomToSelection(self, latest.current.onZoom)],
       },
     });
+    if (latest.current.onZoom) selectByTouch(plot);
     const observer = new ResizeObserver(() => {
       if (into.clientWidth && into.clientWidth !== plot.width)
         plot.setSize({ width: into.clientWidth, height: picture.height });
@@ -105,11 +132,23 @@ export function Chart(props: Props) {
   const count = picture.xs.length;
   const pixelOf = (at: number) => plot?.valToPos(picture.xs[at] ?? 0, "x") ?? 0;
   const moveTo = (at: number) => {
+    keyed.current = picture.tick(at);
     setActive(true);
     plot?.setCursor({ left: pixelOf(at), top: 0 });
   };
 
+  useLayoutEffect(() => {
+    const at = picture.xs.findIndex((_, i) => picture.tick(i) === keyed.current);
+    if (plot && at >= 0) moveTo(at);
+  }, [plot]);
+
+  const rest = () => {
+    keyed.current = undefined;
+    setActive(false);
+  };
+
   const zoomAround = (at: number) => {
+    keyed.current = picture.tick(at);
     const reach = Math.ceil(count / 4);
     props.onZoom?.(Math.max(0, at - reach), Math.min(count - 1, at + reach));
   };
@@ -120,7 +159,7 @@ export function Chart(props: Props) {
     if (next !== undefined) moveTo(next);
     else if (event.key === "Enter") props.onPick(index ?? count - 1);
     else if (event.key === "+") zoomAround(index ?? count - 1);
-    else if (event.key === "Escape") setActive(false);
+    else if (event.key === "Escape") rest();
     else return;
     event.preventDefault();
   };
@@ -150,22 +189,27 @@ export function Chart(props: Props) {
       onKeyDown={onKeyDown}
       onMouseDown={(event) => {
         pressedAt.current = event.clientX;
+        keyed.current = undefined;
       }}
       onClick={onClick}
       onFocus={(event) => event.currentTarget.matches(":focus-visible") && moveTo(count - 1)}
-      onBlur={() => setActive(false)}
+      onBlur={rest}
       onMouseEnter={() => setActive(true)}
       onMouseLeave={() => setActive(false)}
     >
       <div ref={holder} class="canvas" style={{ height: `${picture.height}px` }} />
-      <span class="unit">{picture.unit.name}</span>
+      {picture.lines.some((line) => line.readings.some(Boolean)) ? (
+        <span class="unit">{picture.unit.name}</span>
+      ) : (
+        <p class="blank">{props.blank ?? "There is nothing to draw."}</p>
+      )}
       {plot && <Marks plot={plot} picture={picture} marks={props.marks ?? []} />}
       {showsTip && <Tooltip at={tipAt}>{props.tooltip(index)}</Tooltip>}
     </div>
   );
 }
 
-/** Beside the cursor, on the side that has room, and always within the window. */
+/** Beside the cursor, on the side where it fits, and always within the window. */
 function Tooltip({ at, children }: { at: number; children: ComponentChildren }) {
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {

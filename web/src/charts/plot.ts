@@ -81,17 +81,17 @@ function seriesOf(line: Line, count: number): uPlot.Series[] {
   return [value, edge, edge];
 }
 
-/** Ticks stand at data points, as many as have room. */
+/** Ticks stand at data points, as many as fit. */
 function xAxis({ xs, tick }: Picture, common: uPlot.Axis): uPlot.Axis {
   const rows = xs.flatMap((_, index) => tick(index).split("\n"));
-  const room = 16 + tickCharWidth * Math.max(0, ...rows.map((row) => row.length));
+  const spacing = 16 + tickCharWidth * Math.max(0, ...rows.map((row) => row.length));
   const splits = (plot: uPlot) => {
     const { min = 0, max = 1 } = plot.scales.x ?? {};
     const width = plot.bbox.width / uPlot.pxRatio;
     let last = Infinity;
     return [...xs].reverse().flatMap((x) => {
       const pixel = ((x - min) / (max - min)) * width;
-      if (last - pixel < room || pixel + room / 2 > width + 24) return [];
+      if (last - pixel < spacing || pixel + spacing / 2 > width + 24) return [];
       last = pixel;
       return [x];
     });
@@ -104,19 +104,20 @@ function xAxis({ xs, tick }: Picture, common: uPlot.Axis): uPlot.Axis {
   };
 }
 
-function yAxis({ logarithmic }: Picture, common: uPlot.Axis): uPlot.Axis {
+/** Without a line there is no scale to show. */
+function yAxis({ logarithmic, lines }: Picture, common: uPlot.Axis): uPlot.Axis {
   const text = (value: number | null) =>
     value?.toLocaleString("en", { maximumSignificantDigits: 6 }) ?? "";
   return {
     ...common,
     space: logarithmic ? 20 : 36,
-    values: (_, ticks) => ticks.map(text),
+    values: (_, ticks) => ticks.map((y) => (lines.length ? text(y) : "")),
     size: (_, texts) => 14 + tickCharWidth * Math.max(5, ...(texts ?? []).map((t) => t.length)),
     grid: { ...common.grid, filter: (_, ticks) => ticks.map((y) => (isGridded(y) ? y : null)) },
   };
 
   function isGridded(y: number) {
-    return !logarithmic || /^1e/.test(y.toExponential());
+    return lines.length > 0 && (!logarithmic || /^1e/.test(y.toExponential()));
   }
 }
 

@@ -26,6 +26,9 @@ export interface Track {
 export interface Timeline {
   slots: Slot<Point>[];
   tracks: Track[];
+  /** Whether any of the trends goes on before, or after, these commits. */
+  older: boolean;
+  newer: boolean;
 }
 
 const keyOf = (point: Point) => (point.dirty ? point.run : point.commit);
@@ -37,17 +40,35 @@ function resultsAt(trend: Trend, index: number): Result[] {
   });
 }
 
+function distinctPoints(trends: Trend[], onMain: boolean): Point[] {
+  const points = trends.flatMap((trend) => trend.points).filter((p) => p.on_main === onMain);
+  return [...new Map(points.map((point) => [keyOf(point), point])).values()];
+}
+
+/**
+ * Each trend has `most` commits of its own, so one that was measured rarely reaches further than the
+ * others. This chooses among all their commits as the server does among one trend's, which gives a
+ * stretch that every trend covers completely.
+ */
+function sharedWindow(trends: Trend[], most: number) {
+  const all = distinctPoints(trends, true).sort((a, b) => (a.position ?? 0) - (b.position ?? 0));
+  const around = trends[0]?.around_position ?? Infinity;
+  const upTo = all.filter(({ position }) => (position ?? 0) <= around).length;
+  const end = Math.min(all.length, upTo + Math.floor(most / 2));
+  const start = Math.max(0, end - most);
+  return {
+    main: all.slice(start, end),
+    older: start > 0 || trends.some((trend) => trend.older),
+    newer: end < all.length || trends.some((trend) => trend.newer),
+  };
+}
+
 /** A branch's commits follow the one of main at which it left, beside main's later ones. */
-function slotsOf(trends: Trend[]): Slot<Point>[] {
-  const points = trends.flatMap((trend) => trend.points);
-  const distinct = (onMain: boolean) => [
-    ...new Map(points.filter((p) => p.on_main === onMain).map((p) => [keyOf(p), p])).values(),
-  ];
-  const main = distinct(true).sort((a, b) => (a.position ?? 0) - (b.position ?? 0));
+function slotsOf(main: Point[], branch: Point[], newer: boolean): Slot<Point>[] {
   const slots: Slot<Point>[] = main.map((point) => ({ main: point }));
-  const end = trends.some((trend) => trend.newer) ? (main.at(-1)?.position ?? 0) : Infinity;
+  const end = newer ? (main.at(-1)?.position ?? 0) : Infinity;
   let next = 0;
-  for (const point of distinct(false)) {
+  for (const point of branch) {
     const fork = point.position ?? Infinity;
     if (fork > end) continue;
     next = Math.max(next, main.filter(({ position }) => (position ?? 0) <= fork).length);
@@ -57,8 +78,10 @@ function slotsOf(trends: Trend[]): Slot<Point>[] {
   return slots;
 }
 
-export function timelineOf(trends: Trend[]): Timeline {
-  const slots = slotsOf(trends);
+/** `most` is the limit with which the trends were requested. */
+export function timelineOf(trends: Trend[], most = Infinity): Timeline {
+  const { main, older, newer } = sharedWindow(trends, most);
+  const slots = slotsOf(main, distinctPoints(trends, false), newer);
   const tracks = trends.map((trend) => {
     const measured = new Map(
       trend.points.map((point, index) => [
@@ -72,7 +95,7 @@ export function timelineOf(trends: Trend[]): Timeline {
       slots: slots.map(({ main, branch }) => ({ main: find(main), branch: find(branch) })),
     };
   });
-  return { slots, tracks };
+  return { slots, tracks, older, newer };
 }
 
 export function measurementsOf({ slots }: Track): Measured[] {
@@ -138,7 +161,7 @@ function markRetunings({ trend, slots }: Track, shown: Set<string>): Mark[] {
   });
 }
 
-/** A pool's cards take turns, so only one that is new is worth a mark. */
+/** Jobs alternate between the cards of a pool, so only a new card gets a mark. */
 function markMachines({ slots }: Track): Mark[] {
   const cards = new Set<string | null>();
   let previous: Point | undefined;

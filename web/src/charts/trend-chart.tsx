@@ -2,14 +2,14 @@
 import { useMemo } from "preact/hooks";
 import type { Point, Result, State } from "../api/types";
 import { PolicyName } from "../parts/names";
-import { day, inUnit, moment, noiseText, shortCommit, type Unit } from "../text/format";
+import { day, inUnit, moment, noiseText, shortCommit, statusText, type Unit } from "../text/format";
 import { go, linkTo, stateEdits } from "../view";
 import { Chart } from "./chart";
 import { Icon, type Mark } from "./marks";
 import { type Metric, read } from "./metrics";
 import type { Line, Picture } from "./plot";
 import type { Policy } from "./policies";
-import type { Measured, Slot, Track } from "./timeline";
+import { type Measured, measurementsOf, type Slot, type Track } from "./timeline";
 
 interface Props {
   state: State & { device: string };
@@ -37,6 +37,14 @@ function tickOf({ main, branch }: Slot<Point> = {}): string {
   const name = point.commit === "unknown" ? "no commit" : shortCommit(point.commit);
   const cut = name.length > mostTickLength ? `${name.slice(0, mostTickLength - 1)}…` : name;
   return `${cut}\n${day(point.commit_time ?? point.started_at)}`;
+}
+
+function blankText(track: Track): string | undefined {
+  const results = measurementsOf(track).flatMap((measured) => measured.results);
+  const last = results.at(-1);
+  if (!last) return "It was not measured at these commits.";
+  if (results.some(({ status }) => status === "ok")) return undefined;
+  return `It has no time at these commits (${statusText(last)}).`;
 }
 
 export function readingText(result: Result, beside: Result[], metric: Metric, unit: Unit): string {
@@ -148,6 +156,7 @@ export function TrendChart(props: Props) {
       picture={picture}
       label={props.label}
       marks={marks}
+      blank={blankText(track)}
       tooltip={tooltip}
       spoken={spoken}
       onPick={open}

@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { stateQuery, useApi, useApis } from "../api/client";
 import type { Axes, Trend } from "../api/types";
 import { metricNames, offeredMetrics, usualReference } from "../charts/metrics";
-import { measurementsOf, timelineOf } from "../charts/timeline";
+import { measurementsOf, type Timeline, timelineOf } from "../charts/timeline";
 import { Await, asOption, Notice, type Option, Panel, Select } from "../parts/basics";
 import { MetricPicker } from "../parts/metric-picker";
 import { type Subject, WithSubject } from "../parts/subject";
@@ -38,8 +38,11 @@ function facetsOf(view: View, subject: Subject, axes: Axes, devices: string[]): 
     ...facet,
     link: view.with({ ...stateEdits(facet), by: undefined }),
   });
+  const having = states.find((state) => sameAxes(state.axes, axes))?.devices;
   if (by === "device")
-    return devices.map((name) => alone({ device: name, benchmark, axes, title: name }));
+    return devices
+      .filter((name) => having?.includes(name))
+      .map((name) => alone({ device: name, benchmark, axes, title: name }));
   const axis = by.slice(byAxis.length);
   const alike = states.filter((state) => sameAxes(without(state.axes, axis), without(axes, axis)));
   const values = by.startsWith(byAxis) ? axisValues(alike).get(axis) : undefined;
@@ -101,9 +104,9 @@ function StatePickers({ view, subject, axes }: { view: View; subject: Subject; a
 }
 
 /** Moves the window by half its width. */
-function Paging({ view, trends }: { view: View; trends: Trend[] }) {
-  const main = trends.flatMap((trend) => trend.points).filter((point) => point.on_main);
-  main.sort((a, b) => (a.position ?? 0) - (b.position ?? 0));
+function Paging({ view, timeline }: { view: View; timeline: Timeline }) {
+  const { older, newer } = timeline;
+  const main = timeline.slots.flatMap((slot) => slot.main ?? []);
   const link = (label: string, edits: Edits) => (
     <a class="button" href={view.with({ ...newest, ...edits })}>
       {label}
@@ -111,18 +114,18 @@ function Paging({ view, trends }: { view: View; trends: Trend[] }) {
   );
   if (view.get("from") || view.get("to"))
     return <div class="controls">{link("Reset zoom", {})}</div>;
-  const newer = trends.some((trend) => trend.newer);
   return (
     <div class="controls">
-      {trends.some((trend) => trend.older) && link("← Older", { around: main[0]?.commit })}
+      {older && link("← Older", { around: main[0]?.commit })}
       {newer && link("Newer →", { around: main.at(-1)?.commit })}
       {newer && link("Newest", {})}
     </div>
   );
 }
 
-function Charts({ view, facets, trends }: { view: View; facets: Facet[]; trends: Trend[] }) {
-  const timeline = useMemo(() => timelineOf(trends), [trends]);
+function Charts(props: { view: View; facets: Facet[]; limit: number; trends: Trend[] }) {
+  const { view, facets, limit, trends } = props;
+  const timeline = useMemo(() => timelineOf(trends, limit), [trends, limit]);
   const [first, track] = [facets[0], timeline.tracks[0]];
   const policies = policiesOf(trends);
   const offered = offeredMetrics(timeline.tracks.flatMap(measurementsOf).map((m) => m.results));
@@ -139,7 +142,7 @@ function Charts({ view, facets, trends }: { view: View; facets: Facet[]; trends:
   const title = stateText({ ...first, axes: several ? without(first.axes, axis) : first.axes });
   return (
     <>
-      <Panel title={title} aside={<Paging view={view} trends={trends} />}>
+      <Panel title={title} aside={<Paging view={view} timeline={timeline} />}>
         <div class="controls">
           <MetricPicker view={view} value={metric} offered={offered} />
           {metric === "speedup" && (
@@ -188,8 +191,8 @@ function Charts({ view, facets, trends }: { view: View; facets: Facet[]; trends:
           <Notice>There are no results in this range of commits.</Notice>
         )}
         <p class="hint">
-          Bands show the noise. {timeline.slots.length > 1 ? "Drag to zoom, and click" : "Click"} to
-          open a commit; ←, →, + and Enter work too.
+          Bands show the noise. {timeline.slots.length > 1 && "Drag sideways to zoom. "}Click a
+          point, or tap it twice, to open its commit. The keys ←, →, + and Enter do the same.
         </p>
       </Panel>
       {!several && <TrendTables state={first} track={track} policies={policies} over={over} />}
@@ -198,7 +201,9 @@ function Charts({ view, facets, trends }: { view: View; facets: Facet[]; trends:
 }
 
 function TrendsOfState({ view, subject, axes }: { view: View; subject: Subject; axes: Axes }) {
-  const all = facetsOf(view, subject, axes, useSession().project.devices);
+  const { devices } = useSession().project;
+  const all = facetsOf(view, subject, axes, devices);
+  const lacking = devices.filter((name) => !all.some(({ device }) => device === name));
   const facets = all.slice(0, mostFacets);
   const [from, to, around, branch] = ["from", "to", "around", "branch"].map((name) =>
     view.get(name),
@@ -209,8 +214,8 @@ function TrendsOfState({ view, subject, axes }: { view: View; subject: Subject; 
     facets.map((facet) => ({ ...stateQuery(facet), limit, from, to, around, branch })),
   );
   // Old answers stay under the titles that they came with.
-  const answered = useRef(facets);
-  if (!trends.stale) answered.current = facets;
+  const answered = useRef({ facets, limit });
+  if (!trends.stale) answered.current = { facets, limit };
   return (
     <>
       <StatePickers view={view} subject={subject} axes={axes} />
@@ -220,8 +225,11 @@ function TrendsOfState({ view, subject, axes }: { view: View; subject: Subject; 
         </Notice>
       )}
       <Await loaded={trends} what="the trend">
-        {(data) => <Charts view={view} facets={answered.current} trends={data} />}
+        {(data) => <Charts view={view} {...answered.current} trends={data} />}
       </Await>
+      {view.get("by") === "device" && lacking.length > 0 && (
+        <p class="muted">This state was never measured on {lacking.join(", ")}.</p>
+      )}
     </>
   );
 }
@@ -229,12 +237,12 @@ function TrendsOfState({ view, subject, axes }: { view: View; subject: Subject; 
 function TrendsOfSubject({ view, subject }: { view: View; subject: Subject }) {
   const wanted = view.axes;
   const matching = subject.states.filter((state) => hasValues(state.axes, wanted));
+  const eligible = matching.length ? matching : subject.states;
+  const timed = eligible.filter(({ timed_on }) => timed_on.includes(subject.device));
+  const choices = timed.length ? timed : eligible;
   const state =
     matching.find(({ axes }) => sameAxes(axes, wanted)) ??
-    nearest(matching.length ? matching : subject.states, {
-      ...largestSize(subject.states),
-      ...wanted,
-    });
+    nearest(choices, { ...largestSize(choices), ...wanted });
   const asked = stateText({ benchmark: subject.benchmark, axes: wanted });
   useTitle(state ? stateText(state) : "Trends");
   return (

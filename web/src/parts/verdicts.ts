@@ -1,5 +1,5 @@
 // A report as the rows of one table.
-import type { Change, Report, Series } from "../api/types";
+import type { Change, Report } from "../api/types";
 import { axesText, axisEntries, naturalOrder } from "../text/axes";
 import { changeText, duration } from "../text/format";
 import { evidence } from "./card";
@@ -22,19 +22,21 @@ export interface Row extends Omit<Report["series"][number], "verdict"> {
   remark?: string;
 }
 
-export const keyOf = ({ device, benchmark, axes, policy }: Series) =>
-  JSON.stringify([device, benchmark, Object.entries(axes).sort(), policy]);
+export const keyOf = ({ device, benchmark, axes, policy, metric }: Omit<Row, "verdict">) =>
+  JSON.stringify([device, benchmark, Object.entries(axes).sort(), policy, metric]);
 
 function rowOf(change: Change): Row {
-  const { device, benchmark, axes, policy, after_ns, before_ns } = change;
+  const { device, benchmark, axes, policy, metric, unit, before, after, before_ns, after_ns } =
+    change;
   const provisional = change.confidence === "provisional";
-  const row = { device, benchmark, axes, policy, after_ns, provisional };
+  const row = { device, benchmark, axes, policy, metric, unit, after, after_ns, provisional };
   if (change.kind === "outpaced") {
     const remark = `${changeText(change)}, which takes ${duration(before_ns)}`;
     return { ...row, verdict: "outpaced", remark };
   }
   return {
     ...row,
+    before,
     before_ns,
     change: change.change,
     verdict: change.kind === "failure" ? "failed" : change.direction,

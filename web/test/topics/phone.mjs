@@ -1,8 +1,22 @@
 // Small screens and touch.
 import assert from "node:assert/strict";
-import { h100, short } from "../fixtures.mjs";
+import { h100, sha, short } from "../fixtures.mjs";
 import { at, defaultColor, home, trend } from "../site.mjs";
-import { audit, button, cards, centreOf, draws, link, region, shows, visit } from "../walk.mjs";
+import {
+  audit,
+  button,
+  cards,
+  centreOf,
+  draws,
+  link,
+  parameter,
+  region,
+  row,
+  shows,
+  visit,
+} from "../walk.mjs";
+
+const phone = { viewport: { width: 360, height: 740 }, hasTouch: true };
 
 export default {
   "a finger's first tap tells and its second opens, and Back returns to the same place": () =>
@@ -20,7 +34,7 @@ export default {
         assert.ok(scrolled > 0);
         await page.waitForFunction((y) => Math.abs(scrollY - y) < 2, scrolled);
       },
-      { viewport: { width: 360, height: 740 }, hasTouch: true },
+      phone,
     ),
 
   "every page fits a phone, in the dark too": () =>
@@ -68,5 +82,42 @@ export default {
         assert.ok(Math.abs(state.x - frame.x) < 2 && Math.abs(policy.y - frame.y) < 2);
       },
       { viewport: { width: 360, height: 740 } },
+    ),
+
+  "a finger zooms a trend by dragging sideways": () =>
+    visit(
+      trend,
+      async (page) => {
+        const step = page.locator(".marks .mark.slower").first();
+        await step.evaluate((mark) => mark.scrollIntoView({ block: "center" }));
+        const [x, y] = await centreOf(step);
+        const session = await page.context().newCDPSession(page);
+        const touch = (type, ...offsets) =>
+          session.send("Input.dispatchTouchEvent", {
+            type,
+            touchPoints: offsets.map((by) => ({ x: x + by, y })),
+          });
+        await touch("touchStart", -42);
+        for (const by of [-20, 10, 42]) await touch("touchMove", by);
+        await touch("touchEnd");
+        await link(page, "Reset zoom").waitFor();
+        assert.deepEqual([parameter(page, "from"), parameter(page, "to")], [sha(8), sha(16)]);
+      },
+      phone,
+    ),
+
+  "tapping a row of the heat map brings its chart into view": () =>
+    visit(
+      at({ page: "policies", device: h100, benchmark: "rle_encode" }),
+      async (page) => {
+        await row(region(page, "8 states"), /I16.*2\^28/)
+          .getByRole("cell")
+          .first()
+          .tap();
+        await shows(page, "At T=I16");
+        const { y, height } = await page.getByRole("slider").boundingBox();
+        assert.ok(y >= 0 && y + height <= phone.viewport.height);
+      },
+      phone,
     ),
 };

@@ -1,6 +1,16 @@
 // Charts along the commits.
 import assert from "node:assert/strict";
-import { googleBenchmarkFile, h100, sha, short } from "../fixtures.mjs";
+import {
+  a100,
+  googleBenchmarkFile,
+  h100,
+  history,
+  recorded,
+  result,
+  sha,
+  short,
+  untimed,
+} from "../fixtures.mjs";
 import { at, cubColor, defaultColor, trend } from "../site.mjs";
 import {
   audit,
@@ -87,6 +97,7 @@ export default {
       await link(page, "Reset zoom").waitFor();
       assert.deepEqual([parameter(page, "from"), parameter(page, "to")], [sha(16), sha(24)]);
       await hasCount(page.locator(".marks .mark.policy"), 0);
+      await shows(page.getByRole("tooltip"), "Night 22"); // the cursor stays on its commit
       for (const key of ["End", "ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
       await shows(page.getByRole("tooltip"), "Night 22");
       await page.keyboard.press("Enter");
@@ -109,4 +120,58 @@ export default {
       await settled(page);
       await hasCount(page.getByText(/Bandwidth|NaN|undefined/), 0);
     }),
+
+  "zooming by keyboard stays on the same commit": () =>
+    visit(trend, async (page) => {
+      await draws(page, defaultColor);
+      await page.getByRole("slider").focus();
+      for (const key of ["Home", "PageDown", "+"]) await page.keyboard.press(key);
+      await page.locator("[role=slider][aria-valuemax='12']").waitFor();
+      await shows(page.getByRole("tooltip"), "Night 11");
+      await page.keyboard.press("+");
+      await page.locator("[role=slider][aria-valuemax='8']").waitFor();
+      assert.deepEqual([parameter(page, "from"), parameter(page, "to")], [sha(7), sha(15)]);
+    }),
+
+  "charts side by side share one window of commits, and paging skips none": () => {
+    const runs = recorded(/h100|h200-.[13579]/);
+    const commits = recorded(/h100/).map(({ commit }) => commit.sha.slice(0, 8));
+    const query = { page: "trends", benchmark: "three_way_partition", by: "device", commits: 15 };
+    return visitNew(runs, { query }, async (page) => {
+      const chart = page.getByRole("slider", { name: "H100" });
+      const spokenAfter = async (key) => {
+        await chart.press(key);
+        return chart.getAttribute("aria-valuetext");
+      };
+      // Each window is half a window before the last.
+      for (const first of [15, 8, 1]) {
+        if (first < 15) await link(page, "Older").click();
+        await chart.and(page.locator(`[aria-valuetext^="${commits[first + 14]}"]`)).waitFor();
+        assert.equal(await chart.getAttribute("aria-valuemax"), "14");
+        assert.ok((await spokenAfter("Home")).startsWith(commits[first]));
+        if (first === 8) assert.match(await chart.getAttribute("aria-valuetext"), /18\.\d% slower/);
+        await chart.blur();
+      }
+    });
+  },
+
+  "trends open on what has a time, and draw no chart of nothing": () => {
+    const skipped = untimed("skipped", "needs more memory");
+    const sized = () => [
+      result("default", 1, { benchmark: "never", ...skipped }),
+      result("default", 1000, { axes: { N: 8 } }),
+      result("default", 1, { axes: { N: 64 }, ...skipped }),
+    ];
+    const other = () => [result("default", 1000, { benchmark: "other" })];
+    const runs = [...history(1, 2, sized), ...history(1, 2, other, { device: a100 })];
+    return visitNew(runs, { query: { page: "trends" } }, async (page) => {
+      await region(page, "rle_encode N=8").waitFor();
+      await choose(page, "Layout", "By device");
+      await shows(page, `never measured on ${a100}`);
+      await hasCount(page.getByRole("slider"), 1);
+      await choose(page, "Layout", "By N");
+      await shows(page.getByRole("slider").last(), "skipped: needs more memory");
+      await hasCount(page.locator(".unit"), 1);
+    });
+  },
 };
