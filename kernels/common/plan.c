@@ -34,8 +34,7 @@ const ww_kernel *ww_variant_kernel(ww_device *device, const ww_variant *variant,
 
     ww_buf_puts(&source, variant->declarations);
     ww_policy_constants(variant->policy_type, variant->policy, &source);
-    ww_buf_printf(&source, "#include \"kernels/algorithms/%s/%s\"\n", variant->policy_type->name,
-                  file);
+    ww_buf_printf(&source, "#include \"kernels/%s/%s\"\n", variant->folder, file);
     const ww_kernel *kernel = ww_device_kernel(device, source.data, entry, err);
     ww_buf_free(&source);
     return kernel;

@@ -17,12 +17,13 @@ int ww_choose_policy(ww_device *device, const ww_policy_type *policy_type, ww_ty
                      uint64_t items, const void *given, void *policy, ww_err *err);
 
 typedef struct {
-    const ww_policy_type *policy_type; /* its name is the algorithm's folder */
+    const char *folder; /* below kernels/ */
+    const ww_policy_type *policy_type;
     const void *policy;
     const char *declarations; /* CUDA source that goes before the policy's constants */
 } ww_variant;
 
-/* The kernel `entry` in a file of the algorithm's folder. */
+/* The kernel `entry` in a file of the variant's folder. */
 const ww_kernel *ww_variant_kernel(ww_device *device, const ww_variant *variant, const char *file,
                                    const char *entry, ww_err *err);
 

@@ -1,6 +1,7 @@
 #include "kernels/common/tile_plan.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "core/base/alloc.h"
 #include "kernels/common/host_protocols.h"
@@ -29,8 +30,10 @@ int ww_tile_plan_make(ww_device *device, const ww_tile_problem *problem,
                       const ww_tile_policy *policy, ww_tile_plan *plan, ww_err *err)
 {
     const ww_policy_type *type = problem->policy_type;
-    ww_variant variant = {type, &plan->policy, problem->declarations};
+    char folder[64];
+    ww_variant variant = {folder, type, &plan->policy, problem->declarations};
 
+    snprintf(folder, sizeof folder, "algorithms/%s", type->name);
     *plan = (ww_tile_plan){.item_size = ww_type_size(problem->type), .items = problem->items};
     if (ww_choose_policy(device, type, problem->type, problem->items, policy, &plan->policy, err))
         return -1;

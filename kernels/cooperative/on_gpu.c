@@ -22,7 +22,7 @@ static int load_kernel(ww_coop_plan *plan, ww_err *err)
                   "};\n",
                   ww_type_builtin(task->type), task->operation, task->items_per_rank,
                   plan->args.group, threads_of(plan));
-    ww_variant variant = {&ww_result_policy_type, &plan->policy, declarations};
+    ww_variant variant = {"cooperative", &ww_result_policy_type, &plan->policy, declarations};
 
     plan->kernel = ww_variant_kernel(plan->device, &variant, "kernel.cu", "cooperative", err);
     free(declarations);

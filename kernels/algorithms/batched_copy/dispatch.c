@@ -21,8 +21,9 @@ typedef struct {
 static int load_kernels(ww_device *device, ww_type size_type, copy_plan *plan, ww_err *err)
 {
     char typedefs[64];
-    ww_variant first = {&ww_batched_copy_policy_type, &plan->policy, typedefs};
-    ww_variant second = {&ww_spread_policy_type, &plan->spread, typedefs};
+    ww_variant first = {"algorithms/batched_copy", &ww_batched_copy_policy_type, &plan->policy,
+                        typedefs};
+    ww_variant second = {first.folder, &ww_spread_policy_type, &plan->spread, typedefs};
     const char *file = plan->policy.algorithm == WW_LOOKBACK ? "lookback.cu" : "lookahead.cu";
 
     snprintf(typedefs, sizeof typedefs, "typedef %s ww_size;\n", ww_type_builtin(size_type));
