@@ -41,7 +41,7 @@ typedef struct {
     ww_predicate predicates[2];
     const void *input;
 
-    /* Each has room for its part, so for at most `items`. Nothing after a part is written. */
+    /* Each must hold its part, which has at most `items`. Nothing after a part is written. */
     void *parts[3];
 
     /* The items in the first part and in the second; always written, also for no items. */

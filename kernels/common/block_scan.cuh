@@ -1,66 +1,63 @@
-/* An exclusive sum over the first THREADS threads of a block. Each variant is its own shared
- * memory. A scan contains a barrier, and another must come before its memory is used again. */
+/* An exclusive scan over the first THREADS threads of a block, from the cooperative algorithms'
+ * warp scan. Each object is its own shared memory. A scan contains a barrier, and another must come
+ * before its memory is used again. */
 #ifndef WW_KERNELS_COMMON_BLOCK_SCAN_CUH
 #define WW_KERNELS_COMMON_BLOCK_SCAN_CUH
 
 #include "kernels/common/warp.cuh"
 #include <warpwatch/choices.h>
 
+template <class T>
 struct ww_scanned {
-    ww_u32 before; /* the sum over lower threads */
-    ww_u32 total;
+    T before; /* of the lower threads */
+    T total;
 };
 
-template <int THREADS, int ALGORITHM>
-struct ww_block_scan;
+template <class T, class Op, int THREADS, int ALGORITHM = WW_SCAN_WARP_SCANS>
+struct alignas(16) ww_block_scan {
+    T warp_totals[THREADS / WW_WARP];
 
-template <int THREADS>
-struct ww_block_scan<THREADS, WW_SCAN_WARP_SCANS> {
-    static constexpr ww_u32 WARPS = THREADS / WW_WARP;
-    ww_u32 warp_totals[WARPS];
-
-    WW_INLINE ww_scanned scan(ww_u32 value)
+    WW_INLINE ww_scanned<T> scan(T value)
     {
-        ww_u32 inclusive = ww_warp_inclusive_sum(value);
+        prefix<T> lanes = warp_scan(value, Op());
 
-        if (ww_lane() == WW_WARP - 1)
-            warp_totals[ww_warp()] = inclusive;
+        if (lane() == WW_WARP - 1)
+            warp_totals[warp()] = lanes.through;
         ww_barrier<WW_TILE_BARRIER, THREADS>();
-        ww_u32 one_warp = ww_lane() < WARPS ? warp_totals[ww_lane()] : 0;
-        ww_u32 lower_warps = ww_warp_sum(ww_lane() < ww_warp() ? one_warp : 0);
-        return {lower_warps + inclusive - value, ww_warp_sum(one_warp)};
+        prefix<T> warps = scan_warps<THREADS / WW_WARP>(warp_totals, Op());
+        return {Op()(warps.before, lanes.before), warps.through};
     }
 };
 
-template <int THREADS>
-struct ww_block_scan<THREADS, WW_SCAN_RAKING> {
+template <class T, class Op, int THREADS>
+struct ww_block_scan<T, Op, THREADS, WW_SCAN_RAKING> {
     static constexpr int SEGMENT = THREADS / WW_WARP;
-    ww_u32 segments[WW_WARP][SEGMENT | 1]; /* an odd length keeps the lanes in different banks */
-    ww_u32 total;
+    T segments[WW_WARP][SEGMENT | 1]; /* an odd length keeps the lanes in different banks */
+    T total;
 
-    WW_INLINE void rake(ww_u32 *segment)
+    WW_INLINE void rake(T *segment)
     {
-        ww_u32 sum = 0;
+        auto [running, through] = warp_scan(fold<SEGMENT>(segment, Op()), Op());
 
+        if (lane() == WW_WARP - 1)
+            total = through;
 #pragma unroll
-        for (int i = 0; i < SEGMENT; i++)
-            sum += segment[i];
-        ww_u32 running = ww_warp_inclusive_sum(sum);
-        if (ww_lane() == WW_WARP - 1)
-            total = running;
-#pragma unroll
-        for (int i = SEGMENT - 1; i >= 0; i--)
-            segment[i] = running -= segment[i];
+        for (int i = 0; i < SEGMENT; i++) {
+            T value = segment[i];
+
+            segment[i] = running;
+            running = Op()(running, value);
+        }
     }
 
-    WW_INLINE ww_scanned scan(ww_u32 value)
+    WW_INLINE ww_scanned<T> scan(T value)
     {
-        ww_u32 &slot = segments[threadIdx.x / SEGMENT][threadIdx.x % SEGMENT];
+        T &slot = segments[threadIdx.x / SEGMENT][threadIdx.x % SEGMENT];
 
         slot = value;
         ww_barrier<WW_TILE_BARRIER, THREADS>();
-        if (ww_warp() == 0)
-            rake(segments[ww_lane()]);
+        if (warp() == 0)
+            rake(segments[lane()]);
         ww_barrier<WW_TILE_BARRIER, THREADS>();
         return {slot, total};
     }

@@ -62,15 +62,15 @@ class ww_chain
      * Returns whether there was a PREFIX. */
     WW_INLINE bool read_window(ww_u32 above, ww_delay &delay, ww_totals &totals) const
     {
-        state_type state = ww_lane() < above ? EMPTY : PREFIX; /* nothing precedes tile 0 */
+        state_type state = lane() < above ? EMPTY : PREFIX; /* nothing precedes tile 0 */
 
         for (totals = {};;) {
             if (state == EMPTY)
-                state = read(above - 1 - ww_lane(), totals);
-            ww_u32 prefixes = __ballot_sync(WW_ALL_LANES, state == PREFIX);
+                state = read(above - 1 - lane(), totals);
+            ww_u32 prefixes = __ballot_sync(ALL_LANES, state == PREFIX);
             bool needed = !(prefixes & ww_lower_lanes());
 
-            if (!__ballot_sync(WW_ALL_LANES, needed && state == EMPTY)) {
+            if (!__ballot_sync(ALL_LANES, needed && state == EMPTY)) {
                 totals = needed ? totals : ww_totals{};
                 return prefixes;
             }

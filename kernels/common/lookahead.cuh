@@ -2,14 +2,14 @@
  *
  * Protocol: block b takes tiles b, b + G, b + 2G and so on, which the copy engine brings into a
  *   ring of stages. The block's workers count its next tiles, and publish those totals, before they
- *   emit its current one. Meanwhile its last warp, the scout, finds the totals before the current
- *   tile: those before the block's previous tile, and the G tiles from there on, read in parallel.
- * Ordering: a status is one word, written once, and nothing else is passed between blocks, so
- *   relaxed accesses suffice. Scout and workers meet at one barrier for each tile.
- * Progress: the lowest tile that is not yet emitted needs only the totals of lower ones, which were
- *   published before those were emitted.
- * Requires: compute capability 9.0, scratch memory that is zero at launch, no more blocks than
- *   tiles, and a cooperative launch, so that all blocks run at once. */
+ *   emit its current one. Meanwhile its last warp, the prefix warp, finds the totals before the
+ * current tile: those before the block's previous tile, and the G tiles from there on, read in
+ * parallel. Ordering: a status is one word, written once, and nothing else is passed between
+ * blocks, so relaxed accesses suffice. The prefix warp and workers meet at one barrier for each
+ * tile. Progress: the lowest tile that is not yet emitted needs only the totals of lower ones,
+ * which were published before those were emitted. Requires: compute capability 9.0, scratch memory
+ * that is zero at launch, no more blocks than tiles, and a cooperative launch, so that all blocks
+ * run at once. */
 #ifndef WW_KERNELS_COMMON_LOOKAHEAD_CUH
 #define WW_KERNELS_COMMON_LOOKAHEAD_CUH
 
@@ -31,8 +31,8 @@ class ww_lookahead
     struct shared_type {
         tile_type stages[STAGES];
         typename Work::shared_type work;
-        ww_u64 arrivals[STAGES];
-        ww_totals before[2]; /* the scout fills one while the workers read the other */
+        ww_u64 mbarriers[STAGES];
+        ww_totals before[2]; /* the prefix warp fills one while the workers read the other */
     };
 
   private:
@@ -41,10 +41,10 @@ class ww_lookahead
         return (ww_u64 *)((char *)input.scratch + WW_SCRATCH_HEADER_BYTES);
     }
 
-    /* The tile that this block takes in its given turn. */
-    static WW_INLINE ww_u32 tile_of(ww_u32 turn)
+    /* The tile that this block takes in its given step. */
+    static WW_INLINE ww_u32 tile_of(ww_u32 step)
     {
-        return turn * gridDim.x + blockIdx.x;
+        return step * gridDim.x + blockIdx.x;
     }
 
     /* This lane's share of the next BATCH * 32 tiles from `first`, below `end`. */
@@ -53,7 +53,7 @@ class ww_lookahead
         ww_u64 words[BATCH];
         ww_totals totals = {};
 
-        first += ww_lane();
+        first += lane();
 #pragma unroll
         for (int i = 0; i < BATCH; i++)
             words[i] = first + i * WW_WARP < end ? 0 : PUBLISHED;
@@ -66,7 +66,7 @@ class ww_lookahead
 #pragma unroll
             for (int i = 0; i < BATCH; i++)
                 all &= words[i];
-            if (!__ballot_sync(WW_ALL_LANES, !all))
+            if (!__ballot_sync(ALL_LANES, !all))
                 break;
             if (Policy::poll_ns)
                 __nanosleep(Policy::poll_ns);
@@ -79,43 +79,44 @@ class ww_lookahead
         return totals;
     }
 
-    static WW_INLINE void scout(shared_type &shared, const ww_tiled_input &input)
+    static WW_INLINE void find_prefixes(shared_type &shared, const ww_tiled_input &input)
     {
         ww_totals share = {}; /* this lane's, of all tiles so far */
 
-        for (ww_u32 turn = 0; tile_of(turn) < input.tiles; turn++) {
-            ww_u32 end = tile_of(turn);
+        for (ww_u32 step = 0; tile_of(step) < input.tiles; step++) {
+            ww_u32 end = tile_of(step);
 
-            for (ww_u32 first = turn ? end - gridDim.x : 0; first < end; first += BATCH * WW_WARP)
+            for (ww_u32 first = step ? end - gridDim.x : 0; first < end; first += BATCH * WW_WARP)
                 share = Work::combine(share, read_batch(input, first, end));
             ww_totals before = ww_warp_combine<Work>(share);
-            if (ww_lane() == 0)
-                shared.before[turn % 2] = before;
-            ww_barrier<WW_SCOUT_BARRIER, Policy::threads_per_block>();
+            if (lane() == 0)
+                shared.before[step % 2] = before;
+            ww_barrier<WW_PREFIX_BARRIER, Policy::threads_per_block>();
         }
     }
 
-    static WW_INLINE void fetch(shared_type &shared, const ww_tiled_input &input, ww_u32 turn)
+    static WW_INLINE void fetch(shared_type &shared, const ww_tiled_input &input, ww_u32 step)
     {
-        if (tile_of(turn) < input.tiles)
-            ww_fetch_tile(shared.stages[turn % STAGES], input, tile_of(turn),
-                          &shared.arrivals[turn % STAGES]);
+        if (tile_of(step) < input.tiles)
+            ww_fetch_tile(shared.stages[step % STAGES], input, tile_of(step),
+                          &shared.mbarriers[step % STAGES]);
     }
 
     static WW_INLINE void count(const Work &work, shared_type &shared, const ww_tiled_input &input,
-                                ww_u32 turn, counted_type &counted)
+                                ww_u32 step, counted_type &counted)
     {
-        if (tile_of(turn) >= input.tiles)
+        if (tile_of(step) >= input.tiles)
             return;
-        ww_arrival_wait(&shared.arrivals[turn % STAGES], turn / STAGES % 2);
-        counted = work.count(shared.work, shared.stages[turn % STAGES],
-                             tile_type::span(input, tile_of(turn)));
+        while (!mbarrier_test<false>(&shared.mbarriers[step % STAGES], step / STAGES % 2))
+            continue;
+        counted = work.count(shared.work, shared.stages[step % STAGES],
+                             tile_type::span(input, tile_of(step)));
         if (counted.report.is_mine)
-            ww_store_relaxed(statuses(input) + tile_of(turn),
+            ww_store_relaxed(statuses(input) + tile_of(step),
                              PUBLISHED | (ww_u64)counted.report.second << 32 |
                                  counted.report.first);
         if constexpr (Work::ARRANGES_IN_TILE)
-            work.arrange(shared.work, shared.stages[turn % STAGES], counted);
+            work.arrange(shared.work, shared.stages[step % STAGES], counted);
     }
 
     static WW_INLINE void worker(const Work &work, shared_type &shared, const ww_tiled_input &input)
@@ -123,20 +124,20 @@ class ww_lookahead
         counted_type counted[AHEAD + 1] = {}; /* the current tile's, then those of the next ones */
 
 #pragma unroll
-        for (ww_u32 turn = 0; turn < AHEAD; turn++) {
-            count(work, shared, input, turn, counted[turn]);
+        for (ww_u32 step = 0; step < AHEAD; step++) {
+            count(work, shared, input, step, counted[step]);
             ww_barrier<WW_TILE_BARRIER, tile_type::THREADS>();
         }
-        for (ww_u32 turn = 0; tile_of(turn) < input.tiles; turn++) {
+        for (ww_u32 step = 0; tile_of(step) < input.tiles; step++) {
             if constexpr (!Work::ARRANGES_IN_TILE)
-                work.arrange(shared.work, shared.stages[turn % STAGES], counted[0]);
-            count(work, shared, input, turn + AHEAD, counted[AHEAD]);
-            ww_barrier<WW_SCOUT_BARRIER, Policy::threads_per_block>();
-            work.emit(shared.work, shared.stages[turn % STAGES],
-                      tile_type::span(input, tile_of(turn)), counted[0], shared.before[turn % 2]);
+                work.arrange(shared.work, shared.stages[step % STAGES], counted[0]);
+            count(work, shared, input, step + AHEAD, counted[AHEAD]);
+            ww_barrier<WW_PREFIX_BARRIER, Policy::threads_per_block>();
+            work.emit(shared.work, shared.stages[step % STAGES],
+                      tile_type::span(input, tile_of(step)), counted[0], shared.before[step % 2]);
             ww_barrier<WW_TILE_BARRIER, tile_type::THREADS>(); /* frees the stage */
             if (threadIdx.x == 0)
-                fetch(shared, input, turn + STAGES);
+                fetch(shared, input, step + STAGES);
 #pragma unroll
             for (ww_u32 i = 0; i < AHEAD; i++)
                 counted[i] = counted[i + 1];
@@ -149,16 +150,16 @@ class ww_lookahead
         shared_type &shared = *(shared_type *)ww_shared_memory();
 
         if (threadIdx.x == 0) {
-            for (ww_u32 turn = 0; turn < STAGES; turn++) {
-                ww_arrival_init(&shared.arrivals[turn]);
-                fetch(shared, input, turn);
+            for (ww_u32 step = 0; step < STAGES; step++) {
+                mbarrier_init(&shared.mbarriers[step]);
+                fetch(shared, input, step);
             }
         }
         __syncthreads();
         if (threadIdx.x < tile_type::THREADS)
             worker(work, shared, input);
         else
-            scout(shared, input);
+            find_prefixes(shared, input);
     }
 };
 

@@ -34,9 +34,9 @@ struct ww_lookback {
         if (counted.report.is_mine)
             chain.publish_own(index, own);
         work.arrange(shared.work, shared.tile, counted);
-        if (ww_warp() == 0) {
+        if (warp() == 0) {
             ww_totals before = chain.look_back(index);
-            if (ww_lane() == 0)
+            if (lane() == 0)
                 shared.before = before;
         }
         __syncthreads();

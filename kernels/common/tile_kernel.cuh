@@ -27,7 +27,7 @@ constexpr int WW_TILE_SCAN = WW_SCAN_WARP_SCANS;
 
 template <class Item>
 using ww_policy_tile = ww_tile<Item, WW_TILE_THREADS, ww_policy::items_per_thread>;
-using ww_policy_scan = ww_block_scan<WW_TILE_THREADS, WW_TILE_SCAN>;
+using ww_policy_scan = ww_block_scan<ww_u32, ww::sum, WW_TILE_THREADS, WW_TILE_SCAN>;
 
 /* Work is built from the kernel's parameters, whose member `input` is a ww_tiled_input. */
 #define WW_TILE_KERNEL(name, Work, Params)                                                         \

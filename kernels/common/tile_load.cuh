@@ -71,10 +71,10 @@ WW_INLINE void ww_load_full_tile(Tile &tile, const typename Tile::item_type *fro
 {
     if constexpr (ALGORITHM == WW_LOAD_WARP_TRANSPOSE) {
         constexpr ww_u32 VECTORS = WW_WARP * Tile::THREAD_BYTES / WW_VECTOR_BYTES;
-        ww_u32 first = ww_warp() * WW_WARP * Tile::PER_THREAD;
+        ww_u32 first = warp() * WW_WARP * Tile::PER_THREAD;
 
         ww_copy_pieces<MODIFIER, WW_VECTOR_BYTES, VECTORS, WW_WARP>(tile.items + first,
-                                                                    from + first, ww_lane());
+                                                                    from + first, lane());
     } else {
         constexpr int BYTES =
             ALGORITHM == WW_LOAD_VECTORIZE ? ww_access_bytes(Tile::THREAD_BYTES) : sizeof *from;
@@ -110,9 +110,10 @@ WW_INLINE void ww_load_tile(Tile &tile, const ww_tiled_input &input, const ww_sp
 }
 
 #if __CUDA_ARCH__ >= 900
-/* Called by one thread; the tile is complete when `arrival` says so. */
+/* Called by one thread; the tile is complete when `mbarrier` says so. */
 template <class Tile>
-WW_INLINE void ww_fetch_tile(Tile &tile, const ww_tiled_input &input, ww_u64 index, ww_u64 *arrival)
+WW_INLINE void ww_fetch_tile(Tile &tile, const ww_tiled_input &input, ww_u64 index,
+                             ww_u64 *mbarrier)
 {
     typedef typename Tile::item_type item_type;
     constexpr ww_u32 VECTOR = WW_VECTOR_BYTES / sizeof(item_type);
@@ -122,7 +123,9 @@ WW_INLINE void ww_fetch_tile(Tile &tile, const ww_tiled_input &input, ww_u64 ind
     ww_u32 end = (ww_u32)min(input.end - span.start, (ww_u64)Tile::ITEMS + VECTOR);
 
     ww_trim_to_vectors(tile.items, from, begin, end, true);
-    ww_bulk_load(tile.items + begin, from + begin, (end - begin) * sizeof(item_type), arrival);
+    mbarrier_expect(mbarrier, (end - begin) * sizeof(item_type));
+    if (begin < end)
+        ww_bulk_load(tile.items + begin, from + begin, (end - begin) * sizeof(item_type), mbarrier);
 }
 #endif
 

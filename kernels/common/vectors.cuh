@@ -41,8 +41,8 @@ WW_INLINE void ww_store_range(char *to, const char *tile, ww_u32 from, ww_u32 by
 
     /* The last warp has the fewest vectors. Half of it takes the head, and half the tail. */
     if (rank >= THREADS - WW_WARP) {
-        bool is_head = ww_lane() < VECTOR;
-        ww_u32 at = ww_lane() % VECTOR + (is_head ? 0 : head + vectors * VECTOR);
+        bool is_head = lane() < VECTOR;
+        ww_u32 at = lane() % VECTOR + (is_head ? 0 : head + vectors * VECTOR);
 
         if (at < (is_head ? head : bytes))
             to[at] = tile[from + at];

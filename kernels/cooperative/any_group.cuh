@@ -7,31 +7,31 @@
 #include "kernels/runtime/device/ptx.cuh"
 
 /* Its scratch memory is the block's dynamic shared memory. */
-template <int KIND, int THREADS, int BLOCKS, int ROOM>
+template <int KIND, int THREADS, int BLOCKS, int EXCHANGE_BYTES>
 WW_INLINE auto coop_make_group(void *grid_scratch)
 {
     void *shared = ww_shared_memory();
 
     if constexpr (KIND == WW_GROUP_WARP) {
-        typedef ww::warp_group<ROOM> group;
+        typedef ww::warp_group<EXCHANGE_BYTES> group;
         return group(((typename group::scratch *)shared)[threadIdx.x / 32]);
     } else if constexpr (KIND == WW_GROUP_BLOCK) {
-        typedef ww::block_group<THREADS, ROOM> group;
+        typedef ww::block_group<THREADS, EXCHANGE_BYTES> group;
         return group(*(typename group::scratch *)shared);
     } else if constexpr (KIND == WW_GROUP_CLUSTER) {
-        typedef ww::cluster_group<THREADS, BLOCKS, ROOM> group;
+        typedef ww::cluster_group<THREADS, BLOCKS, EXCHANGE_BYTES> group;
         return group(*(typename group::scratch *)shared);
     } else {
-        typedef ww::grid_group<THREADS, ROOM> group;
+        typedef ww::grid_group<THREADS, EXCHANGE_BYTES> group;
         return group(*(typename group::scratch *)shared, grid_scratch);
     }
 }
 
 /* Enough for any of them: a cluster needs most, but each warp has a spare word of its own. */
-template <int THREADS, int BLOCKS, int ROOM>
-constexpr ww_u32
-    coop_shared_bytes = sizeof(typename ww::cluster_group<THREADS, BLOCKS, ROOM>::scratch) +
-                        THREADS / 32 * sizeof(typename ww::warp_group<>::scratch);
+template <int THREADS, int BLOCKS, int EXCHANGE_BYTES>
+constexpr ww_u32 coop_shared_bytes =
+    sizeof(typename ww::cluster_group<THREADS, BLOCKS, EXCHANGE_BYTES>::scratch) +
+    THREADS / 32 * sizeof(typename ww::warp_group<>::scratch);
 
 template <int OPERATION, class Group, class Policy, class Items, class Out>
 WW_INLINE void coop_call(Group &group, Policy policy, const Items &items, Out &out)

@@ -3,7 +3,7 @@
 #include "kernels/cooperative/any_group.cuh"
 #include "kernels/cooperative/repeat.cuh"
 
-constexpr int ROOM =
+constexpr int EXCHANGE_BYTES =
     WW_COOP_GIVES_ARRAY(ww_task::operation) ? ww::room_for<ww_item, ww_task::items> : 0;
 
 template <class Group, class Policy>
@@ -21,8 +21,9 @@ struct task_call {
 template <int OPERATION, ww_result_kind RESULT>
 WW_INLINE void repeat_task(const ww_coop_params &params)
 {
-    auto group = coop_make_group<ww_task::group, ww_task::threads, WW_COOP_CLUSTER_BLOCKS, ROOM>(
-        params.grid_scratch);
+    auto group =
+        coop_make_group<ww_task::group, ww_task::threads, WW_COOP_CLUSTER_BLOCKS, EXCHANGE_BYTES>(
+            params.grid_scratch);
     coop_repeater<ww_item, ww_task::items> repeat(params, group.rank(), group.size());
     ww::result_policy<RESULT> policy = {ww_policy::rank};
     int place = RESULT != WW_RETURNED_TO ? group.rank() : policy.reaches(group) ? 0 : -1;
@@ -40,7 +41,7 @@ WW_INLINE void repeat_task(const ww_coop_params &params)
 
 extern "C" {
 __device__ ww_u32 ww_shared_bytes =
-    coop_shared_bytes<ww_task::threads, WW_COOP_CLUSTER_BLOCKS, ROOM>;
+    coop_shared_bytes<ww_task::threads, WW_COOP_CLUSTER_BLOCKS, EXCHANGE_BYTES>;
 
 __global__ void __launch_bounds__(ww_task::threads) cooperative(const ww_coop_params params)
 {

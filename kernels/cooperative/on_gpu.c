@@ -32,9 +32,9 @@ static int load_kernel(ww_coop_plan *plan, ww_err *err)
 static int make_grid_scratch(ww_coop_plan *plan, ww_err *err)
 {
     const ww_coop_task *task = &plan->args.task;
-    size_t bytes =
-        WW_GRID_SCRATCH_BYTES(plan->ranks / WW_COOP_THREADS, WW_COOP_THREADS,
-                              WW_COOP_ROOM(ww_type_size(task->type), task->items_per_rank));
+    size_t bytes = WW_GRID_SCRATCH_BYTES(
+        plan->ranks / WW_COOP_THREADS, WW_COOP_THREADS,
+        WW_COOP_EXCHANGE_BYTES(ww_type_size(task->type), task->items_per_rank));
 
     plan->grid_scratch = ww_device_alloc(plan->device, bytes, err);
     if (!plan->grid_scratch)

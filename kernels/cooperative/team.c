@@ -1,9 +1,9 @@
 /* The cooperative algorithms for a team of threads.
  *
- * Protocol: each rank writes its part of a board, all pass a barrier, and those that need the
- *   others' parts read them. A whole array is not collected anywhere: each rank writes its slice
+ * Protocol: each rank writes its part of a shared buffer, all pass a barrier, and those that need
+ * the others' parts read them. A whole array is not collected anywhere: each rank writes its slice
  *   straight into the receivers' outputs.
- * Reuse: two boards take turns. One is written again only after the barrier of the other, which no
+ * Reuse: two buffers alternate. One is written again only after the barrier of the other, which no
  *   rank reaches before it has finished reading. */
 #include <warpwatch/team.h>
 
@@ -22,8 +22,8 @@ enum {
 struct ww_team {
     int ranks, most_items;
     pthread_barrier_t barrier;
-    int *turns;       /* of each rank */
-    uint64_t *memory; /* the two boards, and then a slice for each rank */
+    int *phases;      /* which buffer each rank writes next */
+    uint64_t *memory; /* the two buffers, and then a slice for each rank */
 };
 
 /* One rank's call. */
@@ -47,7 +47,7 @@ ww_team *ww_team_create(int ranks, int most_items_per_rank, ww_err *err)
     if (!memory)
         return NULL;
     ww_team *team = ww_alloc(1, sizeof *team);
-    *team = (ww_team){ranks, most_items_per_rank, .turns = ww_alloc((size_t)ranks, sizeof(int)),
+    *team = (ww_team){ranks, most_items_per_rank, .phases = ww_alloc((size_t)ranks, sizeof(int)),
                       .memory = memory};
     pthread_barrier_init(&team->barrier, NULL, (unsigned)ranks);
     return team;
@@ -58,7 +58,7 @@ void ww_team_free(ww_team *team)
     if (!team)
         return;
     pthread_barrier_destroy(&team->barrier);
-    free(team->turns);
+    free(team->phases);
     free(team->memory);
     free(team);
 }
@@ -68,20 +68,20 @@ static uint64_t *area(const ww_team *team, int index)
     return team->memory + (size_t)index * team->ranks * team->most_items;
 }
 
-/* The board that this rank may write its part of. */
-static void *open_board(const call *c)
+/* The buffer that this rank may write its part of. */
+static void *open_buffer(const call *c)
 {
-    return area(c->team, c->team->turns[c->rank]);
+    return area(c->team, c->team->phases[c->rank]);
 }
 
-/* Waits until all have written the open board, and returns it. */
+/* Waits until all have written the open buffer, and rephases it. */
 static const void *meet(const call *c)
 {
-    const void *board = open_board(c);
+    const void *buffer = open_buffer(c);
 
-    c->team->turns[c->rank] ^= 1;
+    c->team->phases[c->rank] ^= 1;
     pthread_barrier_wait(&c->team->barrier);
-    return board;
+    return buffer;
 }
 
 static void *own_slice(const call *c)
@@ -94,13 +94,13 @@ static bool receives(const call *c, int rank)
     return c->policy.result != WW_RETURNED_TO || c->policy.rank == rank;
 }
 
-/* Returns every rank's total. */
+/* Rephases every rank's total. */
 static const void *post_total(const call *c, ww_coop_operation operation, const void *items)
 {
     size_t size = operation == WW_COOP_ANY_OF ? sizeof(bool) : c->item_size;
 
     ww_serial_reduce(operation, c->task.type, items, c->items,
-                     (char *)open_board(c) + c->rank * size);
+                     (char *)open_buffer(c) + c->rank * size);
     return meet(c);
 }
 
@@ -154,7 +154,7 @@ static void sort(const call *c, const void *items, void *slice)
 
     ww_serial_sort(c->task.type, items, c->items, own_slice(c));
     for (size_t run = c->items; run < count; run *= 2) {
-        memcpy((uint64_t *)open_board(c) + c->rank * c->items, own_slice(c),
+        memcpy((uint64_t *)open_buffer(c) + c->rank * c->items, own_slice(c),
                c->items * sizeof(uint64_t));
         merge_slice(c, meet(c), run, own_slice(c));
     }
@@ -165,7 +165,7 @@ static void hand_to_receivers(const call *c, const void *slice, void *out)
 {
     size_t bytes = c->items * c->item_size;
 
-    ((void **)open_board(c))[c->rank] = out;
+    ((void **)open_buffer(c))[c->rank] = out;
     void *const *outputs = meet(c);
     for (int rank = 0; rank < c->team->ranks; rank++)
         if (receives(c, rank))

@@ -71,9 +71,9 @@ void coop_launch(ww_device *device, const coop_variant *variant, coop_steps step
 static void check_variant(ww_device *device, const coop_variant *variant, ww_random *random)
 {
     coop_script script = coop_script_make(device, shape_of(variant), random);
-    size_t bytes =
-        WW_GRID_SCRATCH_BYTES(variant->blocks, variant->threads,
-                              WW_COOP_ROOM(ww_type_size(variant->type), variant->items_per_rank));
+    size_t bytes = WW_GRID_SCRATCH_BYTES(
+        variant->blocks, variant->threads,
+        WW_COOP_EXCHANGE_BYTES(ww_type_size(variant->type), variant->items_per_rank));
     int half = (int)script.steps.count / 2 | 1;
     ww_err err;
     void *scratch = ww_device_alloc(device, bytes, &err);

@@ -3,7 +3,7 @@
 #define WW_GRID_MAX_POLLS (1 << 24)
 #include "kernels/cooperative/any_group.cuh"
 
-constexpr int ROOM = ww::room_for<T, ITEMS>, STEPS_PER_GROUP_OBJECT = 7;
+constexpr int EXCHANGE_BYTES = ww::room_for<T, ITEMS>, STEPS_PER_GROUP_OBJECT = 7;
 
 struct latest {
     template <class Item>
@@ -57,12 +57,12 @@ WW_INLINE void take_step(Group &group, int index, const coop_step &step)
 }
 
 extern "C" {
-__device__ ww_u32 ww_shared_bytes = coop_shared_bytes<THREADS, BLOCKS, ROOM>;
+__device__ ww_u32 ww_shared_bytes = coop_shared_bytes<THREADS, BLOCKS, EXCHANGE_BYTES>;
 
 __global__ void __launch_bounds__(THREADS) take_steps(const coop_steps list)
 {
     for (int first = 0; first < list.count; first += STEPS_PER_GROUP_OBJECT) {
-        auto group = coop_make_group<GROUP, THREADS, BLOCKS, ROOM>(list.grid_scratch);
+        auto group = coop_make_group<GROUP, THREADS, BLOCKS, EXCHANGE_BYTES>(list.grid_scratch);
         int index = (blockIdx.x * THREADS + threadIdx.x) / group.size();
 
         for (int i = first; i < min(first + STEPS_PER_GROUP_OBJECT, list.count); i++)

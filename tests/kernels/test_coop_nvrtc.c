@@ -89,7 +89,7 @@ TEST(a_call_that_cannot_work_is_refused_with_the_reason)
         compile(coop_variant_source(&(coop_variant){WW_GROUP_CLUSTER, WW_I32, 1, 32, 2}), 80),
         "a cluster_group needs compute capability 9.0");
     assert_contains(compile_call("sort(block, ww::distributed(), three, three)"),
-                    "ROOM must be at least");
+                    "EXCHANGE_BYTES must be at least");
     assert_contains(compile_call("inclusive_scan(block, ww::broadcasted(), two, two)"),
                     "and else the whole array");
 }

@@ -1,11 +1,10 @@
-/* CUDA's built-ins, and the primitives of kernels/runtime/device/ptx.cuh, for a C++ compiler. It
+/* CUDA's built-ins for a C++ compiler. It
  * goes before the unchanged source of a kernel. */
 #include <string.h>
 
 #include "kernels/runtime/device/portable.h"
 #include "tests/shim/machine.h"
 
-#define WW_KERNELS_RUNTIME_DEVICE_PTX_CUH
 #define __global__
 #define __device__
 #define __forceinline__ inline
@@ -35,73 +34,55 @@ inline ww_u32 __funnelshift_r(ww_u32 low, ww_u32 high, int by) { return ((ww_u64
 inline ww_u32 __funnelshift_l(ww_u32 low, ww_u32 high, int by) { return ((ww_u64)high << 32 | low) << by >> 32; }
 inline ww_u32 __funnelshift_lc(ww_u32 low, ww_u32 high, ww_u32 by) { return __funnelshift_l(low, high, min(by, 32U)); }
 template <class T> T atomicAdd(T *to, decltype(+*to) x) { return __atomic_fetch_add(to, x, __ATOMIC_RELAXED); }
-template <class T> T *ww_global(T *pointer) { return pointer; }
-inline void ww_prefetch(const void *) {}
 inline void __nanosleep(ww_u32) {}
 inline void __syncthreads() { shim->barrier(0, blockDim.x); }
 /* clang-format on */
 
-#include "tests/shim/cooperative.hpp"
+#define memcpy __builtin_memcpy
+
+/* As on a GPU, a float's NaN loses its payload, while a double's depends on the operands' order. */
+inline float __fadd_rn(float a, float b)
+{
+    return a + b == a + b ? a + b : __builtin_nanf("0x3fffff");
+}
+
+inline double __dadd_rn(double a, double b)
+{
+    return a != a ? a : a + b;
+}
+
+template <class T>
+T fmin(T a, T b)
+{
+    return a != a || b < a || (b == a && __builtin_signbit(b)) ? b : a;
+}
+
+template <class T>
+T fmax(T a, T b)
+{
+    return a != a || b > a || (b == a && __builtin_signbit(a)) ? b : a;
+}
+
+inline bool __syncthreads_or(bool vote)
+{
+    static thread_local bool any; /* a block is one thread */
+
+    any |= vote;
+    __syncthreads();
+    vote = any;
+    __syncthreads();
+    any = false;
+    __syncthreads();
+    return vote;
+}
+
+inline bool __isGlobal(const void *pointer)
+{
+    return shim->is_global(pointer);
+}
+
+#include "tests/shim/ptx.hpp"
 #include "tests/shim/warp.hpp"
-
-inline void *ww_shared_memory()
-{
-    return shim->place()->shared;
-}
-
-inline ww_u32 ww_shared_address(const void *pointer)
-{
-    return (ww_u32)((const char *)pointer - (const char *)ww_shared_memory());
-}
-
-inline void *ww_shared_pointer(ww_u32 address)
-{
-    return (char *)ww_shared_memory() + address;
-}
-
-inline void ww_take_if(ww_u32 mask, ww_u32 bit, ww_u32 &next, ww_u32 step, ww_u32 &taken)
-{
-    if (mask & bit) {
-        taken = next;
-        next += step;
-    }
-}
-
-template <int ID, int THREADS>
-void ww_barrier()
-{
-    shim->barrier(ID, THREADS);
-}
-
-inline ww_u64 ww_load_relaxed(const ww_u64 *word)
-{
-    return __atomic_load_n(word, __ATOMIC_RELAXED);
-}
-
-inline void ww_store_relaxed(ww_u64 *word, ww_u64 value)
-{
-    shim->dawdle();
-    __atomic_store_n(word, value, __ATOMIC_RELAXED);
-}
-
-inline void ww_load_relaxed_pair(const ww_u64 *words, ww_u64 &a, ww_u64 &b)
-{
-    a = ww_load_relaxed(words);
-    b = ww_load_relaxed(words + 1);
-}
-
-/* Torn on purpose, as the memory model allows. */
-inline void ww_store_relaxed_pair(ww_u64 *words, ww_u64 a, ww_u64 b)
-{
-    ww_store_relaxed(words, a);
-    ww_store_relaxed(words + 1, b);
-}
-
-#if __CUDA_ARCH__ >= 900
-#define ww_arrival_init shim->arrival_init
-#define ww_bulk_load shim->bulk_load
-#define ww_arrival_wait shim->arrival_wait
-#endif
 
 template <class Params>
 void shim_call(void (*kernel)(Params), void **args)

@@ -18,7 +18,7 @@
 enum {
     WARP = 32,
     BARRIERS = 16,
-    MAX_ARRIVALS = 16,
+    MAX_LOADS = 16,
     STACK_BYTES = 64 << 10,
     SECONDS_TO_LIVE = 200,
 };
@@ -39,12 +39,11 @@ typedef struct {
 } warp;
 
 typedef struct {
-    const void *address;
-    unsigned started, completed;
     void *to;
     const void *from;
     unsigned bytes;
-} arrival;
+    unsigned long long *mbarrier;
+} pending_load;
 
 static _Thread_local struct {
     shim_kernel *kernel;
@@ -53,8 +52,8 @@ static _Thread_local struct {
     fiber *fibers;
     warp *warps;
     meeting barriers[BARRIERS];
-    arrival arrivals[MAX_ARRIVALS];
-    unsigned arrival_count, running;
+    pending_load loads[MAX_LOADS];
+    unsigned load_count, running;
     shim_cluster *cluster;
     const char *stacks;
     size_t shared_bytes;
@@ -114,7 +113,7 @@ static const unsigned long long *exchange(unsigned long long value)
     return values;
 }
 
-static void dawdle(void)
+static void stall(void)
 {
     if (!ww_random_below(&block.random, 32))
         usleep(2000);
@@ -143,7 +142,7 @@ static void cluster_sync(void)
 
         while (block.cluster->arrivals < complete)
             pause_block();
-        dawdle();
+        stall();
     }
     barrier(0, block.place.block_size.x);
 }
@@ -156,52 +155,39 @@ static void *cluster_map(void *shared, unsigned rank)
     return theirs + ((char *)shared - (char *)block.place.shared);
 }
 
-static void arrival_init(unsigned long long *address)
+static void bulk_load(void *to, const void *from, unsigned bytes, unsigned long long *mbarrier)
 {
-    require(block.arrival_count < MAX_ARRIVALS, "too many mbarriers for the shim");
-    block.arrivals[block.arrival_count++] = (arrival){address};
-}
-
-static arrival *find_arrival(const void *address)
-{
-    arrival *found = block.arrivals;
-
-    while (found < block.arrivals + block.arrival_count && found->address != address)
-        found++;
-    require(found < block.arrivals + block.arrival_count, "an mbarrier is not initialised");
-    return found;
-}
-
-static void bulk_load(void *to, const void *from, unsigned bytes, unsigned long long *address)
-{
-    arrival *load = find_arrival(address);
-
-    require(!bytes || ((uintptr_t)to | (uintptr_t)from | bytes) % 16 == 0,
-            "a bulk load is unaligned");
-    require(load->started == load->completed, "nobody waited for this mbarrier's previous load");
+    require(bytes && ((uintptr_t)to | (uintptr_t)from | bytes) % 16 == 0,
+            "a bulk load is empty or unaligned");
+    require(block.load_count < MAX_LOADS, "too many bulk loads are in flight");
     memset(to, 0xee, bytes);
-    *load = (arrival){address, load->started + 1, load->completed, to, from, bytes};
+    block.loads[block.load_count++] = (pending_load){to, from, bytes, mbarrier};
 }
 
-static void arrival_wait(unsigned long long *address, unsigned parity)
+static void finish_loads(unsigned long long *mbarrier)
 {
-    arrival *load = find_arrival(address);
+    for (unsigned i = block.load_count; i--;) {
+        pending_load *load = &block.loads[i];
 
-    while (load->completed % 2 == parity) {
-        if (load->started == load->completed) {
-            await_change(&load->started);
-        } else {
+        if (load->mbarrier == mbarrier) {
             memcpy(load->to, load->from, load->bytes);
-            load->completed++;
+            *mbarrier += load->bytes;
+            *load = block.loads[--block.load_count];
         }
     }
 }
 
+static void yield(void)
+{
+    block.fibers[block.place.thread.x].awaited = NULL;
+    shim_yield();
+}
+
 static void run_fiber(void)
 {
-    static const shim_machine machine = {place,       barrier,      exchange,  dawdle,
-                                         pause_block, refuse,       is_global, cluster_sync,
-                                         cluster_map, arrival_init, bulk_load, arrival_wait};
+    static const shim_machine machine = {place,       barrier,   exchange,     stall,
+                                         pause_block, refuse,    is_global,    cluster_sync,
+                                         cluster_map, bulk_load, finish_loads, yield};
 
     block.kernel(&machine, block.args);
     block.running--;
@@ -238,9 +224,7 @@ static void schedule(unsigned warps)
         require(moved, "deadlock: every thread waits");
         require(time(NULL) < block.deadline, "it polls for something that never comes");
     }
-    for (unsigned i = 0; i < block.arrival_count; i++)
-        require(block.arrivals[i].started == block.arrivals[i].completed,
-                "the block ended with a load in flight");
+    require(!block.load_count, "the block ended with a load in flight");
 }
 
 void shim_run_block(shim_kernel *kernel, const ww_launch *launch, unsigned index,

@@ -23,7 +23,7 @@ typedef struct {
     const unsigned long long *(*exchange)(unsigned long long value);
 
     /* Now and then stalls this block, so that others overtake it. */
-    void (*dawdle)(void);
+    void (*stall)(void);
 
     /* Lets other blocks run, between polls for what they write. */
     void (*pause)(void);
@@ -37,9 +37,13 @@ typedef struct {
     void (*cluster_sync)(void);
     void *(*cluster_map)(void *shared, unsigned block);
 
-    void (*arrival_init)(unsigned long long *arrival);
-    void (*bulk_load)(void *to, const void *from, unsigned bytes, unsigned long long *arrival);
-    void (*arrival_wait)(unsigned long long *arrival, unsigned parity);
+    void (*bulk_load)(void *to, const void *from, unsigned bytes, unsigned long long *mbarrier);
+
+    /* Carries out the bulk loads that count on this mbarrier. */
+    void (*finish_loads)(unsigned long long *mbarrier);
+
+    /* Lets the block's other threads run. */
+    void (*yield)(void);
 } shim_machine;
 
 /* What the compiled kernel exports as shim_entry. */

@@ -10,9 +10,10 @@
 namespace ww
 {
 
-/* A group's ROOM: the bytes for each rank through which arrays of T[ITEMS] pass. */
+/* The EXCHANGE_BYTES that a group needs for arrays of T[ITEMS]. That is the size, for each rank, of
+ * the buffer through which the ranks exchange items. */
 template <class T, int ITEMS>
-constexpr int room_for = WW_COOP_ROOM(sizeof(T), ITEMS);
+constexpr int room_for = WW_COOP_EXCHANGE_BYTES(sizeof(T), ITEMS);
 
 namespace detail
 {
@@ -34,13 +35,16 @@ constexpr bool is_one_of = (is_same<T, Types> || ...);
 template <class T>
 constexpr bool is_floating = is_same<T, float> || is_same<T, double>;
 
-/* Others, such as __half, convert to integers without a word, and would be added as those. */
+template <class T>
+constexpr bool is_item =
+    is_floating<T> || is_one_of<T, char, signed char, short, int, long, long long> ||
+    is_one_of<T, unsigned char, unsigned short, unsigned, unsigned long, word>;
+
+/* Others, such as __half, convert to integers silently, and would be added as those. */
 template <class T>
 WW_DEVICE void check_item_type()
 {
-    static_assert(is_floating<T> || is_one_of<T, char, signed char, short, int, long, long long> ||
-                      is_one_of<T, unsigned char, unsigned short, unsigned, unsigned long, word>,
-                  "an item must be an integer of 8 to 64 bits, a float or a double");
+    static_assert(is_item<T>, "an item must be an integer of 8 to 64 bits, a float or a double");
 }
 
 /* Keeps an argument from taking part in deduction, so that a 0 will do for any T. */
@@ -86,9 +90,9 @@ WW_DEVICE void require(bool holds, const char *reason)
 
 /* Shared memory for the items of RANKS ranks. A gap after every 32 items keeps the ranks, which
  * start ITEMS apart, in different banks. */
-template <int RANKS, int ROOM>
-struct shared_room {
-    word words[RANKS * ROOM / LANES * (LANES + 1) / sizeof(word) + 1];
+template <int RANKS, int EXCHANGE_BYTES>
+struct exchange_buffer {
+    word words[RANKS * EXCHANGE_BYTES / LANES * (LANES + 1) / sizeof(word) + 1];
 
     template <class T>
     WW_DEVICE T *at(unsigned index)

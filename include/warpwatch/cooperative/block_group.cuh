@@ -1,7 +1,7 @@
 /* The threads of a block as a group.
  *
  * Protocol: warps post their totals in a row of shared memory, pass one barrier, and read the row.
- * Reuse: two rows take turns. A row is written again only after the barrier of the other, which
+ * Reuse: two rows alternate. A row is written again only after the barrier of the other, which
  *   nobody reaches before it has finished reading. So no call needs a second barrier. */
 #ifndef WARPWATCH_COOPERATIVE_BLOCK_GROUP_CUH
 #define WARPWATCH_COOPERATIVE_BLOCK_GROUP_CUH
@@ -11,8 +11,8 @@
 namespace ww
 {
 
-/* It needs ROOM to sort, and to give a whole array to a rank. */
-template <int THREADS, int ROOM = 0>
+/* It needs EXCHANGE_BYTES to sort, and to give a whole array to a rank. */
+template <int THREADS, int EXCHANGE_BYTES = 0>
 class block_group
 {
     static_assert(THREADS > 0 && THREADS <= 1024 && THREADS % detail::LANES == 0,
@@ -20,7 +20,7 @@ class block_group
 
   public:
     static constexpr ww_group_kind kind = WW_GROUP_BLOCK;
-    static constexpr int room = ROOM, least_size = THREADS;
+    static constexpr int exchange_bytes = EXCHANGE_BYTES, least_size = THREADS;
     static constexpr int threads = THREADS, warps = THREADS / detail::LANES;
 
     /* In shared memory, with any contents. It serves one group object at a time. */
@@ -28,7 +28,7 @@ class block_group
         struct alignas(16) {
             detail::word totals[warps];
         } rows[2];
-        detail::shared_room<THREADS, ROOM> items;
+        detail::exchange_buffer<THREADS, EXCHANGE_BYTES> items;
     };
 
     /* Its barrier ends any earlier use of the memory. */
@@ -39,7 +39,7 @@ class block_group
         sync();
     }
 
-    /* A copy would lose track of whose turn it is. */
+    /* A copy would lose track of which row is next. */
     block_group(const block_group &) = delete;
 
     WW_DEVICE int rank() const
@@ -66,9 +66,9 @@ class block_group
     template <class T>
     WW_DEVICE const T *post(T value, int lane)
     {
-        T *row = (T *)shared.rows[turn].totals;
+        T *row = (T *)shared.rows[current_row].totals;
 
-        turn ^= 1;
+        current_row ^= 1;
         if (detail::lane() == lane)
             row[detail::warp()] = value;
         sync();
@@ -81,14 +81,14 @@ class block_group
     }
 
     template <class T, int ITEMS>
-    WW_DEVICE T *room_at(unsigned index)
+    WW_DEVICE T *exchange_slot(unsigned index)
     {
         return shared.items.template at<T>(index);
     }
 
   private:
     scratch &shared;
-    int turn = 0;
+    int current_row = 0;
 };
 
 } // namespace ww

@@ -1,9 +1,10 @@
 /* The threads of a thread-block cluster as a group, from compute capability 9.0 on.
  *
  * Protocol: a block sends its total into the shared memory of just the blocks that need it, and
- *   these wait on a mailbox that counts the totals. That spares the fence of a full barrier.
- * Reuse: two rows take turns, as in a block. While the totals are on their way, all threads meet
- *   without a fence, so no block can get two turns ahead of one that still reads.
+ *   these wait on an mbarrier that counts the totals. That spares the fence of a full barrier.
+ * Reuse: two rows alternate, as in a block. While the totals are on their way, all threads pass a
+ *   barrier that releases their reads of the other row. A block sends to that row again only after
+ *   it has acquired them there.
  * Lifetime: the constructor waits until every block runs. A block waits for all that is sent to it,
  *   and any other access to its memory is followed by a barrier, so it cannot have ended before. */
 #ifndef WARPWATCH_COOPERATIVE_CLUSTER_GROUP_CUH
@@ -15,15 +16,15 @@
 namespace ww
 {
 
-template <int THREADS, int BLOCKS, int ROOM = 0>
+template <int THREADS, int BLOCKS, int EXCHANGE_BYTES = 0>
 class cluster_group
 {
     static_assert(BLOCKS >= 2 && BLOCKS <= 16, "a cluster must have 2 to 16 blocks");
 
   public:
-    typedef block_group<THREADS, ROOM> block_type;
+    typedef block_group<THREADS, EXCHANGE_BYTES> block_type;
     static constexpr ww_group_kind kind = WW_GROUP_CLUSTER;
-    static constexpr int room = ROOM, least_size = THREADS * BLOCKS;
+    static constexpr int exchange_bytes = EXCHANGE_BYTES, least_size = THREADS * BLOCKS;
     static constexpr int threads = THREADS, warps = block_type::warps;
 
     /* In the shared memory of each block, at the same place. */
@@ -32,7 +33,7 @@ class cluster_group
         struct alignas(16) {
             detail::word totals[BLOCKS];
         } rows[2];
-        detail::word mailboxes[2];
+        detail::word mbarriers[2];
     };
 
     WW_DEVICE explicit cluster_group(scratch &memory) : own(memory.block), shared(memory)
@@ -43,17 +44,17 @@ class cluster_group
         detail::require(detail::cluster_blocks() == BLOCKS,
                         "the launch must have clusters of the group's BLOCKS");
         if (own.rank() == 0)
-            for (detail::word &mailbox : shared.mailboxes)
-                detail::mailbox_open(&mailbox);
+            for (detail::word &mbarrier : shared.mbarriers)
+                detail::mbarrier_init(&mbarrier);
         sync();
     }
 
-    /* Only the first thread uses the mailboxes, so the others may leave the kernel as they like. */
+    /* Only the first thread uses the mbarriers, so the others may leave the kernel as they like. */
     WW_DEVICE ~cluster_group()
     {
         if (own.rank() == 0)
-            for (detail::word &mailbox : shared.mailboxes)
-                detail::mailbox_close(&mailbox);
+            for (detail::word &mbarrier : shared.mbarriers)
+                detail::mbarrier_invalidate(&mbarrier);
     }
 
     WW_DEVICE int rank() const
@@ -91,19 +92,20 @@ class cluster_group
     template <class T>
     WW_DEVICE const detail::word *post(T value, int first, int last)
     {
-        detail::word *row = shared.rows[turn].totals, *mailbox = &shared.mailboxes[turn];
+        detail::word *row = shared.rows[current_row].totals,
+                     *mbarrier = &shared.mbarriers[current_row];
         bool reads = block_rank() >= first && block_rank() <= last;
 
         if (own.rank() >= first && own.rank() <= last)
-            detail::mailbox_send(mailbox, own.rank(), row + block_rank(), detail::to_word(value));
+            detail::cluster_send(mbarrier, own.rank(), row + block_rank(), detail::to_word(value));
         if (reads && own.rank() == 0)
-            detail::mailbox_expect(mailbox, BLOCKS);
-        detail::cluster_meet();
+            detail::mbarrier_expect(mbarrier, BLOCKS * sizeof *row);
+        detail::cluster_sync_shared();
         if (reads && own.rank() == 0)
-            await(mailbox);
+            await(mbarrier);
         if (reads)
             own.sync();
-        turn ^= 1;
+        current_row ^= 1;
         return row;
     }
 
@@ -129,9 +131,9 @@ class cluster_group
     }
 
     template <class T, int ITEMS>
-    WW_DEVICE T *room_at(unsigned index)
+    WW_DEVICE T *exchange_slot(unsigned index)
     {
-        T *place = own.template room_at<T, ITEMS>(index % (THREADS * ITEMS));
+        T *place = own.template exchange_slot<T, ITEMS>(index % (THREADS * ITEMS));
 
         return (T *)detail::cluster_map(place, index / (THREADS * ITEMS));
     }
@@ -139,17 +141,18 @@ class cluster_group
   private:
     block_type own;
     scratch &shared;
-    int turn = 0;
-    unsigned parities = 0; /* a bit for each mailbox */
+    int current_row = 0;
+    unsigned parities = 0; /* a bit for each mbarrier */
 
-    WW_DEVICE void await(detail::word *mailbox)
+    WW_DEVICE void await(detail::word *mbarrier)
     {
         constexpr int MAX_POLLS = 1 << 20; /* everything has been sent by now */
 
-        for (int polls = 0; !detail::mailbox_is_full(mailbox, parities >> turn & 1); polls++)
+        for (int polls = 0; !detail::mbarrier_test<true>(mbarrier, parities >> current_row & 1);
+             polls++)
             detail::require(polls < MAX_POLLS, "a block's total did not come: a cluster_group "
                                                "needs the same calls from every block");
-        parities ^= 1 << turn;
+        parities ^= 1 << current_row;
     }
 };
 

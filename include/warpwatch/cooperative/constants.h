@@ -31,12 +31,13 @@ typedef enum {
 
 #define WW_COOP_GIVES_ARRAY(operation) ((operation) >= WW_COOP_INCLUSIVE_SCAN)
 
-/* The ROOM that a group needs to sort or gather this many items for each rank. */
-#define WW_COOP_ROOM(item_bytes, items) (((item_bytes) < 4 ? 4 : (item_bytes)) * (items))
+/* The exchange bytes that a group needs to sort or gather this many items for each rank. */
+#define WW_COOP_EXCHANGE_BYTES(item_bytes, items) (((item_bytes) < 4 ? 4 : (item_bytes)) * (items))
 
-/* The global memory of a ww::grid_group: its barrier, two totals for each block, and the room. */
+/* The global memory of a ww::grid_group: its barrier, two totals for each block, and its exchange
+ * buffer. */
 #define WW_GRID_BARRIER_BYTES 128
-#define WW_GRID_SCRATCH_BYTES(blocks, threads, room)                                               \
-    (WW_GRID_BARRIER_BYTES + (blocks) * (16 + 1ULL * (threads) * (room)))
+#define WW_GRID_SCRATCH_BYTES(blocks, threads, exchange_bytes)                                     \
+    (WW_GRID_BARRIER_BYTES + (blocks) * (16 + 1ULL * (threads) * (exchange_bytes)))
 
 #endif

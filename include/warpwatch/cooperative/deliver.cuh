@@ -15,25 +15,25 @@ template <class T, int N>
 constexpr int extent<T (&)[N]> = N;
 
 template <class Group, class T, int ITEMS>
-WW_DEVICE void put_in_room(Group &group, const T (&slice)[ITEMS])
+WW_DEVICE void put_in_exchange(Group &group, const T (&slice)[ITEMS])
 {
-    static_assert(Group::room >= room_for<T, ITEMS>,
-                  "the group's ROOM must be at least ww::room_for<T, ITEMS>");
+    static_assert(Group::exchange_bytes >= room_for<T, ITEMS>,
+                  "the group's EXCHANGE_BYTES must be at least ww::room_for<T, ITEMS>");
 #pragma unroll
     for (int i = 0; i < ITEMS; i++)
-        *group.template room_at<T, ITEMS>(group.rank() * ITEMS + i) = slice[i];
+        *group.template exchange_slot<T, ITEMS>(group.rank() * ITEMS + i) = slice[i];
 }
 
 template <int ITEMS, class Group, class T>
-WW_DEVICE void copy_room(Group &group, T *out)
+WW_DEVICE void copy_exchange(Group &group, T *out)
 {
     for (int i = 0; i < group.size() * ITEMS; i++)
-        out[i] = *group.template room_at<T, ITEMS>(i);
+        out[i] = *group.template exchange_slot<T, ITEMS>(i);
 }
 
 /* The lanes fill each other's outputs, so that their stores are coalesced. */
 template <int ITEMS, class Group, class T>
-WW_DEVICE void copy_room_as_warp(Group &group, T *out)
+WW_DEVICE void copy_exchange_as_warp(Group &group, T *out)
 {
 #pragma unroll 1
     for (int first = lane(); first < group.size() * ITEMS; first += LANES * ITEMS) {
@@ -41,7 +41,7 @@ WW_DEVICE void copy_room_as_warp(Group &group, T *out)
 
 #pragma unroll
         for (int i = 0; i < ITEMS; i++)
-            held[i] = *group.template room_at<T, ITEMS>(first + i * LANES);
+            held[i] = *group.template exchange_slot<T, ITEMS>(first + i * LANES);
 #pragma unroll 4
         for (int owner = 0; owner < LANES; owner++) {
             T *theirs = (T *)from_lane(word(out), owner) + first;
@@ -56,12 +56,12 @@ WW_DEVICE void copy_room_as_warp(Group &group, T *out)
 template <class Group, class T, int ITEMS>
 WW_DEVICE void broadcast(Group &group, const T (&slice)[ITEMS], T *out)
 {
-    put_in_room(group, slice);
+    put_in_exchange(group, slice);
     group.sync();
     if (__all_sync(ALL_LANES, __isGlobal(out)))
-        copy_room_as_warp<ITEMS>(group, out);
+        copy_exchange_as_warp<ITEMS>(group, out);
     else
-        copy_room<ITEMS>(group, out);
+        copy_exchange<ITEMS>(group, out);
     group.sync();
 }
 
@@ -75,11 +75,11 @@ WW_DEVICE void store_as_warp(Block &block, const T (&slice)[ITEMS], T *to)
         int first = (block.rank() - lane()) * ITEMS + lane();
         T held[ITEMS];
 
-        put_in_room(block, slice);
+        put_in_exchange(block, slice);
         __syncwarp();
 #pragma unroll
         for (int i = 0; i < ITEMS; i++)
-            held[i] = *block.template room_at<T, ITEMS>(first + i * LANES);
+            held[i] = *block.template exchange_slot<T, ITEMS>(first + i * LANES);
 #pragma unroll
         for (int i = 0; i < ITEMS; i++)
             to[lane() + i * LANES] = held[i];
@@ -87,7 +87,7 @@ WW_DEVICE void store_as_warp(Block &block, const T (&slice)[ITEMS], T *to)
 }
 
 /* The slices go straight to the receiver's output. Only where the others cannot reach that does the
- * receiver copy the array from the room. */
+ * receiver copy the array from the exchange buffer. */
 template <class Group, class T, int ITEMS>
 WW_DEVICE void gather(Group &group, int receiver, const T (&slice)[ITEMS], T *out)
 {
@@ -97,10 +97,10 @@ WW_DEVICE void gather(Group &group, int receiver, const T (&slice)[ITEMS], T *ou
     if (reachable) {
         store_as_warp(group.block(), slice, reachable + (group.rank() - lane()) * ITEMS);
     } else {
-        put_in_room(group, slice);
+        put_in_exchange(group, slice);
         group.sync();
         if (receives)
-            copy_room<ITEMS>(group, out);
+            copy_exchange<ITEMS>(group, out);
     }
     group.sync();
 }

@@ -29,8 +29,8 @@ class grid_barrier
     {
     }
 
-    /* Which of two turns the next arrival ends; all blocks agree on it. */
-    WW_DEVICE int turn() const
+    /* The parity of the phase that the next arrival ends; all blocks agree on it. */
+    WW_DEVICE int phase() const
     {
         return flipped;
     }

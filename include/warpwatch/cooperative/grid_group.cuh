@@ -2,8 +2,8 @@
  *
  * Protocol: a block stores its total in a row of global memory and arrives at the grid's barrier.
  *   Only the blocks that need the totals wait there, and read them.
- * Reuse: two rows take turns with the barrier. A block writes a row again only after the barrier of
- *   the other, at which no block arrives before it has finished reading. */
+ * Reuse: two rows alternate with the barrier's phase. A block writes a row again only after the
+ * barrier of the other, at which no block arrives before it has finished reading. */
 #ifndef WARPWATCH_COOPERATIVE_GRID_GROUP_CUH
 #define WARPWATCH_COOPERATIVE_GRID_GROUP_CUH
 
@@ -15,18 +15,18 @@ namespace ww
 {
 
 /* Its members are those of a cluster_group. */
-template <int THREADS, int ROOM = 0>
+template <int THREADS, int EXCHANGE_BYTES = 0>
 class grid_group
 {
   public:
-    typedef block_group<THREADS, ROOM> block_type;
+    typedef block_group<THREADS, EXCHANGE_BYTES> block_type;
     typedef typename block_type::scratch scratch;
     static constexpr ww_group_kind kind = WW_GROUP_GRID;
-    static constexpr int room = ROOM, least_size = THREADS;
+    static constexpr int exchange_bytes = EXCHANGE_BYTES, least_size = THREADS;
     static constexpr int threads = THREADS, warps = block_type::warps;
 
-    /* `global` has WW_GRID_SCRATCH_BYTES(gridDim.x, THREADS, ROOM) bytes, aligned to 8. Zero it
-     * once: a launch that ends normally leaves it ready for the next. */
+    /* `global` has WW_GRID_SCRATCH_BYTES(gridDim.x, THREADS, EXCHANGE_BYTES) bytes, aligned to 8.
+     * Zero it once: a launch that ends normally leaves it ready for the next. */
     WW_DEVICE grid_group(scratch &memory, void *global)
         : own(memory), barrier((unsigned *)global),
           rows((detail::word *)((char *)global + WW_GRID_BARRIER_BYTES))
@@ -77,7 +77,7 @@ class grid_group
     template <class T>
     WW_DEVICE const T *post(T value, int first, int last)
     {
-        T *row = (T *)(rows + barrier.turn() * blocks());
+        T *row = (T *)(rows + barrier.phase() * blocks());
 
         barrier.wait();
         if (own.rank() == 0)
@@ -102,7 +102,7 @@ class grid_group
     }
 
     template <class T, int ITEMS>
-    WW_DEVICE T *room_at(unsigned index)
+    WW_DEVICE T *exchange_slot(unsigned index)
     {
         return (T *)(rows + 2 * blocks()) + index;
     }

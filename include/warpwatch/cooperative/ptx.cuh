@@ -38,7 +38,7 @@ __device__ __forceinline__ void add_release(unsigned *word, unsigned value)
     asm volatile("red.release.gpu.global.add.u32 [%0], %1;" ::"l"(word), "r"(value) : "memory");
 }
 
-/* An assembler sees these only where a cluster_group is used, which rules older GPUs out. */
+/* An assembler sees these only where they are used, and they need compute capability 9.0. */
 __device__ __forceinline__ unsigned cluster_blocks()
 {
     unsigned blocks;
@@ -65,10 +65,18 @@ __device__ __forceinline__ void *cluster_map(void *shared, unsigned block)
     return shared;
 }
 
-/* Waits for the cluster's threads, but not for their earlier stores, which is most of the cost. */
-__device__ __forceinline__ void cluster_meet()
+/* A barrier that orders only this block's earlier accesses to its own shared memory before what
+ * the other blocks do after it. Waiting for stores to global memory is most of a full one's cost.
+ */
+__device__ __forceinline__ void cluster_sync_shared()
 {
-    asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
+    asm volatile("fence.release.sync_restrict::shared::cta.cluster;"
+                 "barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::
+                     : "memory");
+#else
+    cluster_sync();
+#endif
 }
 
 __device__ __forceinline__ unsigned shared_address(const void *pointer)
@@ -76,52 +84,60 @@ __device__ __forceinline__ unsigned shared_address(const void *pointer)
     return unsigned(__cvta_generic_to_shared(pointer));
 }
 
-/* A mailbox is an mbarrier whose phase ends once the words that it expects have been sent to it. */
-__device__ __forceinline__ void mailbox_open(unsigned long long *mailbox)
+/* A phase of this mbarrier ends once mbarrier_expect was called and that many bytes have arrived.
+ */
+__device__ __forceinline__ void mbarrier_init(unsigned long long *mbarrier)
 {
-    asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(shared_address(mailbox))
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(shared_address(mbarrier))
                  : "memory");
 }
 
-__device__ __forceinline__ void mailbox_close(unsigned long long *mailbox)
+__device__ __forceinline__ void mbarrier_invalidate(unsigned long long *mbarrier)
 {
-    asm volatile("mbarrier.inval.shared::cta.b64 [%0];" ::"r"(shared_address(mailbox)) : "memory");
+    asm volatile("mbarrier.inval.shared::cta.b64 [%0];" ::"r"(shared_address(mbarrier)) : "memory");
 }
 
-__device__ __forceinline__ void mailbox_expect(unsigned long long *mailbox, unsigned words)
+__device__ __forceinline__ void mbarrier_expect(unsigned long long *mbarrier, unsigned bytes)
 {
     asm volatile(
-        "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(mailbox)),
-        "r"(8 * words)
+        "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(mbarrier)),
+        "r"(bytes)
         : "memory");
 }
 
-/* Both pointers are to this block's memory, and stand for the same places in the other's. */
-__device__ __forceinline__ void mailbox_send(unsigned long long *mailbox, unsigned block,
+/* Whether the phase with this parity has ended; the first has parity 0. */
+template <bool FROM_OTHER_BLOCKS>
+__device__ __forceinline__ bool mbarrier_test(unsigned long long *mbarrier, unsigned parity)
+{
+    unsigned has_ended;
+
+#define WW_TRY_WAIT(scope)                                                                         \
+    asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.acquire." scope                         \
+                 ".shared::cta.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"                           \
+                 : "=r"(has_ended)                                                                 \
+                 : "r"(shared_address(mbarrier)), "r"(parity)                                      \
+                 : "memory")
+    if constexpr (FROM_OTHER_BLOCKS)
+        WW_TRY_WAIT("cluster");
+    else
+        WW_TRY_WAIT("cta");
+#undef WW_TRY_WAIT
+    return has_ended;
+}
+
+/* Stores a word in another block of the cluster, and counts its bytes on an mbarrier there. Both
+ * pointers are to this block's memory, and stand for the same places in the other's. */
+__device__ __forceinline__ void cluster_send(unsigned long long *mbarrier, unsigned block,
                                              unsigned long long *to, unsigned long long value)
 {
     asm volatile(
-        "{ .reg .u32 to, box;"
+        "{ .reg .u32 to, bar;"
         "mapa.shared::cluster.u32 to, %0, %2;"
-        "mapa.shared::cluster.u32 box, %1, %2;"
-        "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b64 [to], %3, [box]; }" ::"r"(
+        "mapa.shared::cluster.u32 bar, %1, %2;"
+        "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b64 [to], %3, [bar]; }" ::"r"(
             shared_address(to)),
-        "r"(shared_address(mailbox)), "r"(block), "l"(value)
+        "r"(shared_address(mbarrier)), "r"(block), "l"(value)
         : "memory");
-}
-
-/* The first phase has parity 0. */
-__device__ __forceinline__ bool mailbox_is_full(unsigned long long *mailbox, unsigned parity)
-{
-    unsigned is_full;
-
-    asm volatile("{ .reg .pred p;"
-                 "mbarrier.try_wait.parity.acquire.cluster.shared::cta.b64 p, [%1], %2;"
-                 "selp.u32 %0, 1, 0, p; }"
-                 : "=r"(is_full)
-                 : "r"(shared_address(mailbox)), "r"(parity)
-                 : "memory");
-    return is_full;
 }
 
 } // namespace ww::detail

@@ -13,11 +13,10 @@ namespace detail
 template <class Group, class T, class Op>
 WW_DEVICE T before_warp(Group &group, T total, Op op)
 {
-    const T *of_warps = group.block().post(total, LANES - 1);
-    T before = fold<Group::warps>(of_warps, op, warp());
+    auto [before, of_block] = scan_warps<Group::warps>(group.block().post(total, LANES - 1), op);
 
     if constexpr (Group::kind != WW_GROUP_BLOCK) {
-        auto of_blocks = group.post(fold<Group::warps>(of_warps, op), 1, group.blocks() - 1);
+        auto of_blocks = group.post(of_block, 1, group.blocks() - 1);
 
         if (group.block_rank())
             before = op(group.template fold<T>(of_blocks, op, group.block_rank()), before);
@@ -25,29 +24,17 @@ WW_DEVICE T before_warp(Group &group, T total, Op op)
     return before;
 }
 
-/* What all items of the lower ranks add up to, and that with this rank's. */
-template <class T>
-struct prefix {
-    T before, through;
-};
-
 template <class Group, class T, class Op>
 WW_DEVICE prefix<T> scan_ranks(Group &group, T own, Op op)
 {
-    T through = warp_inclusive_scan(own, op), before;
+    prefix<T> lanes = warp_scan(own, op);
 
-    if constexpr (is_same<Op, sum> && !is_floating<T>) {
-        before = T(word(through) - word(own));
-    } else {
-        before = T(__shfl_up_sync(ALL_LANES, +through, 1));
-        before = lane() ? before : Op::template identity<T>();
-    }
     if constexpr (Group::kind == WW_GROUP_WARP) {
-        return {before, through};
+        return lanes;
     } else {
-        T earlier = before_warp(group, through, op);
+        T earlier = before_warp(group, lanes.through, op);
 
-        return {op(earlier, before), op(earlier, through)};
+        return {op(earlier, lanes.before), op(earlier, lanes.through)};
     }
 }
 

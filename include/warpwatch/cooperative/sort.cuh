@@ -1,5 +1,5 @@
 /* Sorting. Each warp sorts its items in registers. Sorted runs are then merged in pairs through the
- * room: first within each block, and then across the blocks. */
+ * exchange buffer: first within each block, and then across the blocks. */
 #ifndef WARPWATCH_COOPERATIVE_SORT_CUH
 #define WARPWATCH_COOPERATIVE_SORT_CUH
 
@@ -44,14 +44,14 @@ WW_DEVICE T from_key(Key key)
 template <class Group, class Key, int N>
 WW_DEVICE void merge_runs(Group &group, Key (&keys)[N], int ranks)
 {
-    auto key_at = [&](int index) { return *group.template room_at<Key, N>(index); };
+    auto key_at = [&](int index) { return *group.template exchange_slot<Key, N>(index); };
     int before = unsigned(group.rank()) % (2 * ranks) * N, first = group.rank() * N - before;
     int middle = min(first + ranks * N, group.size() * N);
     int end = min(middle + ranks * N, group.size() * N);
     int left = max(first, first + before - (end - middle)), limit = min(first + before, middle);
     int both = first + middle + before; /* the sum of the two places where the slice starts */
 
-    put_in_room(group, keys);
+    put_in_exchange(group, keys);
     group.sync();
     while (left < limit) {
         int probe = (left + limit) >> 1;

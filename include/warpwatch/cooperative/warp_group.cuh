@@ -3,8 +3,8 @@
  * Every group has rank(), size() and sync(). The members after those serve the algorithms:
  * - from_rank gives all ranks one rank's value. It also orders their accesses to memory, and a
  *   sync() must follow it.
- * - room_at is the place of an item of the group's array in its room. The room is free between
- *   calls, since whoever uses it ends with a sync(). */
+ * - exchange_slot is the place of an item of the group's array in its exchange buffer. That is free
+ * between calls, since whoever uses it ends with a sync(). */
 #ifndef WARPWATCH_COOPERATIVE_WARP_GROUP_CUH
 #define WARPWATCH_COOPERATIVE_WARP_GROUP_CUH
 
@@ -13,20 +13,21 @@
 namespace ww
 {
 
-/* It needs ROOM, and so scratch memory, only to give a whole array to a rank. */
-template <int ROOM = 0>
+/* It needs EXCHANGE_BYTES, and so scratch memory, only to give a whole array to a rank. */
+template <int EXCHANGE_BYTES = 0>
 class warp_group
 {
   public:
     static constexpr ww_group_kind kind = WW_GROUP_WARP;
-    static constexpr int room = ROOM, least_size = detail::LANES;
+    static constexpr int exchange_bytes = EXCHANGE_BYTES, least_size = detail::LANES;
 
     /* In shared memory, one for each warp. */
-    typedef detail::shared_room<detail::LANES, ROOM> scratch;
+    typedef detail::exchange_buffer<detail::LANES, EXCHANGE_BYTES> scratch;
 
     WW_DEVICE warp_group() : shared(nullptr)
     {
-        static_assert(ROOM == 0, "a warp_group with ROOM needs its scratch memory");
+        static_assert(EXCHANGE_BYTES == 0,
+                      "a warp_group with EXCHANGE_BYTES needs its scratch memory");
         check_launch();
     }
 
@@ -64,7 +65,7 @@ class warp_group
     }
 
     template <class T, int ITEMS>
-    WW_DEVICE T *room_at(unsigned index)
+    WW_DEVICE T *exchange_slot(unsigned index)
     {
         return shared->template at<T>(index);
     }

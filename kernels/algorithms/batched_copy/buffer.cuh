@@ -47,8 +47,9 @@ struct copy_cut {
     }
 };
 
-/* The two units of a copy. Loading and storing are apart, so that many loads can be in flight.
- * The loads are plain ones: the compiler would move a read-only load down past the stores. */
+/* The two units of a copy. Loading and storing are separate calls, so that many loads can be in
+ * flight. The loads are plain ones: the compiler would move a read-only load down past the stores.
+ */
 struct copy_byte {
     static constexpr ww_u32 BYTES = 1;
     ww_u8 value;

@@ -64,7 +64,7 @@ static void run_lookback(ww_device *device, const copy_job *job,
     ww_totals all = ww_host_pass(device, &policy, &input,
                                  &(ww_host_work){job, count_large, copy_or_queue, ww_add_totals});
 
-    params->header->queued = ww_copy_tally(all.first, all.second);
+    params->header->queued = ww_copy_queue_size(all.first, all.second);
 }
 
 static void prefetch(const copy_job *job, ww_u64 begin, ww_u64 end)
@@ -94,7 +94,7 @@ static void run_lookahead(void *context, int thread, int threads)
         if (large.first) {
             ww_u64 before =
                 __atomic_fetch_add(&params->header->queued,
-                                   ww_copy_tally(large.first, large.second), __ATOMIC_RELAXED);
+                                   ww_copy_queue_size(large.first, large.second), __ATOMIC_RELAXED);
 
             batch.before = (ww_totals){before >> 32, (ww_u32)before};
         }

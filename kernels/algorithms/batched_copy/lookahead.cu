@@ -7,7 +7,7 @@
  * their tiles, in place of a look back.
  *
  * Requires: the header is zero at launch. */
-#include "kernels/algorithms/batched_copy/dealer.cuh"
+#include "kernels/algorithms/batched_copy/warp_copier.cuh"
 
 constexpr ww_u32 THREADS = ww_policy::threads_per_block, WARPS = THREADS / WW_WARP;
 
@@ -20,7 +20,7 @@ constexpr ww_u32 PREFETCH_STRIDE = 64;
 constexpr ww_u32 AHEAD = ww_policy::prefetch_bytes ? 2 : 1;
 
 struct shared_type {
-    copy_dealer dealers[WARPS];
+    warp_copier copiers[WARPS];
 };
 
 WW_INLINE void prefetch(const copy_buffer &buffer)
@@ -34,62 +34,63 @@ WW_INLINE void prefetch(const copy_buffer &buffer)
 WW_INLINE void queue_large(const ww_batched_copy_params &params, ww_u32 index, ww_u64 size)
 {
     ww_u32 tiles = ww_copy_tiles(size, ww_policy::block_level_tile_size);
-    ww_u32 through_own = ww_warp_inclusive_sum(tiles),
-           lanes = __ballot_sync(WW_ALL_LANES, size != 0);
+    ww_u32 through_own = warp_inclusive_scan(tiles, ww::sum()),
+           lanes = __ballot_sync(ALL_LANES, size != 0);
     ww_u64 before = 0;
 
-    if (ww_lane() == WW_WARP - 1)
-        before = atomicAdd(&params.header->queued, ww_copy_tally(__popc(lanes), through_own));
-    before = __shfl_sync(WW_ALL_LANES, before, WW_WARP - 1);
+    if (lane() == WW_WARP - 1)
+        before = atomicAdd(&params.header->queued, ww_copy_queue_size(__popc(lanes), through_own));
+    before = __shfl_sync(ALL_LANES, before, WW_WARP - 1);
     if (size)
         params.queue[(before >> 32) + __popc(lanes & ww_lower_lanes())] = {
             index, (ww_u32)before + through_own - tiles};
 }
 
-/* Ends and bodies are copied in separate deals, and share cache lines. So the batch is taken in
+/* Ends and bodies are copied in separate passes, and share cache lines. So the batch is taken in
  * groups of lanes whose bytes are still in the cache for the second. */
-WW_INLINE void copy_in_groups(copy_dealer &dealer, const copy_buffer &buffer)
+WW_INLINE void copy_in_groups(warp_copier &copier, const copy_buffer &buffer)
 {
     ww_u32 size = (ww_u32)buffer.size, width = WW_WARP;
     auto cut = size > ww_policy::vector_threshold ? copy_cut<ww_u32>::of<SECTOR_BYTES>(buffer)
                                                   : copy_cut<ww_u32>{size, 0, 0};
 
-    for (ww_u32 bytes = ww_warp_sum(size); bytes > ww_policy::group_bytes && width > 1; bytes /= 2)
+    for (ww_u32 bytes = warp_reduce(size, ww::sum()); bytes > ww_policy::group_bytes && width > 1;
+         bytes /= 2)
         width /= 2;
     for (ww_u32 first = 0; first < WW_WARP; first += width) {
-        auto own = ww_lane() - first < width ? cut : copy_cut<ww_u32>{};
+        auto own = lane() - first < width ? cut : copy_cut<ww_u32>{};
         copy_part ends[] = {{0, own.head}, {own.head + own.body, own.tail}};
         copy_part body[] = {{own.head, own.body}};
 
-        if (!__ballot_sync(WW_ALL_LANES, own.head + own.body != 0))
+        if (!__ballot_sync(ALL_LANES, own.head + own.body != 0))
             continue;
-        dealer.copy<copy_vector, ww_policy::vectors_per_thread>(buffer, body);
-        dealer.copy<copy_byte, ww_policy::bytes_per_thread>(buffer, ends);
+        copier.copy<copy_vector, ww_policy::vectors_per_thread>(buffer, body);
+        copier.copy<copy_byte, ww_policy::bytes_per_thread>(buffer, ends);
     }
 }
 
 WW_INLINE void copy_batch(const ww_batched_copy_params &params, ww_u32 index, copy_buffer buffer)
 {
-    copy_dealer &dealer = ((shared_type *)ww_shared_memory())->dealers[ww_warp()];
+    warp_copier &copier = ((shared_type *)ww_shared_memory())->copiers[warp()];
     bool is_large = buffer.size > ww_policy::block_level_threshold;
 
-    if (!__ballot_sync(WW_ALL_LANES, buffer.size > ww_policy::vector_threshold)) {
+    if (!__ballot_sync(ALL_LANES, buffer.size > ww_policy::vector_threshold)) {
         copy_part whole[] = {{0, (ww_u32)buffer.size}};
 
-        dealer.copy<copy_byte, ww_policy::bytes_per_thread>(buffer, whole);
+        copier.copy<copy_byte, ww_policy::bytes_per_thread>(buffer, whole);
         return;
     }
-    if (__ballot_sync(WW_ALL_LANES, is_large)) {
+    if (__ballot_sync(ALL_LANES, is_large)) {
         queue_large(params, index, is_large ? buffer.size : 0);
         buffer.size = is_large ? 0 : buffer.size;
     }
-    copy_in_groups(dealer, buffer);
+    copy_in_groups(copier, buffer);
 }
 
 /* This lane's buffer in a batch, or a number that no buffer has. */
 WW_INLINE ww_u32 index_in(const ww_batched_copy_params &params, ww_u32 batch)
 {
-    return ww_lane() < params.batch_buffers ? batch * params.batch_buffers + ww_lane() : ~0U;
+    return lane() < params.batch_buffers ? batch * params.batch_buffers + lane() : ~0U;
 }
 
 WW_SHARED_TYPE(shared_type)
@@ -98,7 +99,7 @@ extern "C" __global__ void WW_RESIDENT_BOUNDS(THREADS, ww_policy::blocks_per_sm)
     batched_copy(const ww_batched_copy_params params)
 {
     /* The shuffle shows the compiler that a warp never splits at the loop. */
-    ww_u32 batch = __shfl_sync(WW_ALL_LANES, blockIdx.x * WARPS + ww_warp(), 0);
+    ww_u32 batch = __shfl_sync(ALL_LANES, blockIdx.x * WARPS + warp(), 0);
     ww_u32 warps = gridDim.x * WARPS;
     copy_buffer buffers[AHEAD + 1]; /* of the current batch, and then of the next ones */
 

@@ -7,7 +7,7 @@
  *
  * Requires: the header and the statuses are zero at launch, and there is one block for each batch.
  */
-#include "kernels/algorithms/batched_copy/dealer.cuh"
+#include "kernels/algorithms/batched_copy/warp_copier.cuh"
 #include "kernels/common/block_scan.cuh"
 #include "kernels/common/chain.cuh"
 
@@ -39,8 +39,8 @@ using entry_chain_type = WW_CHAIN(sums, ww_policy, small_buffer_buffer_lookback_
 using tile_chain_type = WW_CHAIN(sums, ww_policy, small_buffer_block_lookback_delay);
 
 struct shared_type {
-    copy_dealer dealers[WARPS];
-    ww_block_scan<THREADS, WW_SCAN_WARP_SCANS> counter_scan, tile_scan;
+    warp_copier copiers[WARPS];
+    ww_block_scan<ww_u32, ww::sum, THREADS> counter_scan, tile_scan;
     ww_u16 medium_places[BATCH];
     ww_u32 batch, entries_before, tiles_before;
 };
@@ -59,10 +59,10 @@ WW_INLINE bool is_small(const copy_buffer &buffer)
 template <class Chain>
 WW_INLINE void resolve(const Chain &chain, ww_u32 batch, ww_u32 own, ww_u32 &before)
 {
-    if (ww_lane() == 0)
+    if (lane() == 0)
         chain.publish_own(batch, {own, 0});
     ww_totals earlier = chain.look_back(batch);
-    if (ww_lane() == 0) {
+    if (lane() == 0) {
         chain.publish_prefix(batch, earlier, {own, 0});
         before = (ww_u32)earlier.first;
     }
@@ -74,7 +74,7 @@ class batch_copier
     shared_type &shared;
     ww_u32 batch;
     copy_buffer buffers[PER_THREAD];
-    ww_scanned counters, tiles;
+    ww_scanned<ww_u32> counters, tiles;
 
     WW_INLINE ww_u32 index_of(ww_u32 place) const
     {
@@ -105,9 +105,9 @@ class batch_copier
         tile_chain_type tile_chain(params.statuses +
                                    (ww_u64)params.batches * WW_LOOKBACK_STATUS_BYTES);
 
-        if (ww_warp() == 0)
+        if (warp() == 0)
             resolve(entry_chain, batch, counters.total / ONE_LARGE, shared.entries_before);
-        if (ww_warp() == WARPS - 1)
+        if (warp() == WARPS - 1)
             resolve(tile_chain, batch, tiles.total, shared.tiles_before);
     }
 
@@ -119,7 +119,7 @@ class batch_copier
         for (ww_u32 i = 0; i < PER_THREAD; i++) {
             copy_part whole[] = {{0, is_small(buffers[i]) ? (ww_u32)buffers[i].size : 0}};
 
-            shared.dealers[ww_warp()].copy<copy_byte, ww_policy::small_buffer_bytes_per_thread>(
+            shared.copiers[warp()].copy<copy_byte, ww_policy::small_buffer_bytes_per_thread>(
                 buffers[i], whole);
             if (!is_small(buffers[i]) && !is_large(buffers[i]))
                 shared.medium_places[listed++] = (ww_u16)(i * THREADS + threadIdx.x);
@@ -139,18 +139,18 @@ class batch_copier
             }
         }
         if (batch + 1 == params.batches && threadIdx.x == THREADS - 1)
-            params.header->queued = ww_copy_tally(entry, tile);
+            params.header->queued = ww_copy_queue_size(entry, tile);
     }
 
     WW_INLINE void copy_medium() const
     {
-        for (ww_u32 i = ww_warp(); i < counters.total % ONE_LARGE; i += WARPS) {
+        for (ww_u32 i = warp(); i < counters.total % ONE_LARGE; i += WARPS) {
             copy_buffer buffer = copy_buffer::describe(params, index_of(shared.medium_places[i]));
             auto cut = copy_cut<ww_u32>::of<WW_VECTOR_BYTES>(buffer);
 
             copy_range<copy_vector, WW_WARP, VECTORS_IN_FLIGHT>(
-                buffer.to + cut.head, buffer.from + cut.head, cut.body, ww_lane());
-            copy_ends<WW_WARP>(buffer, cut, ww_lane());
+                buffer.to + cut.head, buffer.from + cut.head, cut.body, lane());
+            copy_ends<WW_WARP>(buffer, cut, lane());
         }
     }
 

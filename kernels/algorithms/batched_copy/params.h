@@ -6,8 +6,8 @@
 
 /* The start of scratch memory; zero at launch. */
 typedef struct {
-    ww_u64 next_batch; /* the counter from which a lookback draws */
-    ww_u64 queued;     /* as ww_copy_tally makes it */
+    ww_u64 next_batch; /* the counter from which a lookback's blocks take their batches */
+    ww_u64 queued;     /* as ww_copy_queue_size makes it */
     ww_u64 next_tile;
 } ww_copy_header;
 
@@ -29,7 +29,7 @@ typedef struct {
 } ww_batched_copy_params;
 
 /* Entries and tiles in one word, so that one atomic addition reserves both in the same order. */
-WW_INLINE ww_u64 ww_copy_tally(ww_u64 entries, ww_u64 tiles)
+WW_INLINE ww_u64 ww_copy_queue_size(ww_u64 entries, ww_u64 tiles)
 {
     return entries << 32 | tiles;
 }

@@ -18,9 +18,9 @@ WW_INLINE ww_u32 find_entry(const ww_copy_entry *queue, ww_u32 low, ww_u32 end, 
     ww_u32 count = min(end - low, tile - __ldg(&queue[low].first_tile) + 1);
 
     while (count > 1) {
-        ww_u32 step = (count + WW_WARP - 1) / WW_WARP, place = ww_lane() * step;
+        ww_u32 step = (count + WW_WARP - 1) / WW_WARP, place = lane() * step;
         bool has_begun = place < count && __ldg(&queue[low + place].first_tile) <= tile;
-        ww_u32 skipped = (__popc(__ballot_sync(WW_ALL_LANES, has_begun)) - 1) * step;
+        ww_u32 skipped = (__popc(__ballot_sync(ALL_LANES, has_begun)) - 1) * step;
 
         low += skipped;
         count = min(count - skipped, step);
@@ -51,15 +51,15 @@ extern "C" __global__ void __launch_bounds__(THREADS)
     ww_u64 queued = params.header->queued;
     ww_u32 entries = (ww_u32)(queued >> 32), tiles = (ww_u32)queued, entry = 0;
 
-    for (ww_u64 turn = 0, tile = blockIdx.x; tile < tiles; turn++) {
+    for (ww_u64 step = 0, tile = blockIdx.x; tile < tiles; step++) {
         ww_u64 drawn = threadIdx.x ? 0 : atomicAdd(&params.header->next_tile, 1ULL);
 
         entry = find_entry(params.queue, entry, entries, (ww_u32)tile);
         copy_tile(copy_buffer::describe(params, __ldg(&params.queue[entry].buffer)),
                   (ww_u32)tile - __ldg(&params.queue[entry].first_tile));
         if (threadIdx.x == 0)
-            shared.next_tiles[turn % 2] = gridDim.x + drawn;
+            shared.next_tiles[step % 2] = gridDim.x + drawn;
         __syncthreads();
-        tile = shared.next_tiles[turn % 2];
+        tile = shared.next_tiles[step % 2];
     }
 }

@@ -2,9 +2,9 @@
  * and ww_length.
  *
  * Threads find the tails among their own items and list their places in shared memory. The runs are
- * then dealt out evenly, so that neighbouring lanes write neighbouring outputs however the runs are
- * spread. A length is the distance between two listed places; only the tile's first run needs more,
- * namely where the run before it ended. */
+ * then divided evenly among the threads, so that neighbouring lanes write neighbouring outputs
+ * however the runs are spread. A length is the distance between two listed places; only the tile's
+ * first run needs more, namely where the run before it ended. */
 #include "kernels/algorithms/rle_encode/params.h"
 #include "kernels/algorithms/rle_encode/tails.cuh"
 #include "kernels/common/tile_kernel.cuh"
@@ -42,7 +42,7 @@ struct rle_work {
     {
         rle_tails<tile_type> tails = rle_tails<tile_type>::find(tile, span);
         ww_u32 mine = tails.count();
-        ww_scanned runs = shared.scan.scan(mine);
+        ww_scanned<ww_u32> runs = shared.scan.scan(mine);
         /* The thread with the last tail knows both totals. */
         bool reports = runs.total ? mine && runs.before + mine == runs.total : threadIdx.x == 0;
 

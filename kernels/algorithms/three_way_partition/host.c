@@ -13,7 +13,8 @@ typedef void test_function(const ww_predicate *predicate, const void *input, siz
                            uint8_t *restrict flags);
 
 /* Appends each item to the part that its number names. */
-typedef void deal_function(const void *input, const uint8_t *numbers, size_t count, void **parts);
+typedef void scatter_function(const void *input, const uint8_t *numbers, size_t count,
+                              void **parts);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): Item is a type */
 #define TEST_ALL(relation, OP, Item)                                                               \
@@ -36,8 +37,8 @@ typedef void deal_function(const void *input, const uint8_t *numbers, size_t cou
         }                                                                                          \
     }                                                                                              \
                                                                                                    \
-    static void deal_##type(const void *input, const uint8_t *restrict numbers, size_t count,      \
-                            void **parts)                                                          \
+    static void scatter_##type(const void *input, const uint8_t *restrict numbers, size_t count,   \
+                               void **parts)                                                       \
     {                                                                                              \
         Item *first = parts[0], *second = parts[1], *third = parts[2];                             \
                                                                                                    \
@@ -54,10 +55,10 @@ typedef void deal_function(const void *input, const uint8_t *numbers, size_t cou
 /* NOLINTEND(bugprone-macro-parentheses) */
 WW_EACH_TYPE(DEFINE_STEPS)
 
-#define ROW(type, Item) [type] = {test_##type, deal_##type},
+#define ROW(type, Item) [type] = {test_##type, scatter_##type},
 static const struct {
     test_function *test;
-    deal_function *deal;
+    scatter_function *scatter;
 } steps[WW_TYPE_COUNT] = {WW_EACH_TYPE(ROW)};
 
 static const void *item_at(const ww_three_way_partition_args *args, ww_u64 index)
@@ -108,7 +109,7 @@ static void emit_tile(const void *context, const ww_host_tile *tile)
         size_t count = WW_MIN(CHUNK, tile->end - first);
 
         classify(args, first, count, numbers);
-        steps[args->type].deal(item_at(args, first), numbers, count, parts);
+        steps[args->type].scatter(item_at(args, first), numbers, count, parts);
     }
 }
 

@@ -39,7 +39,7 @@ struct partition_work {
                                  const ww_span &span) const
     {
         auto items = partition_items<tile_type>::test(tile, span, params.bounds);
-        ww_scanned both = shared.scan.scan(items.count(0) | items.count(1) << 16);
+        ww_scanned<ww_u32> both = shared.scan.scan(items.count(0) | items.count(1) << 16);
 
         return {items,
                 both.before & 0xffff,
@@ -53,8 +53,8 @@ struct partition_work {
         ww_u32 thirds_before =
             threadIdx.x * tile_type::PER_THREAD - counted.firsts_before - counted.seconds_before;
 
-        counted.items.deal(tile, counted.firsts_before, firsts + counted.seconds_before,
-                           firsts + seconds + thirds_before);
+        counted.items.scatter(tile, counted.firsts_before, firsts + counted.seconds_before,
+                              firsts + seconds + thirds_before);
     }
 
     /* Each part starts with other warps, which evens out their work. */
@@ -62,15 +62,16 @@ struct partition_work {
     WW_INLINE void store(const tile_type &tile, ww_u32 begin, ww_u32 end, ww_u64 before) const
     {
         constexpr ww_u32 THREADS = tile_type::THREADS,
-                         TURN = THREADS / WW_WARP * PART / 3 * WW_WARP;
-        ww_u32 rank = threadIdx.x < TURN ? threadIdx.x + THREADS - TURN : threadIdx.x - TURN;
+                         ROTATION = THREADS / WW_WARP * PART / 3 * WW_WARP;
+        ww_u32 rank =
+            threadIdx.x < ROTATION ? threadIdx.x + THREADS - ROTATION : threadIdx.x - ROTATION;
 
         ww_store_range<THREADS>((char *)((ww_item *)params.parts[PART] + before),
                                 (const char *)tile.items, begin * sizeof(ww_item),
                                 (end - begin) * sizeof(ww_item), rank);
     }
 
-    /* Places outside the span were dealt to the third part, and so lie at its two ends. */
+    /* Places outside the span were put in the third part, and so lie at its two ends. */
     WW_INLINE void emit(const shared_type &, const tile_type &tile, const ww_span &span,
                         const counted_type &counted, ww_totals before) const
     {

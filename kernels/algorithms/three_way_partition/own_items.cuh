@@ -99,10 +99,10 @@ struct partition_items {
     }
 
     /* Writes the items of each part to the places from that part's on. */
-    WW_INLINE void deal(Tile &tile, ww_u32 first, ww_u32 second, ww_u32 third) const
+    WW_INLINE void scatter(Tile &tile, ww_u32 first, ww_u32 second, ww_u32 third) const
     {
         constexpr ww_u32 SIZE = sizeof(item_type);
-        ww_u32 start = ww_shared_address(tile.items);
+        ww_u32 start = shared_address(tile.items);
         ww_u32 next[] = {start + first * SIZE, start + second * SIZE, start + third * SIZE};
 
 #pragma unroll

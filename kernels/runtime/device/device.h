@@ -35,7 +35,7 @@ typedef struct {
 /* 0 for what is unknown. */
 typedef struct {
     unsigned sm_mhz, max_sm_mhz;
-    bool held_back; /* by heat or power */
+    bool held_back; /* by thermal or power throttling */
 } ww_clock_reading;
 
 /* Looks in `actual` for a byte that differs from `expected`'s or, where that is NULL, from `value`.

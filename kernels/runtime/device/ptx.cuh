@@ -1,6 +1,9 @@
-/* Everything that kernels need beyond CUDA's built-in functions. All inline PTX is here. */
+/* Everything that kernels need beyond CUDA's built-in functions and the cooperative algorithms' own
+ * PTX. */
 #ifndef WW_KERNELS_RUNTIME_DEVICE_PTX_CUH
 #define WW_KERNELS_RUNTIME_DEVICE_PTX_CUH
+
+#include <warpwatch/cooperative/ptx.cuh>
 
 #include "kernels/runtime/device/portable.h"
 
@@ -10,12 +13,7 @@ WW_INLINE void *ww_shared_memory()
     return ww_dynamic_shared;
 }
 
-/* A place in shared memory as a 32-bit number, and back. */
-WW_INLINE ww_u32 ww_shared_address(const void *pointer)
-{
-    return (ww_u32)__cvta_generic_to_shared(pointer);
-}
-
+/* The inverse of ww::detail::shared_address. */
 WW_INLINE void *ww_shared_pointer(ww_u32 address)
 {
     return __cvta_shared_to_generic(address);
@@ -87,43 +85,16 @@ WW_INLINE ww_u64 ww_clock_ns()
     return ns;
 }
 
-#if __CUDA_ARCH__ >= 900
-/* An mbarrier in shared memory whose phase ends with each ww_bulk_load. */
-WW_INLINE void ww_arrival_init(ww_u64 *arrival)
-{
-    asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(ww_shared_address(arrival))
-                 : "memory");
-}
-
 /* Starts a copy from global to shared memory, ordered after the block's accesses that the caller
- * has seen. Addresses and size are multiples of 16; the size may be 0. */
-WW_INLINE void ww_bulk_load(void *to, const void *from, ww_u32 bytes, ww_u64 *arrival)
+ * has seen, and counts its bytes on the mbarrier. Addresses and size are multiples of 16. It needs
+ * compute capability 9.0. */
+WW_INLINE void ww_bulk_load(void *to, const void *from, ww_u32 bytes, ww_u64 *mbarrier)
 {
-    ww_u32 barrier = ww_shared_address(arrival);
-
-    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
-    asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes)
+    asm volatile("fence.proxy.async.shared::cta;"
+                 "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes "
+                 "[%0], [%1], %2, [%3];" ::"r"(ww::detail::shared_address(to)),
+                 "l"(from), "r"(bytes), "r"(ww::detail::shared_address(mbarrier))
                  : "memory");
-    if (bytes)
-        asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes "
-                     "[%0], [%1], %2, [%3];" ::"r"(ww_shared_address(to)),
-                     "l"(from), "r"(bytes), "r"(barrier)
-                     : "memory");
 }
-
-/* Waits for the load that has this parity; the first has parity 0. */
-WW_INLINE void ww_arrival_wait(ww_u64 *arrival, ww_u32 parity)
-{
-    ww_u32 done;
-
-    do
-        asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; "
-                     "selp.u32 %0, 1, 0, p; }"
-                     : "=r"(done)
-                     : "r"(ww_shared_address(arrival)), "r"(parity)
-                     : "memory");
-    while (!done);
-}
-#endif
 
 #endif

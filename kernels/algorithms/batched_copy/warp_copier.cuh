@@ -1,11 +1,11 @@
-/* Deals the ranges that a warp's lanes hold out evenly, however their lengths differ.
+/* Copies the ranges that a warp's lanes hold, with the load balanced however their lengths differ.
  *
  * The ranges are laid end to end, and in each round the lanes take the next 32 units. So
  * neighbouring lanes write neighbouring addresses, and a small buffer is written by one
  * instruction. A lane finds its range without a search: the owners mark where in the round theirs
  * start, and it counts the marks up to its own place. */
-#ifndef WW_KERNELS_ALGORITHMS_BATCHED_COPY_DEALER_CUH
-#define WW_KERNELS_ALGORITHMS_BATCHED_COPY_DEALER_CUH
+#ifndef WW_KERNELS_ALGORITHMS_BATCHED_COPY_WARP_COPIER_CUH
+#define WW_KERNELS_ALGORITHMS_BATCHED_COPY_WARP_COPIER_CUH
 
 #include "kernels/algorithms/batched_copy/buffer.cuh"
 
@@ -15,7 +15,7 @@ struct copy_part {
 };
 
 /* One warp's shared memory. */
-class copy_dealer
+class warp_copier
 {
     static constexpr ww_u32 NOWHERE = ~0U;
 
@@ -33,11 +33,11 @@ class copy_dealer
 #pragma unroll
         for (int i = 0; i < PARTS; i++) {
             own += parts[i].bytes / Unit::BYTES;
-            slot += __popc(__ballot_sync(WW_ALL_LANES, parts[i].bytes != 0) & ww_lower_lanes());
+            slot += __popc(__ballot_sync(ALL_LANES, parts[i].bytes != 0) & ww_lower_lanes());
         }
-        ww_u32 end = ww_warp_inclusive_sum(own), start = end - own;
+        ww_u32 end = warp_inclusive_scan(own, ww::sum()), start = end - own;
 
-        __syncwarp(); /* the previous deal is over */
+        __syncwarp(); /* the previous copy is over */
 #pragma unroll
         for (int i = 0; i < PARTS; i++) {
             ww_u64 shift = (ww_u64)parts[i].offset - start * Unit::BYTES;
@@ -50,7 +50,7 @@ class copy_dealer
             start += parts[i].bytes / Unit::BYTES;
         }
         __syncwarp();
-        return __shfl_sync(WW_ALL_LANES, end, WW_WARP - 1);
+        return __shfl_sync(ALL_LANES, end, WW_WARP - 1);
     }
 
     /* A bit for each range that starts among the 32 units from `first`. */
@@ -76,13 +76,14 @@ class copy_dealer
         int current = -1; /* the last range that started in an earlier round */
 
         for (ww_u32 first = 0; first < total; first += ROUNDS * WW_WARP) {
-            ww_u32 own = first + ww_lane(), slots[ROUNDS];
+            ww_u32 own = first + lane(), slots[ROUNDS];
             ww_u64 offset = (ww_u64)own * Unit::BYTES;
             Unit units[ROUNDS];
 
 #pragma unroll
             for (ww_u32 i = 0; i < ROUNDS; i++) {
-                /* Rounds of bytes are cheap, and two of them overlap if no branch parts them. */
+                /* Rounds of bytes are cheap, and two of them overlap if no branch separates them.
+                 */
                 if (i && (Unit::BYTES > 1 || i % 2 == 0) && first + i * WW_WARP >= total)
                     break;
                 ww_u32 marks = marks_from(first + i * WW_WARP, starts);
