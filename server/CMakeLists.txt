@@ -12,7 +12,10 @@ ww_add_layer(query USES ww_server_judge_analysis)
 
 ww_add_layer(protocol USES ww_core_base)
 ww_add_layer(client USES ww_server_protocol ww_server_judge_reports ww_server_query PkgConfig::CURL)
-ww_add_layer(drive USES ww_server_client ww_server_formats)
+
+ww_add_layer(drive/program USES ww_server_formats)
+ww_add_layer(drive/ab USES ww_server_drive_program ww_server_judge_reports)
+ww_add_layer(drive/night USES ww_server_drive_program ww_server_client)
 
 ww_add_layer(service/http USES ww_server_protocol PkgConfig::MICROHTTPD)
 ww_add_layer(service/routes
@@ -21,7 +24,8 @@ ww_embed_dashboard(ww_server_service_routes)
 ww_embed(ww_server_service_routes ww_openapi_files ${PROJECT_SOURCE_DIR}/docs openapi.json)
 ww_add_layer(service/webhook USES ww_server_client)
 
-ww_add_layer(cli USES ww_server_drive ww_server_service_routes ww_server_service_webhook)
+ww_add_layer(cli
+    USES ww_server_drive_ab ww_server_drive_night ww_server_service_routes ww_server_service_webhook)
 
 add_executable(ww_program main.c)
 set_target_properties(ww_program PROPERTIES OUTPUT_NAME warpwatch)

@@ -12,13 +12,15 @@ static const struct {
     ww_command *run;
     const char *summary;
 } commands[] = {
+    {"run", ww_command_run, "measure your benchmarks, store the results and give a verdict"},
     {"import", ww_command_import, "store result files in the database"},
     {"push", ww_command_push, "send result files to a server"},
     {"export", ww_command_export, "write stored runs as run documents or CSV"},
     {"check", ww_command_check, "judge one commit, and fail if it is a regression"},
     {"changes", ww_command_changes, "list what has changed on the main branch"},
     {"compare", ww_command_compare, "compare two commits or two result files"},
-    {"ab", ww_command_ab, "run two builds in turns and compare them, with no database"},
+    {"ab", ww_command_ab, "run two builds alternately and compare them, with no database"},
+    {"bisect", ww_command_bisect, "find the commit that made a change"},
     {"query", ww_command_query, "answer read-only SQL"},
     {"serve", ww_command_serve, "serve the dashboard and its API"},
     {"triage", ww_command_triage, "acknowledge, ignore or reopen changes"},
@@ -37,8 +39,8 @@ static void print_usage(FILE *out)
     for (size_t i = 0; i < WW_COUNT(commands); i++)
         fprintf(out, "  %-10s%s\n", commands[i].name, commands[i].summary);
     fputs("\n'warpwatch COMMAND --help' describes a command; 'warpwatch --version' prints the "
-          "version.\nThe manual and the examples, with CI jobs and a script that bisects, are "
-          "installed\nin share/doc/warpwatch.\n",
+          "version.\nThe manual and the examples, with CI jobs, are installed in "
+          "share/doc/warpwatch.\n",
           out);
 }
 

@@ -1,3 +1,4 @@
+enable_language(CXX)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 include_directories(${PROJECT_SOURCE_DIR}) # a test may include any layer

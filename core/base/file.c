@@ -143,6 +143,17 @@ int ww_make_parents(const char *path, ww_err *err)
     return rc;
 }
 
+int ww_make_writable_folder(const char *path, ww_err *err)
+{
+    char *within = ww_format("%s/.", path);
+    int rc = ww_make_parents(within, err);
+
+    if (!rc && access(within, W_OK))
+        rc = WW_FAIL(err, "cannot write in '%s': %s", path, strerror(errno));
+    free(within);
+    return rc;
+}
+
 static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk)
 {
     (void)info, (void)type, (void)walk;

@@ -26,6 +26,9 @@ bool ww_file_has_bytes(const char *path);
 /* Creates the folders that lead to `path`. */
 int ww_make_parents(const char *path, ww_err *err);
 
+/* Creates a folder with its parents, and fails unless files can be made in it. */
+int ww_make_writable_folder(const char *path, ww_err *err);
+
 /* Removes a folder with all that it holds. Links are removed, not followed. Returns 0 or -1. */
 int ww_remove_tree(const char *path);
 

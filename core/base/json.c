@@ -134,6 +134,15 @@ static bool is_whole(double value)
     return fabs(value) <= 0x1p53 && value == floor(value);
 }
 
+json_t *ww_json_texts(const ww_strings *texts)
+{
+    json_t *array = json_array();
+
+    for (size_t i = 0; i < texts->count; i++)
+        json_array_append_new(array, ww_json_text(texts->at[i]));
+    return array;
+}
+
 json_t *ww_json_number(double value)
 {
     if (!isfinite(value))

@@ -37,6 +37,9 @@ json_t *ww_unless_failed(json_t *value, int rc);
 /* A string with invalid UTF-8 replaced by U+FFFD, or null for NULL. */
 json_t *ww_json_text(const char *text);
 
+/* An array of such strings. */
+json_t *ww_json_texts(const ww_strings *texts);
+
 /* An integer where the value is whole, and null where it is not finite. */
 json_t *ww_json_number(double value);
 

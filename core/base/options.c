@@ -154,3 +154,8 @@ int ww_options_parse(const ww_command_line *line, int argc, char **argv, void *a
     free(names);
     return rc;
 }
+
+bool ww_is_option(const char *word, const char *name)
+{
+    return ww_starts_with(word, name) && strchr("=", word[strlen(name)]);
+}

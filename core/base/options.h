@@ -47,4 +47,7 @@ enum {
 int ww_options_parse(const ww_command_line *line, int argc, char **argv, void *args,
                      ww_strings *operands, ww_err *err);
 
+/* Whether a word is the option `name`, such as "--db", by itself or with "=VALUE". */
+bool ww_is_option(const char *word, const char *name);
+
 #endif

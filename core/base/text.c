@@ -13,6 +13,12 @@ void ww_strings_add(ww_strings *list, const char *text)
     *WW_PUSH(list) = ww_strdup(text);
 }
 
+void ww_strings_extend(ww_strings *list, const ww_strings *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        ww_strings_add(list, more->at[i]);
+}
+
 bool ww_strings_contain(const ww_strings *list, const char *text)
 {
     for (size_t i = 0; i < list->count; i++)

@@ -16,6 +16,7 @@ typedef struct {
 
 void ww_strings_add(ww_strings *list, const char *text);
 void ww_strings_add_once(ww_strings *list, const char *text); /* unless it is there */
+void ww_strings_extend(ww_strings *list, const ww_strings *more);
 bool ww_strings_contain(const ww_strings *list, const char *text);
 void ww_strings_sort(ww_strings *list); /* by bytes */
 void ww_strings_free(ww_strings *list);

@@ -239,6 +239,14 @@ void ww_run_free(ww_run *run)
     *run = (ww_run){0};
 }
 
+void ww_runs_move(ww_runs *from, ww_runs *to)
+{
+    for (size_t i = 0; i < from->count; i++)
+        *WW_PUSH(to) = from->at[i];
+    free(from->at);
+    *from = (ww_runs){0};
+}
+
 void ww_runs_free(ww_runs *runs)
 {
     for (size_t i = 0; i < runs->count; i++)

@@ -157,6 +157,9 @@ ww_commit ww_commit_copy(const ww_commit *commit);
 /* From the samples, or else as the source gave it. All unknown unless the status is ok. */
 ww_summary ww_result_summary(const ww_result *result);
 
+/* Appends the runs of `from`, which is left empty. */
+void ww_runs_move(ww_runs *from, ww_runs *to);
+
 /* Each accepts a zeroed value, and leaves one. */
 void ww_result_free(ww_result *result);
 void ww_commit_free(ww_commit *commit);

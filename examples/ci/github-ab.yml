@@ -1,5 +1,5 @@
 # For .github/workflows/, with github-comment.yml and instead of github-pull-request.yml. It builds
-# the pull request and its base and runs them in turns, so it needs no server and no history.
+# the pull request and its base and runs them alternately, so it needs git, but no server or history.
 # A fork's code runs here: use runners that last for one job, and never those of the nightly.
 name: Benchmarks
 
@@ -20,16 +20,9 @@ jobs:
         with:
           fetch-depth: 2 # the checkout is a merge, whose first parent is the base
           persist-credentials: false
-      - run: |
-          git worktree add --force --detach "$RUNNER_TEMP/base" HEAD^1
-          for tree in "$RUNNER_TEMP/base" .; do
-            cmake -S "$tree" -B "$tree/build" -DCMAKE_BUILD_TYPE=Release
-            cmake --build "$tree/build" --parallel
-          done
-      - run: | # each in its own tree, or both would read the pull request's kernels and tunings
-          set -o pipefail
-          warpwatch ab --markdown "cd '$RUNNER_TEMP/base' && build/my-bench -d 0" 'build/my-bench -d 0' |
-            tee summary.md "$GITHUB_STEP_SUMMARY"
+      - env:
+          BUILD: cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build --parallel
+        run: warpwatch ab --markdown --build "$BUILD" --commits HEAD^1 HEAD build/my-bench -- -d 0 >summary.md
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:

@@ -1,5 +1,6 @@
 # For .github/workflows/. Each GPU's job stores, reruns and judges its own results.
-# It needs ci/nightly, warpwatch on the runners, and the secret WARPWATCH_TOKEN.
+# The programs may be nvbench's, Google Benchmark's or the harness's.
+# It needs warpwatch on the runners, and the secret WARPWATCH_TOKEN.
 name: Nightly benchmarks
 
 on:
@@ -26,4 +27,4 @@ jobs:
       - env:
           WARPWATCH_URL: https://bench.example.org
           WARPWATCH_TOKEN: ${{ secrets.WARPWATCH_TOKEN }}
-        run: ci/nightly --markdown "$GITHUB_STEP_SUMMARY" build/my-bench -- -d gpu
+        run: warpwatch run --markdown "$GITHUB_STEP_SUMMARY" build/*-bench -- -d 0

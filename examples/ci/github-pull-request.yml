@@ -24,7 +24,7 @@ jobs:
       - run: cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build --parallel
       - env:
           WARPWATCH_URL: https://bench.example.org
-        run: ci/nightly --no-store --markdown summary.md build/my-bench -- -d gpu
+        run: warpwatch run --no-store --markdown summary.md build/*-bench -- -d 0
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:

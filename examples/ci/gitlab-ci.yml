@@ -1,5 +1,5 @@
-# For .gitlab-ci.yml: a nightly in four shards, and merge requests. It needs ci/nightly, warpwatch on
-# the runners, a pipeline schedule, and WARPWATCH_TOKEN as a masked and protected variable.
+# For .gitlab-ci.yml: a nightly in four shards, and merge requests. It needs warpwatch on the
+# runners, a pipeline schedule, and WARPWATCH_TOKEN as a masked and protected variable.
 .benchmark:
   tags: [h100] # one model, since the shards of two do not add up
   variables:
@@ -14,7 +14,7 @@ measure:
     - if: $CI_PIPELINE_SOURCE == "schedule"
   parallel: 4
   script:
-    - ci/nightly --measure-into runs build/my-bench -- -d gpu --shard $((CI_NODE_INDEX - 1))/$CI_NODE_TOTAL
+    - warpwatch run --measure-into runs --shard $((CI_NODE_INDEX - 1))/$CI_NODE_TOTAL build/*-bench -- -d 0
   artifacts:
     when: always
     paths: [runs]
@@ -32,7 +32,7 @@ judge:
     when: always
     paths: [.warpwatch-outbox]
   script:
-    - ci/nightly --judge-from runs --junit junit.xml build/my-bench -- -d gpu
+    - warpwatch run --judge-from runs --junit junit.xml build/*-bench -- -d 0
   artifacts:
     when: always
     reports:
@@ -43,7 +43,7 @@ merge-request:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
-    - ci/nightly --no-store --junit junit.xml build/my-bench -- -d gpu
+    - warpwatch run --no-store --junit junit.xml build/*-bench -- -d 0
   artifacts:
     when: always
     reports:

@@ -279,9 +279,7 @@ int ww_files_each(const ww_files *files, ww_file_visitor *visit, void *context, 
 static int collect(const char *path, ww_runs *runs, void *all, ww_err *err)
 {
     (void)path, (void)err;
-    for (size_t i = 0; i < runs->count; i++)
-        *WW_PUSH((ww_runs *)all) = runs->at[i];
-    runs->count = 0;
+    ww_runs_move(runs, all);
     return 0;
 }
 

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Plays the part of the CI systems: each function runs the commands of an example file, as that
-# system would, in the working folder. The server is always the test's own, at $url.
+# system would in a container without Bash, in the working folder.
+# The server is always the test's own, at $url.
 
 examples=$WW_SOURCE/examples/ci
 url=''
@@ -30,7 +31,7 @@ github() {
     [[ $script != *'${{'* ]] || fail "$1 pastes an expression into a command"
     env GITHUB_STEP_SUMMARY="$STAGE/summary.md" GITHUB_REPOSITORY=team/library RUNNER_TEMP="$STAGE" \
         GITHUB_SHA="$(git rev-parse -q --verify HEAD 2>/dev/null)" GITHUB_REF_NAME=main "${@:2}" \
-        bash -eu -c "$script"
+        sh -eu -c "$script"
 }
 
 # gitlab JOB [VARIABLE=VALUE...]
@@ -41,7 +42,7 @@ gitlab() {
         /^  [a-z]/ { commands = $1 ~ /script:$/ }
         wanted && /^ +[A-Z_]+: / { sub(/:$/, "", $1); print "export " $1 "=" ($1 == "WARPWATCH_URL" ? url : $2) }
         wanted && commands && sub(/^ +- /, "")' "$examples/gitlab-ci.yml")
-    env CI_COMMIT_SHA="$(git rev-parse HEAD)" CI_COMMIT_REF_NAME=main "${@:2}" bash -eu -c "$script"
+    env CI_COMMIT_SHA="$(git rev-parse HEAD)" CI_COMMIT_REF_NAME=main "${@:2}" sh -eu -c "$script"
 }
 
 cron() {

@@ -1,4 +1,4 @@
-/* examples/ci/bisect on a small repository, whose benchmark takes the time that a file says. */
+/* `warpwatch bisect` on a small repository, whose benchmark takes the time that a file says. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,11 +59,7 @@ static void make_history(const char *const *sources)
 
 static const ww_process *bisect(int status, const char *id, const char *build)
 {
-    char *script = ww_format("%s/examples/ci/bisect", getenv("WW_SOURCE"));
-    const ww_process *process = RUN(status, script, id, build, BENCH, "--rounds", "3");
-
-    free(script);
-    return process;
+    return RUN(status, "warpwatch", "bisect", id, build, BENCH, "--rounds", "3");
 }
 
 static void assert_blames(const ww_process *process, const char *subject)

@@ -1,5 +1,3 @@
-enable_language(CXX)
-
 add_library(ww_shim STATIC fibers.c shim_device.c stacks.c)
 set_source_files_properties(stacks.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
 target_link_libraries(ww_shim PUBLIC ww_kernels)

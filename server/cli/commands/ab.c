@@ -1,21 +1,21 @@
 /* warpwatch ab */
 #include <math.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-#include "core/base/alloc.h"
-#include "server/cli/commands/file_options.h"
+#include "core/run/git.h"
+#include "server/cli/commands/ab_options.h"
 #include "server/cli/commands/output.h"
-#include "server/drive/ab/comparison.h"
 #include "server/drive/ab/known.h"
-#include "server/drive/ab/pairs.h"
+#include "server/drive/ab/worktrees.h"
 
 enum {
-    ROUND_LIMIT = 1000,
     MOST_SERIES_IN_COMMENT = 50, /* of more, Markdown only counts the unchanged ones */
 };
 
 typedef struct {
-    const char *reproduce;
+    const char *reproduce, *build;
+    bool commits;
     ww_form form;
     ww_file_options files;
     ww_ab_plan plan;
@@ -36,12 +36,10 @@ static int set_floor(void *args, const char *value, ww_err *err)
 }
 
 static const ww_option options[] = {
-    {"rounds", WW_OPT_INT, offsetof(ab_args, plan.rounds), "N", .min = 2, .max = ROUND_LIMIT,
-     .help = "run each command this often (default: 4)"},
-    {"max-rounds", WW_OPT_INT, offsetof(ab_args, plan.max_rounds), "N", .min = 2,
-     .max = ROUND_LIMIT, .help = "go on up to N while undecided (default: --rounds, or 16)"},
-    {"timeout", WW_OPT_INT, offsetof(ab_args, plan.timeout_s), "SECONDS", .initial = "3600",
-     .min = 1, .max = 1e7, .help = "give up on a command that runs this long"},
+    {"commits", WW_OPT_FLAG, offsetof(ab_args, commits),
+     .help = "OLD and NEW are commits, and one command follows them"},
+    {"build", WW_OPT_TEXT, offsetof(ab_args, build), "COMMAND",
+     .help = "with --commits, builds each in a temporary worktree"},
     {"floor", WW_OPT_CALL, .value = "PERCENT", .call = set_floor,
      .help = "the smallest change to report, instead of 1%"},
     {"fail-on", WW_OPT_CALL, .value = "LIST", .call = add_fail_on,
@@ -52,66 +50,89 @@ static const ww_option options[] = {
      .help = "keep each command's results and output there"},
     WW_JSON_OPTION(ab_args),
     WW_MARKDOWN_OPTION(ab_args),
-    WW_RESHAPING_OPTIONS(ab_args),
+    WW_AB_OPTIONS(ab_args),
     {0},
 };
 
 static const ww_command_line command_line = {
-    "warpwatch ab [options] OLD NEW",
+    "warpwatch ab [options] OLD NEW [-- ARGUMENT...]",
     "Runs two benchmark commands in interleaved rounds on one card and compares them, with no\n"
-    "database. Each is one shell command line. The harness, nvbench, Google Benchmark and "
-    "commands\n"
-    "that print their JSON work as they are; for others, write {out} for the file:\n"
+    "database. Each is one shell command line, and gets the ARGUMENTs. The harness, nvbench, "
+    "Google\n"
+    "Benchmark and commands that print their results work as they are; for others, write {out} "
+    "for\n"
+    "the file:\n"
     "\n"
-    "  warpwatch ab 'old/bench -b scan' 'new/bench -b scan'\n"
+    "  warpwatch ab old/bench new/bench -- -b scan\n"
     "  warpwatch ab './measure.sh old {out}' './measure.sh new {out}'\n"
+    "  warpwatch ab --build make --commits main HEAD ./bench\n"
     "\n"
     "Exits with 1 for a confirmed slowdown or a new failure, and with 3 if no series could be\n"
     "judged.",
     options,
 };
 
-static int choose_rounds(ww_ab_plan *plan, ww_err *err)
+static int check_operands(const ab_args *args, const ww_strings *operands, ww_err *err)
 {
-    int most = plan->question.known ? WW_AB_MAX_ROUNDS_AGAINST : WW_AB_MAX_ROUNDS;
-
-    if (!plan->max_rounds)
-        plan->max_rounds = plan->rounds ? plan->rounds : most;
-    if (!plan->rounds)
-        plan->rounds = WW_MIN(WW_AB_ROUNDS, plan->max_rounds);
-    if (plan->rounds > plan->max_rounds)
-        return WW_FAIL(err, "--rounds %d is more than --max-rounds %d", plan->rounds,
-                       plan->max_rounds);
+    if (args->commits)
+        return operands->count == WW_AB_SIDES + 1
+                   ? 0
+                   : WW_FAIL(err, "--commits takes two commits and a command: warpwatch ab --build "
+                                  "make --commits main HEAD ./bench");
+    if (args->build)
+        return WW_FAIL(err, "--build needs --commits");
+    if (operands->count != WW_AB_SIDES || !*operands->at[0] || !*operands->at[1])
+        return WW_FAIL(err, "ab takes two commands, each in quotes if it has arguments: "
+                            "warpwatch ab 'old/bench -b scan' 'new/bench -b scan'");
+    for (int side = 0; side < WW_AB_SIDES; side++)
+        if (ww_ends_with(operands->at[side], ".json") && !access(operands->at[side], F_OK))
+            return WW_FAIL(err, "'%s' is a file, not a command; 'warpwatch compare' takes files",
+                           operands->at[side]);
     return 0;
 }
 
 /* Refuses all that can be refused before minutes of measuring. */
-static int complete_plan(ab_args *args, const ww_strings *commands, ww_err *err)
+static int complete_plan(ab_args *args, const ww_strings *operands, const ww_strings *arguments,
+                         ww_err *err)
 {
     ww_ab_plan *plan = &args->plan;
 
-    if (commands->count != WW_AB_SIDES || !*commands->at[0] || !*commands->at[1])
-        return WW_FAIL(err, "ab takes two commands, each in quotes if it has arguments: "
-                            "warpwatch ab 'old/bench -b scan' 'new/bench -b scan'");
-    for (int side = 0; side < WW_AB_SIDES; side++)
-        if (ww_ends_with(commands->at[side], ".json") && !access(commands->at[side], F_OK))
-            return WW_FAIL(err, "'%s' is a file, not a command; 'warpwatch compare' takes files",
-                           commands->at[side]);
-    plan->commands = commands->at;
-    plan->files = &args->files;
-    plan->say = ww_say;
+    if (check_operands(args, operands, err))
+        return -1;
+    const char *last = operands->at[operands->count - 1];
+    ww_ab_set_commands(plan, args->commits ? last : operands->at[0], last, arguments);
     if (args->reproduce && !isnan(plan->question.compare.floor))
         return WW_FAIL(err, "give --floor or --reproduce, which goes by its change's size");
     if (args->reproduce && !(plan->question.known = ww_known_change_read(args->reproduce, err)))
         return -1;
     if (ww_form_check(&args->form, err) || ww_file_options_check(&args->files, err))
         return -1;
-    return choose_rounds(plan, err);
+    return ww_ab_choose_rounds(plan, err);
 }
 
-static int ab(ab_args *args, const ww_strings *commands, ww_err *err)
+static json_t *compare_commits(ab_args *args, char *const *revisions, ww_err *err)
 {
-    json_t *report = complete_plan(args, commands, err) ? NULL : ww_ab_compare(&args->plan, err);
+    char *shas[WW_AB_SIDES] = {ww_git_resolve(revisions[0]), ww_git_resolve(revisions[1])};
+    ww_worktrees trees = {&args->plan, args->build};
+    int rc = ww_worktrees_open(&trees, err);
+
+    if (!shas[0] || !shas[1])
+        rc = WW_FAIL(err, "this checkout has no commit '%.80s'", revisions[shas[0] ? 1 : 0]);
+    for (int side = 0; side < WW_AB_SIDES && !rc; side++)
+        rc = ww_worktrees_build(&trees, side, args->plan.commits[side] = shas[side], err);
+    json_t *report = rc ? NULL : ww_ab_compare(&args->plan, err);
+    ww_worktrees_close(&trees);
+    free(shas[0]);
+    free(shas[1]);
+    return report;
+}
+
+static int ab(ab_args *args, const ww_strings *operands, const ww_strings *arguments, ww_err *err)
+{
+    if (complete_plan(args, operands, arguments, err))
+        return -1;
+    json_t *report =
+        args->commits ? compare_commits(args, operands->at, err) : ww_ab_compare(&args->plan, err);
     bool complete = !args->form.markdown ||
                     json_array_size(json_object_get(report, "series")) <= MOST_SERIES_IN_COMMENT;
     int code = report ? ww_print_report(report, &args->form, complete, err) : -1;
@@ -122,13 +143,17 @@ static int ab(ab_args *args, const ww_strings *commands, ww_err *err)
 
 int ww_command_ab(int argc, char **argv, ww_err *err)
 {
-    ab_args args = {.plan.question.compare.floor = NAN};
-    ww_strings commands = {0};
-    int parsed = ww_options_parse(&command_line, argc, argv, &args, &commands, err);
-    int code = parsed ? ww_exit_after_options(parsed) : ab(&args, &commands, err);
+    ab_args args = {.plan = {.setting = {&args.files, .remarks = {ww_say, json_object()}},
+                             .question.compare.floor = NAN}};
+    ww_strings operands = {0}, arguments = {0};
+    int own = ww_split_arguments(argc, argv, &arguments);
+    int parsed = ww_options_parse(&command_line, own, argv, &args, &operands, err);
+    int code = parsed ? ww_exit_after_options(parsed) : ab(&args, &operands, &arguments, err);
 
     json_decref(args.plan.question.known);
+    json_decref(args.plan.setting.remarks.said);
     ww_strings_free(&args.files.labels);
-    ww_strings_free(&commands);
+    ww_strings_free(&arguments);
+    ww_strings_free(&operands);
     return code;
 }

@@ -56,21 +56,12 @@ static int list_changes(const changes_args *args, ww_err *err)
     ww_source source;
 
     if (!ww_source_open(&args->source, &source, err))
-        changes = source.db ? ww_list_changes(source.db, &commit, &args->filter, &enough_data, err)
-                            : ww_remote_list_changes(&source.remote, &commit, &args->filter,
-                                                     &enough_data, err);
+        changes = ww_source_list_changes(&source, &commit, &args->filter, &enough_data, err);
     if (changes && !enough_data)
         ww_say("not enough data: the main branch has fewer than two measured commits (if it is not "
                "called main or master, see 'warpwatch settings')");
     ww_source_close(&source);
     free(sha);
-    if (changes && args->filter.id && json_array_size(changes) != 1) {
-        ww_err_set(err, WW_ERR_FAILED, "%s id that begins with '%.80s'",
-                   json_array_size(changes) ? "several changes have an" : "no change has an",
-                   args->filter.id);
-        json_decref(changes);
-        return -1;
-    }
     return ww_print_changes(changes, &args->form, err);
 }
 

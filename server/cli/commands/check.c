@@ -4,12 +4,11 @@
 #include <unistd.h>
 
 #include "core/base/alloc.h"
-#include "core/base/file.h"
+#include "core/base/json.h"
 #include "core/run/git.h"
 #include "server/cli/commands/file_options.h"
 #include "server/cli/commands/output.h"
 #include "server/cli/commands/source.h"
-#include "server/cli/print/print.h"
 
 typedef struct {
     ww_source_args source;
@@ -51,23 +50,6 @@ static const ww_command_line command_line = {
     options,
 };
 
-/* Frees `text`. */
-static int write_out(const char *path, ww_buf *text, ww_err *err)
-{
-    int rc = ww_make_parents(path, err) ? -1 : ww_file_write(path, text->data, text->size, err);
-
-    ww_buf_free(text);
-    return rc;
-}
-
-static int write_junit(const char *path, const json_t *report, ww_err *err)
-{
-    ww_buf xml = {0};
-
-    ww_print_junit(report, &xml);
-    return write_out(path, &xml, err);
-}
-
 /* It is left empty if there are none, which a script can test without reading it. */
 static int write_provisional(const char *path, const json_t *report, ww_err *err)
 {
@@ -84,7 +66,7 @@ static int write_provisional(const char *path, const json_t *report, ww_err *err
         ww_buf_puts(&text, "\n");
     }
     json_decref(part);
-    return write_out(path, &text, err);
+    return ww_write_output(path, &text, err);
 }
 
 /* A server's newest run may be anybody's, so there the default is the commit that is checked out,
@@ -152,7 +134,7 @@ static int check(const check_args *args, const ww_runs *runs, ww_err *err)
     request.runs = runs->count ? runs : NULL;
     json_t *report =
         ww_source_open(&args->source, &source, err) ? NULL : judge(&source, request, err);
-    if (report && !(args->junit && write_junit(args->junit, report, err)) &&
+    if (report && !ww_write_junit(args->junit, report, err) &&
         !(args->provisional && write_provisional(args->provisional, report, err)))
         code = ww_print_report(report, &args->form, false, err);
     json_decref(report);

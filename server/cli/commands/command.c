@@ -25,3 +25,14 @@ ww_db *ww_open_local(const char *path, ww_db_mode mode, ww_err *err)
         ww_say("this command works on the file '%s', not on the server in $WARPWATCH_URL", path);
     return ww_db_open(path, mode, err);
 }
+
+int ww_split_arguments(int argc, char **argv, ww_strings *arguments)
+{
+    int own = 0;
+
+    while (own < argc && strcmp(argv[own], "--"))
+        own++;
+    for (int i = own + 1; i < argc; i++)
+        ww_strings_add(arguments, argv[i]);
+    return own;
+}

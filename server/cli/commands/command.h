@@ -16,6 +16,7 @@ enum {
 /* argv[0] is the command's name. Returns an exit code, or -1 for main to report `err`. */
 typedef int ww_command(int argc, char **argv, ww_err *err);
 
+ww_command ww_command_run;
 ww_command ww_command_import;
 ww_command ww_command_push;
 ww_command ww_command_export;
@@ -24,6 +25,7 @@ ww_command ww_command_check;
 ww_command ww_command_changes;
 ww_command ww_command_compare;
 ww_command ww_command_ab;
+ww_command ww_command_bisect;
 ww_command ww_command_query;
 ww_command ww_command_triage;
 ww_command ww_command_runs;
@@ -40,6 +42,9 @@ ww_command ww_command_settings;
 
 /* For a command that has no --url. Says so to a user who seems to mean the server. */
 ww_db *ww_open_local(const char *path, ww_db_mode mode, ww_err *err);
+
+/* Appends the words after `--`, which are for a user's program. Returns how many come before it. */
+int ww_split_arguments(int argc, char **argv, ww_strings *arguments);
 
 /* What a command returns when ww_options_parse did not return 0. */
 static inline int ww_exit_after_options(int parsed)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/alloc.h"
+#include "core/base/file.h"
 #include "server/cli/print/print.h"
 
 enum {
@@ -40,6 +41,34 @@ int ww_print_report(const json_t *report, const ww_form *form, bool complete, ww
     if (ww_json_is(report, "outcome", WW_OUTCOME_NOTHING))
         return WW_EXIT_NOTHING_TO_COMPARE;
     return ww_json_is(report, "outcome", WW_OUTCOME_REGRESSION) ? WW_EXIT_REGRESSION : WW_EXIT_OK;
+}
+
+int ww_write_output(const char *path, ww_buf *text, ww_err *err)
+{
+    int rc = ww_make_parents(path, err) ? -1 : ww_file_write(path, text->data, text->size, err);
+
+    ww_buf_free(text);
+    return rc;
+}
+
+int ww_write_markdown(const char *path, const json_t *report, ww_err *err)
+{
+    ww_buf text = {0};
+
+    if (!path)
+        return 0;
+    ww_print_markdown(report, false, &text);
+    return ww_write_output(path, &text, err);
+}
+
+int ww_write_junit(const char *path, const json_t *report, ww_err *err)
+{
+    ww_buf text = {0};
+
+    if (!path)
+        return 0;
+    ww_print_junit(report, &text);
+    return ww_write_output(path, &text, err);
 }
 
 int ww_print_changes(json_t *changes, const ww_form *form, ww_err *err)

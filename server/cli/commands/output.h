@@ -27,6 +27,13 @@ void ww_print_json(const json_t *value);
 /* Prints a report or a list {changes} on standard output, and returns its exit code or -1. */
 int ww_print_report(const json_t *report, const ww_form *form, bool complete, ww_err *err);
 
+/* Writes the file and its folders, and frees `text`. */
+int ww_write_output(const char *path, ww_buf *text, ww_err *err);
+
+/* Each writes a report to a file, unless `path` is NULL. */
+int ww_write_markdown(const char *path, const json_t *report, ww_err *err);
+int ww_write_junit(const char *path, const json_t *report, ww_err *err);
+
 /* Prints {changes}, and takes the array. Returns -1 if that is NULL. */
 int ww_print_changes(json_t *changes, const ww_form *form, ww_err *err);
 

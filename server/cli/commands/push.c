@@ -11,7 +11,7 @@ typedef struct {
     const char *url, *token, *outbox;
     ww_file_options files;
     ww_remote remote;
-    size_t runs, added;
+    ww_sent sent;
 } push_job;
 
 static const ww_option options[] = {
@@ -40,8 +40,8 @@ static int send_runs(push_job *job, const ww_runs *runs, ww_err *err)
 
     if (ww_remote_add_runs(&job->remote, runs, &added, err))
         return -1;
-    job->runs += runs->count;
-    job->added += added;
+    job->sent.runs += runs->count;
+    job->sent.added += added;
     return 0;
 }
 
@@ -50,10 +50,10 @@ static int send_file(const char *path, ww_runs *runs, void *job, ww_err *err)
     return send_runs(job, runs, err) ? WW_FAIL_IN(err, "cannot push '%s'", path) : 0;
 }
 
-static int send_files(push_job *job, const ww_file_options *given, const ww_strings *paths,
-                      ww_err *err)
+static int send_files(push_job *job, const ww_strings *paths, ww_err *err)
 {
-    return ww_files_each(&(ww_files){given, paths, WW_FILES_TO_SEND, ww_say}, send_file, job, err);
+    return ww_files_each(&(ww_files){&job->files, paths, WW_FILES_TO_SEND, ww_say}, send_file, job,
+                         err);
 }
 
 /* They are kept first, so that a job that is killed while it waits for the server loses nothing. */
@@ -76,26 +76,9 @@ static int keep_and_send(push_job *job, const ww_strings *paths, ww_err *err)
     return rc;
 }
 
-/* A file that fails stays, and holds up no other. One that is gone was sent by another job. */
 static int send_waiting(push_job *job, ww_err *err)
 {
-    ww_strings paths = {0};
-    size_t left = 0;
-    int rc = ww_outbox_list(job->outbox, &paths, err);
-
-    for (size_t i = 0; i < paths.count; i++) {
-        if (!send_files(job, &(ww_file_options){0}, &(ww_strings){&paths.at[i], 1}, err)) {
-            unlink(paths.at[i]);
-        } else if (!access(paths.at[i], F_OK)) {
-            ww_say("warning: %s", err->message);
-            job->remote.retries = 0;
-            left++;
-        }
-    }
-    ww_strings_free(&paths);
-    return left ? WW_FAIL(err, "%zu file%s still in '%s'", left, left == 1 ? " is" : "s are",
-                          job->outbox)
-                : rc;
+    return ww_outbox_send(job->outbox, &(ww_source){.remote = job->remote}, &job->sent, err);
 }
 
 /* What earlier jobs left does not fail one that has sent its own runs. */
@@ -114,11 +97,11 @@ static void say_outcome(const push_job *job)
 {
     char *url = ww_url_public(job->remote.url);
 
-    if (job->added == job->runs)
-        ww_say("stored %zu run%s on '%s'", job->added, ww_plural(job->added), url);
+    if (job->sent.added == job->sent.runs)
+        ww_say("stored %zu run%s on '%s'", job->sent.added, ww_plural(job->sent.added), url);
     else
-        ww_say("stored %zu run%s on '%s'; it already had %zu", job->added, ww_plural(job->added),
-               url, job->runs - job->added);
+        ww_say("stored %zu run%s on '%s'; it already had %zu", job->sent.added,
+               ww_plural(job->sent.added), url, job->sent.runs - job->sent.added);
     free(url);
 }
 
@@ -132,9 +115,8 @@ static int push(push_job *job, const ww_strings *paths, ww_err *err)
         return -1;
     if (job->token && ww_url_is_exposed(job->remote.url))
         ww_say("warning: the token travels unencrypted, since the URL is not https://");
-    int rc = job->outbox ? send_through_outbox(job, paths, err)
-                         : send_files(job, &job->files, paths, err);
-    if (job->runs)
+    int rc = job->outbox ? send_through_outbox(job, paths, err) : send_files(job, paths, err);
+    if (job->sent.runs)
         say_outcome(job);
     return rc ? -1 : WW_EXIT_OK;
 }

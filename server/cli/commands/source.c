@@ -6,7 +6,7 @@ enum {
     RETRIES = 3 /* enough for a server to restart, and few enough for a mistyped URL */
 };
 
-int ww_source_open(const ww_source_args *args, ww_source *source, ww_err *err)
+static int open_as(const ww_source_args *args, ww_db_mode mode, ww_source *source, ww_err *err)
 {
     const char *url = args->url || args->db ? args->url : ww_getenv("WARPWATCH_URL");
     const char *path = args->db ? args->db : ww_getenv("WARPWATCH_DB");
@@ -17,8 +17,8 @@ int ww_source_open(const ww_source_args *args, ww_source *source, ww_err *err)
     if (url)
         return ww_remote_set(&source->remote, url, args->token, err);
     source->db_path = path ? path : WW_DEFAULT_DB;
-    source->db = ww_db_open(source->db_path, WW_DB_EXISTING, err);
-    if (!source->db && !path && access(WW_DEFAULT_DB, F_OK))
+    source->db = ww_db_open(source->db_path, mode, err);
+    if (!source->db && mode == WW_DB_EXISTING && !path && access(WW_DEFAULT_DB, F_OK))
         return WW_FAIL(
             err,
             "%s; a benchmark or 'warpwatch import' creates it, and --db or --url names another",
@@ -26,9 +26,12 @@ int ww_source_open(const ww_source_args *args, ww_source *source, ww_err *err)
     return source->db ? 0 : -1;
 }
 
-void ww_source_close(ww_source *source)
+int ww_source_open(const ww_source_args *args, ww_source *source, ww_err *err)
 {
-    ww_db_close(source->db);
-    ww_remote_free(&source->remote);
-    *source = (ww_source){0};
+    return open_as(args, WW_DB_EXISTING, source, err);
+}
+
+int ww_source_create(const ww_source_args *args, ww_source *source, ww_err *err)
+{
+    return open_as(args, WW_DB_CREATE, source, err);
 }

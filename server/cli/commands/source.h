@@ -3,7 +3,7 @@
 #define WW_SERVER_CLI_COMMANDS_SOURCE_H
 
 #include "server/cli/commands/command.h"
-#include "server/client/remote.h"
+#include "server/client/source.h"
 
 /* What the command line said; NULL for what it did not. */
 typedef struct {
@@ -25,14 +25,10 @@ typedef struct {
                                                                     .help = (text)                 \
     }
 
-typedef struct {
-    const char *db_path; /* NULL for a server */
-    ww_db *db;
-    ww_remote remote;
-} ww_source;
-
 /* Opens the database, or prepares for the server. The caller closes `source` either way. */
 int ww_source_open(const ww_source_args *args, ww_source *source, ww_err *err);
-void ww_source_close(ww_source *source);
+
+/* Likewise, for a command that stores runs: it creates a missing database. */
+int ww_source_create(const ww_source_args *args, ww_source *source, ww_err *err);
 
 #endif

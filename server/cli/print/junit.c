@@ -79,12 +79,22 @@ static void add_failure(suite *tests, const json_t *change)
     ww_buf_free(&detail);
 }
 
+/* A job that is incomplete must not show as a row of passes. */
+static void add_problem(const char *sentence, size_t number, ww_buf *out)
+{
+    ww_buf_printf(out, "    <testcase classname=\"warpwatch\" name=\"problem %zu\"><error", number);
+    add_attribute("message", sentence, out);
+    ww_buf_puts(out, "/></testcase>\n");
+}
+
 void ww_print_junit(const json_t *report, ww_buf *out)
 {
     suite tests = {.names = json_object()};
-    json_t *entry;
-    size_t i;
+    json_t *problems = json_object_get(report, "problems"), *entry;
+    size_t errors = json_array_size(problems), i;
 
+    json_array_foreach (problems, i, entry)
+        add_problem(json_string_value(entry), i + 1, &tests.cases);
     json_array_foreach (json_object_get(report, "changes"), i, entry)
         if (json_is_true(json_object_get(entry, "fails")))
             add_failure(&tests, entry);
@@ -98,9 +108,9 @@ void ww_print_junit(const json_t *report, ww_buf *out)
         tests.skipped += add_case(&tests, entry, "skipped", "missing from this commit's runs");
     ww_buf_printf(out,
                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-                  "  <testsuite name=\"warpwatch\" tests=\"%zu\" failures=\"%zu\" errors=\"0\""
+                  "  <testsuite name=\"warpwatch\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\""
                   " skipped=\"%zu\">\n%s  </testsuite>\n</testsuites>\n",
-                  json_object_size(tests.names), tests.failures, tests.skipped,
+                  json_object_size(tests.names) + errors, tests.failures, errors, tests.skipped,
                   ww_buf_text(&tests.cases));
     ww_buf_free(&tests.cases);
     json_decref(tests.names);

@@ -340,7 +340,7 @@ static void add_doubts(ww_layout *layout, const json_t *report)
     *WW_PUSH(&layout->remarks) = finish_line(&text);
 }
 
-ww_layout ww_lay_out(const json_t *report, bool complete)
+static ww_layout lay_out_verdict(const json_t *report, bool complete)
 {
     size_t changes = json_array_size(json_object_get(report, "changes"));
     ww_layout layout = {0};
@@ -362,6 +362,28 @@ ww_layout ww_lay_out(const json_t *report, bool complete)
     ww_word_subject(report, &text);
     layout.subject = finish_line(&text);
     ww_word_outcome(report, &text);
+    layout.outcome = finish_line(&text);
+    return layout;
+}
+
+/* What went wrong in `warpwatch run` goes before any verdict, which it makes incomplete. */
+ww_layout ww_lay_out(const json_t *report, bool complete)
+{
+    const json_t *problems = json_object_get(report, "problems");
+    size_t count = json_array_size(problems);
+    ww_layout layout =
+        json_object_get(report, "changes") ? lay_out_verdict(report, complete) : (ww_layout){0};
+    ww_buf text = {0};
+
+    if (!count)
+        return layout;
+    for (size_t i = 0; i < WW_MIN(count, LISTED_SERIES); i++) {
+        ww_buf_printf(&text, "Problem: %s.", json_string_value(json_array_get(problems, i)));
+        *WW_PUSH(&layout.remarks) = finish_line(&text);
+    }
+    ww_buf_printf(&text, "The job failed with %zu problem%s. %s", count, ww_plural(count),
+                  layout.outcome ? layout.outcome : "There is no verdict.");
+    free(layout.outcome);
     layout.outcome = finish_line(&text);
     return layout;
 }

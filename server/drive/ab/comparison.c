@@ -1,74 +1,97 @@
 #include "server/drive/ab/comparison.h"
 
+#include <stdlib.h>
+
 #include "core/base/alloc.h"
 #include "core/base/json.h"
-#include "server/drive/ab/folder.h"
-#include "server/drive/ab/shell.h"
-#include "server/drive/ab/side.h"
+#include "server/drive/ab/pairs.h"
+#include "server/drive/program/folder.h"
+#include "server/drive/program/signals.h"
 
 typedef struct {
-    const ww_ab_plan *plan;
-    ww_ab_setting setting;
-    ww_ab_side sides[WW_AB_SIDES];
+    ww_ab_plan *plan;
+    const char *folder;
+    ww_selection selection;
     ww_ab_rounds rounds;
     size_t undecided;
 } comparison;
 
-static int play_round(comparison *job, ww_err *err)
+void ww_ab_set_commands(ww_ab_plan *plan, const char *old, const char *new,
+                        const ww_strings *arguments)
 {
-    const ww_ab_plan *plan = job->plan;
-    int round = job->rounds.count, rc = 0;
-
-    if (job->undecided)
-        plan->say("round %d of at most %d, for %zu undecided series", round + 1, plan->max_rounds,
-                  job->undecided);
-    else
-        plan->say("round %d of %d", round + 1, plan->rounds);
-    for (int place = 0; place < WW_AB_SIDES && !rc; place++) {
-        ww_ab_turn turn = {ww_ab_side_at(round, place), round};
-        ww_runs runs = {0};
-
-        rc = ww_ab_measure(&job->setting, &job->sides[turn.side], round + 1, &runs, err) ||
-             ww_ab_rounds_add(&job->rounds, turn, &runs, err);
-        ww_runs_free(&runs);
-    }
-    return rc ? -1 : 0;
+    plan->programs[WW_AB_OLD] =
+        (ww_program){old, "old", "the old command", .arguments = *arguments};
+    plan->programs[WW_AB_NEW] =
+        (ww_program){new, "new", "the new command", .arguments = *arguments};
 }
 
-static int narrow_to_known(const comparison *job, ww_err *err)
+int ww_ab_choose_rounds(ww_ab_plan *plan, ww_err *err)
 {
-    json_t *series = json_pack("[O]", job->plan->question.known);
-    int rc = ww_ab_narrow(&job->setting, series, err);
+    int most = plan->question.known ? WW_AB_MAX_ROUNDS_AGAINST : WW_AB_MAX_ROUNDS;
 
-    json_decref(series);
+    if (!plan->max_rounds)
+        plan->max_rounds = plan->rounds ? plan->rounds : most;
+    if (!plan->rounds)
+        plan->rounds = WW_MIN(WW_AB_ROUNDS, plan->max_rounds);
+    if (plan->rounds > plan->max_rounds)
+        return WW_FAIL(err, "--rounds %d is more than --max-rounds %d", plan->rounds,
+                       plan->max_rounds);
+    return 0;
+}
+
+static int play_turn(comparison *job, ww_ab_turn turn, ww_err *err)
+{
+    ww_program *program = &job->plan->programs[turn.side];
+    char *stem = ww_format("%s/%s-%02d", job->folder, program->name, turn.round + 1);
+    ww_runs runs = {0};
+    int rc = ww_program_measure(&job->plan->setting, program, &job->selection, stem, &runs, err)
+                 ? WW_FAIL_IN(err, "%s, '%.200s', failed in round %d", program->title,
+                              program->command, turn.round + 1)
+                 : ww_ab_rounds_add(&job->rounds, turn, &runs, err);
+
+    ww_runs_free(&runs);
+    free(stem);
     return rc;
 }
 
-/* Steps stay on trial too, or each look would be one more chance for a false alarm to stick. A
- * shard of fewer states would be other states, and the harness does not know what --policy-axis
- * renames. */
-static int narrow_to_undecided(const comparison *job, const json_t *report, ww_err *err)
+static int play_round(comparison *job, ww_err *err)
 {
-    if (job->plan->question.known || job->rounds.sharded || job->plan->files->policy_axis)
-        return 0;
+    const ww_ab_plan *plan = job->plan;
+    int round = job->rounds.count;
+
+    if (job->undecided)
+        plan->setting.remarks.say("round %d of at most %d, for %zu undecided series", round + 1,
+                                  plan->max_rounds, job->undecided);
+    else
+        plan->setting.remarks.say("round %d of %d", round + 1, plan->rounds);
+    for (int place = 0; place < WW_AB_SIDES; place++)
+        if (play_turn(job, (ww_ab_turn){ww_ab_side_at(round, place), round}, err))
+            return -1;
+    return 0;
+}
+
+/* Steps stay on trial too, or each look would be one more chance for a false alarm to stick. A
+ * shard of fewer states would be other states. */
+static void narrow_to_undecided(comparison *job, const json_t *report)
+{
+    if (job->plan->question.known || job->rounds.sharded)
+        return;
     json_t *series = json_copy(json_object_get(report, "undecided")), *change;
     size_t i;
 
     json_array_foreach (json_object_get(report, "changes"), i, change)
         if (ww_json_is(change, "kind", "step") && json_is_true(json_object_get(change, "fails")))
             json_array_append(series, change);
-    int rc = ww_ab_narrow(&job->setting, series, err);
-    json_decref(series);
-    return rc;
+    json_decref(job->selection.series);
+    job->selection.series = series;
 }
 
 /* Further rounds come in twos, so that each side goes first equally often. */
 static json_t *play_until_decided(comparison *job, ww_err *err)
 {
     const ww_ab_plan *plan = job->plan;
-    int rc = plan->question.known ? narrow_to_known(job, err) : 0;
 
-    for (int goal = plan->rounds; !rc; goal = WW_MIN(goal / 2 * 2 + 2, plan->max_rounds)) {
+    for (int goal = plan->rounds;; goal = WW_MIN(goal / 2 * 2 + 2, plan->max_rounds)) {
         while (job->rounds.count < goal)
             if (play_round(job, err))
                 return NULL;
@@ -77,28 +100,35 @@ static json_t *play_until_decided(comparison *job, ww_err *err)
         job->undecided = json_array_size(json_object_get(report, "undecided"));
         if (!job->undecided || goal == plan->max_rounds)
             return report;
-        rc = narrow_to_undecided(job, report, err);
+        narrow_to_undecided(job, report);
         json_decref(report);
     }
-    return NULL;
 }
 
-json_t *ww_ab_compare(const ww_ab_plan *plan, ww_err *err)
+static void name_side(const ww_ab_plan *plan, int side, json_t *described)
 {
-    const char *old = plan->commands[WW_AB_OLD], *new = plan->commands[WW_AB_NEW];
+    const char *command = plan->programs[side].command, *commit = plan->commits[side];
+    char *text = commit ? ww_format("%s at %.8s", command, commit) : ww_strdup(command);
 
-    ww_shell_defer_signals();
-    char *folder = ww_ab_folder_open(plan->keep, err);
-    comparison job = {plan,
-                      {folder, plan->files, plan->timeout_s, {plan->say, json_object()}},
-                      {{"old", old}, {"new", new}}};
+    json_object_set_new(described, "command", ww_json_text(text));
+    free(text);
+}
+
+json_t *ww_ab_compare(ww_ab_plan *plan, ww_err *err)
+{
+    static const char *const keys[WW_AB_SIDES] = {"base", "commit"};
+    json_t *known = plan->question.known;
+
+    ww_signals_hold();
+    char *folder = ww_work_folder_open(plan->keep, err);
+    comparison job = {plan, folder, {known ? json_pack("[O]", known) : NULL, true}};
     json_t *report = folder ? play_until_decided(&job, err) : NULL;
 
     ww_ab_rounds_free(&job.rounds);
-    json_decref(job.setting.remarks.said);
-    ww_ab_folder_close(folder);
-    ww_shell_deliver_signals();
-    json_object_set_new(json_object_get(report, "base"), "command", ww_json_text(old));
-    json_object_set_new(json_object_get(report, "commit"), "command", ww_json_text(new));
+    json_decref(job.selection.series);
+    ww_work_folder_close(folder);
+    ww_signals_release();
+    for (int side = 0; side < WW_AB_SIDES; side++)
+        name_side(plan, side, json_object_get(report, keys[side]));
     return report;
 }

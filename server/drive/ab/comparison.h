@@ -1,21 +1,28 @@
-/* Runs two commands in turns until their difference is decided (docs/reference/ab.md). */
+/* Runs two commands alternately until their difference is decided (docs/reference/ab.md). */
 #ifndef WW_SERVER_DRIVE_AB_COMPARISON_H
 #define WW_SERVER_DRIVE_AB_COMPARISON_H
 
 #include "server/drive/ab/judge.h"
-#include "server/formats/files.h"
+#include "server/drive/program/program.h"
 
 typedef struct {
-    char *const *commands; /* the old one and the new one */
-    int rounds, max_rounds, timeout_s;
-    const char *keep; /* a folder, or NULL */
-    const ww_file_options *files;
+    ww_program programs[WW_AB_SIDES];
+    ww_program_setting setting;
+    int rounds, max_rounds;
+    const char *commits[WW_AB_SIDES]; /* for the report, if the programs were built from commits */
+    const char *keep;                 /* a folder, or NULL */
     ww_ab_question question;
-    void (*say)(const char *format, ...) WW_PRINTF(1); /* gets progress and warnings */
 } ww_ab_plan;
 
-/* Returns the report. It changes this process's environment, and after a signal such as Ctrl-C it
- * cleans up and does not return. */
-json_t *ww_ab_compare(const ww_ab_plan *plan, ww_err *err);
+/* Sets the two programs, which borrow the texts. */
+void ww_ab_set_commands(ww_ab_plan *plan, const char *old, const char *new,
+                        const ww_strings *arguments);
+
+/* Fills in the numbers of rounds that are 0, to suit the question. */
+int ww_ab_choose_rounds(ww_ab_plan *plan, ww_err *err);
+
+/* Returns the report. After a signal such as Ctrl-C it cleans up, and does not return unless the
+ * caller holds the signals. */
+json_t *ww_ab_compare(ww_ab_plan *plan, ww_err *err);
 
 #endif

@@ -2,12 +2,13 @@
 
 #include "core/base/file.h"
 #include "core/run/metric.h"
+#include "server/drive/program/kind.h"
 
 enum {
     MOST_BYTES = 64 << 20
 };
 
-static int check_change(const json_t *change, ww_err *err)
+int ww_known_change_check(const json_t *change, ww_err *err)
 {
     double size = json_number_value(json_object_get(change, "change"));
 
@@ -30,7 +31,7 @@ static int check_list(const json_t *changes, ww_err *err)
     if (json_array_size(changes) != 1)
         return WW_FAIL(err, "it lists %zu changes; 'warpwatch changes --id ID --json' prints one",
                        json_array_size(changes));
-    return check_change(json_array_get(changes, 0), err);
+    return ww_known_change_check(json_array_get(changes, 0), err);
 }
 
 json_t *ww_known_change_read(const char *path, ww_err *err)
@@ -57,7 +58,7 @@ int ww_known_change_match(const json_t *change, const json_t *series)
     json_t *value;
 
     /* A cold result has no such axis, and is no hot one without its label. */
-    if (!ww_json_is(series, "benchmark", ww_json_member(change, "benchmark")) ||
+    if (!ww_series_is_of(change, ww_json_member(series, "benchmark")) ||
         !ww_json_is(series, "policy", ww_json_member(change, "policy")) ||
         !ww_json_is(series, "metric", metric ? metric : WW_TIME_METRIC) ||
         !ww_json_is(axes, "Cache", ww_json_member(wanted, "Cache")))

@@ -4,6 +4,9 @@
 
 #include "core/base/json.h"
 
+/* Fails unless two builds can differ by it: it is a step or a failure. */
+int ww_known_change_check(const json_t *change, ww_err *err);
+
 /* The one step or failure in a file as `warpwatch changes --json` prints it. */
 json_t *ww_known_change_read(const char *path, ww_err *err);
 

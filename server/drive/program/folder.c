@@ -1,4 +1,4 @@
-#include "server/drive/ab/folder.h"
+#include "server/drive/program/folder.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -37,20 +37,18 @@ static int check_empty(const char *path, ww_err *err)
 
 static int link_to(const char *keep, const char *path, ww_err *err)
 {
-    char *within = ww_format("%s/.", keep);
-    int rc = ww_make_parents(within, err) || check_empty(keep, err) ? -1 : 0;
+    int rc = ww_make_writable_folder(keep, err) || check_empty(keep, err) ? -1 : 0;
     char *target = rc ? NULL : realpath(keep, NULL);
 
-    if (!rc && (!target || access(target, W_OK) || symlink(target, path)))
+    if (!rc && (!target || symlink(target, path)))
         rc = WW_FAIL(err, "%s", strerror(errno));
     free(target);
-    free(within);
     return rc ? WW_FAIL_IN(err, "cannot keep the runs in '%s'", keep) : 0;
 }
 
-char *ww_ab_folder_open(const char *keep, ww_err *err)
+char *ww_work_folder_open(const char *keep, ww_err *err)
 {
-    char *own = ww_format("%s/warpwatch-ab-XXXXXX", temporary_root()), *path = NULL;
+    char *own = ww_format("%s/warpwatch-XXXXXX", temporary_root()), *path = NULL;
     int rc = mkdtemp(own) ? 0
                           : WW_FAIL(err, "cannot create a folder in '%s': %s", temporary_root(),
                                     strerror(errno));
@@ -64,11 +62,11 @@ char *ww_ab_folder_open(const char *keep, ww_err *err)
     }
     free(own);
     if (rc)
-        ww_ab_folder_close(path);
+        ww_work_folder_close(path);
     return rc ? NULL : path;
 }
 
-void ww_ab_folder_close(char *path)
+void ww_work_folder_close(char *path)
 {
     if (!path)
         return;

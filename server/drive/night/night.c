@@ -1,0 +1,226 @@
+#include "server/drive/night/night.h"
+
+#include <stdlib.h>
+
+#include "core/base/alloc.h"
+#include "core/base/deadline.h"
+#include "core/base/file.h"
+#include "server/drive/night/delivery.h"
+#include "server/drive/night/doubt.h"
+#include "server/drive/night/shard_folder.h"
+#include "server/drive/program/folder.h"
+#include "server/drive/program/signals.h"
+#include "server/formats/convert.h"
+
+typedef struct {
+    ww_night_plan *plan;
+    void (*say)(const char *format, ...) WW_PRINTF(1);
+    ww_runs runs;
+    ww_delivery delivery;
+    bool stores;        /* and has not failed to */
+    bool *cannot_rerun; /* for each program */
+    int reruns;
+    ww_strings problems;
+} night;
+
+static void add_problem(night *job, const ww_err *err)
+{
+    job->say("%s", err->message);
+    ww_strings_add_once(&job->problems, err->message);
+}
+
+/* Every run is of the commit that was checked out when the job began. A program that gives equal
+ * files twice has still measured twice, so each gets a new id. */
+static void adopt(const night *job, size_t program, ww_run *run)
+{
+    free(run->id);
+    free(run->started_at);
+    ww_run_start(run);
+    ww_commit_free(&run->commit);
+    run->commit = ww_commit_copy(&job->plan->commit);
+    ww_suite_sign(&job->plan->suite, program, run);
+}
+
+static void keep(night *job, size_t first)
+{
+    ww_runs fresh = {job->runs.at + first, job->runs.count - first};
+    ww_err err;
+
+    if (!fresh.count)
+        return;
+    if (job->plan->measure_into && ww_shard_folder_write(job->plan->measure_into, &fresh, &err))
+        add_problem(job, &err);
+    if (job->delivery.outbox)
+        ww_delivery_add(&job->delivery, &job->runs, first);
+}
+
+/* A signal takes effect at the end, when what the program has written is safe. */
+static int measure(night *job, size_t index, const ww_selection *selection)
+{
+    ww_program *program = &job->plan->suite.at[index];
+    size_t first = job->runs.count;
+    ww_err err;
+
+    ww_signals_hold();
+    char *folder = ww_work_folder_open(NULL, &err);
+    char *stem = folder ? ww_format("%s/results", folder) : NULL;
+    int rc =
+        stem ? ww_program_measure(&job->plan->setting, program, selection, stem, &job->runs, &err)
+             : -1;
+
+    for (ww_run *run = job->runs.at + first; run < job->runs.at + job->runs.count; run++) {
+        adopt(job, index, run);
+        ww_note_source(run, "rerun", selection->series ? json_true() : NULL);
+        ww_note_source(run, "unfinished", rc ? json_true() : NULL);
+    }
+    keep(job, first);
+    if (rc) {
+        ww_err_prefix(&err, "'%.300s' failed%s", program->command,
+                      selection->series ? " in a rerun" : "");
+        add_problem(job, &err);
+    }
+    free(stem);
+    ww_work_folder_close(folder);
+    ww_signals_release();
+    return rc;
+}
+
+static void measure_all(night *job)
+{
+    const ww_night_plan *plan = job->plan;
+
+    if (plan->shard.count)
+        job->say("measuring into '%s' as shard %d/%d", plan->measure_into, plan->shard.index,
+                 plan->shard.count);
+    for (size_t i = 0; i < plan->suite.count; i++) {
+        job->say("[%zu/%zu] measuring %s (%s)", i + 1, plan->suite.count, plan->suite.at[i].name,
+                 plan->suite.at[i].kind->name);
+        measure(job, i, &(ww_selection){.shard = plan->shard, .position = i});
+    }
+}
+
+/* `check` learns of a program's shards from those that have reported, so it cannot miss them all.
+ */
+static void collect_shards(night *job)
+{
+    const ww_night_plan *plan = job->plan;
+    bool *reported = ww_alloc(plan->suite.count + 1, sizeof *reported);
+    ww_err err;
+
+    if (ww_shard_folder_read(plan->judge_from, plan->commit.sha, &job->runs, &err))
+        add_problem(job, &err);
+    keep(job, 0);
+    for (size_t i = 0; i < job->runs.count; i++)
+        reported[ww_suite_find_signer(&plan->suite, &job->runs.at[i])] = true;
+    for (size_t i = 0; i < plan->suite.count && job->runs.count; i++)
+        if (!reported[i]) {
+            ww_err_set(&err, WW_ERR_FAILED, "no shard has results of '%s'",
+                       plan->suite.at[i].command);
+            add_problem(job, &err);
+        }
+    free(reported);
+}
+
+/* Runs that could not be stored are still judged if the history can be read, as it can with a
+ * wrong token. */
+static json_t *judge(night *job)
+{
+    ww_check_request request = job->plan->request;
+    ww_source source = *job->plan->source;
+    ww_err err;
+
+    if (job->stores && ww_delivery_flush(&job->delivery, &job->runs, &err)) {
+        add_problem(job, &err);
+        job->stores = false;
+    }
+    bool is_down = !job->stores && !job->plan->no_store;
+    for (size_t i = 0; i < job->runs.count && job->stores; i++)
+        ww_strings_add(&request.run_ids, job->runs.at[i].id);
+    request.runs = job->stores ? NULL : &job->runs;
+    source.remote.retries = is_down ? 0 : source.remote.retries;
+    json_t *report = ww_source_check(&source, &request, &err);
+    if (!report && !is_down)
+        add_problem(job, &err);
+    ww_strings_free(&request.run_ids);
+    return report;
+}
+
+/* Returns whether anything was measured. */
+static bool measure_doubts(night *job, const json_t *report)
+{
+    ww_night_plan *plan = job->plan;
+    json_t *shares = ww_share_out_doubts(report, &plan->suite, &job->runs), *series;
+    size_t before = job->runs.count, i;
+    ww_err err;
+
+    json_array_foreach (shares, i, series) {
+        if (!json_array_size(series) || job->cannot_rerun[i])
+            continue;
+        if (ww_suite_prepare(&plan->suite, &plan->setting, &err)) {
+            add_problem(job, &err);
+            break;
+        }
+        job->say("rerun %d of at most %d: %zu series of %s in doubt", job->reruns + 1, plan->reruns,
+                 json_array_size(series), plan->suite.at[i].name);
+        job->cannot_rerun[i] = measure(job, i, &(ww_selection){series});
+    }
+    json_decref(shares);
+    return job->runs.count > before;
+}
+
+/* If the history cannot be reached after a rerun, the verdict before it stands beside the problem.
+ */
+static json_t *judge_until_settled(night *job)
+{
+    json_t *report = judge(job), *next;
+    double deadline = ww_monotonic_seconds() + job->plan->budget_s;
+
+    while (job->reruns < job->plan->reruns && ww_monotonic_seconds() < deadline &&
+           measure_doubts(job, report) && (next = judge(job))) {
+        json_decref(report);
+        report = next;
+        job->reruns++;
+    }
+    return report;
+}
+
+/* Refuses all that can be refused before hours of measuring. */
+static int begin(night *job, ww_err *err)
+{
+    ww_night_plan *plan = job->plan;
+
+    if (!plan->judge_from && ww_suite_prepare(&plan->suite, &plan->setting, err))
+        return -1;
+    if (plan->measure_into)
+        return ww_make_writable_folder(plan->measure_into, err);
+    job->stores = !plan->no_store;
+    return job->stores ? ww_delivery_open(plan->source, &job->delivery, err) : 0;
+}
+
+static json_t *work(night *job)
+{
+    if (job->plan->judge_from)
+        collect_shards(job);
+    else
+        measure_all(job);
+    json_t *report = job->plan->measure_into || !job->runs.count ? NULL : judge_until_settled(job);
+
+    if (!report)
+        report = json_object();
+    json_object_set_new(report, "reruns", json_integer(job->reruns));
+    json_object_set_new(report, "problems", ww_json_texts(&job->problems));
+    return report;
+}
+
+json_t *ww_night_run(ww_night_plan *plan, ww_err *err)
+{
+    night job = {plan, plan->setting.remarks.say,
+                 .cannot_rerun = ww_alloc(plan->suite.count, sizeof(bool))};
+    json_t *report = begin(&job, err) ? NULL : work(&job);
+
+    ww_delivery_close(&job.delivery);
+    ww_strings_free(&job.problems);
+    free(job.cannot_rerun);
+    ww_runs_free(&job.runs);
+    return report;
+}

@@ -1,0 +1,31 @@
+/* Runs a user's command so that nothing of it outlives a timeout or an interrupt. Its output goes
+ * to files, and is shown only where it helps. */
+#ifndef WW_SERVER_DRIVE_PROGRAM_CHILD_H
+#define WW_SERVER_DRIVE_PROGRAM_CHILD_H
+
+#include "core/base/text.h"
+#include "server/formats/remarks.h"
+
+typedef struct {
+    const char *title;               /* what messages call it, such as "the new command" */
+    const char *const *argv;         /* ends with NULL */
+    const char *const *variables;    /* as in ww_spawning */
+    const char *out_path, *err_path; /* they receive its standard output and error */
+    int timeout_s;                   /* 0 for none */
+    ww_remarks *remarks;             /* hears twice a minute that it is still running */
+} ww_child;
+
+/* `status` becomes the exit code, which is no failure. A timeout or a signal is one. The caller
+ * holds the signals (signals.h). */
+int ww_child_run(const ww_child *child, int *status, ww_err *err);
+
+/* Whether a line of the file starts with `text`. */
+bool ww_file_has_line(const char *path, const char *text);
+
+/* Says the last lines of both outputs, unless the user interrupted it. */
+void ww_child_show_output(const ww_child *child);
+
+/* Says each line of its standard error that is a warning, such as of throttling, once. */
+void ww_child_show_warnings(const ww_child *child, const char *name);
+
+#endif

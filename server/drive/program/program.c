@@ -1,0 +1,213 @@
+#include "server/drive/program/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/alloc.h"
+#include "core/base/file.h"
+#include "core/base/hash.h"
+#include "server/drive/program/signals.h"
+
+enum {
+    STATES_PER_EXECUTION = 200 /* keeps a command line far below the system's limit */
+};
+
+void ww_program_identify(ww_program_setting *setting, ww_program *program)
+{
+    if (program->kind)
+        return;
+    ww_signals_hold();
+    char *help =
+        ww_execute_query(&(ww_execution){setting, program, NULL, &(ww_strings){0}}, "--help");
+    program->kind = &ww_kind_other;
+    for (const ww_program_kind *const *kind = ww_known_kinds; *kind; kind++)
+        if (strstr(help, (*kind)->help_text))
+            program->kind = *kind;
+    free(help);
+    ww_signals_release();
+}
+
+/* Undoes --label and --policy-axis, of which the program knows nothing. */
+static json_t *as_the_program_names(const json_t *all_series, const ww_execution *execution)
+{
+    const ww_file_options *options = execution->setting->files;
+    json_t *named = json_deep_copy(all_series), *labels = json_object(), *series, *value;
+    const char *label;
+    size_t i;
+
+    if (execution->program->kind->select)
+        ww_axes_parse("--label", &options->labels, labels, &(ww_err){0});
+    json_array_foreach (named, i, series) {
+        json_t *axes = json_object_get(series, "axes");
+
+        json_object_foreach (labels, label, value)
+            json_object_del(axes, label);
+        if (options->policy_axis && !ww_json_is(series, "policy", WW_DEFAULT_POLICY))
+            json_object_set(axes, options->policy_axis, json_object_get(series, "policy"));
+    }
+    json_decref(labels);
+    return named;
+}
+
+/* The variable also reaches a harness that a script hides. Other programs ignore it. */
+static int execute_only(ww_execution execution, const ww_selection *selection, ww_runs *runs,
+                        ww_err *err)
+{
+    bool listed_only = selection->listed_policies_only && !execution.setting->files->policy_axis;
+    json_t *report =
+        json_pack("{sosb}", "changes", as_the_program_names(selection->series, &execution),
+                  "listed_policies_only", listed_only);
+    char *path = ww_format("%s.only", execution.stem), *text = ww_json_canonical(report);
+
+    execution.only = path;
+    int rc = ww_file_write(path, text, strlen(text), err) ? -1 : ww_execute(&execution, runs, err);
+    free(text);
+    free(path);
+    json_decref(report);
+    return rc;
+}
+
+static json_t *find_states(const ww_execution *execution, const json_t *all_series)
+{
+    const ww_program_kind *kind = execution->program->kind;
+
+    if (!kind->select)
+        return json_array();
+    char *listing = ww_execute_query(execution, kind->list_option);
+    json_t *series = all_series ? as_the_program_names(all_series, execution) : NULL;
+    json_t *states = kind->find_states(listing, execution->arguments, series);
+
+    json_decref(series);
+    free(listing);
+    return states;
+}
+
+static int execute_states(const ww_execution *whole, const json_t *states, ww_runs *runs,
+                          ww_err *err)
+{
+    int rc = 0;
+
+    for (size_t first = 0; first < json_array_size(states) && !ww_was_interrupted();
+         first += STATES_PER_EXECUTION) {
+        char *stem = first ? ww_format("%s-%zu", whole->stem, first) : ww_strdup(whole->stem);
+        json_t *batch = json_array();
+        ww_strings arguments = {0};
+
+        for (size_t i = first; i < WW_MIN(first + STATES_PER_EXECUTION, json_array_size(states));
+             i++)
+            json_array_append(batch, json_array_get(states, i));
+        whole->program->kind->select(whole->arguments, batch, &arguments);
+        rc |= ww_execute(&(ww_execution){whole->setting, whole->program, stem, &arguments}, runs,
+                         rc ? &(ww_err){0} : err);
+        ww_strings_free(&arguments);
+        json_decref(batch);
+        free(stem);
+    }
+    return !rc && ww_was_interrupted() ? WW_FAIL(err, "it was interrupted") : rc;
+}
+
+/* A line for the shell is not taken apart, and a -b of its own would be measured besides. */
+static bool hides_a_choice(const ww_program *program)
+{
+    return strstr(program->command, " -b ") || strstr(program->command, " --benchmark ");
+}
+
+static int measure_series(const ww_execution *execution, const ww_selection *selection,
+                          ww_runs *runs, ww_err *err)
+{
+    json_t *states =
+        hides_a_choice(execution->program) ? NULL : find_states(execution, selection->series);
+    int rc = json_array_size(states) ? execute_states(execution, states, runs, err)
+                                     : execute_only(*execution, selection, runs, err);
+
+    json_decref(states);
+    return rc;
+}
+
+/* The shards take the states in turn, and each round starts one shard further on. Sizes are often
+ * the last axis, and one shard would otherwise get all the largest. */
+static json_t *share_of(const json_t *states, const ww_selection *selection)
+{
+    size_t count = (size_t)selection->shard.count, i;
+    json_t *share = json_array(), *state;
+
+    json_array_foreach (states, i, state)
+        if ((i + i / count + selection->position) % count == (size_t)selection->shard.index)
+            json_array_append(share, state);
+    return share;
+}
+
+/* Equal for the shards that divide the same states. */
+static char *name_suite(const ww_execution *execution)
+{
+    const ww_strings *lists[] = {execution->arguments, &execution->setting->files->labels};
+    char hex[WW_HASH_TEXT_SIZE];
+    ww_hash hash = {0};
+
+    for (size_t l = 0; l < WW_COUNT(lists); l++)
+        for (size_t i = 0; i < lists[l]->count; i++)
+            ww_hash_add_text(&hash, lists[l]->at[i]);
+    ww_hash_text(&hash, hex);
+    return ww_format("%.100s-%.8s", execution->program->name, hex);
+}
+
+/* A program that cannot be divided among all the shards goes whole to one, as the shard 0/1. */
+static int measure_shard(const ww_execution *execution, const ww_selection *selection,
+                         ww_runs *runs, ww_err *err)
+{
+    json_t *states = hides_a_choice(execution->program) ? NULL : find_states(execution, NULL);
+    json_t *share = share_of(states, selection);
+    ww_shard shard = selection->shard;
+    size_t first = runs->count;
+    int rc = 0;
+
+    if (json_array_size(states) >= (size_t)shard.count) {
+        rc = execute_states(execution, share, runs, err);
+    } else if (selection->position % (size_t)shard.count == (size_t)shard.index) {
+        rc = ww_execute(execution, runs, err);
+        shard = (ww_shard){0, 1};
+    }
+    for (ww_run *run = runs->at + first; run < runs->at + runs->count; run++)
+        if (!run->shard.count)
+            run->shard = (ww_shard){shard.index, shard.count, name_suite(execution), rc != 0};
+    json_decref(share);
+    json_decref(states);
+    return rc;
+}
+
+/* The harness would otherwise take its shard from a Slurm array, also for a rerun. */
+static void add_harness_options(const ww_program_setting *setting, const ww_selection *selection,
+                                ww_strings *arguments)
+{
+    const ww_shard *shard = &selection->shard;
+
+    for (size_t i = 0; i < setting->files->labels.count; i++)
+        *WW_PUSH(arguments) = ww_format("--label=%s", setting->files->labels.at[i]);
+    *WW_PUSH(arguments) = shard->count ? ww_format("--shard=%d/%d", shard->index, shard->count)
+                                       : ww_strdup("--shard=none");
+}
+
+int ww_program_measure(ww_program_setting *setting, ww_program *program,
+                       const ww_selection *selection, const char *stem, ww_runs *runs, ww_err *err)
+{
+    ww_strings arguments = {0};
+    ww_execution execution = {setting, program, stem, &arguments};
+    int rc;
+
+    if (selection->series || selection->shard.count)
+        ww_program_identify(setting, program);
+    ww_strings_extend(&arguments, &program->arguments);
+    if (program->kind == &ww_kind_harness)
+        add_harness_options(setting, selection, &arguments);
+    if (selection->series)
+        rc = measure_series(&execution, selection, runs, err);
+    else if (selection->shard.count && program->kind != &ww_kind_harness)
+        rc = measure_shard(&execution, selection, runs, err);
+    else
+        rc = ww_execute(&execution, runs, err);
+    /* One that writes run documents has no filters of which --help would tell. */
+    if (!program->kind && runs->count && !ww_run_is_converted(&runs->at[0]))
+        program->kind = &ww_kind_other;
+    ww_strings_free(&arguments);
+    return rc;
+}
