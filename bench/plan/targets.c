@@ -8,6 +8,7 @@
 #include "bench/common/tables.h"
 #include "bench/plan/axis_values.h"
 #include "core/base/alloc.h"
+#include "kernels/runtime/cuda/nvrtc.h"
 
 /* Only workers open a GPU: a card in exclusive mode allows one context. */
 static int add_target(ww_targets *targets, int index, ww_err *err)
@@ -111,6 +112,8 @@ int ww_targets_choose(const ww_strings *texts, const ww_plan *plan, ww_targets *
             return WW_FAIL_IN(err, "-d %s", texts->at[i]);
     if (!texts->count && add_default(plan, targets, err))
         return -1;
+    if (ww_nvrtc_warning())
+        fprintf(stderr, "warning: %s\n", ww_nvrtc_warning());
     for (size_t i = 0; i < targets->count; i++)
         targets->at[i].is_idle = !takes_any(targets, &targets->at[i], plan);
     return 0;

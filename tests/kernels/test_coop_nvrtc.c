@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/base/text.h"
 #include "kernels/runtime/cuda/nvrtc.h"
 #include "tests/kernels/coop_cases.h"
 #include "tests/shim/shim_device.h"
@@ -112,6 +113,23 @@ TEST(items_of_half_precision_are_refused_and_not_added_as_integers)
                         "an item must be an integer of 8 to 64 bits, a float or a double");
 }
 
+TEST(a_cluster_under_nvrtc_12_0_is_unsupported_and_not_an_error)
+{
+    char *kernel = coop_variant_source(&(coop_variant){WW_GROUP_CLUSTER, WW_I32, 1, 32, 2});
+    char *source = ww_format("#undef __CUDACC_VER_MAJOR__\n#define __CUDACC_VER_MAJOR__ 12\n"
+                             "#undef __CUDACC_VER_MINOR__\n#define __CUDACC_VER_MINOR__ 0\n%s",
+                             kernel);
+    ww_buf cubin = {0};
+    ww_err err;
+
+    assert_int_equal(ww_nvrtc_compile(source, 90, &cubin, &err), -1);
+    assert_int_equal(err.kind, WW_ERR_UNSUPPORTED);
+    assert_true(ww_ends_with(err.message,
+                             "sm_90: this CUDA Toolkit is too old: a cluster_group needs 12.1"));
+    free(source);
+    free(kernel);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +137,7 @@ int main(void)
         cmocka_unit_test(the_kernel_that_the_suites_time_compiles_for_every_kind_of_output),
         cmocka_unit_test(a_call_that_cannot_work_is_refused_with_the_reason),
         cmocka_unit_test(items_of_half_precision_are_refused_and_not_added_as_integers),
+        cmocka_unit_test(a_cluster_under_nvrtc_12_0_is_unsupported_and_not_an_error),
     };
     ww_err err;
 

@@ -40,6 +40,9 @@ class cluster_group
     {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 900
         static_assert(BLOCKS == 0, "a cluster_group needs compute capability 9.0");
+#elif defined(__CUDA_ARCH__) && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ < 1201
+        /* For st.async. The harness skips a kernel whose error begins with these words. */
+        static_assert(BLOCKS == 0, "this CUDA Toolkit is too old: a cluster_group needs 12.1");
 #endif
         detail::require(detail::cluster_blocks() == BLOCKS,
                         "the launch must have clusters of the group's BLOCKS");

@@ -55,6 +55,16 @@ int ww_cuda_init(ww_err *err)
     return open_status ? WW_FAIL_AS(err, WW_ERR_UNSUPPORTED, "%s", open_error.message) : 0;
 }
 
+/* The library stays loaded, as it does after ww_cuda_init. */
+int ww_cuda_driver_release(void)
+{
+    void *library = dlopen("libcuda.so.1", RTLD_NOW);
+    int (*get_version)(int *) = library ? dlsym(library, "cuDriverGetVersion") : NULL;
+    int version = 0;
+
+    return get_version && !get_version(&version) ? version / 1000 * 100 + version % 1000 / 10 : 0;
+}
+
 int ww_cuda_check(int result, const char *function, ww_err *err)
 {
     const char *text = NULL;

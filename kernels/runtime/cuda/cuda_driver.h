@@ -97,6 +97,10 @@ extern ww_cuda_driver ww_cu;
 /* Opens the driver on the first call. Fails as WW_ERR_UNSUPPORTED. */
 int ww_cuda_init(ww_err *err);
 
+/* The newest CUDA that the driver supports, as 1204 for 12.4, or 0 without a driver. This does not
+ * initialise the driver. */
+int ww_cuda_driver_release(void);
+
 int ww_cuda_check(int result, const char *function, ww_err *err);
 
 /* Calls a driver function, and gives 0, or -1 with `err` filled. */

@@ -1,7 +1,6 @@
 #include "kernels/runtime/cuda/nvrtc.h"
 
 #include <dlfcn.h>
-#include <glob.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +9,9 @@
 
 #include "core/base/alloc.h"
 #include "core/base/text.h"
+#include "kernels/runtime/cuda/cuda_driver.h"
 #include "kernels/runtime/cuda/symbols.h"
+#include "kernels/runtime/cuda/toolkit.h"
 
 enum {
     NVRTC_INVALID_OPTION = 5,
@@ -49,68 +50,39 @@ static int release;      /* 1300 for 13.0 */
 static ww_strings include_options;
 static off_t library_bytes; /* tells patch releases apart, which the version does not */
 static ww_err open_error;
-
-static void *open_first_match(const char *folder, const char *pattern)
-{
-    char *path = ww_format("%s/lib64/%s", folder, pattern);
-    glob_t matches = {0};
-    void *library = glob(path, 0, NULL, &matches) ? NULL : dlopen(matches.gl_pathv[0], RTLD_NOW);
-
-    globfree(&matches);
-    free(path);
-    return library;
-}
-
-/* NVRTC opens its built-ins by name and does not look beside itself, so they are opened first. */
-static void *open_in_toolkit(const char *folder)
-{
-    if (!folder || !open_first_match(folder, "libnvrtc-builtins.so.1[23].*"))
-        return NULL;
-    return open_first_match(folder, "libnvrtc.so.1[23]");
-}
+static char *open_warning;
 
 static void inspect_toolkit(void)
 {
-    static const char *const folders[] = {"include", "include/cccl"};
     Dl_info library = {0};
     struct stat file;
 
-    dladdr((void *)nvrtc.version, &library);
-    const char *slash = library.dli_fname ? strrchr(library.dli_fname, '/') : NULL;
-    if (slash && !stat(library.dli_fname, &file))
-        library_bytes = file.st_size;
-    for (size_t i = 0; slash && i < WW_COUNT(folders); i++) {
-        char *beside = ww_format("%.*s/../%s", (int)(slash - library.dli_fname), library.dli_fname,
-                                 folders[i]);
-        char *folder = realpath(beside, NULL);
-
-        if (folder)
-            *WW_PUSH(&include_options) = ww_format("-I%s", folder);
-        free(folder);
-        free(beside);
-    }
+    if (!dladdr((void *)nvrtc.version, &library) || stat(library.dli_fname, &file))
+        return;
+    library_bytes = file.st_size;
+    ww_toolkit_include_options(library.dli_fname, &include_options);
 }
 
 static void open_once(void)
 {
-    void *library = open_in_toolkit(ww_getenv("CUDA_HOME"));
+    void *library = ww_toolkit_open_nvrtc(ww_cuda_driver_release(), &open_warning, &open_error);
     int major = 0, minor = 0;
 
-    library = library ? library : dlopen("libnvrtc.so.13", RTLD_NOW);
-    library = library ? library : dlopen("libnvrtc.so.12", RTLD_NOW);
-    library = library ? library : open_in_toolkit("/usr/local/cuda");
-    if (!library) {
-        ww_err_set(&open_error, WW_ERR_UNSUPPORTED,
-                   "cannot find NVRTC (libnvrtc.so.13 or .12), which compiles the kernels; "
-                   "install the CUDA Toolkit, or set CUDA_HOME to it");
-    } else if (ww_bind_symbols(library, symbols, &nvrtc, &open_error)) {
+    if (!library)
+        return;
+    if (ww_bind_symbols(library, symbols, &nvrtc, &open_error)) {
         ww_err_prefix(&open_error, "cannot use NVRTC");
-    } else {
-        nvrtc.version(&major, &minor);
-        snprintf(version, sizeof version, "%d.%d", major, minor);
-        release = major * 100 + minor;
-        inspect_toolkit();
+        return;
     }
+    nvrtc.version(&major, &minor);
+    snprintf(version, sizeof version, "%d.%d", major, minor);
+    release = major * 100 + minor;
+    inspect_toolkit();
+}
+
+const char *ww_nvrtc_warning(void)
+{
+    return open_warning;
 }
 
 const char *ww_nvrtc_version(ww_err *err)
@@ -182,6 +154,16 @@ static int create_program(const char *source, void **program)
     return result;
 }
 
+/* A header says so in a static_assert, whose text the log quotes. NULL if none did. */
+static const char *cut_out_toolkit_requirement(char *log)
+{
+    char *start = strstr(log, "this CUDA Toolkit is too old");
+
+    if (start)
+        start[strcspn(start, "\"\n")] = '\0';
+    return start;
+}
+
 static int fail_with_log(void *program, int result, ww_err *err)
 {
     size_t size = 0;
@@ -189,9 +171,10 @@ static int fail_with_log(void *program, int result, ww_err *err)
     nvrtc.log_size(program, &size);
     char *log = ww_alloc(size + 1, 1);
     nvrtc.log(program, log);
+    const char *unmet = cut_out_toolkit_requirement(log), *cause = unmet ? unmet : log;
     /* The only option that varies is the architecture, which an old NVRTC may not know. */
-    ww_err_set(err, result == NVRTC_INVALID_OPTION ? WW_ERR_UNSUPPORTED : WW_ERR_FAILED, "%.*s",
-               LOG_BYTES_SHOWN, *log ? log : nvrtc.error_string(result));
+    ww_err_set(err, unmet || result == NVRTC_INVALID_OPTION ? WW_ERR_UNSUPPORTED : WW_ERR_FAILED,
+               "%.*s", LOG_BYTES_SHOWN, *cause ? cause : nvrtc.error_string(result));
     free(log);
     return -1;
 }

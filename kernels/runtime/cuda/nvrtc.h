@@ -13,7 +13,11 @@ extern const ww_embedded ww_kernel_sources[];
  * WW_ERR_UNSUPPORTED. */
 const char *ww_nvrtc_version(ww_err *err);
 
-/* Fills the empty `cubin` with machine code for one compute capability. */
+/* After that call, why $CUDA_HOME was ignored, or NULL. */
+const char *ww_nvrtc_warning(void);
+
+/* Fills the empty `cubin` with machine code for one compute capability. Fails as
+ * WW_ERR_UNSUPPORTED if that, or a header that the source uses, needs a newer NVRTC. */
 int ww_nvrtc_compile(const char *source, int compute_capability, ww_buf *cubin, ww_err *err);
 
 /* Adds everything that decides the outcome of that call. NVRTC must be open. */
