@@ -98,14 +98,26 @@ int ww_destinations_check(const ww_arguments *args, ww_err *err)
     return rc;
 }
 
-int ww_destination_put(const char *path, const ww_buf *text, ww_err *err)
+/* A reader that leaves early, as `head` does, is an error only if the text is the only record. */
+static int put(const char *path, const ww_buf *text, bool is_only_record, ww_err *err)
 {
     if (stream_of(path) < 0)
         return ww_file_write(path, text->data, text->size, err);
     fflush(NULL);
-    if (ww_write_all(stream_of(path), text->data, text->size, err) && errno != EPIPE)
+    if (ww_write_all(stream_of(path), text->data, text->size, err) &&
+        (errno != EPIPE || is_only_record))
         return WW_FAIL_IN(err, "cannot write to %s", path);
     return 0;
+}
+
+int ww_destination_put(const char *path, const ww_buf *text, ww_err *err)
+{
+    return put(path, text, false, err);
+}
+
+static bool is_only_record(const ww_arguments *args, const ww_strings *paths)
+{
+    return paths == &args->json && paths->count == 1 && !database_of(args);
 }
 
 /* Writes to the files, or else to the streams, and counts those that were standard output. */
@@ -122,7 +134,7 @@ static int write_formats(const ww_arguments *args, const ww_plan *plan, const ww
             if ((stream_of(path) >= 0) != streams)
                 continue;
             formats[format].print(plan, runs, &text);
-            rc |= ww_destination_put(path, &text, err);
+            rc |= put(path, &text, is_only_record(args, paths_of(args, format)), err);
             *to_stdout += stream_of(path) == STDOUT_FILENO;
             ww_buf_free(&text);
         }
@@ -174,7 +186,10 @@ int ww_destinations_write(const ww_arguments *args, const ww_plan *plan, const w
 
     if (rc && runs->count)
         rescue(runs, err);
-    rc |= write_formats(args, plan, runs, true, &to_stdout, rc ? &later : err);
+    int streamed = write_formats(args, plan, runs, true, &to_stdout, rc ? &later : err);
+    if (streamed && !rc && runs->count)
+        rescue(runs, err);
+    rc |= streamed;
     if (!to_stdout && !args->quiet) {
         ww_buf table = {0};
 

@@ -24,7 +24,9 @@ ww_figures ww_figures_of(const ww_run *run, size_t index)
     double items = (double)result->items;
     bool is_ranked = result->role == WW_ROLE_CANDIDATE, beats_one = false, is_beaten = false;
 
-    figures.noise = (figures.summary.q3_ns - figures.summary.q1_ns) / ns;
+    figures.noise = figures.summary.sample_count < 2
+                        ? NAN
+                        : (figures.summary.q3_ns - figures.summary.q1_ns) / ns;
     figures.bytes_per_second = result->bytes ? (double)result->bytes / ns * 1e9 : NAN;
     figures.items_per_second =
         items > 0 && result->role != WW_ROLE_CEILING ? items / ns * 1e9 : NAN;

@@ -104,14 +104,62 @@ static bool names_device(const json_t *entries, const char *device)
     return false;
 }
 
-static bool is_of_job(const json_t *change, const ww_job *job)
+/* Identifies a state without its labels. */
+static char *state_key(const ww_benchmark *benchmark, const json_t *axes, bool hot)
 {
-    return names_benchmark(change, job->benchmark) && has_axes(change, job->axes) &&
-           ww_only_is_hot(change, job->benchmark) == job->hot;
+    json_t *values = json_pack("[sb]", benchmark->name, hot);
+
+    for (size_t i = 0; i < ww_axis_count(benchmark); i++)
+        json_array_append(values, json_object_get(axes, benchmark->axes[i].name));
+    char *key = ww_json_canonical(values);
+    json_decref(values);
+    return key;
 }
 
-/* Returns whether a change has labels that its job lacks. */
-static bool assign_to_device(const char *device, ww_plan *plan)
+/* Maps each state's key to the set of devices, which all the jobs of that state share. */
+static json_t *share_device_sets(ww_plan *plan)
+{
+    json_t *sets = json_object();
+
+    for (ww_job *job = plan->jobs.at; job < plan->jobs.at + plan->jobs.count; job++) {
+        char *key = state_key(job->benchmark, job->axes, job->hot);
+
+        if (!json_object_get(sets, key))
+            json_object_set_new(sets, key, json_object());
+        job->devices = json_incref(json_object_get(sets, key));
+        free(key);
+    }
+    return sets;
+}
+
+/* Returns whether the change has labels that its jobs lack. */
+static bool assign_change(const json_t *change, const char *device, const ww_plan *plan,
+                          const json_t *sets)
+{
+    const json_t *axes = json_object_get(change, "axes");
+    bool lacks_label = false;
+
+    for (size_t i = 0; i < plan->benchmark_count; i++) {
+        const ww_benchmark *benchmark = &plan->benchmarks[i];
+
+        if (!names_benchmark(change, benchmark) || !has_axes(change, plan->labels))
+            continue;
+        bool hot = ww_only_is_hot(change, benchmark);
+        char *key = state_key(benchmark, axes, hot);
+        json_t *devices = json_object_get(sets, key);
+
+        if (devices) {
+            json_object_set_new_nocheck(devices, device, json_true());
+            lacks_label |= json_object_size(axes) >
+                           ww_axis_count(benchmark) + hot + json_object_size(plan->labels);
+        }
+        free(key);
+    }
+    return lacks_label;
+}
+
+/* Returns likewise. */
+static bool assign_to_device(const char *device, const ww_plan *plan, const json_t *sets)
 {
     const json_t *changes = json_object_get(plan->only, "changes"), *change;
     bool judged = names_device(changes, device) ||
@@ -119,17 +167,9 @@ static bool assign_to_device(const char *device, ww_plan *plan)
     bool lacks_label = false;
     size_t i;
 
-    json_array_foreach (changes, i, change) {
-        if (judged && !ww_json_is(change, "device", device))
-            continue;
-        for (ww_job *job = plan->jobs.at; job < plan->jobs.at + plan->jobs.count; job++) {
-            if (!is_of_job(change, job))
-                continue;
-            json_object_set_new_nocheck(job->devices, device, json_true());
-            lacks_label |=
-                json_object_size(json_object_get(change, "axes")) > json_object_size(job->axes);
-        }
-    }
+    json_array_foreach (changes, i, change)
+        if (!judged || ww_json_is(change, "device", device))
+            lacks_label |= assign_change(change, device, plan, sets);
     return lacks_label;
 }
 
@@ -146,12 +186,12 @@ static void keep_assigned(const ww_targets *targets, ww_plan *plan)
 
 void ww_only_assign(const ww_targets *targets, ww_plan *plan)
 {
+    json_t *sets = share_device_sets(plan);
     bool lacks_label = false;
 
-    for (size_t i = 0; i < plan->jobs.count; i++)
-        plan->jobs.at[i].devices = json_object();
     for (size_t i = 0; i < targets->count; i++)
-        lacks_label |= assign_to_device(targets->at[i].info.name, plan);
+        lacks_label |= assign_to_device(targets->at[i].info.name, plan, sets);
+    json_decref(sets);
     keep_assigned(targets, plan);
     if (lacks_label)
         fputs("The report has labels that no --label repeats, so the results go to other series.\n",

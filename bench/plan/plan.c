@@ -9,6 +9,7 @@
 #include "bench/plan/only.h"
 #include "core/base/alloc.h"
 #include "core/base/file.h"
+#include "core/run/run.h"
 
 /* One benchmark under the options that apply to it. */
 typedef struct {
@@ -66,6 +67,17 @@ static int apply_options(const ww_arguments *args, selection *chosen, ww_err *er
                                  &chosen->policies, err);
 }
 
+/* Nothing is measured that `warpwatch import` would then refuse. */
+static int check_names(const ww_job *job, const ww_policy_spec *spec, ww_err *err)
+{
+    ww_result result = {.benchmark = (char *)job->benchmark->name,
+                        .axes = job->axes,
+                        .policy = spec->name,
+                        .status = WW_STATUS_SKIPPED};
+
+    return ww_result_check(&result, err);
+}
+
 /* Adds the policy to the job, unless its series is planned already. */
 static int plan_series(ww_job *job, const ww_policy_spec *spec, json_t *planned, ww_err *err)
 {
@@ -97,7 +109,9 @@ static int add_job(const selection *chosen, const json_t *own_axes, bool hot, ww
         json_object_set_new(job.axes, WW_CACHE_AXIS, json_string(WW_CACHE_HOT));
     json_object_update(job.axes, chosen->labels);
     for (size_t i = 0; i < chosen->policies.count && !rc; i++)
-        rc = plan_series(&job, &chosen->policies.at[i], chosen->planned, err);
+        rc = check_names(&job, &chosen->policies.at[i], err)
+                 ? -1
+                 : plan_series(&job, &chosen->policies.at[i], chosen->planned, err);
     if (job.policies.count)
         *WW_PUSH(&plan->jobs) = job;
     else

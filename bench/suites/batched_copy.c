@@ -76,6 +76,9 @@ static int make_problem(ww_state *state, problem *p, int64_t most, int64_t perce
         recipe_for((uint64_t)bytes, (uint64_t)(most * percent / 100), (uint64_t)most);
     uint64_t words = (uint64_t)bytes / sizeof words + 1;
 
+    if (recipe.buffers > 1ULL << 31) /* the algorithm would refuse too, but only after the set-up */
+        return WW_SKIP(err, "these sizes make %llu buffers, and the limit is 2^31",
+                       (unsigned long long)recipe.buffers);
     p->bytes = (size_t)bytes;
     *args = (ww_batched_copy_args){most > UINT32_MAX ? WW_U64 : WW_U32, recipe.buffers};
     if (!(p->source = recipe.payload =

@@ -2,17 +2,18 @@
 
 #include <pthread.h>
 
+#include "bench/common/signals.h"
 #include "core/base/alloc.h"
 
-static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+static const int signals[] = WW_ENDING_SIGNALS;
 static struct sigaction old_actions[WW_COUNT(signals)];
 static sigset_t old_mask;
 static volatile sig_atomic_t arrived;
 
-/* A reader of the progress that has gone, such as `tee` after Ctrl-C, is no reason to stop. */
+/* A failed write of the progress, as when `tee` has exited after Ctrl-C, is no reason to stop. */
 static void note(int number)
 {
-    if (number != SIGPIPE)
+    if (number != SIGPIPE && number != SIGXFSZ)
         arrived = number;
 }
 
@@ -24,7 +25,7 @@ void ww_interrupts_hold(void)
     sigemptyset(&held);
     for (size_t i = 0; i < WW_COUNT(signals); i++) {
         sigaction(signals[i], NULL, &old_actions[i]);
-        if (signals[i] == SIGHUP && old_actions[i].sa_handler == SIG_IGN) /* under nohup */
+        if (!ww_takes_signal(signals[i]))
             continue;
         sigaction(signals[i], &(struct sigaction){.sa_handler = note}, NULL);
         sigaddset(&held, signals[i]);

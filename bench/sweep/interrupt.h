@@ -1,5 +1,5 @@
-/* Ctrl-C, SIGTERM and SIGHUP, held back except while the harness waits for a worker, so that they
- * end the measuring and never the recording. */
+/* Blocks Ctrl-C and a scheduler's signals except while the harness waits for a worker, so that they
+ * end the measuring but never interrupt the recording. */
 #ifndef WW_BENCH_SWEEP_INTERRUPT_H
 #define WW_BENCH_SWEEP_INTERRUPT_H
 

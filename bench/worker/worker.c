@@ -7,8 +7,10 @@
 #include <unistd.h>
 
 #include "bench/common/channel.h"
+#include "bench/common/signals.h"
 #include "bench/common/tables.h"
 #include "bench/worker/round.h"
+#include "core/base/alloc.h"
 #include "kernels/runtime/policy/tunings.h"
 
 static void send_event(void *channel, json_t *event)
@@ -26,11 +28,12 @@ static void disregard(int number)
  * Handlers, unlike SIG_IGN, are not passed on to the programs that a benchmark starts. */
 static void detach(int channel_fd)
 {
+    static const int signals[] = WW_ENDING_SIGNALS;
     sigset_t none;
 
-    signal(SIGINT, disregard);
-    signal(SIGTERM, disregard);
-    signal(SIGPIPE, disregard);
+    for (size_t i = 0; i < WW_COUNT(signals); i++)
+        if (ww_takes_signal(signals[i]))
+            signal(signals[i], disregard);
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     prctl(PR_SET_PDEATHSIG, SIGKILL);

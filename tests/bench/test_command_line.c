@@ -81,9 +81,9 @@ TEST(options_after_a_benchmark_apply_to_it_alone)
     RUN(0, FIXTURES, BRIEFLY, "--quick", "-a", "Count=1", "-b", "echo", "-a", "Count=[2,3]",
         "--target-samples", "3", "-b", "2", "-b", "echo", "-a", "Count=3", "--target-samples", "3",
         "--label", "Cuda=12");
-    assert_string_equal(
-        recorded("SELECT axes ->> 'Count', axes ->> 'Cuda', sample_count FROM results ORDER BY 1"),
-        "1|12|2\n2|12|3\n3|12|3");
+    assert_string_equal(recorded("SELECT json_extract(axes, '$.Count'), json_extract(axes, "
+                                 "'$.Cuda'), sample_count FROM results ORDER BY 1"),
+                        "1|12|2\n2|12|3\n3|12|3");
     assert_contains(RUN(2, FIXTURES, "-b", "echo", "-b", "echo", "--min-time", "1")->err.data,
                     "is asked for twice, with different sampling options");
 }
@@ -180,11 +180,10 @@ TEST(the_suite_runs_every_policy_and_the_ceiling_on_the_host)
 {
     assert_contains(RUN(0, "warpwatch-bench", BRIEFLY, ONE_RLE_STATE)->out.data,
                     "GB/s  of ceiling");
-    assert_string_equal(
-        recorded(
-            "SELECT policy, role, status, policy_params ->> 'algorithm' FROM results ORDER BY 1"),
-        "copy|ceiling|ok|\ndefault|candidate|ok|lookback\n"
-        "lookahead|candidate|ok|lookahead\nlookback|candidate|ok|lookback");
+    assert_string_equal(recorded("SELECT policy, role, status, json_extract(policy_params, "
+                                 "'$.algorithm') FROM results ORDER BY 1"),
+                        "copy|ceiling|ok|\ndefault|candidate|ok|lookback\n"
+                        "lookahead|candidate|ok|lookahead\nlookback|candidate|ok|lookback");
 }
 
 TEST(the_copy_and_partition_suites_take_any_size)
@@ -197,10 +196,11 @@ TEST(the_copy_and_partition_suites_take_any_size)
                                  "AND status = 'ok' GROUP BY 1"),
                         "batched_copy|24\nbatched_copy_large|2\nthree_way_partition|12");
     /* 63 buffers of 65 bytes, and the last cut to 4. */
-    assert_string_equal(
-        recorded("SELECT DISTINCT items, bytes FROM results WHERE axes ->> 'MaxBufferSize' = '65' "
-                 "AND axes ->> 'MinBufferSizeRatio' = '100' AND axes ->> 'Elements' = '4099'"),
-        "64|9478");
+    assert_string_equal(recorded("SELECT DISTINCT items, bytes FROM results WHERE "
+                                 "json_extract(axes, '$.MaxBufferSize') = '65' "
+                                 "AND json_extract(axes, '$.MinBufferSizeRatio') = '100' AND "
+                                 "json_extract(axes, '$.Elements') = '4099'"),
+                        "64|9478");
 }
 
 TEST(a_file_of_tunings_changes_what_default_means)
@@ -212,8 +212,8 @@ TEST(a_file_of_tunings_changes_what_default_means)
                "\"items_per_thread\": 3, \"stages\": 2, \"tiles_ahead\": 1, \"blocks_per_sm\": 1, "
                "\"poll_ns\": 0}}}]}");
     RUN(0, "warpwatch-bench", BRIEFLY, ONE_RLE_STATE, "--tunings", "mine.json");
-    assert_string_equal(recorded("SELECT policy FROM results WHERE policy_params ->> "
-                                 "'$.lookahead.items_per_thread' = 3 ORDER BY 1"),
+    assert_string_equal(recorded("SELECT policy FROM results WHERE json_extract(policy_params, "
+                                 "'$.lookahead.items_per_thread') = 3 ORDER BY 1"),
                         "default\nlookahead");
 }
 

@@ -19,8 +19,8 @@ TEST(a_rank_is_recorded_in_the_name_and_the_parameters)
 {
     RUN(0, ON_HOST, "-b", "coop_sort", "--policy", "returned_to,rank=5", "--policy", "returned_to",
         "--policy", "distributed");
-    assert_string_equal(recorded("SELECT policy, status, policy_params ->> 'result', "
-                                 "policy_params ->> 'rank' FROM results ORDER BY 1"),
+    assert_string_equal(recorded("SELECT policy, status, json_extract(policy_params, '$.result'), "
+                                 "json_extract(policy_params, '$.rank') FROM results ORDER BY 1"),
                         "distributed|ok|distributed|\n"
                         "returned_to|ok|returned_to|0\n"
                         "returned_to,rank=5|ok|returned_to|5");

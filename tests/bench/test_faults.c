@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -47,7 +48,7 @@ TEST(a_crash_in_set_up_costs_only_that_state)
 {
     RUN(1, FIXTURES, BRIEFLY, "-b", "faults", "-a", "N=[13,1]", "--policy", "default");
     assert_string_equal(
-        recorded("SELECT axes ->> 'N', status, message FROM results ORDER BY 1"),
+        recorded("SELECT json_extract(axes, '$.N'), status, message FROM results ORDER BY 1"),
         "1|ok|\n13|crashed|the worker was ended by signal 6 (Aborted) while setting up");
 }
 
@@ -118,9 +119,14 @@ TEST(ctrl_c_keeps_what_was_measured_and_leaves_no_worker)
     check_interruption(SIGINT);
 }
 
-TEST(so_does_sigterm)
+TEST(so_do_the_signals_of_a_scheduler)
 {
-    check_interruption(SIGTERM);
+    static const int signals[] = {SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
+
+    for (size_t i = 0; i < WW_COUNT(signals); i++) {
+        check_interruption(signals[i]);
+        RUN(0, "sh", "-c", "rm hanging warpwatch.db*");
+    }
 }
 
 TEST(a_worker_does_not_outlive_a_killed_harness)
@@ -161,6 +167,54 @@ TEST(results_are_rescued_when_a_destination_fails_at_the_end)
     assert_contains(RUN(0, "sh", "-c", "cat warpwatch-run-*.json")->out.data, "\"fancy\"");
 }
 
+static void check_rescue(const char *script, const char *cause)
+{
+    const ww_process *run =
+        RUN(2, "bash", "-o", "pipefail", "-c", script, "bash", BRIEFLY, "-b", "echo", "--quick");
+
+    assert_contains(run->err.data, cause);
+    assert_contains(run->err.data, "; the results are in './warpwatch-run-");
+    assert_contains(RUN(0, "sh", "-c", "cat warpwatch-run-*; rm warpwatch-run-*")->out.data,
+                    "\"echo\"");
+}
+
+TEST(results_are_rescued_when_standard_output_was_to_hold_them)
+{
+    check_rescue("\"$WW_BIN/" FIXTURES "\" \"$@\" --json stdout >/dev/full",
+                 "cannot write to stdout: No space left on device");
+    check_rescue("exec > >(true); wait $!; \"$WW_BIN/" FIXTURES "\" \"$@\" --json stdout",
+                 "cannot write to stdout: Broken pipe");
+}
+
+TEST(a_name_that_could_not_be_stored_is_refused_before_measuring)
+{
+    char *value = ww_format("Note=%05000d", 1), *name = ww_format("N%05000d=1", 1);
+
+    assert_contains(RUN(2, FIXTURES, "-b", "traced", "--json", "a", "--label", value)->err.data,
+                    "axes.Note: it must be a string of at most 4096 bytes");
+    assert_contains(RUN(2, FIXTURES, "-b", "traced", "--json", "a", "--label", name)->err.data,
+                    "longer than the limit of 4096 bytes");
+    assert_int_equal(access("trace", F_OK), -1);
+    free(value);
+    free(name);
+}
+
+TEST(too_many_buffers_are_skipped_before_any_is_made)
+{
+    RUN(0, "warpwatch-bench", BRIEFLY, "-d", "host", "-b", "batched_copy", "--quick", "-a",
+        "Elements[pow2]=40", "-a", "MaxBufferSize=8", "-a", "Randomize=0");
+    assert_contains(outcome_of("default"), "buffers, and the limit is 2^31");
+}
+
+TEST(the_noise_of_one_sample_is_unknown)
+{
+    const char *table =
+        RUN(0, FIXTURES, BRIEFLY, "--target-samples", "1", "-b", "echo", "--quick")->out.data;
+
+    assert_contains(table, "samples");
+    assert_null(strstr(table, "noise"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,10 +226,14 @@ int main(void)
         SANDBOXED(a_state_too_large_for_memory_is_skipped_with_the_numbers),
         SANDBOXED(a_policy_too_large_is_skipped_with_the_numbers),
         SANDBOXED(ctrl_c_keeps_what_was_measured_and_leaves_no_worker),
-        SANDBOXED(so_does_sigterm),
+        SANDBOXED(so_do_the_signals_of_a_scheduler),
         SANDBOXED(a_worker_does_not_outlive_a_killed_harness),
         SANDBOXED(an_unwritable_destination_is_found_before_measuring),
         SANDBOXED(results_are_rescued_when_a_destination_fails_at_the_end),
+        SANDBOXED(results_are_rescued_when_standard_output_was_to_hold_them),
+        SANDBOXED(a_name_that_could_not_be_stored_is_refused_before_measuring),
+        SANDBOXED(too_many_buffers_are_skipped_before_any_is_made),
+        SANDBOXED(the_noise_of_one_sample_is_unknown),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -218,8 +218,8 @@ static const char *counts_measured(const char *const *argv)
 {
     RUN(0, "rm", "-f", "warpwatch.db");
     run_program(0, argv);
-    return recorded(
-        "SELECT group_concat(axes ->> 'Count') FROM (SELECT * FROM results ORDER BY axes)");
+    return recorded("SELECT group_concat(json_extract(axes, '$.Count')) FROM (SELECT * FROM "
+                    "results ORDER BY axes)");
 }
 #define ONLY(...) counts_measured(ARGV(ECHO, "--only", "report.json", __VA_ARGS__))
 
@@ -245,8 +245,9 @@ TEST(only_takes_values_and_cache_modes_from_the_report_within_the_options)
                " {'benchmark': 'echo', 'axes': {'Count': 'many', " ECHO_AXES "}},"
                " {'benchmark': 'echo'}, {'benchmark': 'other', 'axes': {}}, 7]}");
     assert_string_equal(ONLY("--label", "Cuda=12"), "5");
-    assert_string_equal(recorded("SELECT axes ->> 'Cache', axes ->> 'Cuda' FROM results"),
-                        "hot|12");
+    assert_string_equal(
+        recorded("SELECT json_extract(axes, '$.Cache'), json_extract(axes, '$.Cuda') FROM results"),
+        "hot|12");
     assert_string_equal(ONLY("-a", "Count=[1,6]"), "6");
     assert_contains(RUN(0, ECHO, "--only", "report.json")->err.data, "labels that no --label");
     assert_contains(RUN(0, ECHO, "--only", "report.json", "--label", "Cuda=11")->err.data,

@@ -68,9 +68,11 @@ TEST(the_file_changes_the_default_within_its_class_and_nowhere_else)
     assert_int_equal(calls("prepare 15\n"), 1); /* a clear loser sees one state, once */
     RUN(0, FIXTURES, BRIEFLY, "--tunings", "t.json", "-b", "tunable", "-a", "Shape=1", "-a",
         "Items=[16384,16385,262144,262145]");
-    assert_string_equal(recorded("SELECT axes ->> 'T', axes ->> 'Items' FROM results WHERE "
-                                 "policy_params ->> 'width' = 9 ORDER BY 2"),
-                        "I32|16385\nI32|262144");
+    assert_string_equal(
+        recorded(
+            "SELECT json_extract(axes, '$.T'), json_extract(axes, '$.Items') FROM results WHERE "
+            "json_extract(policy_params, '$.width') = 9 ORDER BY 2"),
+        "I32|16385\nI32|262144");
 }
 
 TEST(where_nothing_is_better_it_holds_the_present_tuning)
