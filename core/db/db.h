@@ -32,6 +32,10 @@ ww_db *ww_db_open_in_memory(ww_err *err);
 /* Likewise, with the file of `stored` attached for reading, under the name "stored". */
 ww_db *ww_db_open_beside(const ww_db *stored, ww_err *err);
 
+/* Removes the database's files if it has no run or setting and no other connection. Afterwards `db`
+ * may only be closed. */
+void ww_db_remove_if_unused(ww_db *db);
+
 /* Accepts NULL. */
 void ww_db_close(ww_db *db);
 

@@ -93,6 +93,16 @@ static int connect_to_file(ww_db *db, ww_db_mode mode, ww_err *err)
                          err);
 }
 
+/* Another process may have called ww_db_remove_if_unused before this one had a lock on the file. */
+static bool was_removed(const ww_db *db)
+{
+    int moved = 0;
+
+    if (db->sqlite)
+        sqlite3_file_control(db->sqlite, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return moved;
+}
+
 static int open_file(ww_db *db, const ww_schema *schema, ww_db_mode mode, ww_err *err)
 {
     int version = 0;
@@ -100,6 +110,8 @@ static int open_file(ww_db *db, const ww_schema *schema, ww_db_mode mode, ww_err
     if (check_path(db->path, mode, err) || connect_to_file(db, mode, err) ||
         ww_db_read_version(db, schema, &version, err))
         return -1;
+    if (was_removed(db))
+        return WW_FAIL(err, "cannot open database '%s': %s", db->path, strerror(ENOENT));
     if (mode == WW_DB_READ_ONLY || mode == WW_DB_AS_IT_IS ||
         (mode == WW_DB_EXISTING && version == ww_schema_version(schema)))
         return 0;
@@ -123,9 +135,11 @@ ww_db *ww_db_open_as(const ww_schema *schema, const char *path, ww_db_mode mode,
     db->path = ww_strdup(path ? path : "in memory");
     db->lock_fd = -1;
     if (path ? open_file(db, schema, mode, err) : open_memory(db, schema, err)) {
+        bool try_again = mode == WW_DB_CREATE && was_removed(db);
+
         err->kind = WW_ERR_STORAGE;
         ww_db_close(db);
-        return NULL;
+        return try_again ? ww_db_open_as(schema, path, mode, err) : NULL;
     }
     db->version = ww_schema_version(schema);
     return db;
@@ -159,6 +173,30 @@ ww_db *ww_db_open_beside(const ww_db *stored, ww_err *err)
     }
     free(uri);
     return db;
+}
+
+/* Leaving WAL mode succeeds only for the sole connection, and removes the log and its index. The
+ * exclusive lock then keeps other processes waiting until they can see that the file is gone. */
+void ww_db_remove_if_unused(ww_db *db)
+{
+    const char *path = sqlite3_db_filename(db->sqlite, "main");
+    char *lock = ww_format("%s-lock", path);
+    int64_t rows;
+    ww_err ignored;
+
+    sqlite3_busy_timeout(db->sqlite, 0);
+    if (!ww_sql_script(
+            db, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE",
+            &ignored) &&
+        !ww_sql_int(db,
+                    "SELECT (SELECT count(*) FROM run) + (SELECT count(*) FROM setting)"
+                    " + (SELECT count(*) FROM floor)",
+                    NULL, &rows, &ignored) &&
+        !rows) {
+        unlink(lock);
+        unlink(path);
+    }
+    free(lock);
 }
 
 void ww_db_close(ww_db *db)

@@ -218,24 +218,6 @@ static int check_all(reading *job, ww_err *err)
     return ww_reshape_finish(&job->reshape, err);
 }
 
-static bool checks_first(const reading *job)
-{
-    size_t room = job->files->check_first_up_to;
-
-    if (job->files->use == WW_FILES_TO_SEND)
-        return true;
-    for (size_t i = 0; i < job->entries.count && room; i++) {
-        const char *path = job->entries.at[i].file.path;
-        struct stat info;
-        bool exists = !stat(path, &info); /* if not, the check will tell */
-
-        if (!strcmp(path, "-") || (exists && !S_ISREG(info.st_mode)))
-            return false;
-        room -= exists ? WW_MIN(room, (size_t)info.st_size) : 0;
-    }
-    return room > 0;
-}
-
 static int visit_all(reading *job, ww_file_visitor *visit, void *context, ww_err *err)
 {
     ww_file_use use = job->files->use;
@@ -262,7 +244,7 @@ int ww_files_each(const ww_files *files, ww_file_visitor *visit, void *context, 
 {
     reading job = {files, .remarks = {files->say, json_object()},
                    .provenance = {files, &job.remarks}};
-    bool failed = start(&job, err) || (checks_first(&job) && check_all(&job, err)) ||
+    bool failed = start(&job, err) || (files->use == WW_FILES_TO_SEND && check_all(&job, err)) ||
                   visit_all(&job, visit, context, err);
 
     for (size_t i = 0; i < job.entries.count; i++)

@@ -27,8 +27,6 @@ typedef struct {
     const ww_strings *paths; /* "-" is standard input; with a manifest, none means all of its */
     ww_file_use use;
     void (*say)(const char *format, ...) WW_PRINTF(1); /* gets remarks and warnings */
-    size_t check_first_up_to; /* regular files of at most these bytes in all are all checked before
-                                 the first is visited, whatever their use */
 } ww_files;
 
 /* Gets the runs of one file, and may move them out. A long array of run documents that is to be

@@ -1,17 +1,22 @@
 #include "server/store/backup.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/base/alloc.h"
 #include "core/base/file.h"
 #include "core/db/sql.h"
+
+/* A copy is made in a folder with this in its name, whose file "lock" is locked meanwhile. */
+#define WORK_INFIX ".warpwatch-tmp-"
 
 static bool stat_with_suffix(const char *path, const char *suffix, struct stat *info)
 {
@@ -68,32 +73,95 @@ static int sync_folder_of(const char *path, ww_err *err)
     return rc;
 }
 
-/* Not ww_sql_fail, which would blame the database for the copy's disk. */
-static int copy_into(ww_db *db, const char *empty_file, ww_err *err)
+/* Returns the locked descriptor, or -1. */
+static int lock_work_folder(const char *work, int flags)
 {
-    if (!ww_sql_run(db, "VACUUM INTO ?", WW_ARGS(ww_arg_text(empty_file)), err))
-        return 0;
-    return WW_FAIL_AS(err, WW_ERR_STORAGE, "%s", sqlite3_errmsg(db->sqlite));
+    char *path = ww_format("%s/lock", work);
+    int fd = open(path, O_RDWR | O_CLOEXEC | flags, 0600);
+
+    free(path);
+    /* Where the file system has no locks, a backup goes on without one, and nothing is removed. */
+    if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) && !(flags & O_CREAT)) {
+        close(fd);
+        return -1;
+    }
+    return fd;
+}
+
+/* Removes what killed backups have left beside `path`, whatever those were to be called. */
+static void remove_abandoned_work(const char *path)
+{
+    char *copy = ww_strdup(path), *folder = dirname(copy);
+    DIR *entries = opendir(folder);
+
+    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
+        char *work = ww_format("%s/%s", folder, entry->d_name);
+        int lock = strstr(entry->d_name, WORK_INFIX) ? lock_work_folder(work, 0) : -1;
+
+        if (lock >= 0) {
+            close(lock);
+            ww_remove_tree(work);
+        }
+        free(work);
+    }
+    if (entries)
+        closedir(entries);
+    free(copy);
+}
+
+/* SQLite says only "disk I/O error" for a quota or a size limit, and forgets the cause. Asking for
+ * the space again shows it. */
+static int explain_failed_copy(ww_db *db, int fd, ww_err *err)
+{
+    int code = sqlite3_errcode(db->sqlite);
+    int64_t bytes;
+    ww_err ignored;
+
+    ww_err_set(err, WW_ERR_STORAGE, "%s", sqlite3_errmsg(db->sqlite));
+    if ((code != SQLITE_IOERR && code != SQLITE_FULL) ||
+        ww_sql_int(db, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
+                   NULL, &bytes, &ignored))
+        return -1;
+    int cause = posix_fallocate(fd, 0, bytes);
+    if (cause)
+        ww_err_set(err, WW_ERR_STORAGE, "%s; the copy needs up to %.1f MB", strerror(cause),
+                   (double)bytes / 1e6);
+    return -1;
 }
 
 /* The copy is no more open to others than the database is. */
-static int write_copy(ww_db *db, const char *database, const char *path, ww_err *err)
+static int copy_and_rename(ww_db *db, const char *temporary, const char *path, ww_err *err)
 {
-    /* With ./ in front, no name is taken for a URI. */
-    char *temporary = ww_format("%s%s.XXXXXX.tmp", *path == '/' ? "" : "./", path);
-    int fd = mkostemps(temporary, strlen(".tmp"), O_CLOEXEC);
-    int rc = fd < 0 ? WW_FAIL(err, "%s", strerror(errno)) : copy_into(db, temporary, err);
+    int fd = open(temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600), rc = 0;
     struct stat source;
 
-    if (!rc && !stat(database, &source))
+    if (fd < 0)
+        return WW_FAIL(err, "%s", strerror(errno));
+    if (ww_sql_run(db, "VACUUM INTO ?", WW_ARGS(ww_arg_text(temporary)), err))
+        rc = explain_failed_copy(db, fd, err);
+    if (!rc && !stat(sqlite3_db_filename(db->sqlite, "main"), &source))
         fchmod(fd, source.st_mode & 0666);
     if (!rc && (fsync(fd) || rename(temporary, path)))
         rc = WW_FAIL(err, "%s", strerror(errno));
-    if (fd >= 0)
-        close(fd);
-    if (fd >= 0 && rc)
-        unlink(temporary);
+    close(fd);
+    return rc;
+}
+
+static int write_copy(ww_db *db, const char *path, ww_err *err)
+{
+    /* With ./ in front, no name is taken for a URI. */
+    char *work = ww_format("%s%s" WORK_INFIX "XXXXXX", *path == '/' ? "" : "./", path);
+    int lock = mkdtemp(work) ? lock_work_folder(work, O_CREAT) : -1;
+    int rc = lock < 0 ? WW_FAIL(err, "%s", strerror(errno)) : 0;
+    char *temporary = ww_format("%s/copy", work);
+
+    if (!rc) {
+        rc = copy_and_rename(db, temporary, path, err);
+        close(lock);
+    }
+    ww_remove_tree(work);
     free(temporary);
+    free(work);
     return rc ? -1 : sync_folder_of(path, err);
 }
 
@@ -101,7 +169,8 @@ int ww_db_back_up(ww_db *db, const char *path, bool replace, ww_err *err)
 {
     const char *database = sqlite3_db_filename(db->sqlite, "main");
 
-    if (check_destination(database, path, replace, err) || write_copy(db, database, path, err))
+    remove_abandoned_work(path);
+    if (check_destination(database, path, replace, err) || write_copy(db, path, err))
         return WW_FAIL_IN(err, "cannot back '%s' up to '%s'", db->path, path);
     return 0;
 }

@@ -183,6 +183,37 @@ TEST(every_command_refuses_a_foreign_or_newer_file_and_leaves_it_alone)
     free(before);
 }
 
+TEST(a_refused_import_leaves_no_new_database)
+{
+    write_run("a.json", RUN_OF((0), {100}));
+    write_file("b.json", "{");
+    RUN(2, "sh", "-c", "\"$WW_BIN/warpwatch\" import a.json - <b.json");
+    write_json("b.json", DOCUMENT("'sha': 'x', 'ancestors': ['y']", A_RESULT));
+    write_json("c.json", DOCUMENT("'sha': 'x', 'ancestors': ['z']", A_RESULT));
+    RUN(2, "warpwatch", "import", "b.json", "c.json");
+    assert_string_equal(RUN(0, "ls")->out.data, "a.json\nb.json\nc.json\n");
+}
+
+/* The import waits for its last file, a pipe, while another program opens the database. */
+TEST(a_refused_import_keeps_a_new_database_that_another_program_has_opened)
+{
+    ww_runs runs = large_run(1, 0);
+    ww_process import;
+
+    write_run("a.json", RUN_OF((0), {100}));
+    assert_int_equal(mkfifo("pipe", 0600), 0);
+    start_program(ARGV("warpwatch", "import", "a.json", "pipe"), &import);
+    int pipe_end = open("pipe", O_WRONLY | O_CLOEXEC);
+    ww_db *other = ww_db_open(DB, WW_DB_EXISTING, &err);
+    assert_ok(!other, &err);
+    close(pipe_end);
+    finish(&import, 2);
+    assert_ok(ww_db_add_runs(other, &runs, NULL, &err), &err);
+    ww_db_close(other);
+    assert_string_equal(query(DB, "SELECT commit_sha FROM results" SOUND), "c1\nok");
+    ww_runs_free(&runs);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -192,6 +223,8 @@ int main(void)
         SANDBOXED(an_import_killed_at_any_moment_is_whole_or_absent),
         SANDBOXED(a_full_disk_fails_the_whole_transaction_and_not_the_next),
         SANDBOXED(every_command_refuses_a_foreign_or_newer_file_and_leaves_it_alone),
+        SANDBOXED(a_refused_import_leaves_no_new_database),
+        SANDBOXED(a_refused_import_keeps_a_new_database_that_another_program_has_opened),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,9 +2,12 @@
 #include "core/base/timestamp.h"
 #include "tests/support/reports.h"
 
+#include <glob.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define DB WW_DEFAULT_DB
@@ -105,7 +108,9 @@ TEST(a_backup_destroys_nothing)
                         cases[i][1]);
     write_file("old", "precious");
     assert_contains(RUN(2, "warpwatch", "backup", "old")->err.data, "it exists; --force");
-    RUN(2, "sh", "-c", "ulimit -f 100; \"$WW_BIN/warpwatch\" backup --force old");
+    assert_contains(
+        RUN(2, "sh", "-c", "ulimit -f 100; \"$WW_BIN/warpwatch\" backup --force old")->err.data,
+        "File too large; the copy needs up to");
     assert_string_equal(RUN(0, "sh", "-c", "cat old*")->out.data, "precious");
     RUN(0, "warpwatch", "backup", "--force", "old");
     assert_same_rows(DB, "old", EVERY_RESULT);
@@ -195,6 +200,50 @@ TEST(the_age_must_be_given_and_counts_from_now)
     assert_string_equal(query(DB, "SELECT DISTINCT commit_sha FROM samples"), "c1");
 }
 
+static bool is_copying(void)
+{
+    glob_t found = {0};
+    bool exists = !glob("copies/monday*/copy", 0, NULL, &found);
+
+    globfree(&found);
+    return exists;
+}
+
+/* Stops a backup once it has begun to write. It tries again if the backup is done before that. */
+static void stop_backup_midway(ww_process *backup)
+{
+    for (;;) {
+        siginfo_t info;
+
+        start_program(ARGV("warpwatch", "backup", "copies/monday"), backup);
+        while (!is_copying() && access("copies/monday", F_OK))
+            usleep(100);
+        kill(backup->pid, SIGSTOP);
+        waitid(P_PID, (id_t)backup->pid, &info, WSTOPPED | WEXITED | WNOWAIT);
+        if (is_copying())
+            return;
+        kill(backup->pid, SIGCONT);
+        assert_ok(ww_process_finish(backup, &err), &err);
+        ww_process_free(backup);
+        unlink("copies/monday");
+    }
+}
+
+TEST(the_next_backup_removes_the_files_of_a_killed_one_but_not_of_a_running_one)
+{
+    ww_process first;
+
+    store_history(4000);
+    stop_backup_midway(&first);
+    RUN(0, "warpwatch", "backup", "copies/tuesday");
+    assert_true(is_copying());
+    kill(first.pid, SIGKILL);
+    assert_ok(ww_process_finish(&first, &err), &err);
+    ww_process_free(&first);
+    RUN(0, "warpwatch", "backup", "copies/wednesday");
+    assert_string_equal(RUN(0, "ls", "-A", "copies")->out.data, "tuesday\nwednesday\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,6 +255,7 @@ int main(void)
         SANDBOXED(a_pruned_run_is_the_same_run_with_the_same_figures_wherever_it_goes),
         SANDBOXED(other_times_under_a_pruned_runs_id_are_still_a_conflict),
         SANDBOXED(the_age_must_be_given_and_counts_from_now),
+        SANDBOXED(the_next_backup_removes_the_files_of_a_killed_one_but_not_of_a_running_one),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

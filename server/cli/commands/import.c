@@ -8,10 +8,6 @@
 #include "server/judge/analysis/analyse.h"
 #include "server/judge/reports/dropped.h"
 
-enum {
-    QUICK_TO_READ = 16 << 20 /* bytes */
-};
-
 typedef struct {
     const char *db;
     ww_file_options files;
@@ -114,10 +110,8 @@ static int warn_of_dropped(const import *job, ww_err *err)
 
 static int import_files(const import_args *args, const ww_strings *paths, ww_err *err)
 {
-    /* A refusal should leave no empty database, and removing one is not safe: others may have
-     * opened it meanwhile. So the files for a new one are read twice, where that is quick. */
-    size_t check_first_up_to = access(args->db, F_OK) ? QUICK_TO_READ : 0;
-    ww_files files = {&args->files, paths, WW_FILES_TO_STORE, ww_say, check_first_up_to};
+    bool is_new = access(args->db, F_OK) != 0;
+    ww_files files = {&args->files, paths, WW_FILES_TO_STORE, ww_say};
 import job = {.db_path = args->db };
 
     if (!paths->count && !args->files.manifest)
@@ -127,6 +121,8 @@ import job = {.db_path = args->db };
         rc = -1;
     if (job.db)
         rc = ww_db_end(job.db, rc ? rc : warn_of_dropped(&job, err), err);
+    if (rc && is_new && job.db)
+        ww_db_remove_if_unused(job.db);
     /* For those who go on with the sqlite3 shell or pandas. The runs are stored either way. */
     if (!rc && ww_analyse(job.db, err))
         ww_say("warning: the runs are stored, but not analysed yet: %s", err->message);
