@@ -11,6 +11,7 @@ typedef enum {
     WW_ERR_UNSUPPORTED, /* a valid request that this machine cannot serve, as for lack of memory */
     WW_ERR_CONFLICT,    /* the request contradicts what is already stored */
     WW_ERR_STORAGE,     /* the database or its disk failed, whatever was asked of it */
+    WW_ERR_NOT_FOUND,   /* the request names a commit, run or change that is not stored */
 } ww_err_kind;
 
 typedef struct {

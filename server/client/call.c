@@ -81,6 +81,8 @@ static void explain(const ww_remote *remote, const ww_http_reply *reply, const j
 
     if (!status)
         ww_err_prefix(err, "cannot reach '%s'", url);
+    else if (reason && status == 404 && !ww_starts_with(reason, "unknown route"))
+        ww_err_set(err, WW_ERR_NOT_FOUND, "%s", reason);
     else if (reason && (status == 400 || status == 409))
         ww_err_set(err, status == 409 ? WW_ERR_CONFLICT : WW_ERR_FAILED, "%s", reason);
     else if (reason)

@@ -1,16 +1,14 @@
-/* What the server refuses to go past (docs/server.md). */
+/* The server's limits (docs/server.md). */
 #ifndef WW_SERVER_PROTOCOL_LIMITS_H
 #define WW_SERVER_PROTOCOL_LIMITS_H
 
 enum {
-    WW_MAX_CONNECTIONS = 256, /* a browser keeps six open */
-    WW_IDLE_SECONDS = 60,
-    WW_QUEUE_SECONDS = 30,  /* that a read waits behind other requests */
-    WW_LINGER_SECONDS = 10, /* for the rest of a large body that has been refused */
+    WW_MAX_CONNECTIONS = 256,  /* a browser keeps six open */
+    WW_SPARE_CONNECTIONS = 32, /* these get a 503; libmicrohttpd silently closes any more */
+    WW_LINGER_SECONDS = 10,    /* for the rest of a large body that has been refused */
 
     /* Of a body. */
     WW_RUNS_MEGABYTES = 64,
-    WW_STRANGER_RUNS_MEGABYTES = 16,
     WW_OTHER_MEGABYTES = 1,
     WW_MAX_NESTING = 64,
     WW_PARSED_BYTES_PER_BYTE = 12, /* of that limit, in memory; samples take about 9 */
@@ -26,14 +24,20 @@ enum {
     WW_MAX_PAGE = 1000,
 };
 
-/* Those that are a server's own, since no test could reach their usual values. */
+/* These are settings of a server, so that tests can lower them. */
 typedef struct {
+    int idle_seconds;        /* before a silent connection is closed */
+    int queue_seconds;       /* that a read waits behind other requests */
     int upload_seconds;      /* for a body without the token */
     int megabytes_under_way; /* of all the bodies and replies without the token together */
     int drain_seconds;       /* for the requests in flight when the server is stopped */
 } ww_server_limits;
 
 #define WW_USUAL_LIMITS                                                                            \
-    ((ww_server_limits){.upload_seconds = 300, .megabytes_under_way = 1024, .drain_seconds = 60})
+    ((ww_server_limits){.idle_seconds = 60,                                                        \
+                        .queue_seconds = 30,                                                       \
+                        .upload_seconds = 300,                                                     \
+                        .megabytes_under_way = 1024,                                               \
+                        .drain_seconds = 60})
 
 #endif

@@ -64,7 +64,7 @@ static int mark_all(ww_db *db, const ww_run_filter *filter, const json_t *runs, 
                     const char *note, ww_err *err)
 {
     if (!json_array_size(runs))
-        return WW_FAIL(err, "no run matches; 'warpwatch runs' lists them");
+        return WW_FAIL_AS(err, WW_ERR_NOT_FOUND, "no run matches; 'warpwatch runs' lists them");
     if (ww_require_one(runs, "id", filter->id, err) ||
         ww_require_one(runs, "commit", filter->commit, err) ||
         ww_require_one(runs, "card", filter->card, err))

@@ -72,7 +72,8 @@ static int explain_failure(ww_db *db, ww_err *err)
 
     /* A denied function or virtual table fails as a plain error. */
     if (code == SQLITE_AUTH || code == SQLITE_READONLY || strstr(cause, "not authorized") ||
-        strstr(cause, "vtable constructor failed") || strstr(cause, "because it is a view"))
+        strstr(cause, "authorization denied") || strstr(cause, "vtable constructor failed") ||
+        strstr(cause, "because it is a view"))
         return refuse(err, ONLY_READING, "");
     if (code == SQLITE_NOMEM) {
         refuse(err, cause, "");

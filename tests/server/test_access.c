@@ -1,4 +1,5 @@
 /* Who may do what, and the limits on requests. */
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -180,8 +181,8 @@ TEST(too_large_a_body_is_refused_before_it_is_sent)
     serve_writable();
     assert_refused(send_request("POST", "/api/v1/runs", WITH_TOKEN "Content-Length: 67108865\r\n"),
                    413, "larger than the limit of 64 MiB");
-    assert_refused(send_request("POST", "/api/v1/check", AS_JSON "Content-Length: 16777217\r\n"),
-                   413, "limit of 16 MiB for a request without the token");
+    assert_refused(send_request("POST", "/api/v1/check", AS_JSON "Content-Length: 67108865\r\n"),
+                   413, "larger than the limit of 64 MiB");
     assert_refused(send_request("POST", "/api/v1/runs",
                                 AS_JSON "Content-Length: 9\r\nExpect: 100-continue\r\n"),
                    401, "needs a token");
@@ -194,8 +195,8 @@ TEST(a_client_that_is_still_sending_hears_the_reason)
     serve_writable();
     assert_body_refused("/api/v1/runs", repeated("", "        ", 1 << 20, ""), 401,
                         "needs a token");
-    assert_body_refused("/api/v1/check", repeated("", "        ", 3 << 20, ""), 413,
-                        "limit of 16 MiB");
+    assert_body_refused("/api/v1/query", repeated("", "        ", 3 << 20, ""), 413,
+                        "limit of 1 MiB");
     int fd = connect_to_server();
     send_text(fd, "POST /api/v1/query HTTP/1.1\r\n" AS_JSON
                   "Transfer-Encoding: chunked\r\nConnection: close\r\n\r\n");
@@ -214,7 +215,7 @@ TEST(bodies_that_would_be_costly_are_refused)
     assert_body_refused("/api/v1/check", repeated("", "[", WW_MAX_NESTING + 1, closers), 400,
                         "deeper than the limit of 64 levels");
     assert_body_refused("/api/v1/check", repeated("", "[", 100000, ""), 400, "depth");
-    assert_body_refused("/api/v1/check", repeated("[", "{},", 1000000, "{}]"), 413,
+    assert_body_refused("/api/v1/check", repeated("[", "{},", 4000000, "{}]"), 413,
                         "too many values");
     assert_body_refused("/api/v1/check", repeated("[", "{},", WW_STRANGER_MAX_RUNS, "{}]"), 413,
                         "more runs than the limit of 256");
@@ -253,6 +254,46 @@ TEST(with_the_token_a_body_needs_no_declared_type)
     assert_int_equal(post_json("/api/v1/query", AS_FORM "Authorization: Bearer no\r\n", sql), 415);
 }
 
+TEST(a_request_with_too_long_a_url_or_headers_is_refused)
+{
+    char *url = repeated("/api/v1/runs?id=", "a", 33 << 10, "");
+    char *headers = repeated(AS_JSON "X-Note: ", "a", 33 << 10, "\r\n");
+
+    serve();
+    assert_int_equal(get(url), 414);
+    assert_int_equal(send_request("GET", "/healthz", headers), 431);
+    free(url);
+    free(headers);
+}
+
+/* As many as 10,000 series of 256 have, but in one series so that it is quick. */
+TEST(a_fork_may_send_as_many_samples_as_a_job_with_the_token)
+{
+    char *run = repeated("{\"format\":\"warpwatch-run/1\",\"started_at\":\"2026-01-01T00:00:00Z\","
+                         "\"commit\":{\"sha\":\"b\"},\"device\":{\"name\":\"H100\"},"
+                         "\"results\":[{\"benchmark\":\"copy\",\"samples_ns\":[",
+                         "1234567,", (size_t)10000 * 256, "1234567]}]}");
+
+    serve();
+    assert_refused(post("/api/v1/check", AS_JSON, run), 200, "\"outcome\"");
+    free(run);
+}
+
+TEST(a_connection_far_past_the_limit_is_closed_at_once)
+{
+    int idle[WW_MAX_CONNECTIONS + WW_SPARE_CONNECTIONS + 1];
+    char byte;
+
+    serve();
+    for (size_t i = 0; i < WW_COUNT(idle); i++)
+        idle[i] = connect_to_server();
+    int last = idle[WW_COUNT(idle) - 1];
+    assert_int_equal(poll(&(struct pollfd){last, POLLIN}, 1, 30000), 1);
+    assert_true(read(last, &byte, 1) <= 0);
+    for (size_t i = 0; i < WW_COUNT(idle); i++)
+        close(idle[i]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -268,6 +309,9 @@ int main(void)
         SERVING(bodies_that_would_be_costly_are_refused),
         SERVING(a_connection_past_the_limit_is_told_so),
         SERVING(with_the_token_a_body_needs_no_declared_type),
+        SERVING(a_request_with_too_long_a_url_or_headers_is_refused),
+        SERVING(a_fork_may_send_as_many_samples_as_a_job_with_the_token),
+        SERVING(a_connection_far_past_the_limit_is_closed_at_once),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -108,7 +108,9 @@ TEST(users_text_stays_text_in_every_form)
     const char *xml = RUN(0, "cat", "out/junit.xml")->out.data;
     assert_contains(xml, "tests=\"3\" failures=\"1\" errors=\"0\" skipped=\"1\"");
     assert_contains(xml, "classname=\"a|b &#60;img&#62; *x* `y` @all  [31m\"");
-    assert_contains(xml, "<failure message=\"+50.0% at c1, cause: unknown\"/>");
+    assert_contains(
+        xml,
+        "<failure message=\"+50.0% at c1, cause: unknown\">+50.0% at c1, cause: unknown</failure>");
 }
 
 TEST(markdown_fits_a_comment_keeps_the_worst_and_counts_the_rest)

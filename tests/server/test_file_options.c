@@ -15,8 +15,9 @@ TEST(a_label_keeps_builds_apart_also_in_a_run_document_with_an_id)
     IMPORT_AT(0, "c1", "--label", "Cuda=12", ARRAYS, "own.json");
     IMPORT_AT(0, "c1", "--label", "Cuda=13", ARRAYS, "own.json");
     assert_contains(IMPORT_AT(0, "c1", "--label", "Cuda=13", ARRAYS, "own.json"), "already had 2");
-    assert_string_equal(ROWS("SELECT benchmark, axes ->> 'Cuda' FROM results ORDER BY 1, 2"),
-                        "copy|12\ncopy|13\nscan|12\nscan|13");
+    assert_string_equal(
+        ROWS("SELECT benchmark, json_extract(axes, '$.Cuda') FROM results ORDER BY 1, 2"),
+        "copy|12\ncopy|13\nscan|12\nscan|13");
     assert_contains(IMPORT_AT(2, "c1", "--label", "T=U8", ARRAYS),
                     "'T' would replace an axis of 'scan'");
     assert_contains(IMPORT_AT(2, "c1", "--label", "Cuda", ARRAYS), "the form AXIS=VALUE");
@@ -51,7 +52,7 @@ TEST(parameters_go_to_all_or_by_name_or_by_rule)
         write_json("p.json", cases[i][0]);
         IMPORT_AT(0, "c1", "--policy-axis", "Variant", "--policy-params", "p.json", TAGS);
         assert_string_equal(
-            ROWS("SELECT group_concat(policy || ' ' || (policy_params ->> 'n')) FROM"
+            ROWS("SELECT group_concat(policy || ' ' || (json_extract(policy_params, '$.n'))) FROM"
                  " (SELECT * FROM results WHERE mean_ns ORDER BY benchmark, policy)"),
             cases[i][1]);
     }

@@ -37,9 +37,10 @@ TEST(repetitions_become_samples_and_aggregates_a_summary)
                         "Sort/Keys<a::b, 8>|ok||10|2500000.0|2250000.0|");
     assert_string_equal(
         ROWS("SELECT time_ns IN (1100, 1300) FROM samples WHERE benchmark = 'BM_sum'"), "1\n1");
-    assert_string_equal(ROWS("SELECT extra ->> '$.counters.misses', extra ->> 'cpu_time_ns'"
-                             " FROM result WHERE bytes"),
-                        "0|1200");
+    assert_string_equal(
+        ROWS("SELECT json_extract(extra, '$.counters.misses'), json_extract(extra, '$.cpu_time_ns')"
+             " FROM result WHERE bytes"),
+        "0|1200");
 }
 
 TEST(old_files_show_their_aggregates_by_the_ending)

@@ -1,4 +1,5 @@
 /* The limits whose usual values are out of a test's reach, on a server within this process. */
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -124,12 +125,43 @@ TEST(stopping_gives_up_on_a_request_that_outlasts_the_wait)
     assert_closed_unanswered(fd);
 }
 
+TEST(an_idle_connection_is_closed)
+{
+    ww_server_limits limits = WW_USUAL_LIMITS;
+
+    limits.idle_seconds = 1;
+    start(limits);
+    int fd = connect_to_server();
+    assert_int_equal(poll(&(struct pollfd){fd, POLLIN}, 1, 30000), 1);
+    assert_closed_unanswered(fd);
+    stop();
+}
+
+TEST(a_read_that_waits_too_long_is_refused_and_holds_up_no_other_kind)
+{
+    ww_server_limits limits = WW_USUAL_LIMITS;
+    sem_t *anonymous_reports = &service.slots[WW_WORK_REPORTING][false];
+
+    limits.queue_seconds = 0;
+    start(limits);
+    sem_wait(anonymous_reports); /* as a long request would */
+    assert_int_equal(get(CHECK), 503);
+    assert_contains(reply.data, "other requests kept this one waiting");
+    assert_int_equal(send_request("GET", CHECK, WITH_TOKEN), 200);
+    assert_int_equal(get("/api/v1/runs"), 200);
+    sem_post(anonymous_reports);
+    assert_int_equal(get(CHECK), 200);
+    stop();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SERVING(an_upload_past_its_time_is_closed_unless_it_has_the_token),
         SERVING(bytes_under_way_have_a_quota_without_the_token),
         SERVING(stopping_gives_up_on_a_request_that_outlasts_the_wait),
+        SERVING(an_idle_connection_is_closed),
+        SERVING(a_read_that_waits_too_long_is_refused_and_holds_up_no_other_kind),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

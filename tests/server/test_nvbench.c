@@ -29,7 +29,8 @@ TEST(states_keep_their_times_or_their_reasons)
     copy_fixtures();
     IMPORT_AT(0, "c1", "nvbench/tags.json");
     assert_string_equal(
-        ROWS("SELECT axes ->> '$.\"Block size\"', axes ->> 'Variant', status, mean_ns, bytes,"
+        ROWS("SELECT json_extract(axes, '$.\"Block size\"'), json_extract(axes, '$.Variant'), "
+             "status, mean_ns, bytes,"
              " sm_clock_mhz, message FROM results WHERE device = 'NVIDIA H200' ORDER BY 1, 2"),
         "128|flat|ok|54864.0|134217728|1980.0|\n"
         "128|strided|ok|61000.0|||\n"
@@ -117,8 +118,9 @@ TEST(a_batch_alone_is_a_series_of_its_own)
     copy_fixtures();
     edit_file("nvbench/arrays.json", "batch.json", "(Cold)", "(Batch)");
     IMPORT_AT(0, "c1", "batch.json");
-    assert_string_equal(ROWS("SELECT axes ->> 'Cache', mean_ns, sample_count FROM results"),
-                        "hot|20100.0|200");
+    assert_string_equal(
+        ROWS("SELECT json_extract(axes, '$.Cache'), mean_ns, sample_count FROM results"),
+        "hot|20100.0|200");
 }
 
 TEST(a_mistake_is_refused_with_its_place)

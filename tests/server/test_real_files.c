@@ -36,7 +36,8 @@ TEST(each_has_its_known_counts_and_values)
          " AND round(100 * stddev_ns / mean_ns, 3) = 0.555",
          "203983.910|0.000|3992"},
         {"nvbench-2021-07-objects.json", "2|126|38|0",
-         "benchmark = 'copy_type_sweep' AND device = 'Quadro GP100' AND axes ->> 'T' = 'F32'",
+         "benchmark = 'copy_type_sweep' AND device = 'Quadro GP100' AND json_extract(axes, '$.T') "
+         "= 'F32'",
          "1128165.885|0.000|435"},
         {"nvbench-2022-ref.json", "2|126|38|0",
          "device = 'Quadro GV100' AND axes = '{\"BlockSize\":\"1024\",\"NumBlocks\":\"1024\"}'",
@@ -46,7 +47,7 @@ TEST(each_has_its_known_counts_and_values)
          "1019998.743|0.000|560"},
         {H200 "copy.json", "1|8|2|0", "axes LIKE '%16777216%I32%flat%' AND level_ns",
          "54710.132|54816.000|454"},
-        {"gbench-2018-no-run-type.json", "1|26|0|0", "axes ->> 'arg0' = '8'",
+        {"gbench-2018-no-run-type.json", "1|26|0|0", "json_extract(axes, '$.arg0') = '8'",
          "105869.013|106504.679|5"},
         {"gbench-nan-error-complexity.json", "1|5|0|1", "benchmark = 'BM_sum'",
          "100811.303|100903.067|3"},

@@ -5,11 +5,10 @@
 #include "server/cli/print/print.h"
 #include "server/judge/reports/words.h"
 
-static void add_attribute(const char *name, const char *value, ww_buf *out)
+static void add_escaped(const char *value, ww_buf *out)
 {
     char *text = ww_utf8_printable(value);
 
-    ww_buf_printf(out, " %s=\"", name);
     for (const char *c = text; *c; c++) {
         /* U+FFFE and U+FFFF are valid UTF-8, but not XML. */
         if (ww_starts_with(c, "\xef\xbf\xbe") || ww_starts_with(c, "\xef\xbf\xbf"))
@@ -19,8 +18,24 @@ static void add_attribute(const char *name, const char *value, ww_buf *out)
         else
             ww_buf_add(out, c, 1);
     }
-    ww_buf_puts(out, "\"");
     free(text);
+}
+
+static void add_attribute(const char *name, const char *value, ww_buf *out)
+{
+    ww_buf_printf(out, " %s=\"", name);
+    add_escaped(value, out);
+    ww_buf_puts(out, "\"");
+}
+
+/* Some readers show the attribute, and GitLab shows the text. */
+static void add_outcome(const char *element, const char *message, ww_buf *out)
+{
+    ww_buf_printf(out, "<%s", element);
+    add_attribute("message", message, out);
+    ww_buf_puts(out, ">");
+    add_escaped(message, out);
+    ww_buf_printf(out, "</%s>", element);
 }
 
 static char *case_name(const json_t *series)
@@ -55,10 +70,10 @@ static bool add_case(suite *tests, const json_t *series, const char *element, co
         add_attribute("classname", ww_json_member(series, "benchmark"), &tests->cases);
         add_attribute("name", name, &tests->cases);
         if (element) {
-            ww_buf_printf(&tests->cases, "><%s", element);
-            add_attribute("message", message, &tests->cases);
+            ww_buf_puts(&tests->cases, ">");
+            add_outcome(element, message, &tests->cases);
         }
-        ww_buf_puts(&tests->cases, element ? "/></testcase>\n" : "/>\n");
+        ww_buf_puts(&tests->cases, element ? "</testcase>\n" : "/>\n");
     }
     free(name);
     return first;

@@ -29,10 +29,10 @@ static int choose(ww_db *db, const ww_change_filter *filter, const char *key, co
     size_t i;
 
     if (changes && (!json_array_size(changes) || !*prefix))
-        rc = WW_FAIL(err,
-                     "no change on the main branch has the %s '%.80s'; 'warpwatch changes' "
-                     "lists them",
-                     key, prefix);
+        rc = WW_FAIL_AS(err, WW_ERR_NOT_FOUND,
+                        "no change on the main branch has the %s '%.80s'; 'warpwatch changes' "
+                        "lists them",
+                        key, prefix);
     if (!rc)
         rc = ww_require_one(changes, key, prefix, err);
     json_array_foreach (changes, i, change)

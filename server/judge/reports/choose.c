@@ -48,13 +48,16 @@ int ww_choose_commit(const ww_history *history, const ww_revision *revision, boo
     if (*commit && (!measured || ww_choose_newest_run(history, *commit)))
         return 0;
     if (has_excluded_run(history, *commit ? history->commits[*commit].sha : revision->name))
-        return WW_FAIL(err, "every run of commit '%.80s' is excluded; see 'warpwatch runs'",
-                       revision->name);
+        return WW_FAIL_AS(err, WW_ERR_NOT_FOUND,
+                          "every run of commit '%.80s' is excluded; see 'warpwatch runs'",
+                          revision->name);
     if (revision->sha && !ww_same_text(revision->sha, revision->name))
-        return WW_FAIL(err, "'%.80s' is commit %.12s, of which the database has no run",
-                       revision->name, revision->sha);
-    return WW_FAIL(err, "the database has no run of commit '%.80s'; 'warpwatch runs' lists them",
-                   revision->name);
+        return WW_FAIL_AS(err, WW_ERR_NOT_FOUND,
+                          "'%.80s' is commit %.12s, of which the database has no run",
+                          revision->name, revision->sha);
+    return WW_FAIL_AS(err, WW_ERR_NOT_FOUND,
+                      "the database has no run of commit '%.80s'; 'warpwatch runs' lists them",
+                      revision->name);
 }
 
 int64_t ww_choose_newest_run(const ww_history *history, int64_t commit)

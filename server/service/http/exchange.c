@@ -32,12 +32,11 @@ static size_t declared_size(struct MHD_Connection *connection)
 
 static int refuse_size(const ww_exchange *exchange, ww_err *err)
 {
-    if (!exchange->limit)
+    if (!exchange->endpoint.body_limit)
         return WW_REFUSE(err, MHD_HTTP_BAD_REQUEST, "a GET takes no body");
-    return WW_REFUSE(
-        err, MHD_HTTP_CONTENT_TOO_LARGE, "the body is larger than the limit of %zu MiB%s",
-        exchange->limit >> 20,
-        exchange->limit < exchange->endpoint.body_limit ? " for a request without the token" : "");
+    return WW_REFUSE(err, MHD_HTTP_CONTENT_TOO_LARGE,
+                     "the body is larger than the limit of %zu MiB",
+                     exchange->endpoint.body_limit >> 20);
 }
 
 static int admit_to_endpoint(ww_exchange *exchange, ww_err *err)
@@ -53,9 +52,8 @@ static int admit_to_endpoint(ww_exchange *exchange, ww_err *err)
                              err);
     if (rc)
         return rc;
-    bool has_token = exchange->access == WW_ACCESS_WRITE;
-    exchange->limit = has_token ? endpoint->body_limit : endpoint->anonymous_body_limit;
-    exchange->body.quota = exchange->reply.quota = has_token ? NULL : exchange->anonymous_quota;
+    if (exchange->access < WW_ACCESS_WRITE)
+        exchange->body.quota = exchange->reply.quota = exchange->anonymous_quota;
     exchange->query = json_object();
     return ww_query_read(connection, endpoint->parameters, exchange->query, err);
 }
@@ -74,9 +72,9 @@ static int admit(ww_exchange *exchange, ww_err *err)
     else if (!rc && strcmp(exchange->method, "GET") != 0)
         rc = WW_REFUSE(err, MHD_HTTP_METHOD_NOT_ALLOWED, "'%s' takes GET, not %.20s", path,
                        exchange->method);
-    if (!rc && declared_size(exchange->connection) > exchange->limit)
+    if (!rc && declared_size(exchange->connection) > exchange->endpoint.body_limit)
         rc = refuse_size(exchange, err);
-    return rc || !exchange->limit
+    return rc || !exchange->endpoint.body_limit
                ? rc
                : ww_guard_media_type(exchange->connection, exchange->access, err);
 }
@@ -123,7 +121,7 @@ void ww_exchange_linger(const ww_exchange *exchange)
 
 static int keep_piece(ww_exchange *exchange, const char *piece, size_t size, ww_err *err)
 {
-    if (exchange->received > exchange->limit)
+    if (exchange->received > exchange->endpoint.body_limit)
         return refuse_size(exchange, err);
     return ww_spool_add(&exchange->body, piece, size, err) ? ww_spool_failure(err) : 0;
 }
@@ -138,7 +136,9 @@ enum MHD_Result ww_exchange_receive(ww_exchange *exchange, const char *piece, si
         ww_spool_free(&exchange->body);
     bool is_too_slow = exchange->access < WW_ACCESS_WRITE &&
                        seconds_now() - exchange->began >= exchange->settings->limits.upload_seconds;
-    return is_too_slow || exchange->received > exchange->limit + MOST_DISCARDED ? MHD_NO : MHD_YES;
+    return is_too_slow || exchange->received > exchange->endpoint.body_limit + MOST_DISCARDED
+               ? MHD_NO
+               : MHD_YES;
 }
 
 enum MHD_Result ww_exchange_answer(ww_exchange *exchange)

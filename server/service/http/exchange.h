@@ -16,7 +16,7 @@ typedef struct {
     const void *route; /* for the handler's own use */
     ww_access access;
     const char *const *parameters;
-    size_t body_limit, anonymous_body_limit; /* bytes, with and without the token */
+    size_t body_limit; /* bytes; 0 if it takes no body */
 } ww_endpoint;
 
 /* What a server serves. Both functions return as request.h describes. */
@@ -42,7 +42,7 @@ struct ww_exchange {
     ww_access access; /* what the client may do */
     json_t *query;
     time_t began;
-    size_t received, limit; /* bytes of the body */
+    size_t received; /* bytes of the body */
     ww_spool body, reply;
     bool created; /* makes the status 201 */
 

@@ -12,8 +12,6 @@
 #include "server/protocol/limits.h"
 
 enum {
-    /* libmicrohttpd silently drops connections past its limit. This many more get a 503 instead. */
-    SPARE_CONNECTIONS = 32,
     MALLOC_ARENAS = 2,
 };
 
@@ -112,10 +110,10 @@ ww_server *ww_server_start(const ww_http_settings *settings, ww_http_handler han
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_AUTO |
             MHD_USE_ITC,
         0, NULL, NULL, handle, server, MHD_OPTION_LISTEN_SOCKET, (MHD_socket)listener->fd,
-        MHD_OPTION_CONNECTION_LIMIT, (unsigned)(WW_MAX_CONNECTIONS + SPARE_CONNECTIONS),
-        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)WW_IDLE_SECONDS, MHD_OPTION_NOTIFY_COMPLETED,
-        close_exchange, server, MHD_OPTION_NOTIFY_CONNECTION, count_connection, server,
-        MHD_OPTION_END);
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)(WW_MAX_CONNECTIONS + WW_SPARE_CONNECTIONS),
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)settings->limits.idle_seconds,
+        MHD_OPTION_NOTIFY_COMPLETED, close_exchange, server, MHD_OPTION_NOTIFY_CONNECTION,
+        count_connection, server, MHD_OPTION_END);
     if (server->daemon)
         return server;
     free(server);
@@ -127,14 +125,13 @@ ww_server *ww_server_start(const ww_http_settings *settings, ww_http_handler han
 void ww_server_stop(ww_server *server)
 {
     int seconds = server->settings->limits.drain_seconds;
-    struct timespec deadline = ww_deadline(CLOCK_MONOTONIC, seconds);
+    struct timespec deadline = ww_deadline(seconds);
 
     pthread_mutex_lock(&server->mutex);
     server->stopping = true;
     /* The socket is the listener's again. Shutting it down refuses new connections at once. */
     shutdown(MHD_quiesce_daemon(server->daemon), SHUT_RDWR);
-    while (server->in_flight &&
-           !pthread_cond_clockwait(&server->idle, &server->mutex, CLOCK_MONOTONIC, &deadline))
+    while (server->in_flight && !pthread_cond_timedwait(&server->idle, &server->mutex, &deadline))
         continue;
     if (server->in_flight)
         server->settings->report("giving up on %d of the requests in flight after %d s",

@@ -7,6 +7,8 @@ int ww_failure_of(const ww_err *err)
     switch (err->kind) {
     case WW_ERR_STORAGE:
         return -1;
+    case WW_ERR_NOT_FOUND:
+        return MHD_HTTP_NOT_FOUND;
     case WW_ERR_CONFLICT:
         return MHD_HTTP_CONFLICT;
     case WW_ERR_UNSUPPORTED:

@@ -69,11 +69,10 @@ static int find_endpoint(ww_exchange *exchange, ww_err *err)
 
     if (!route)
         return refuse_route(exchange, err);
-    size_t usual = strcmp(route->method, "POST") ? 0 : WW_OTHER_MEGABYTES << 20;
-    exchange->endpoint =
-        (ww_endpoint){route, route->access, route->parameters,
-                      route->takes_runs ? WW_RUNS_MEGABYTES << 20 : usual,
-                      route->takes_runs ? WW_STRANGER_RUNS_MEGABYTES << 20 : usual};
+    size_t megabytes = route->takes_runs               ? WW_RUNS_MEGABYTES
+                       : strcmp(route->method, "POST") ? 0
+                                                       : WW_OTHER_MEGABYTES;
+    exchange->endpoint = (ww_endpoint){route, route->access, route->parameters, megabytes << 20};
     return 0;
 }
 
@@ -115,8 +114,8 @@ static int work(const ww_service *service, ww_exchange *exchange, ww_err *err)
     const ww_route *route = exchange->endpoint.route;
     ww_request request = {service, exchange->access, exchange->query, .answer = json_object(),
                           .reply = &exchange->reply};
-    int rc =
-        exchange->limit ? ww_body_parse(&exchange->body, exchange->limit, &request.body, err) : 0;
+    size_t limit = exchange->endpoint.body_limit;
+    int rc = limit ? ww_body_parse(&exchange->body, limit, &request.body, err) : 0;
 
     if (!rc)
         rc = call(route, &request, err);
@@ -138,16 +137,16 @@ static int answer(void *context, ww_exchange *exchange, ww_err *err)
     ww_service *service = context;
     const ww_route *route = exchange->endpoint.route;
     sem_t *slots = &service->slots[route->work][exchange->access == WW_ACCESS_WRITE];
-    struct timespec deadline = ww_deadline(CLOCK_MONOTONIC, WW_QUEUE_SECONDS);
+    int seconds = service->http.limits.queue_seconds;
+    struct timespec deadline = ww_deadline(seconds);
 
     if (route->access == WW_ACCESS_PUBLIC)
         return work(service, exchange, err);
-    if (TEMP_FAILURE_RETRY(route->work == WW_WORK_WRITING
-                               ? sem_wait(slots)
-                               : sem_clockwait(slots, CLOCK_MONOTONIC, &deadline)))
+    if (TEMP_FAILURE_RETRY(route->work == WW_WORK_WRITING ? sem_wait(slots)
+                                                          : sem_timedwait(slots, &deadline)))
         return WW_REFUSE(err, MHD_HTTP_SERVICE_UNAVAILABLE,
                          "the server is busy: other requests kept this one waiting for %d s",
-                         WW_QUEUE_SECONDS);
+                         seconds);
     int rc = work(service, exchange, err);
     sem_post(slots);
     return rc;

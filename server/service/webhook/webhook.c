@@ -121,8 +121,8 @@ static void *keep_watch(void *context)
 
     do {
         tick(webhook);
-        next = ww_deadline(CLOCK_MONOTONIC, 1);
-    } while (sem_clockwait(&webhook->stop, CLOCK_MONOTONIC, &next));
+        next = ww_deadline(1);
+    } while (sem_timedwait(&webhook->stop, &next));
     return NULL;
 }
 
@@ -143,7 +143,7 @@ ww_webhook *ww_webhook_start(ww_db *db, const ww_webhook_settings *settings, ww_
 
 void ww_webhook_stop(ww_webhook *webhook)
 {
-    struct timespec deadline = ww_deadline(CLOCK_REALTIME, STOP_SECONDS);
+    struct timespec deadline = ww_deadline(STOP_SECONDS);
 
     if (!webhook)
         return;
