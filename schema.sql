@@ -357,14 +357,14 @@ CREATE VIEW results AS SELECT
     run.card,                             -- the UUID of the physical unit
     run.driver,                           -- the driver's version
     (SELECT json FROM environment WHERE id = run.environment_id) AS environment,
-                                          -- JSON: environment ->> 'toolkit'
+                                          -- JSON: json_extract(environment, '$.toolkit')
     state.benchmark,                      -- the benchmark's name; PROGRAM/NAME where two programs
                                           -- have a benchmark of that name
-    state.axes,                           -- JSON, whose values are text: CAST(axes ->> 'Elements'
-                                          -- AS INTEGER)
+    state.axes,                           -- JSON, whose values are text:
+                                          -- CAST(json_extract(axes, '$.Elements') AS INTEGER)
     series.policy,                        -- the policy's name, such as 'default'
     (SELECT json FROM policy_params WHERE id = result.policy_params_id) AS policy_params,
-                                          -- JSON: policy_params ->> '$.lookback.items_per_thread'
+                                          -- JSON: json_extract(policy_params, '$.algorithm')
     result.role,                          -- 'candidate', 'alternative', 'peer' or 'ceiling'
     result.code_hash,                     -- of the compiled code
     result.status,                        -- 'ok', 'skipped', 'wrong', 'crashed' or 'timeout'

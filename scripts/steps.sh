@@ -12,8 +12,7 @@ answer_help() {
 
 # build_quietly [OPTION...]: the options go to `cmake --build`
 build_quietly() {
-    need_build_packages
-    install_missing
+    provide need_build_packages
     echo "Building in build/, with the log in build/build.log" >&2
     cmake -S . -B build --log-level=WARNING >/dev/null
     cmake --build build --parallel "$(nproc)" "$@" >build/build.log 2>&1 || {

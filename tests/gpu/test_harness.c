@@ -36,7 +36,7 @@ TEST(the_quick_suite_is_right_and_describes_the_card)
     RUN(0, "warpwatch-bench", BRIEFLY, "--quick", "--cache", "both", "-d", "0", "-b", "rle_encode");
     assert_string_equal(
         recorded("SELECT count(*) FROM results WHERE policy = 'default' AND status = 'ok' "
-                 "AND length(code_hash) = 32 AND environment ->> 'toolkit' > ''"),
+                 "AND length(code_hash) = 32 AND json_extract(environment, '$.toolkit') > ''"),
         "24");
 }
 

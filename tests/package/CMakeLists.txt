@@ -17,5 +17,12 @@ foreach(script demo quickstart test)
         LABELS package PASS_REGULAR_EXPRESSION "^Builds [^\n]+\n[^\n]+\n$" TIMEOUT 60)
 endforeach()
 
+foreach(case old_node no_installer conda source)
+    add_test(NAME package.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_installing ${case}
+        ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+    set_tests_properties(package.${case} PROPERTIES LABELS package SKIP_RETURN_CODE 77 TIMEOUT 600)
+endforeach()
+set_tests_properties(package.source PROPERTIES RESOURCE_LOCK install_manifest)
+
 add_test(NAME package.includes COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_includes ${PROJECT_SOURCE_DIR})
 set_tests_properties(package.includes PROPERTIES LABELS package)

@@ -9,10 +9,17 @@ void copy_fixtures(void)
     RUN(0, "sh", "-c", "cp -R \"$WW_SOURCE\"/tests/fixtures/* . && chmod -R u+w .");
 }
 
+#define RESPELL_CHANGE(from, to)                                                                   \
+    "PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = replace(sql, '" from "', '" to    \
+    "') WHERE name = 'change'"
+
+/* SQLite 3.37 refuses whole numbers in that version's table `change` while it is STRICT. */
 void write_first_version(const char *path)
 {
-    query(path, RUN(0, "sh", "-c", "cd \"$WW_SOURCE/tests/core\" && cat schema-1.sql rows-1.sql")
-                    ->out.data);
+    query(path, RUN(0, "sh", "-c", "cat \"$WW_SOURCE/tests/core/schema-1.sql\"")->out.data);
+    query(path, RESPELL_CHANGE(" STRICT", " /**/"));
+    query(path, RUN(0, "sh", "-c", "cat \"$WW_SOURCE/tests/core/rows-1.sql\"")->out.data);
+    query(path, RESPELL_CHANGE(" /**/", " STRICT"));
 }
 
 ww_buf read_file(const char *path)
