@@ -1,5 +1,5 @@
-/* Without -b, the axes and policies that the options name say which benchmarks are meant. So a
- * command keeps working when a program gains a benchmark with other axes. */
+/* Without -b, the harness runs the benchmarks that have the axes and policies which the options
+ * name. A command therefore keeps working when a program gains a benchmark with other axes. */
 #ifndef WW_BENCH_PLAN_NARROWING_H
 #define WW_BENCH_PLAN_NARROWING_H
 

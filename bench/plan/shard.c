@@ -29,8 +29,8 @@ static int choose_shard(const ww_arguments *args, ww_shard *shard, ww_err *err)
     return 0;
 }
 
-/* It covers all that the split depends on but the count, so shards that agree in it fit together.
- */
+/* The fingerprint covers every input of the split except the count, so shards with equal
+ * fingerprints fit together. */
 static char *fingerprint(const ww_plan *plan, const piece *pieces)
 {
     char hex[WW_HASH_TEXT_SIZE];
@@ -59,14 +59,15 @@ static int costliest_first(const void *left, const void *right)
 
     if (a->cost != b->cost)
         return a->cost > b->cost ? -1 : 1;
-    /* In a fixed shuffle, or one shard would get every state with the slowest value of an axis that
-     * the estimate knows nothing of. */
+    /* Ties are broken by a fixed shuffle. Otherwise one shard could get every state with the
+     * slowest value of an axis that the estimate ignores. */
     uint64_t first = ww_random_bits(&(ww_random){a->job}),
              second = ww_random_bits(&(ww_random){b->job});
     return (first > second) - (first < second);
 }
 
-/* Each state in turn, the costliest first, goes to the shard that has least so far. */
+/* Longest processing time first: each state, in order of falling cost, goes to the least loaded
+ * shard. */
 static void keep_share(piece *pieces, const ww_shard *shard, ww_plan *plan)
 {
     uint64_t *loads = ww_alloc((size_t)shard->count, sizeof *loads);
@@ -100,8 +101,8 @@ int ww_keep_shard(const ww_arguments *args, ww_plan *plan, ww_err *err)
         pieces[i].job = i;
         rc = ww_job_cost(&plan->jobs.at[i], args->rounds, &pieces[i].cost, err);
     }
-    /* A part of a rerun is recorded as no shard, so it neither stands in for one nor needs others.
-     */
+    /* A part of a rerun is not recorded as a shard, so that it neither replaces one nor waits for
+     * others. */
     if (!rc && !args->only) {
         plan->shard = (ww_shard){shard.index, shard.count, fingerprint(plan, pieces)};
         ww_shard_add_labels(&plan->shard, plan->labels);

@@ -49,7 +49,8 @@ int ww_interrupted(void)
 {
     sigset_t now;
 
-    /* A wait that finds a message at once lets nothing through, so do it here. */
+    /* A wait that finds a message at once never unblocks the signals, so they are unblocked
+     * here. */
     pthread_sigmask(SIG_SETMASK, &old_mask, &now);
     pthread_sigmask(SIG_SETMASK, &now, NULL);
     return arrived;

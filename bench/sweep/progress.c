@@ -21,7 +21,7 @@ static int terminal_width(void)
     return size.ws_col ? size.ws_col : 80;
 }
 
-/* The first round also compiles and checks, so the later ones are judged by themselves. */
+/* The first round also compiles and checks, so the time left is estimated from the later ones. */
 static void add_time_left(ww_progress *progress, size_t done, ww_buf *line)
 {
     double now = ww_host_clock_s();

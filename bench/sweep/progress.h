@@ -22,10 +22,10 @@ void ww_progress_show(ww_progress *progress, int round, size_t state, const ww_j
 void ww_progress_status(ww_progress *progress, bool also_in_a_log, const char *format, ...)
     WW_PRINTF(3);
 
-/* A line that stays, even when quiet. */
+/* Prints a permanent line, even under --quiet. */
 void ww_progress_say(ww_progress *progress, const char *format, ...) WW_PRINTF(2);
 
-/* Whether a line is rewritten, which anything else that is printed would run into. */
+/* Whether a progress line is on the terminal, which must be cleared before other output. */
 bool ww_progress_rewrites(const ww_progress *progress);
 
 /* Prints a worker's output as it is, in the place of that line. */

@@ -5,10 +5,10 @@
 
 enum {
     PATIENCE_OUTSIDE_LAUNCHES = 10, /* times --kill-after */
-    GRACE_S = 1,                    /* for the flushes and the quick launches of a turn */
+    GRACE_S = 1,                    /* for the flushes and quick launches of a burst */
 };
 
-/* One request, as far as the worker has got with it. */
+/* The progress of one request. */
 typedef struct {
     ww_tally *tally;
     json_t *busy; /* its latest such event */
@@ -139,7 +139,7 @@ static bool has_nobody_to_blame(const exchange *x)
     return x->busy && !json_array_size(json_object_get(x->busy, "busy"));
 }
 
-/* Any other attempt that fails takes at least one policy out, so this ends. */
+/* Every other failed attempt removes at least one policy, so the loop ends. */
 int ww_session_measure(ww_session *session, ww_tally *tally, int rounds, ww_err *err)
 {
     for (bool is_done = false; !is_done && !ww_interrupted();) {

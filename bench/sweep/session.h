@@ -24,7 +24,7 @@ typedef struct {
     ww_worker worker;
 } ww_session;
 
-/* Takes a state through one of `rounds` rounds. A policy that fails is only recorded as that. */
+/* Measures one of a state's `rounds` rounds. A failed policy is recorded, and is no error here. */
 int ww_session_measure(ww_session *session, ww_tally *tally, int rounds, ww_err *err);
 
 /* Ends the worker, so that the next round is in a fresh one. */

@@ -17,21 +17,21 @@ typedef struct {
     } tallies;
     ww_session session;
     ww_progress progress;
-    bool warned_of_company;
+    bool warned_of_other_process;
 } sweep;
 
 /* Between rounds no worker runs, so every process on the card is someone else's. */
-static void look_for_company(sweep *s)
+static void look_for_other_processes(sweep *s)
 {
     const ww_device_info *device = &s->target->info;
     unsigned count =
-        device->is_gpu && !s->warned_of_company ? ww_nvml_process_count(device->uuid) : 0;
+        device->is_gpu && !s->warned_of_other_process ? ww_nvml_process_count(device->uuid) : 0;
 
     if (count) {
         ww_progress_say(&s->progress,
                         "warning: %u other process%s using GPU %d, which disturbs the timings",
                         count, count == 1 ? " is" : "es are", s->target->index);
-        s->warned_of_company = true;
+        s->warned_of_other_process = true;
     }
 }
 
@@ -39,7 +39,7 @@ static int measure_round(sweep *s, int round, ww_err *err)
 {
     int rc = 0;
 
-    look_for_company(s);
+    look_for_other_processes(s);
     for (size_t i = 0; i < s->tallies.count && !rc && !ww_interrupted(); i++) {
         ww_progress_show(&s->progress, round, i, s->tallies.at[i].job);
         rc = ww_session_measure(&s->session, &s->tallies.at[i], s->settings->args->rounds, err);

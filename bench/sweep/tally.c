@@ -82,7 +82,7 @@ static void record_samples(ww_entry *entry, const json_t *event)
     entry->result.items = json_integer_value(json_object_get(event, "items"));
     entry->clock_sum_mhz += mhz;
     entry->clock_rounds += mhz > 0;
-    /* One round that was cut short is worth knowing. */
+    /* The result reports a timeout if any of its rounds had one. */
     if (!ww_same_text(entry->result.stop_reason, "timeout"))
         replace_text(&entry->result.stop_reason, ww_json_member(event, "stop_reason"));
 }
@@ -99,7 +99,8 @@ void ww_tally_fail(ww_tally *tally, const json_t *ids, ww_status status, const c
 
         free(result->message);
         if (status == WW_STATUS_SKIPPED && result->samples_ns.count) {
-            /* A neighbour that took the memory for a moment does not undo the other rounds. */
+            /* A skip in one round, as when another process took the memory, keeps the other
+             * rounds. */
             result->message = ww_format("a round was skipped: %s", message);
         } else {
             result->status = status;

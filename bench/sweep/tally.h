@@ -1,4 +1,4 @@
-/* What the rounds so far have found for one state on one device. */
+/* Accumulates the results of one state on one device over the rounds. */
 #ifndef WW_BENCH_SWEEP_TALLY_H
 #define WW_BENCH_SWEEP_TALLY_H
 
@@ -21,7 +21,7 @@ typedef struct {
     bool is_checked;
     bool keeps_state; /* the worker is to keep it set up for the next request */
 
-    /* What the worker has said of the state. */
+    /* What the worker has reported about the state. */
     bool has_type, has_items, has_checks;
     ww_type type;
 } ww_tally;

@@ -82,14 +82,16 @@ static bool has_ended(const ww_worker *worker)
 
 ww_reception ww_worker_receive(ww_worker *worker, double timeout_s, json_t **message)
 {
-    /* In slices, since a child of the worker may keep the channel open after it has died. */
+    /* Waits in short intervals, since a child of the worker may keep the channel open after the
+     * worker has died. */
     for (double left_s = timeout_s; !ww_interrupted();) {
         struct timespec slice = {0, (long)(fmin(left_s, SLICE_S) * 1e9)};
         double start_s = ww_host_clock_s();
         ww_reception reception =
             ww_channel_receive(&worker->channel, &slice, ww_interrupts_let_through(), message);
 
-        /* At most a slice, since the time for which a job was suspended is no sign of a hang. */
+        /* Counts at most one interval, since time during which the job was suspended is no sign of
+         * a hang. */
         left_s -= fmin(ww_host_clock_s() - start_s, SLICE_S);
         pass_on_output(worker);
         if (reception == WW_RECEIVED || reception == WW_CLOSED)

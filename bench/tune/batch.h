@@ -1,4 +1,4 @@
-/* Some of a class's candidates, measured side by side in one state. */
+/* A batch: some of a class's candidates, measured side by side in one state. */
 #ifndef WW_BENCH_TUNE_BATCH_H
 #define WW_BENCH_TUNE_BATCH_H
 
@@ -9,7 +9,7 @@ typedef struct {
     size_t count;
 } ww_indexes;
 
-/* It must stay where it is, since the tally points at the job. */
+/* It must not be moved or copied, since the tally points at the job. */
 typedef struct {
     ww_job job;
     ww_tally tally; /* its entries are the candidates, in the order given */

@@ -1,5 +1,5 @@
-/* A class is the selected states that one row of tunings would serve: those of one type and one
- * range of sizes on one device, which get the same policy today. */
+/* A class is a set of selected states that one row of tunings would serve. They have the same type,
+ * range of sizes and device, and get the same policy today. */
 #ifndef WW_BENCH_TUNE_CLASSES_H
 #define WW_BENCH_TUNE_CLASSES_H
 

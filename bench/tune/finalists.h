@@ -1,4 +1,4 @@
-/* Chooses who meets the present policy in the finals. */
+/* Chooses the finalists: the candidates that are compared with the present policy at the end. */
 #ifndef WW_BENCH_TUNE_FINALISTS_H
 #define WW_BENCH_TUNE_FINALISTS_H
 

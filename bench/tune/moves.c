@@ -50,7 +50,8 @@ int ww_nearby_value(const ww_policy_field *field, int value, ww_random *random)
 
     if (field->choices)
         return ww_any_value(field, random);
-    /* No factor leads away from zero or to it, and it often switches something off. */
+    /* Multiplying never reaches or leaves zero, yet zero often switches a feature off and is worth
+     * trying. */
     if (!value)
         return clamped(
             field, step_of(field) *

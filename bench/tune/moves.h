@@ -11,7 +11,7 @@
 /* Another value, usually within a factor of two and rarely beyond four. */
 int ww_nearby_value(const ww_policy_field *field, int value, ww_random *random);
 
-/* About `factor` times the value, and round: the good values of most fields are. */
+/* A round number near `factor` times the value, since the good values of most fields are round. */
 int ww_scaled_value(const ww_policy_field *field, int value, double factor, ww_random *random);
 
 /* Any value, each as likely as the next. */

@@ -20,7 +20,7 @@ typedef struct {
 
 static const effort screening = {4, 0.02}, closer_look = {16, 0.1};
 
-/* In the logarithm of the time, so each is about a fraction of it. */
+/* These are differences of log times, so 0.01 is about 1%. */
 #define CLEARLY_BEHIND 0.2
 #define IN_CONTENTION 0.04
 #define HARMLESS_LOSS 0.01
@@ -78,7 +78,7 @@ static double gap(const ww_candidate *candidate, const ww_candidate *other, size
     return sum / (double)states;
 }
 
-/* A loss in any one state weighs more than a gain in the others, so that none is sacrificed. */
+/* A slowdown in one state weighs more than a gain in the others, so that no state is sacrificed. */
 static void score(const ww_search *search, ww_candidate *candidate)
 {
     const ww_candidate *present = &search->at[WW_PRESENT];
@@ -157,7 +157,7 @@ static int screen(ww_race *race, ww_err *err)
     return rc;
 }
 
-/* The best of many is partly the luckiest, so the leaders are measured again. */
+/* The best of many measurements is biased by noise, so the leaders are measured again. */
 int ww_race_run(ww_race *race, ww_err *err)
 {
     const ww_search *search = &race->tuned->search;

@@ -1,4 +1,5 @@
-/* Scores a class's new candidates, spending little on those that are clearly behind. */
+/* Scores a class's new candidates by racing: they are measured state by state, and those that are
+ * clearly slower are dropped early. */
 #ifndef WW_BENCH_TUNE_RACE_H
 #define WW_BENCH_TUNE_RACE_H
 

@@ -55,8 +55,8 @@ static bool same_conditions(const json_t *a, const json_t *b)
            !json_object_get(a, "types") == !json_object_get(b, "types");
 }
 
-/* Takes the new row's type out of the rows that it replaces. One that is left with none goes, and
- * passes on its note. */
+/* Removes the new row's type from the rows that it replaces. A row with no type left is deleted,
+ * and the new row inherits its note. */
 static void make_way(json_t *rows, json_t *made, bool has_algorithms)
 {
     const json_t *type = json_array_get(json_object_get(made, "types"), 0);

@@ -8,8 +8,8 @@
 /* The file's document, or one without rows if the file is absent or empty. */
 json_t *ww_rows_read(const char *path, const ww_policy_type *type, ww_err *err);
 
-/* Afterwards the document gives the class's winner for the whole class. It gains no row for a
- * present policy that it gave already. */
+/* Updates the document so that it selects the winner for the whole class. It adds no row if the
+ * document already selects that policy. */
 int ww_rows_update(json_t *document, const ww_tune_class *tuned, ww_err *err);
 
 #endif

@@ -19,7 +19,8 @@ enum {
 #define FULL_EFFECT 0.08
 #define LEAST_WEIGHT 0.004
 
-/* Against 1 for the most hopeful algorithm. Another may only have had a worse start. */
+/* The most promising algorithm has weight 1. Another keeps some, since it may only have had a worse
+ * start. */
 #define LEAST_SHARE 0.4
 
 /* One algorithm's part of the search. */
@@ -31,7 +32,7 @@ typedef struct {
     size_t fields;
     double *gains; /* for each candidate: what it gained on its parent, fading with age */
     size_t candidates;
-    double hope; /* the score that it may come to, at its recent pace */
+    double hope; /* its projected score, at its recent rate of gain */
 } branch;
 
 int ww_search_algorithm(const ww_search *search, const void *policy)
@@ -227,7 +228,7 @@ static void nudge(const branch *b, size_t field, void *policy, ww_random *random
             ww_nearby_value(&b->block.fields[field], get(b, field, policy), random));
 }
 
-/* Fields often count by their product, as threads and items do in a tile. */
+/* Often only the product of two fields matters, as with threads and items in a tile. */
 static void trade(const branch *b, void *policy, ww_random *random)
 {
     double factor = exp2(0.25 + ww_random_fraction(random));
@@ -312,7 +313,7 @@ static bool propose_one(ww_search *search, const branch *branches, void *policy,
 
 void ww_search_propose(ww_search *search, size_t count)
 {
-    /* From what a resumed search knows too. */
+    /* This includes the candidates that a resumed search has loaded. */
     ww_random random = {search->seed * 1000003 + search->count};
     branch branches[WW_ALGORITHM_COUNT] = {0};
     void *policy = ww_alloc(1, search->problem.policy_type->size);

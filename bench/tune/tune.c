@@ -113,7 +113,7 @@ static void show_progress(tuner *t, const ww_tune_class *tuned, double left_s, b
     ww_buf_free(&name);
 }
 
-/* What won in a class nearby is often good here too. */
+/* The winner of a neighbouring class is often a good candidate here too. */
 static void borrow_winners(tuner *t, ww_tune_class *tuned)
 {
     for (const ww_tune_class *other = t->classes.at; other < tuned; other++) {
@@ -191,7 +191,7 @@ static int search_class(tuner *t, ww_session *session, ww_tune_class *tuned, dou
     return ww_journal_append(&t->journal, tuned, err);
 }
 
-/* What the finals leave for searching this class and the later ones. */
+/* The time that is left for searching this class and the later ones, after reserving the finals. */
 static double seconds_to_share(const tuner *t, size_t index, double least_finals_s)
 {
     const ww_arguments *args = t->settings->args;
@@ -201,9 +201,9 @@ static double seconds_to_share(const tuner *t, size_t index, double least_finals
     return t->left_s - fmax(fmin(finals_s, MOST_FOR_FINALS * args->budget_s), least_finals_s);
 }
 
-/* Each class gets an even share of what those before it have left. The shortest search may take
- * more than that, so one is begun only if there is time for it and its finals; but the first always
- * is. */
+/* Each class gets an equal share of the remaining time. Even the shortest search may exceed that
+ * share, so a search begins only if there is time for it and its finals. The first class is always
+ * searched. */
 static int search_all(tuner *t, ww_err *err)
 {
     ww_session *session = t->sessions.at;

@@ -77,7 +77,7 @@ int ww_buffers_remember_inputs(ww_state *state, ww_err *err)
         buffer->expected = ww_device_alloc(state->device, buffer->bytes, err);
         buffer->expected_count = buffer->bytes;
         buffer->item_size = 1;
-        /* Without room for the copy, measuring the state matters more than this check. */
+        /* If there is no memory for the copy, the state is measured without this check. */
         if (buffer->expected ? state->device->ops->copy(state->device, buffer->expected,
                                                         buffer->memory, buffer->bytes, err)
                              : err->kind != WW_ERR_UNSUPPORTED)

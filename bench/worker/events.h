@@ -1,4 +1,4 @@
-/* What a worker tells the harness during a round (bench/channel.h has the messages). */
+/* What a worker tells the harness during a round (bench/common/channel.h has the messages). */
 #ifndef WW_BENCH_WORKER_EVENTS_H
 #define WW_BENCH_WORKER_EVENTS_H
 

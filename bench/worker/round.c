@@ -155,7 +155,7 @@ static int check(round_run *run, ww_trial *trial, bool *wrong)
     return -1;
 }
 
-static int take_turn(round_run *run, ww_trial *trial, bool *wrong)
+static int take_burst(round_run *run, ww_trial *trial, bool *wrong)
 {
     ww_state *state = run->state;
 
@@ -163,9 +163,9 @@ static int take_turn(round_run *run, ww_trial *trial, bool *wrong)
         return 0;
     ww_tell_busy(run->listener, trial->ids, "launching",
                  state->hot ? state->method.batch_size + 1 : 1);
-    if (ww_sample_turn(state, trial, &run->err))
+    if (ww_sample_burst(state, trial, &run->err))
         return -1;
-    /* Now, while it is known whose stray write it was. */
+    /* Checks the guards now, while a stray write can still be attributed to this policy. */
     return run->checks && (ww_buffers_verify(state, trial, NULL, wrong, &run->err) || *wrong) ? -1
                                                                                               : 0;
 }
@@ -186,13 +186,13 @@ static int sample(round_run *run)
     if (unfinished_trials(run) && ww_warm_up_timer(run->state, &run->err))
         return give_up(run, run->ids, NULL, false);
     for (size_t active; (active = unfinished_trials(run));
-         on_stream += active * WW_SAMPLES_PER_TURN) {
+         on_stream += active * WW_SAMPLES_PER_BURST) {
         if (on_stream >= SAMPLES_PER_STREAM) {
             if (ww_device_renew_stream(run->state->device, &run->err))
                 return give_up(run, run->ids, NULL, false);
             on_stream = 0;
         }
-        if (for_each(run, take_turn))
+        if (for_each(run, take_burst))
             return -1;
     }
     return 0;
@@ -204,8 +204,8 @@ static int remember_inputs(ww_state *state, void *data, ww_err *err)
     return ww_buffers_remember_inputs(state, err);
 }
 
-/* Before and after, since a policy may go wrong only once it has run a while; and with two poisons,
- * since the right value may equal one. */
+/* A policy is checked before and after sampling, since it may go wrong only after running for a
+ * while. The two checks use different poison bytes, since the right value may equal one of them. */
 static int check_and_sample(round_run *run)
 {
     if (unfinished_trials(run) && !run->state->has_reference) {

@@ -6,8 +6,8 @@
 #include "core/base/alloc.h"
 #include "kernels/runtime/host/host_device.h"
 
-/* Slow work takes shorter turns, so that the harness hears from the worker. */
-#define MAX_TURN_S 0.05
+/* Slow work gets shorter bursts, so that the harness hears from the worker regularly. */
+#define MAX_BURST_S 0.05
 
 static int misuse(ww_state *state, const char *message, ww_err *err)
 {
@@ -92,7 +92,7 @@ static int take_sample(ww_state *state, ww_trial *trial, double *ns, ww_err *err
     return rc;
 }
 
-/* Reads the clock after a turn. One that was set low is not throttled; one that is held low is. */
+/* Reads the clock after a burst. A clock that the user locked low does not count as throttled. */
 static bool is_throttled(ww_state *state, ww_trial *trial)
 {
     ww_device *device = state->device;
@@ -106,7 +106,7 @@ static bool is_throttled(ww_state *state, ww_trial *trial)
     return false;
 }
 
-static void keep_turn(ww_state *state, ww_trial *trial, const double *ns, size_t count)
+static void keep_burst(ww_state *state, ww_trial *trial, const double *ns, size_t count)
 {
     if (is_throttled(state, trial)) {
         for (size_t i = 0; i < count; i++)
@@ -120,13 +120,13 @@ static void keep_turn(ww_state *state, ww_trial *trial, const double *ns, size_t
     }
 }
 
-static size_t turn_length(const ww_method *method, const ww_trial *trial)
+static size_t burst_length(const ww_method *method, const ww_trial *trial)
 {
     size_t target = (size_t)WW_MAX(method->target_samples, method->min_samples);
 
     if (method->criterion != WW_STOP_SAMPLE_COUNT)
-        return WW_SAMPLES_PER_TURN;
-    return WW_MIN(WW_SAMPLES_PER_TURN, target - trial->samples.ns.count);
+        return WW_SAMPLES_PER_BURST;
+    return WW_MIN(WW_SAMPLES_PER_BURST, target - trial->samples.ns.count);
 }
 
 static double seconds_since(uint64_t start_ns)
@@ -134,11 +134,11 @@ static double seconds_since(uint64_t start_ns)
     return (double)(ww_host_clock_ns() - start_ns) / 1e9;
 }
 
-int ww_sample_turn(ww_state *state, ww_trial *trial, ww_err *err)
+int ww_sample_burst(ww_state *state, ww_trial *trial, ww_err *err)
 {
-    double allowed_s = fmin(MAX_TURN_S, state->method.timeout_s - trial->spent_s);
+    double allowed_s = fmin(MAX_BURST_S, state->method.timeout_s - trial->spent_s);
     uint64_t start_ns = ww_host_clock_ns();
-    double ns[WW_SAMPLES_PER_TURN] = {0};
+    double ns[WW_SAMPLES_PER_BURST] = {0};
     size_t count = 0;
 
     if (state->hot && ww_state_launch(state, trial, err)) /* another policy has had the cache */
@@ -146,8 +146,8 @@ int ww_sample_turn(ww_state *state, ww_trial *trial, ww_err *err)
     do {
         if (take_sample(state, trial, &ns[count++], err))
             return -1;
-    } while (count < turn_length(&state->method, trial) && seconds_since(start_ns) < allowed_s);
-    keep_turn(state, trial, ns, count);
+    } while (count < burst_length(&state->method, trial) && seconds_since(start_ns) < allowed_s);
+    keep_burst(state, trial, ns, count);
     trial->spent_s += seconds_since(start_ns);
     if (!trial->stop_reason && trial->spent_s >= state->method.timeout_s)
         trial->stop_reason = "timeout";

@@ -5,14 +5,14 @@
 #include "bench/worker/state.h"
 
 enum {
-    WW_SAMPLES_PER_TURN = 8
+    WW_SAMPLES_PER_BURST = 8
 };
 
 /* Times nothing, so that what the timer allocates and compiles is not charged to a policy. */
 int ww_warm_up_timer(ww_state *state, ww_err *err);
 
-/* Takes a few samples, so that the policies can take turns, and sets the trial's stop_reason once
- * it has enough. */
-int ww_sample_turn(ww_state *state, ww_trial *trial, ww_err *err);
+/* Takes a burst of a few samples, so that the policies can be interleaved. Sets the trial's
+ * stop_reason once it has enough. */
+int ww_sample_burst(ww_state *state, ww_trial *trial, ww_err *err);
 
 #endif

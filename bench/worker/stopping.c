@@ -47,7 +47,8 @@ void ww_stopping_add(ww_stopping *stopping, const ww_method *method, double ns)
     *WW_PUSH(&stopping->history) = watched;
 }
 
-/* Low enough, or as it was with half the samples, so that more will not lower it. */
+/* Whether the noise is low enough, or is the same as with half the samples, so that more will not
+ * lower it. */
 static bool noise_is_known(const ww_stopping *stopping, const ww_method *method)
 {
     size_t count = stopping->ns.count;

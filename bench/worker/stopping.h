@@ -1,4 +1,4 @@
-/* The samples of one round, and whether the stopping criterion is content with them. */
+/* The samples of one round, and whether they meet the stopping criterion. */
 #ifndef WW_BENCH_WORKER_STOPPING_H
 #define WW_BENCH_WORKER_STOPPING_H
 

@@ -18,7 +18,7 @@ void *ww_realloc(void *memory, size_t count, size_t size) __attribute__((returns
 char *ww_strdup(const char *text);
 char *ww_strndup(const char *text, size_t length) __attribute__((returns_nonnull));
 
-/* Makes room for one more element after `count`, and zeroes it. */
+/* Grows the array by one element after `count`, and zeroes that. */
 void *ww_grow(void *elements, size_t count, size_t size) __attribute__((returns_nonnull));
 
 /* Appends a zeroed element to a `struct { T *at; size_t count; }` and returns its address. The list

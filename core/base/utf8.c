@@ -92,10 +92,10 @@ static int convert_utf16(ww_buf *file, ww_err *err)
 
     if (converter == (iconv_t)-1)
         return WW_FAIL(err, "cannot convert from UTF-16: %s", strerror(errno));
-    size_t unread = file->size, room = 2 * file->size;
-    char *text = ww_alloc(room, 1), *in = file->data, *end = text;
+    size_t unread = file->size, capacity = 2 * file->size;
+    char *text = ww_alloc(capacity, 1), *in = file->data, *end = text;
     int rc = 0;
-    if (iconv(converter, &in, &unread, &end, &room) == (size_t)-1)
+    if (iconv(converter, &in, &unread, &end, &capacity) == (size_t)-1)
         rc = WW_FAIL(err, "byte %zu: invalid UTF-16", file->size - unread);
     file->size = 0;
     ww_buf_add(file, text, (size_t)(end - text));

@@ -44,9 +44,9 @@ typedef enum {
 typedef struct {
     const char *name;
 
-    /* Its fields, as "threads=256,unroll=4". Those left out are as in the table's first row or,
-     * for a policy type with algorithms, as the selector picks them: the best of the algorithm that
-     * the policy is named after, or else the best of all. */
+    /* Its fields, such as "threads=256,unroll=4". A field that is left out has its value in the
+     * table's first row. For a policy type with algorithms the selector supplies it instead, from
+     * the tuning of the algorithm that the policy is named after, or else from the best tuning. */
     const char *fields;
 
     ww_role role;
@@ -80,15 +80,15 @@ typedef struct {
     ww_hook release;   /* for each policy that was prepared; not after a fault */
     ww_hook tear_down; /* after a `set_up` that succeeded; not after a fault */
 
-    /* A guess at the nanoseconds of one launch, by which --shard evens out its parts. It must
-     * follow from the axes alone: the state has no device yet. By default the largest integer among
-     * them, on an axis of powers of two if there is one, is taken for a count of items to be
-     * copied. */
+    /* Estimates the nanoseconds of one launch, which --shard uses to balance the shards. It may
+     * read only the axes, since the state has no device yet. The default is the time to copy as
+     * many items as the largest value on an axis of powers of two, or else on an axis of
+     * integers. */
     double (*launch_ns)(ww_state *state);
 } ww_benchmark;
 
-/* Returns the exit code. Rounds are measured by running the program again, so whatever precedes
- * this call happens in each of them, and must come to the same benchmarks. */
+/* Returns the exit code. Each round is measured by running the program again, so the code before
+ * this call runs in every round, and must produce the same benchmarks each time. */
 int ww_bench_main(const ww_benchmark *benchmarks, size_t count, int argc, char **argv);
 
 /* The value on an axis. Asking for one that is absent, or of another kind, fails the hook. */
@@ -102,27 +102,28 @@ ww_device *ww_state_device(const ww_state *state);
 /* The stream for the work. It changes between launches, so ask each time. */
 void *ww_state_stream(const ww_state *state);
 
-/* Only in `set_up`. What one launch handles: its items, and the bytes that it reads plus those that
- * it writes. */
+/* Call these in `set_up`. They give the items that one launch handles, and the bytes that it reads
+ * plus those that it writes. */
 void ww_state_set_items(ww_state *state, uint64_t items);
 void ww_state_set_bytes(ww_state *state, uint64_t bytes);
 
-/* Only in `set_up`. What the selector is asked about, with the items, for a policy type with
- * algorithms. */
+/* Call this in `set_up`. For a policy type with algorithms, the selector chooses a tuning by this
+ * type and the number of items. */
 void ww_state_set_type(ww_state *state, ww_type type);
 
 /* Adds to the run's environment, such as the version of a library. */
 void ww_state_set_environment(ww_state *state, const char *key, const char *value);
 
-/* Buffers in device memory, between guard bytes, and freed with the state. `contents` is in host
- * memory, or NULL. Policies must not change an input that they share. An output is poisoned before
- * each launch that is checked; that suits scratch memory too. One that `prepare` allocates belongs
- * to that policy. */
+/* These allocate device memory between guard bytes, which is freed with the state. `contents` is in
+ * host memory, or NULL. Policies must not change an input that they share. An output is filled with
+ * a poison byte before each checked launch, so use outputs for temporary storage too. A buffer that
+ * `prepare` allocates belongs to that policy. */
 void *ww_state_input(ww_state *state, const char *name, const void *contents, size_t bytes,
                      ww_err *err);
 void *ww_state_output(ww_state *state, const char *name, size_t bytes, ww_err *err);
 
-/* Host memory that lasts until the hook returns. Too much of it skips the state. */
+/* Allocates host memory that lasts until the hook returns. If there is too little, the state is
+ * skipped. */
 void *ww_state_temporary(ww_state *state, size_t bytes, ww_err *err);
 
 /* Candidates and peers must write exactly these items, which are in host memory, at the start of
@@ -130,9 +131,10 @@ void *ww_state_temporary(ww_state *state, size_t bytes, ww_err *err);
 int ww_state_expect(ww_state *state, void *output, const void *items, size_t count,
                     size_t item_size, ww_err *err);
 
-/* The current policy: its name, its struct of the benchmark's policy type, and memory of its own.
- * There is none in `set_up`, `reference` and `tear_down`. Policies with equal fields are measured
- * once, so asking for the name of such a one fails the hook. */
+/* These return the current policy's name, its struct of the benchmark's policy type, and its
+ * private memory. There is no current policy in `set_up`, `reference` and `tear_down`. Policies
+ * with equal fields are measured once, so asking for the name of a policy that has fields fails the
+ * hook. */
 const char *ww_state_policy_name(ww_state *state);
 const void *ww_state_policy(ww_state *state);
 void *ww_state_policy_data(ww_state *state);
@@ -141,9 +143,9 @@ void *ww_state_policy_data(ww_state *state);
  * other JSON is stored as that, and any other as text. */
 void ww_state_report(ww_state *state, const char *key, const char *format, ...) WW_PRINTF(3);
 
-/* Says that a launch under the current policy does its work this many times over, as work that is
- * much shorter than a launch must. The times that are recorded are then those of one repetition,
- * and so should the state's items and bytes be. */
+/* Declares that a launch under the current policy repeats its work this many times, which work that
+ * is much shorter than a launch must do. The recorded times are those of one repetition, so give
+ * the state's items and bytes for one repetition too. */
 void ww_state_set_repeats(ww_state *state, unsigned repeats);
 
 /* Identifies the current policy's code, where it is not launched through this library. */

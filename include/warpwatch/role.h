@@ -1,4 +1,4 @@
-/* What a policy is to the others of its benchmark. */
+/* How a policy relates to the other policies of its benchmark. */
 #ifndef WARPWATCH_ROLE_H
 #define WARPWATCH_ROLE_H
 

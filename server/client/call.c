@@ -38,8 +38,8 @@ void ww_remote_free(ww_remote *remote)
     remote->url = remote->token = NULL;
 }
 
-/* Whatever answered may have quoted the request. A short token would be given away by the holes
- * that it left in ordinary words, so there it counts only where a header has it. */
+/* A proxy's error may quote the request, token included. Masking a short token everywhere would
+ * reveal it through the gaps in ordinary words, so it is masked only within a header. */
 static char *without_token(const char *text, const char *token)
 {
     enum {
@@ -97,8 +97,7 @@ static void explain(const ww_remote *remote, const ww_http_reply *reply, const j
     free(url);
 }
 
-/* Between half and all of the doubled pause, so that jobs that failed together do not return
- * together. */
+/* Exponential backoff with jitter, so that jobs that failed together do not retry together. */
 static double pause_before(int retry, const ww_http_reply *reply)
 {
     struct timespec now;
@@ -109,7 +108,7 @@ static double pause_before(int retry, const ww_http_reply *reply)
     return fmax(own, fmin(reply->retry_after, LONGEST_PAUSE_SECONDS));
 }
 
-/* A login page also comes with 200, and must not pass for an acknowledgement. */
+/* A login page also has status 200, and must not be taken for an acknowledgement. */
 static json_t *try_once(const ww_remote *remote, const ww_http_request *request,
                         ww_http_reply *reply, ww_err *err)
 {

@@ -1,5 +1,5 @@
-/* Calling a route of a warpwatch server. Every route can be repeated without harm, so a call that
- * fails for a passing reason is tried again, after pauses that double. */
+/* Calls a route of a warpwatch server. Every route is idempotent, so a transient failure is retried
+ * with exponential backoff. */
 #ifndef WW_SERVER_CLIENT_CALL_H
 #define WW_SERVER_CLIENT_CALL_H
 

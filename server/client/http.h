@@ -20,7 +20,7 @@ typedef struct {
     ww_buf body;
     char *location;
     int retry_after;   /* seconds, or 0 */
-    bool is_transient; /* a failure that the same request may not meet again */
+    bool is_transient; /* a retry may succeed */
 } ww_http_reply;
 
 /* Fails only if there is no answer; the message then quotes nothing of the URL but its host. The

@@ -47,7 +47,8 @@ static json_t *post(const ww_remote *remote, const char *route, const char *cons
     return answer;
 }
 
-/* What came between two pages shifts the second, which then repeats entries. */
+/* An entry that is added between two requests shifts the second page, which then repeats
+ * entries. */
 static void add_unseen(json_t *entries, json_t *seen, const json_t *page)
 {
     json_t *entry;

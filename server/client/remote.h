@@ -1,5 +1,5 @@
-/* The functions behind the commands, on a server. Each takes and returns what its local namesake
- * does, so a command prints the same whichever it called. */
+/* The commands' functions, called over HTTP. Each has the same arguments and result as the local
+ * function of that name, so a command prints the same either way. */
 #ifndef WW_SERVER_CLIENT_REMOTE_H
 #define WW_SERVER_CLIENT_REMOTE_H
 

@@ -14,9 +14,9 @@ enum {
     WW_PARSED_BYTES_PER_BYTE = 12, /* of that limit, in memory; samples take about 9 */
 
     /* Of judging runs that are not stored, without the token. */
-    WW_STRANGER_MAX_RUNS = 256,
-    WW_STRANGER_CPU_SECONDS = 20,
-    WW_STRANGER_PAGE_MEGABYTES = 128,
+    WW_ANONYMOUS_MAX_RUNS = 256,
+    WW_ANONYMOUS_CPU_SECONDS = 20,
+    WW_ANONYMOUS_PAGE_MEGABYTES = 128,
 
     WW_MAX_RUN_IDS = 10000, /* of one job, in a request to judge it */
 

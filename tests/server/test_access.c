@@ -217,7 +217,7 @@ TEST(bodies_that_would_be_costly_are_refused)
     assert_body_refused("/api/v1/check", repeated("", "[", 100000, ""), 400, "depth");
     assert_body_refused("/api/v1/check", repeated("[", "{},", 4000000, "{}]"), 413,
                         "too many values");
-    assert_body_refused("/api/v1/check", repeated("[", "{},", WW_STRANGER_MAX_RUNS, "{}]"), 413,
+    assert_body_refused("/api/v1/check", repeated("[", "{},", WW_ANONYMOUS_MAX_RUNS, "{}]"), 413,
                         "more runs than the limit of 256");
     assert_refused(post_json("/api/v1/check", AS_JSON, run), 400, "4096");
     free(closers);

@@ -1,12 +1,13 @@
-/* What the routes behind the commands have in common. Each function returns as request.h says. */
+/* What the routes behind the commands have in common. Each function returns as request.h describes.
+ */
 #ifndef WW_SERVER_SERVICE_ROUTES_ANSWER_H
 #define WW_SERVER_SERVICE_ROUTES_ANSWER_H
 
 #include "server/judge/reports/report.h"
 #include "server/service/routes/parameters.h"
 
-/* What a failed command's function makes of a request: unless the database failed, it was the
- * request's fault. */
+/* The HTTP status for a failed command's error. Unless the database failed, it blames the
+ * request. */
 int ww_failure_of(const ww_err *err);
 
 /* Takes `members`, which is NULL after such a failure, into the answer. */

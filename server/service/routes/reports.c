@@ -23,7 +23,7 @@ static int check(ww_request *request, ww_check_request wanted, ww_err *err)
     wanted.commit = ww_commit_of(request->query);
     wanted.base = base_of(request->query);
     if (request->access < WW_ACCESS_WRITE)
-        wanted.limits = (ww_scratch_limits){WW_STRANGER_CPU_SECONDS, WW_STRANGER_PAGE_MEGABYTES};
+        wanted.limits = (ww_scratch_limits){WW_ANONYMOUS_CPU_SECONDS, WW_ANONYMOUS_PAGE_MEGABYTES};
     if (read_fail_on(request->query, &wanted.fail_on, err))
         return MHD_HTTP_BAD_REQUEST;
     json_t *report = ww_check(request->db, &wanted, err);
@@ -59,11 +59,11 @@ static int post_check(ww_request *request, ww_err *err)
 {
     ww_runs runs = {0};
 
-    if (request->access < WW_ACCESS_WRITE && json_array_size(request->body) > WW_STRANGER_MAX_RUNS)
+    if (request->access < WW_ACCESS_WRITE && json_array_size(request->body) > WW_ANONYMOUS_MAX_RUNS)
         return WW_REFUSE(err, MHD_HTTP_CONTENT_TOO_LARGE,
                          "the body has more runs than the limit of %d for a request without the "
                          "token",
-                         WW_STRANGER_MAX_RUNS);
+                         WW_ANONYMOUS_MAX_RUNS);
     int rc = ww_take_runs(request, &runs, err);
     if (!rc)
         rc = check(request, (ww_check_request){.runs = &runs}, err);

@@ -5,7 +5,7 @@
 #include "server/service/http/server.h"
 #include "server/service/routes/route.h"
 
-/* The routes of every table in turn, and then NULL. */
+/* The route at this index over all the tables, or NULL past the last. */
 const ww_route *ww_route_at(size_t index);
 
 /* Stop it with ww_server_stop. Both arguments must stay valid until then. */

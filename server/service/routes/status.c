@@ -1,4 +1,4 @@
-/* The routes that tell of the server itself. */
+/* The routes that describe the server itself. */
 #include "core/base/embed.h"
 #include "server/service/routes/route.h"
 

@@ -10,7 +10,7 @@ enum {
     LISTED_CHANGES = 5
 };
 
-/* A later shard or another GPU adds to a group without making it news again. */
+/* A group is announced once, even if a later shard or another GPU adds to it. */
 static bool is_news(const json_t *group)
 {
     return !json_is_true(json_object_get(group, "known")) &&

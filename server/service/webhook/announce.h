@@ -1,4 +1,4 @@
-/* Decides which regressions are news. */
+/* Decides which regressions to announce. */
 #ifndef WW_SERVER_SERVICE_WEBHOOK_ANNOUNCE_H
 #define WW_SERVER_SERVICE_WEBHOOK_ANNOUNCE_H
 

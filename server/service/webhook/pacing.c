@@ -4,19 +4,19 @@
 
 enum {
     LONGEST_WAIT = 120,
-    NEWS_IN_A_SPELL = 3,
-    QUIET_AFTER_SPELL = 60,
-    LONGEST_SPELL_WAIT = 3600,
+    MESSAGES_PER_BURST = 3,
+    QUIET_AFTER_BURST = 60,
+    LONGEST_BURST_WAIT = 3600,
 };
 
 bool ww_pacing_tick(ww_pacing *pacing, bool written)
 {
-    pacing->quiet = written ? 0 : WW_MIN(pacing->quiet + 1, QUIET_AFTER_SPELL);
+    pacing->quiet = written ? 0 : WW_MIN(pacing->quiet + 1, QUIET_AFTER_BURST);
     pacing->waiting += written || pacing->waiting;
-    if (pacing->quiet == QUIET_AFTER_SPELL)
+    if (pacing->quiet == QUIET_AFTER_BURST)
         pacing->looks_with_news = 0;
-    if (pacing->looks_with_news >= NEWS_IN_A_SPELL)
-        return pacing->waiting >= LONGEST_SPELL_WAIT;
+    if (pacing->looks_with_news >= MESSAGES_PER_BURST)
+        return pacing->waiting >= LONGEST_BURST_WAIT;
     return pacing->waiting && (pacing->quiet || pacing->waiting >= LONGEST_WAIT);
 }
 
