@@ -305,7 +305,20 @@ static void forget_if_empty(char **text)
     }
 }
 
-static int read_run(const json_t *value, ww_run *run, ww_err *err)
+/* Checks a run as if what it leaves to the command were there. */
+static int check_draft(const ww_run *run, ww_err *err)
+{
+    ww_run whole = *run;
+
+    whole.started_at = run->started_at ? run->started_at : "later";
+    whole.commit.sha = run->commit.sha ? run->commit.sha : WW_UNKNOWN_COMMIT;
+    whole.device.name = run->device.name ? run->device.name : "later";
+    return ww_run_check(&whole, err);
+}
+
+typedef int run_check(const ww_run *run, ww_err *err);
+
+static int read_run(const json_t *value, run_check *check, ww_run *run, ww_err *err)
 {
     if (ww_fields_read(run_fields, value, run, &run->extra, err))
         return -1;
@@ -313,22 +326,32 @@ static int read_run(const json_t *value, ww_run *run, ww_err *err)
     forget_if_empty(&run->commit.branch);
     ww_run_name_device(run, run->device.name);
     forget_if_empty(&run->shard.suite);
-    if (ww_run_check(run, err))
+    if (check(run, err))
         return WW_FAIL(err, ".%s", err->message);
     /* An export has an id, and must read back whatever name was stored. */
-    if (!run->id && ww_check_commit_name(run->commit.sha, err))
+    if (!run->id && run->commit.sha && ww_check_commit_name(run->commit.sha, err))
         return WW_FAIL(err, ".commit.sha: %s", err->message);
+    return 0;
+}
+
+static int read_runs(const json_t *document, run_check *check, ww_runs *runs, ww_err *err)
+{
+    if (!json_is_array(document))
+        return read_run(document, check, WW_PUSH(runs), err) ? ww_field_error_at_root(err) : 0;
+    for (size_t i = 0; i < json_array_size(document); i++)
+        if (read_run(json_array_get(document, i), check, WW_PUSH(runs), err))
+            return ww_field_error_in_item(i, err);
     return 0;
 }
 
 int ww_runs_from_json(const json_t *document, ww_runs *runs, ww_err *err)
 {
-    if (!json_is_array(document))
-        return read_run(document, WW_PUSH(runs), err) ? ww_field_error_at_root(err) : 0;
-    for (size_t i = 0; i < json_array_size(document); i++)
-        if (read_run(json_array_get(document, i), WW_PUSH(runs), err))
-            return ww_field_error_in_item(i, err);
-    return 0;
+    return read_runs(document, ww_run_check, runs, err);
+}
+
+int ww_draft_runs_from_json(const json_t *document, ww_runs *runs, ww_err *err)
+{
+    return read_runs(document, check_draft, runs, err);
 }
 
 json_t *ww_run_to_json(const ww_run *run)

@@ -10,6 +10,9 @@
  * "results[3].samples_ns[0]". The caller frees `runs` either way. */
 int ww_runs_from_json(const json_t *document, ww_runs *runs, ww_err *err);
 
+/* Likewise, but a run may lack its commit, its start and its device, for the caller to add. */
+int ww_draft_runs_from_json(const json_t *document, ww_runs *runs, ww_err *err);
+
 json_t *ww_run_to_json(const ww_run *run);
 json_t *ww_result_to_json(const ww_result *result);
 

@@ -8,9 +8,6 @@
 #include "core/base/json.h"
 #include "core/base/json_fields.h"
 
-/* Sums of squares of such values stay finite. */
-#define LARGEST_VALUE 1e100
-
 /* Anything else under "metrics" is kept unread, like any key that is not known. */
 static bool is_metric(const json_t *entry)
 {
@@ -53,7 +50,7 @@ static int read_better(const json_t *entry, const char *unit, ww_err *err)
 static int check_number(const json_t *value, double least, ww_err *err)
 {
     if (!value || (json_is_number(value) && json_number_value(value) >= least &&
-                   json_number_value(value) <= LARGEST_VALUE))
+                   json_number_value(value) <= WW_MAX_VALUE))
         return 0;
     return ww_field_mismatch(least < 0 ? "a number within ±1e100" : "a number from 0 to 1e100",
                              value, err);
@@ -64,12 +61,12 @@ static int check_samples(const json_t *samples, ww_err *err)
     if (samples && !json_is_array(samples))
         return ww_field_mismatch("an array", samples, err);
     for (size_t i = 0; i < json_array_size(samples); i++)
-        if (check_number(json_array_get(samples, i), -LARGEST_VALUE, err))
+        if (check_number(json_array_get(samples, i), -WW_MAX_VALUE, err))
             return ww_field_error_in_item(i, err);
     return 0;
 }
 
-static int check_entry(const char *name, const json_t *entry, ww_err *err)
+int ww_check_metric(const char *name, const json_t *entry, ww_err *err)
 {
     const json_t *unit = given(entry, "unit");
 
@@ -82,7 +79,7 @@ static int check_entry(const char *name, const json_t *entry, ww_err *err)
         return WW_FAIL(err, ": it needs a value or samples");
     if (unit && (!json_is_string(unit) || json_string_length(unit) > WW_MAX_UNIT))
         return WW_FAIL(err, ".unit: it must be a string of at most %d bytes", WW_MAX_UNIT);
-    if (check_number(value_of(entry), -LARGEST_VALUE, err))
+    if (check_number(value_of(entry), -WW_MAX_VALUE, err))
         return ww_field_error_in_key("value", err);
     if (check_number(given(entry, "stddev"), 0, err))
         return ww_field_error_in_key("stddev", err);
@@ -100,7 +97,7 @@ int ww_check_metrics(const ww_result *result, size_t *count, ww_err *err)
     if (json_object_size(result->metrics) > WW_MAX_METRICS)
         return WW_FAIL(err, "metrics: there are more than the limit of %d", WW_MAX_METRICS);
     json_object_foreach (result->metrics, name, entry) {
-        if (is_metric(entry) && check_entry(name, entry, err))
+        if (is_metric(entry) && ww_check_metric(name, entry, err))
             return WW_FAIL(err, "metrics.%.80s%s", name, err->message);
         *count += is_measured(entry);
     }

@@ -7,6 +7,9 @@
 
 #define WW_TIME_METRIC "time"
 
+/* Sums of squares of such values stay finite. */
+#define WW_MAX_VALUE 1e100
+
 enum {
     WW_MAX_METRICS = 4096, /* of one result */
     WW_MAX_UNIT = 100,     /* bytes */
@@ -37,6 +40,10 @@ void ww_metric_scale(ww_metric *metric, double factor);
  * returns NULL. */
 json_t *ww_result_add_metric(ww_result *result, const char *name, json_t *values, const char *unit,
                              ww_better better);
+
+/* Holds one entry to the rules of the run document. An error is a reader's
+ * (core/base/json_fields.h). */
+int ww_check_metric(const char *name, const json_t *entry, ww_err *err);
 
 /* Holds the result's `metrics` to the rules of the run document, and counts them. */
 int ww_check_metrics(const ww_result *result, size_t *count, ww_err *err);

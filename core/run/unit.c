@@ -34,6 +34,12 @@ static const struct {
     {"milli", 1e-3, true},
     {"micro", 1e-6, true},
     {"nano", 1e-9, true},
+    {"Kilo", 1e3},
+    {"Mega", 1e6},
+    {"Giga", 1e9},
+    {"kilo", 1e3},
+    {"mega", 1e6},
+    {"giga", 1e9},
 };
 
 /* Only those that are `divisible` take the prefixes of fractions, so that "mB" is not misread. */

@@ -19,15 +19,14 @@ static int by_prefix(const void *prefix, const void *commit)
 int ww_checkout_open(ww_checkout *checkout, ww_err *err)
 {
     const ww_git_log *log = &checkout->log;
+    int rc = ww_git_log_read(&checkout->log, err);
 
-    if (ww_git_log_read(&checkout->log, err))
-        return -1;
     checkout->listed = ww_alloc(log->count, sizeof *checkout->listed);
     checkout->by_sha = ww_alloc(log->count, sizeof *checkout->by_sha);
     for (size_t i = 0; i < log->count; i++)
         checkout->by_sha[i] = &log->at[i];
     qsort(checkout->by_sha, log->count, sizeof *checkout->by_sha, by_sha);
-    return 0;
+    return rc;
 }
 
 /* The one commit of the log whose hash begins so; else NULL. */

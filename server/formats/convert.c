@@ -20,6 +20,7 @@ ww_result ww_result_named(const char *benchmark)
 void ww_result_untimed(ww_result *result, ww_status status, const char *reason)
 {
     result->status = status;
+    free(result->message);
     result->message = ww_strdup(reason && *reason ? reason : "no reason was given");
 }
 
@@ -55,6 +56,9 @@ void ww_add_counter(ww_result *result, const char *name, json_t *values, const c
     char *own_name = ww_format("%s%s", name, is_taken ? " (counter)" : "");
 
     ww_result_add_metric(result, own_name, values, unit, WW_BETTER_NONE);
+    /* A counter that holds garbage must not cost the time. */
+    if (ww_check_metric(own_name, json_object_get(result->metrics, own_name), &(ww_err){0}))
+        json_object_del(result->metrics, own_name);
     free(own_name);
 }
 
@@ -73,12 +77,52 @@ void ww_note_figure(ww_result *result, const char *key, double value)
         ww_field_keep(&result->extra, key, ww_json_number(value));
 }
 
+int ww_add_axes_in_json(const char *text, json_t *axes, ww_err *err)
+{
+    json_t *object = text ? json_loads(text, 0, NULL) : json_object(), *value;
+    int rc = json_is_object(object) ? 0 : WW_FAIL(err, "'%.80s' is not a JSON object", text);
+    const char *name;
+
+    json_object_foreach (object, name, value) {
+        char *spelt = json_is_string(value) || json_is_number(value) ? ww_json_scalar_text(value)
+                                                                     : ww_json_canonical(value);
+
+        json_object_set_new(axes, name, json_string(spelt));
+        free(spelt);
+    }
+    json_decref(object);
+    return rc;
+}
+
 void ww_copy_member(json_t *to, const json_t *from, const char *key)
 {
     json_t *value = json_object_get(from, key);
 
     if (value && !json_is_null(value))
         json_object_set_new(to, key, json_deep_copy(value));
+}
+
+char *ww_take_line(const char **text)
+{
+    size_t length = strcspn(*text, "\r\n");
+    char *line = ww_strndup(*text, length);
+
+    *text += length + ((*text)[length] == '\r');
+    *text += **text == '\n';
+    return line;
+}
+
+ww_strings ww_split_words(const char *line, const char *separators)
+{
+    ww_strings words = {0};
+
+    while (*(line += strspn(line, separators))) {
+        size_t length = strcspn(line, separators);
+
+        *WW_PUSH(&words) = ww_strndup(line, length);
+        line += length;
+    }
+    return words;
 }
 
 size_t ww_non_finite_length(const char *text)

@@ -24,8 +24,17 @@ void ww_note_source(ww_run *run, const char *key, json_t *value);
 /* Keeps a figure among the result's further keys, if it is finite. */
 void ww_note_figure(ww_result *result, const char *key, double value);
 
+/* Adds the members of a JSON object, given as text or NULL, to `axes`. */
+int ww_add_axes_in_json(const char *text, json_t *axes, ww_err *err);
+
 /* Sets `key` of `to` to the same key of `from`, if that has one. */
 void ww_copy_member(json_t *to, const json_t *from, const char *key);
+
+/* Moves `text` past its first line, and returns that line for the caller to free. */
+char *ww_take_line(const char **text);
+
+/* The pieces between any number of the `separators`. */
+ww_strings ww_split_words(const char *line, const char *separators);
 
 /* The length of the NaN or infinity, in any writer's spelling, that begins `text`; else 0. */
 size_t ww_non_finite_length(const char *text);

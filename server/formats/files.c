@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "core/base/alloc.h"
+#include "server/formats/directions.h"
 #include "server/formats/policy_params.h"
 #include "server/formats/provenance.h"
 #include "server/formats/reshape.h"
@@ -111,11 +112,18 @@ static int start(reading *job, ww_err *err)
     return list_entries(job, err);
 }
 
+void ww_file_options_free(ww_file_options *options)
+{
+    ww_strings_free(&options->labels);
+    ww_strings_free(&options->better);
+}
+
 int ww_file_options_check(const ww_file_options *options, ww_err *err)
 {
     ww_reshape reshape = {0};
     json_t *params = NULL;
     bool failed =
+        ww_direct_metrics(&options->better, &(ww_runs){0}, err) ||
         ww_reshape_start(&reshape, &options->labels, options->policy_axis, err) ||
         (options->policy_params && !(params = ww_policy_params_read(options->policy_params, err)));
 
@@ -124,20 +132,26 @@ int ww_file_options_check(const ww_file_options *options, ww_err *err)
     return failed ? -1 : 0;
 }
 
-/* Only a converted run on a CPU lacks the name of its model. */
+/* A file that names only a CPU, or nothing, leaves the device to the user. */
 static void name_device(reading *job, const entry *item, ww_run *run)
 {
     const char *given =
         item->row && item->row->device ? item->row->device : job->files->options->device;
 
-    if (!item->file.converted || !ww_same_text(run->device.kind, "cpu")) {
+    bool is_cpu = ww_same_text(run->device.kind, "cpu");
+    bool is_open =
+        is_cpu || item->file.guessed_device || !strcmp(run->device.name, WW_UNKNOWN_DEVICE);
+
+    if (!item->file.converted || !is_open) {
         if (given && strcmp(given, run->device.name))
             ww_remark(&job->remarks, "keeping the device '%s', which a file names itself",
                       run->device.name);
     } else if (given) {
         ww_run_name_device(run, given);
-        free(run->device.kind); /* its benchmarks may well time a GPU */
-        run->device.kind = NULL;
+        if (is_cpu) { /* its benchmarks may well time a GPU */
+            free(run->device.kind);
+            run->device.kind = NULL;
+        }
     } else if (job->files->use != WW_FILES_TO_COMPARE) {
         ww_remark(&job->remarks, "no --device was given, so calling it '%s'", run->device.name);
     }
@@ -155,6 +169,28 @@ static int attach_params(reading *job, entry *item, ww_err *err)
     if (doubt)
         ww_strings_add(&item->file.warnings, doubt);
     json_decref(params);
+    return 0;
+}
+
+/* A stored run document must not change, but settings can direct its metrics. */
+static int direct(reading *job, ww_result_file *file, ww_err *err)
+{
+    const ww_strings *better = &job->files->options->better;
+
+    if (file->converted || job->files->use == WW_FILES_TO_COMPARE) {
+        if (ww_direct_metrics(better, &file->runs, err))
+            return -1;
+    } else if (better->count) {
+        ww_remark(&job->remarks,
+                  "run documents keep their own directions; see 'warpwatch settings'");
+    }
+    const ww_result *unjudged = file->converted ? ww_find_unjudged(&file->runs) : NULL;
+
+    if (unjudged)
+        ww_remark(&job->remarks,
+                  "the unit of '%.200s' does not say which way is better, so it is charted but not "
+                  "judged; give --better lower or --better higher",
+                  unjudged->benchmark);
     return 0;
 }
 
@@ -176,12 +212,16 @@ static int complete(reading *job, entry *item, ww_err *err)
             return -1;
     if (file->converted && ww_provenance_refuse_pile(&job->provenance, file, err))
         return -1;
-    return attach_params(job, item, err);
+    return direct(job, file, err) ? -1 : attach_params(job, item, err);
 }
 
 static int load(reading *job, entry *item, ww_err *err)
 {
     ww_result_file *file = &item->file;
+    const ww_file_options *options = job->files->options;
+
+    file->hints =
+        (ww_file_hints){options->name, options->unit, job->files->use == WW_FILES_TO_COMPARE};
     int rc = ww_result_file_read(file, err);
 
     if (!rc && complete(job, item, err))
@@ -189,6 +229,8 @@ static int load(reading *job, entry *item, ww_err *err)
     if (rc && item->row)
         ww_err_prefix(err, "manifest '%s': line %zu", job->files->options->manifest,
                       item->row->line);
+    for (size_t i = 0; i < file->remarks.count && !rc; i++)
+        ww_remark(&job->remarks, "%s", file->remarks.at[i]);
     for (size_t i = 0; i < file->warnings.count && !rc; i++)
         ww_remark(&job->remarks, "warning: '%s': %s", file->path, file->warnings.at[i]);
     return rc;

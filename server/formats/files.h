@@ -8,8 +8,13 @@
 /* NULL for what the user did not give. */
 typedef struct {
     const char *commit, *manifest, *branch, *device, *policy_axis, *policy_params;
-    ww_strings labels; /* AXIS=VALUE */
+    ww_strings labels;       /* AXIS=VALUE */
+    const char *name, *unit; /* of the benchmark and the values, where a file gives none */
+    ww_strings better;       /* as for ww_direct_metrics */
 } ww_file_options;
+
+/* Frees the lists. */
+void ww_file_options_free(ww_file_options *options);
 
 /* Fails as reading files with these options would, for a command that has no file yet. */
 int ww_file_options_check(const ww_file_options *options, ww_err *err);

@@ -1,71 +1,26 @@
 #include "server/formats/importer.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/alloc.h"
-#include "core/base/json.h"
 #include "core/base/utf8.h"
+#include "server/formats/collect.h"
 #include "server/formats/convert.h"
+#include "server/formats/json_text.h"
 
-static const ww_importer *const importers[] = {&ww_importer_run_document, &ww_importer_nvbench,
-                                               &ww_importer_gbench};
+/* In the order in which they are tried, so those that accept the most come last. */
+#define FORMATS(X)                                                                                 \
+    X(run_document)                                                                                \
+    X(nvbench)                                                                                     \
+    X(gbench)                                                                                      \
+    X(pytest) X(llama_bench) X(github_action) X(nccl) X(ncu) X(gbench_csv) X(own_csv) X(liger)     \
+        X(plain_csv) X(triton) X(lines)
 
-/* Jansson refuses a whole file for one NaN. Returns whether there was any. */
-static bool replace_non_finite(const char *text, ww_buf *out)
-{
-    const char *copied = text;
-    bool in_string = false;
-
-    for (const char *at = text; *at; at++) {
-        if (*at == '"')
-            in_string = !in_string;
-        else if (in_string && *at == '\\' && at[1])
-            at++;
-        size_t length = in_string || at < copied ? 0 : ww_non_finite_length(at);
-        if (length && at > text && !isalnum((unsigned char)at[-1])) {
-            ww_buf_add(out, copied, (size_t)(at - copied));
-            ww_buf_puts(out, "null");
-            copied = at + length;
-        }
-    }
-    if (copied != text)
-        ww_buf_puts(out, copied);
-    return copied != text;
-}
-
-/* Where nothing helps, the error is the first that is no matter of NaN. */
-json_t *ww_parse_result_json(const ww_buf *text, ww_err *err)
-{
-    json_t *document = ww_json_parse(text->data, text->size, err);
-    ww_buf finite = {0};
-
-    if (document)
-        return document;
-    if (strlen(text->data) != text->size) {
-        ww_err_set(err, WW_ERR_FAILED,
-                   "byte %zu is 0; expected JSON in UTF-8, or in UTF-16 with a byte-order mark",
-                   strlen(text->data));
-        return NULL;
-    }
-    if (replace_non_finite(text->data, &finite))
-        document = ww_json_parse(finite.data, finite.size, err);
-    ww_buf_free(&finite);
-    return document;
-}
-
-static json_t *parse_leniently(const ww_buf *text, ww_result_file *file, ww_err *err)
-{
-    json_t *document = ww_parse_result_json(text, err);
-
-    if (!document && strlen(text->data) != text->size)
-        return NULL;
-    for (size_t i = 0; i < WW_COUNT(importers) && !document; i++)
-        if (importers[i]->salvage && importers[i]->salvage(text->data, &document, file, err))
-            return NULL;
-    return document;
-}
+#define DECLARATION(name) extern const ww_importer ww_importer_##name;
+#define ROW(name) &ww_importer_##name,
+FORMATS(DECLARATION)
+static const ww_importer *const importers[] = {FORMATS(ROW)};
 
 /* Stored ids depend on it. */
 static void fingerprint(json_t *value, ww_hash *hash)
@@ -88,34 +43,76 @@ static void fingerprint(json_t *value, ww_hash *hash)
     ww_hash_add_text(hash, json_is_string(value) ? json_string_value(value) : "");
 }
 
-static int parse_as(const ww_importer *format, json_t *document, ww_result_file *file, ww_err *err)
+int ww_import_document(const ww_importer *format, json_t *document, ww_result_file *file,
+                       ww_err *err)
 {
-    if (format->parse(document, file, err))
-        return -1;
+    int rc = format->parse(document, file, err);
+
+    if (!rc && (format->source || file->converted))
+        fingerprint(document, &file->fingerprint);
+    json_decref(document);
+    return rc;
+}
+
+static int finish(const ww_importer *format, ww_result_file *file, ww_err *err)
+{
     if (!file->runs.count)
         return WW_FAIL(err, "it holds no result");
-    file->converted = format->source;
-    if (file->converted)
-        fingerprint(document, &file->fingerprint);
-    for (size_t i = 0; i < file->runs.count && file->converted; i++)
-        ww_note_source(&file->runs.at[i], "format", json_string(format->source));
+    if (!format->source)
+        return 0;
+    file->converted = true;
+    ww_collect_finish(file);
+    for (ww_run *run = file->runs.at; run < file->runs.at + file->runs.count; run++) {
+        ww_note_source(run, "format", json_string(format->source));
+        if (!run->device.name)
+            run->device.name = ww_strdup(WW_UNKNOWN_DEVICE);
+    }
     return 0;
 }
 
-static int convert(json_t *document, ww_result_file *file, ww_err *err)
+static int refuse_unknown(ww_err *err)
 {
     ww_buf known = {0};
 
-    if (json_is_array(document) && !json_array_size(document))
-        return WW_FAIL(err, "it holds no run");
     for (size_t i = 0; i < WW_COUNT(importers); i++)
-        if (importers[i]->recognizes(document))
-            return parse_as(importers[i], document, file, err);
-    for (size_t i = 0; i < WW_COUNT(importers); i++)
-        ww_buf_printf(&known, "%s%s", i ? ", or " : "", importers[i]->description);
+        ww_buf_printf(&known, "%s%s",
+                      !i                            ? ""
+                      : i + 1 < WW_COUNT(importers) ? "; "
+                                                    : "; or ",
+                      importers[i]->description);
     ww_err_set(err, WW_ERR_FAILED, "unknown format; expected %s", ww_buf_text(&known));
     ww_buf_free(&known);
     return -1;
+}
+
+/* Takes the document. */
+static int read_json(json_t *document, ww_result_file *file, ww_err *err)
+{
+    bool is_empty = json_is_array(document) && !json_array_size(document);
+
+    for (size_t i = 0; i < WW_COUNT(importers); i++)
+        if (importers[i]->recognizes && importers[i]->recognizes(document))
+            return ww_import_document(importers[i], document, file, err)
+                       ? -1
+                       : finish(importers[i], file, err);
+    json_decref(document);
+    return is_empty ? WW_FAIL(err, "it holds no run") : refuse_unknown(err);
+}
+
+/* `err` holds the JSON parser's complaint, which stands if the text was meant as JSON. */
+static int read_text(const char *text, ww_result_file *file, ww_err *err)
+{
+    for (size_t i = 0; i < WW_COUNT(importers); i++) {
+        ww_err own;
+        int rc =
+            importers[i]->read_text ? importers[i]->read_text(text, file, &own) : WW_OTHER_FORMAT;
+
+        if (rc < 0)
+            *err = own;
+        if (rc != WW_OTHER_FORMAT)
+            return rc ? -1 : finish(importers[i], file, err);
+    }
+    return ww_looks_like_json(text) ? -1 : refuse_unknown(err);
 }
 
 static int parse(ww_buf *bytes, ww_result_file *file, ww_err *err)
@@ -125,10 +122,11 @@ static int parse(ww_buf *bytes, ww_result_file *file, ww_err *err)
     if (!bytes->size)
         return WW_FAIL(err, "it is empty; the benchmark may have crashed, or its filter matched "
                             "nothing");
-    json_t *document = parse_leniently(bytes, file, err);
-    int rc = document ? convert(document, file, err) : -1;
-    json_decref(document);
-    return rc;
+    json_t *document = ww_parse_result_json(bytes, err);
+
+    if (document)
+        return read_json(document, file, err);
+    return strlen(bytes->data) == bytes->size ? read_text(bytes->data, file, err) : -1;
 }
 
 /* The parser counts lines from the start of a part. */
@@ -143,12 +141,23 @@ static int refuse(const ww_result_file *file, size_t lines_before, ww_err *err)
     return WW_FAIL_IN(err, "cannot read '%s'", file->path);
 }
 
+static void forget_runs(ww_result_file *file)
+{
+    ww_runs_free(&file->runs);
+    free(file->run_fingerprints.at);
+    file->run_fingerprints.at = NULL;
+    file->run_fingerprints.count = 0;
+    json_decref(file->cursor.index);
+    file->cursor.index = NULL;
+    file->converted = false;
+}
+
 int ww_result_file_read(ww_result_file *file, ww_err *err)
 {
     size_t lines_before = file->parts.lines;
     ww_buf bytes = {0};
 
-    ww_runs_free(&file->runs);
+    forget_runs(file);
     int rc = ww_parts_next(&file->parts, file->path, file->in_parts, &bytes, err);
     if (!rc && parse(&bytes, file, err))
         rc = refuse(file, lines_before, err);
@@ -160,7 +169,8 @@ int ww_result_file_read(ww_result_file *file, ww_err *err)
 void ww_result_file_free(ww_result_file *file)
 {
     ww_parts_close(&file->parts);
-    ww_runs_free(&file->runs);
+    forget_runs(file);
     ww_strings_free(&file->warnings);
+    ww_strings_free(&file->remarks);
     *file = (ww_result_file){file->path};
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "server/formats/json_text.h"
 
 typedef struct {
     size_t at, lines;
@@ -51,7 +52,7 @@ static bool may_be_array(const ww_buf *text)
     const char *start = ww_buf_text(text);
 
     start += strspn(start, " \t\r\n");
-    return *start == '[' || !text->size;
+    return (*start == '[' && ww_looks_like_json(start)) || !text->size;
 }
 
 /* Leaves `part` empty if the rest of the file is all in `pending`. */

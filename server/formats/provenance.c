@@ -2,12 +2,14 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 #include "core/base/alloc.h"
 #include "core/base/json.h"
 #include "core/base/timestamp.h"
 #include "core/base/utf8.h"
+#include "core/run/ci.h"
 #include "core/run/hash.h"
 
 static int imply_commit(ww_provenance *provenance, ww_err *err)
@@ -83,8 +85,75 @@ static int find_listed(ww_provenance *provenance, const ww_manifest_row *row, ww
     return 0;
 }
 
-static int find_commit(ww_provenance *provenance, const ww_manifest_row *row, const char *path,
-                       ww_commit *commit, ww_err *err)
+static bool names(const char *hash, const char *sha)
+{
+    return sha && (ww_is_short_hash(hash) || ww_is_full_hash(hash)) &&
+           !strncasecmp(sha, hash, strlen(hash));
+}
+
+/* Only for this commit do git and the CI know of a pull request and of uncommitted changes. */
+static bool is_checked_out(const ww_provenance *provenance, const char *hash)
+{
+    const ww_git_log *log = &provenance->checkout.log;
+    ww_ci_job job = ww_ci_job_read();
+    bool checked_out = names(hash, log->count ? log->at[0].sha : job.likely_sha);
+
+    ww_ci_job_free(&job);
+    return checked_out;
+}
+
+/* Completes a commit that the file names with what git knows of it. */
+static int find_named(ww_provenance *provenance, const ww_commit *named, ww_commit *commit,
+                      ww_err *err)
+{
+    const char *branch = provenance->files->options->branch;
+
+    if (is_checked_out(provenance, named->sha))
+        return ww_git_describe(NULL, branch, commit, err);
+    if (!ww_checkout_describe(&provenance->checkout, named->sha, commit)) {
+        ww_commit_free(commit);
+        *commit = ww_commit_copy(named);
+        if (ww_check_commit_name(named->sha, err))
+            return -1;
+    }
+    commit->dirty = named->dirty;
+    if (branch || (named->branch && !commit->branch)) {
+        free(commit->branch);
+        commit->branch = ww_strdup(branch ? branch : named->branch);
+    }
+    return 0;
+}
+
+static bool names_several_commits(const ww_runs *runs)
+{
+    for (size_t i = 1; i < runs->count; i++)
+        if (!ww_same_text(runs->at[i].commit.sha, runs->at[0].commit.sha))
+            return true;
+    return false;
+}
+
+/* The user's word overrides the one commit that a file names, but not a whole history. */
+static int decide_on_named(ww_provenance *provenance, const ww_manifest_row *row,
+                           const ww_runs *runs, bool *keep, ww_err *err)
+{
+    bool overridden = provenance->files->options->commit || (row && row->commit);
+
+    *keep = names_several_commits(runs) || (runs->at[0].commit.sha && !overridden);
+    if (*keep && overridden)
+        ww_remark(provenance->remarks, "a file with several commits keeps them");
+    if (!*keep || provenance->files->use == WW_FILES_TO_COMPARE)
+        return 0;
+    /* A CI job names its commit even where git refuses to read the checkout. */
+    if (!provenance->checkout.listed && ww_checkout_open(&provenance->checkout, err))
+        return ww_ci_workspace() ? 0 : -1;
+    for (size_t i = 0; i < runs->count; i++)
+        if (runs->at[i].commit.sha)
+            ww_checkout_expect(&provenance->checkout, runs->at[i].commit.sha);
+    return 0;
+}
+
+static int find_given(ww_provenance *provenance, const ww_manifest_row *row, const char *path,
+                      ww_commit *commit, ww_err *err)
 {
     const ww_files *files = provenance->files;
 
@@ -100,6 +169,25 @@ static int find_commit(ww_provenance *provenance, const ww_manifest_row *row, co
         return -1;
     *commit = ww_commit_copy(&provenance->common);
     return 0;
+}
+
+/* A run document that lists its ancestors has said all that git could. */
+static int give_commit(ww_provenance *provenance, const ww_manifest_row *row, const char *path,
+                       bool keep_named, ww_run *run, ww_err *err)
+{
+    bool is_named = keep_named && run->commit.sha;
+    ww_commit commit = {0};
+
+    if (is_named && (provenance->files->use == WW_FILES_TO_COMPARE || run->commit.ancestors.count ||
+                     run->commit.pull_request))
+        return 0;
+    int rc = is_named ? find_named(provenance, &run->commit, &commit, err)
+                      : find_given(provenance, row, path, &commit, err);
+
+    commit.dirty |= !run->commit.sha && run->commit.dirty;
+    ww_commit_free(&run->commit);
+    run->commit = commit;
+    return rc;
 }
 
 /* A fresh file was written as its run ended. An old one has since been copied about, and its
@@ -120,10 +208,11 @@ static char *guess_start(const char *path, const ww_manifest_row *row, const ww_
 static char *make_id(const ww_result_file *file, size_t index)
 {
     const ww_run *run = &file->runs.at[index];
-    char *place =
-        ww_format("%zu %d %d", index, run->commit.dirty, run->commit.pull_request != NULL);
+    bool has_own = index < file->run_fingerprints.count;
+    char *place = ww_format("%zu %d %d", has_own ? 0 : index, run->commit.dirty,
+                            run->commit.pull_request != NULL);
     char *id = ww_alloc(WW_HASH_TEXT_SIZE, 1);
-    ww_hash hash = file->fingerprint;
+    ww_hash hash = has_own ? file->run_fingerprints.at[index] : file->fingerprint;
 
     ww_hash_add_text(&hash, run->commit.sha);
     ww_hash_add_text(&hash, run->device.name);
@@ -161,28 +250,41 @@ static bool predates_commit(const ww_run *run)
            difftime(committed, started) > 24 * 60 * 60;
 }
 
+/* A file of run documents may hold complete ones among those that are not. */
+static bool is_complete(const ww_run *run)
+{
+    return run->commit.sha && run->started_at &&
+           (run->id || !ww_json_member(json_object_get(run->extra, "source"), "format"));
+}
+
 int ww_provenance_give(ww_provenance *provenance, const ww_manifest_row *row, ww_result_file *file,
                        ww_err *err)
 {
-    ww_commit commit = {0};
-    int rc = find_commit(provenance, row, file->path, &commit, err);
+    const ww_run *first = &file->runs.at[0];
+    bool keep_named;
 
-    for (size_t i = 0; i < file->runs.count && !rc; i++) {
+    if (decide_on_named(provenance, row, &file->runs, &keep_named, err))
+        return -1;
+    for (size_t i = 0; i < file->runs.count; i++) {
         ww_run *run = &file->runs.at[i];
 
-        run->commit = ww_commit_copy(&commit);
+        if (is_complete(run))
+            continue;
+        if (give_commit(provenance, row, file->path, keep_named, run, err))
+            return -1;
         if (!run->started_at)
-            run->started_at = guess_start(file->path, row, &commit);
-        run->id = make_id(file, i);
+            run->started_at = guess_start(file->path, row, &run->commit);
+        if (!run->id)
+            run->id = make_id(file, i);
     }
-    if (!rc && provenance->implied && predates_commit(&file->runs.at[0]))
+    provenance->took_implied = provenance->implied && !keep_named;
+    if (provenance->took_implied && predates_commit(first))
         *WW_PUSH(&file->warnings) = ww_format("it dates from %.10s, before commit %.12s was made; "
                                               "give old files their --commit or a --manifest",
-                                              file->runs.at[0].started_at, commit.sha);
-    if (!rc && row && !commit.time && provenance->files->use != WW_FILES_TO_COMPARE)
-        warn_of_tie(provenance, &file->runs.at[0]);
-    ww_commit_free(&commit);
-    return rc;
+                                              first->started_at, first->commit.sha);
+    if (row && !first->commit.time && provenance->files->use != WW_FILES_TO_COMPARE)
+        warn_of_tie(provenance, first);
+    return 0;
 }
 
 /* `owner` is the file's path and its first run's id. A copy of a file is no second measurement. */
@@ -212,7 +314,7 @@ static int claim_series(ww_provenance *provenance, const ww_run *run, const ww_r
 
 int ww_provenance_refuse_pile(ww_provenance *provenance, const ww_result_file *file, ww_err *err)
 {
-    if (!provenance->implied)
+    if (!provenance->took_implied || !file->runs.at[0].id)
         return 0;
     json_t *owner =
         json_pack("{soss}", "path", ww_json_text(file->path), "id", file->runs.at[0].id);

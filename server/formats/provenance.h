@@ -1,4 +1,4 @@
-/* What a converted file does not say of its runs: their commit, start and id. */
+/* Gives the runs of a converted file what it does not say: their commit, start and id. */
 #ifndef WW_SERVER_FORMATS_PROVENANCE_H
 #define WW_SERVER_FORMATS_PROVENANCE_H
 
@@ -12,11 +12,13 @@
 typedef struct {
     const ww_files *files;
     ww_remarks *remarks;
-    ww_checkout checkout; /* the caller opens it if there is a manifest */
-    ww_commit common;     /* of --commit, or implied; found when a file first needs it */
+    ww_checkout
+        checkout; /* the caller opens it if there is a manifest; else it is opened when needed */
+    ww_commit common; /* of --commit, or implied; found when a file first needs it */
     bool implied;
-    json_t *piled;   /* on the implied commit: the file and run that first had each series */
-    json_t *undated; /* of listed commits without a time: the first to have each start */
+    bool took_implied; /* the last file did */
+    json_t *piled;     /* on the implied commit: the file and run that first had each series */
+    json_t *undated;   /* of listed commits without a time: the first to have each start */
 } ww_provenance;
 
 /* `row` is the file's in the manifest, or NULL. The runs have their devices by now. */

@@ -6,20 +6,23 @@
 #include "core/base/alloc.h"
 #include "core/base/csv.h"
 #include "core/base/json.h"
+#include "core/run/metric.h"
 
-/* Named as in the views `results` and `samples`. */
+/* Named as in the views `results`, `samples` and `metrics`. */
 #define SHARED_COLUMNS                                                                             \
     "run_id,started_at,commit_sha,commit_time,branch,pull_request,dirty,excluded,device,card,"     \
     "benchmark,axes,policy,status,"
 #define RESULT_COLUMNS                                                                             \
     "sample_count,median_ns,mean_ns,min_ns,stddev_ns,q1_ns,q3_ns,bytes_per_second,bytes,items,"    \
-    "sm_clock_mhz,role,policy_params,code_hash,driver,environment,commit_subject,message,"
+    "sm_clock_mhz,role,policy_params,code_hash,driver,environment,commit_subject,message,metrics,"
 #define SAMPLE_COLUMNS "round,sample,time_ns,"
+#define METRIC_COLUMNS "metric,unit,better,value,sample_count,mean,min,stddev,"
 
 void ww_results_csv_header(const ww_results_csv *csv, ww_buf *out)
 {
-    ww_buf_puts(out,
-                csv->of_samples ? SHARED_COLUMNS SAMPLE_COLUMNS : SHARED_COLUMNS RESULT_COLUMNS);
+    static const char *const columns[] = {RESULT_COLUMNS, SAMPLE_COLUMNS, METRIC_COLUMNS};
+
+    ww_buf_printf(out, SHARED_COLUMNS "%s", columns[csv->kind]);
     for (size_t i = 0; i < csv->axes.count; i++) {
         char *heading = ww_format("axes.%s", csv->axes.at[i]); /* an axis may be called "device" */
 
@@ -92,6 +95,7 @@ static void add_figures(const ww_run *run, const ww_result *result, ww_buf *out)
     add_json(run->environment, out);
     ww_csv_text(run->commit.subject, out);
     ww_csv_text(result->message, out);
+    add_json(result->metrics, out);
 }
 
 /* `before` and `after` are the cells that all its samples share. */
@@ -112,6 +116,29 @@ static void add_samples(const ww_result *result, const ww_buf *before, const ww_
     }
 }
 
+static void add_metrics(const ww_result *result, const ww_buf *before, const ww_buf *after,
+                        ww_buf *out)
+{
+    ww_metrics metrics = ww_result_metrics(result);
+
+    for (const ww_metric *metric = metrics.at; metric < metrics.at + metrics.count; metric++) {
+        const ww_summary *summary = &metric->summary;
+        const double numbers[] = {isnan(summary->median_ns) ? summary->mean_ns : summary->median_ns,
+                                  if_given((double)summary->sample_count), summary->mean_ns,
+                                  summary->min_ns, summary->stddev_ns};
+
+        ww_buf_puts(out, ww_buf_text(before));
+        ww_csv_text(metric->name, out);
+        ww_csv_text(metric->unit, out);
+        ww_csv_text(ww_better_names[metric->better], out);
+        for (size_t i = 0; i < WW_COUNT(numbers); i++)
+            ww_csv_number(numbers[i], out);
+        ww_buf_puts(out, ww_buf_text(after));
+        ww_csv_end_row(out);
+    }
+    free(metrics.at);
+}
+
 void ww_results_csv_rows(const ww_results_csv *csv, const ww_run *run, bool excluded,
                          const ww_result *result, ww_buf *out)
 {
@@ -120,8 +147,10 @@ void ww_results_csv_rows(const ww_results_csv *csv, const ww_run *run, bool excl
     add_shared(run, excluded, result, &before);
     for (size_t i = 0; i < csv->axes.count; i++)
         ww_csv_text(ww_json_member(result->axes, csv->axes.at[i]), &after);
-    if (csv->of_samples) {
+    if (csv->kind == WW_CSV_OF_SAMPLES) {
         add_samples(result, &before, &after, out);
+    } else if (csv->kind == WW_CSV_OF_METRICS) {
+        add_metrics(result, &before, &after, out);
     } else {
         ww_buf_puts(out, ww_buf_text(&before));
         add_figures(run, result, out);

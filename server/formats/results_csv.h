@@ -1,11 +1,17 @@
-/* Runs as CSV that is safe in a spreadsheet: a row for each result, or for each sample. */
+/* Runs as CSV that is safe in a spreadsheet: a row for each result, sample or metric. */
 #ifndef WW_SERVER_FORMATS_RESULTS_CSV_H
 #define WW_SERVER_FORMATS_RESULTS_CSV_H
 
 #include "core/run/run.h"
 
+typedef enum {
+    WW_CSV_OF_RESULTS,
+    WW_CSV_OF_SAMPLES,
+    WW_CSV_OF_METRICS,
+} ww_csv_kind;
+
 typedef struct {
-    bool of_samples;
+    ww_csv_kind kind;
     ww_strings axes; /* each gets a column */
 } ww_results_csv;
 

@@ -110,7 +110,7 @@ TEST(units_shift_the_decimal_point_exactly)
     assert_true(ww_shift_decimal(0.0002039839102511483, 9) == 203983.9102511483);
 }
 
-TEST(the_faults_of_the_writer_are_read_past)
+TEST(other_output_around_the_rows_is_passed_over)
 {
     static const char *const faults[][2] = {
         {"NaN", "-nan"},
@@ -118,30 +118,13 @@ TEST(the_faults_of_the_writer_are_read_past)
         {"{\n  \"context\"", "Running on {2} GPUs\n{\n  \"context\""},
         {"    },\n    {\n      \"name\"", "    }done: {\"ok\"}\n[log]\n,\n    {\n      \"name\""},
         {"\n  ]\n}\n", "{\n\"name\": \"a log\"\n}\n  ]\n}\nbye }\n"},
-        {"./bench", "C:\\work\\bench \"1\".exe"},
-        {"größe", "gr\xf6\xdf\x01"},
-        {"\"release\"\n", "\"release\"\n    \"owner\": \"me\"\n"},
-        {"\"iterations\": 2048", "\"iterations\": 2,048"},
-        {"\"misses\"", "\"real_time\""},
+        {"größe", "gr\xf6\xdf"},
+        {"\"misses\"", "\"threads\""},
     };
 
     copy_fixtures();
     for (size_t i = 0; i < WW_COUNT(faults); i++) {
         edit_file(CLEAN, "x.json", faults[i][0], faults[i][1]);
-        assert_reads_like_clean("x.json");
-    }
-}
-
-TEST(numbers_in_the_writers_locale_read_like_plain_ones)
-{
-    static const char *const sizes[][2] = {{"32.768", "1.048.576"},
-                                           {"32\u202f768", "1\u202f048\u202f576"}};
-
-    copy_fixtures();
-    for (size_t i = 0; i < WW_COUNT(sizes); i++) {
-        RUN(0, "sh", "-c", "sed -E 's/([0-9])\\.([0-9])/\\1,\\2/g' " CLEAN " > x.json");
-        edit_file("x.json", "x.json", "32768", sizes[i][0]);
-        edit_file("x.json", "x.json", "1048576", sizes[i][1]);
         assert_reads_like_clean("x.json");
     }
 }
@@ -178,9 +161,11 @@ TEST(a_mistake_is_refused_with_its_place)
         {"\"real_time\": 3.1250000000000000e-01", "\"real_time\": \"fast\"",
          "benchmarks[1].real_time: expected a number, not \"fast\""},
         {"\"real_time\": 3.1250000000000000e-01", "\"real_time\": 3.1log",
-         "line 46: '\"real_time\": 3.1log' does not fit in a result"},
+         "line 46: '}' expected near 'log'; write the results with --benchmark_out=FILE"},
+        {"\"iterations\": 2048", "\"iterations\": 2,048", "in the C locale"},
         {"\"name\": \"BM_nop\"", "\"name: \"BM_nop\"",
-         "line 46: the start of this result is damaged"},
+         "line 46: this real_time is a counter's, or its row is damaged"},
+        {"\"misses\"", "\"real_time\"", "this real_time is a counter's"},
         {"\"aggregate\"", "\"total\"", "benchmarks[3].run_type: expected \"iteration\" or"},
         {"\"name\": \"BM_nop\",", "", "benchmarks[1].name: it is missing"},
     };
@@ -213,8 +198,7 @@ int main(void)
         SANDBOXED(names_that_differ_only_in_a_setting_stay_apart),
         SANDBOXED(the_device_follows_the_cpu_but_not_its_clock_or_host),
         SANDBOXED(units_shift_the_decimal_point_exactly),
-        SANDBOXED(the_faults_of_the_writer_are_read_past),
-        SANDBOXED(numbers_in_the_writers_locale_read_like_plain_ones),
+        SANDBOXED(other_output_around_the_rows_is_passed_over),
         SANDBOXED(a_time_that_is_not_finite_loses_only_itself),
         SANDBOXED(a_crash_leaves_the_complete_rows_with_a_warning),
         SANDBOXED(a_mistake_is_refused_with_its_place),

@@ -1,4 +1,4 @@
-/* Files that nvbench and Google Benchmark really wrote. They are not part of the project, so this
+/* Files that other programs really wrote. They are not part of the project, so this
  * is skipped unless they lie beside the source tree. */
 #include "tests/support/sandbox.h"
 
@@ -69,6 +69,49 @@ TEST(each_has_its_known_counts_and_values)
     }
 }
 
+TEST(each_of_the_other_formats_has_its_known_counts_and_values)
+{
+    static const struct {
+        const char *file, *results, *metric, *value;
+    } files[] = {
+        {"pytest-benchmark/lagom.json", "4", "benchmark LIKE '%magic'", "234403.000 ns"},
+        {"pytest-benchmark/several-units.json", "4", "benchmark LIKE '%fib_1'", "143.760 ns"},
+        {"llama-bench/rtx4080.json", "2", "benchmark = 'tg128' AND metric = 'tokens'",
+         "119.030 tokens/s"},
+        {"llama-bench/rtx4080.jsonl", "2", "benchmark = 'pp512' AND metric = 'tokens'",
+         "7276.440 tokens/s"},
+        {"llama-bench/rtx4080.csv", "2", "benchmark = 'tg128' AND metric = 'tokens'",
+         "119.915 tokens/s"},
+        {"triton/softmax-performance.csv", "588",
+         "axes LIKE '%\"256%' AND policy = 'TritonGPU' AND value < 960", "953.251 GB/s"},
+        {"triton/liger-benchmark.csv", "36",
+         "benchmark = 'kto_loss' AND value < 3.3e6 AND metric = 'time'", "3282527.924 ns"},
+        {"nccl-tests/allreduce-a100.log", "66",
+         "axes LIKE '%in-place%8589934592%' AND metric = 'busbw'", "235.030 GB/s"},
+        {"nccl-tests/allreduce-p4de.txt", "58",
+         "axes LIKE '%out-of%1073741824%' AND metric = 'time'", "26217000.000 ns"},
+        {"ncu/copy_blocked.csv", "1", "metric = 'Memory Throughput'", "196456177859.630 byte/s"},
+        {"ncu/cublaslt.log", "1", "metric = 'time'", "406240.000 ns"},
+        {"github-action-benchmark/custom-smaller.json", "2", "metric = 'memory'",
+         "100.000 Megabytes"},
+        {"github-action-benchmark/data.js", "672",
+         "commit_sha LIKE '591f61d%' AND benchmark = 'latency/ttfp'", "6662692760.000 ns"},
+    };
+
+    enter();
+    for (size_t i = 0; i < WW_COUNT(files); i++) {
+        char *sql = ww_format("SELECT printf('%%.3f %%s', value, unit) FROM metrics WHERE %s",
+                              files[i].metric);
+
+        unlink("warpwatch.db");
+        RUN(0, "warpwatch", "import", "--commit", "c1", "--unit", "GB/s", files[i].file);
+        assert_string_equal(query("warpwatch.db", "SELECT count(*) FROM results"),
+                            files[i].results);
+        assert_string_equal(query("warpwatch.db", sql), files[i].value);
+        free(sql);
+    }
+}
+
 static void assert_no_regression(const char *base, const char *new, const char *verdict)
 {
     unlink("warpwatch.db");
@@ -112,6 +155,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(each_has_its_known_counts_and_values),
+        SANDBOXED(each_of_the_other_formats_has_its_known_counts_and_values),
         SANDBOXED(the_same_code_measured_twice_raises_nothing_in_either_order),
         SANDBOXED(three_programs_of_cub_make_36_series),
     };

@@ -93,7 +93,7 @@ int ww_command_bisect(int argc, char **argv, ww_err *err)
 
     json_decref(args.plan.question.known);
     json_decref(args.plan.setting.remarks.said);
-    ww_strings_free(&args.files.labels);
+    ww_file_options_free(&args.files);
     ww_strings_free(&arguments);
     ww_strings_free(&operands);
     return code;

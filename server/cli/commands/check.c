@@ -177,7 +177,7 @@ int ww_command_check(int argc, char **argv, ww_err *err)
     int parsed = ww_options_parse(&command_line, argc, argv, &args, &paths, err);
     int code = parsed ? ww_exit_after_options(parsed) : check_files(&args, &paths, err);
 
-    ww_strings_free(&args.files.labels);
+    ww_file_options_free(&args.files);
     ww_strings_free(&paths);
     return code;
 }

@@ -127,7 +127,7 @@ int ww_command_compare(int argc, char **argv, ww_err *err)
     int parsed = ww_options_parse(&command_line, argc, argv, &args, &sides, err);
     int code = parsed ? ww_exit_after_options(parsed) : compare(&args, &sides, err);
 
-    ww_strings_free(&args.files.labels);
+    ww_file_options_free(&args.files);
     ww_strings_free(&sides);
     return code;
 }

@@ -11,7 +11,7 @@
 typedef struct {
     ww_source_args source;
     const char *dir;
-    bool json, csv, samples;
+    bool json, csv, samples, metrics;
     ww_run_filter filter;
     ww_result_filter results;
     ww_strings axes;
@@ -27,6 +27,8 @@ static const ww_option options[] = {
      .help = "print CSV with a row for each result"},
     {"samples", WW_OPT_FLAG, offsetof(export_args, samples),
      .help = "print CSV with a row for each sample"},
+    {"metrics", WW_OPT_FLAG, offsetof(export_args, metrics),
+     .help = "print CSV with a row for each metric of each result"},
     WW_RUN_FILTER_OPTIONS(export_args),
     {"benchmark", WW_OPT_TEXT, offsetof(export_args, results.benchmark), "PATTERN", 'b',
      .help = "only the results of these benchmarks, such as 'rle_*'"},
@@ -46,12 +48,12 @@ static const ww_command_line command_line = {
 
 static bool is_csv(const export_args *args)
 {
-    return args->csv || args->samples;
+    return args->csv || args->samples || args->metrics;
 }
 
 static ww_run_detail detail_of(const export_args *args)
 {
-    return args->csv && !args->samples ? WW_WITH_SUMMARIES : WW_WITH_SAMPLES;
+    return is_csv(args) && !args->samples ? WW_WITH_SUMMARIES : WW_WITH_SAMPLES;
 }
 
 /* A run in which the options choose no result is left out. */
@@ -146,7 +148,10 @@ static void report(const ww_export *export)
 
 static int export_runs(const export_args *args, ww_err *err)
 {
-    ww_export export = {args->dir, is_csv(args), {args->samples}};
+    ww_csv_kind kind = args->samples   ? WW_CSV_OF_SAMPLES
+                       : args->metrics ? WW_CSV_OF_METRICS
+                                       : WW_CSV_OF_RESULTS;
+    ww_export export = {args->dir, is_csv(args), {kind}};
     ww_source source;
     bool failed = ww_source_open(&args->source, &source, err) ||
                   (source.db ? export_from_file(source.db, args, &export, err)
@@ -164,7 +169,12 @@ static int check_usage(const export_args *args, const ww_strings *ids, ww_err *e
 {
     if (is_csv(args) && (args->json || args->dir))
         return WW_FAIL(err, "--%s is for run documents, and --%s for CSV; give one of them",
-                       args->dir ? "dir" : "json", args->csv ? "csv" : "samples");
+                       args->dir ? "dir" : "json",
+                       args->csv       ? "csv"
+                       : args->samples ? "samples"
+                                       : "metrics");
+    if (args->samples && args->metrics)
+        return WW_FAIL(err, "give --samples or --metrics, not both");
     if (ids->count > 1 || (ids->count && !*ids->at[0]))
         return WW_FAIL(err, "give one id, or options that choose several runs; usage: %s",
                        command_line.usage);

@@ -10,11 +10,11 @@
         name, kind, offsetof(args_type, files.member), value, .help = (text)                       \
     }
 
-/* The rows, where `args_type` has the member `ww_file_options files`, whose labels the command
- * frees. A command whose --commit says more writes that row itself. */
+/* The rows, where `args_type` has the member `ww_file_options files`, which the command frees with
+ * ww_file_options_free. A command whose --commit says more writes that row itself. */
 #define WW_FILE_OPTIONS(args_type)                                                                 \
     WW_FILE_OPTION(args_type, "commit", WW_OPT_TEXT, commit, "SHA",                                \
-                   "the commit that nvbench and Google Benchmark files measured"),                 \
+                   "the commit that other programs' files measured"),                              \
         WW_FILE_OPTIONS_BUT_COMMIT(args_type)
 
 #define WW_FILE_OPTIONS_BUT_COMMIT(args_type)                                                      \
@@ -30,6 +30,12 @@
                    "the device of files that name none, as Google Benchmark's"),                   \
         WW_FILE_OPTION(args_type, "label", WW_OPT_LIST, labels, "AXIS=VALUE",                      \
                        "add an axis to every result, to keep builds apart"),                       \
+        WW_FILE_OPTION(args_type, "name", WW_OPT_TEXT, name, "NAME",                               \
+                       "the benchmark of files that name none, as Triton's"),                      \
+        WW_FILE_OPTION(args_type, "unit", WW_OPT_TEXT, unit, "UNIT",                               \
+                       "the unit of values that have none, such as ms or GB/s"),                   \
+        WW_FILE_OPTION(args_type, "better", WW_OPT_LIST, better, "[METRIC=]WAY",                   \
+                       "lower, higher or none; without METRIC, for those that have no direction"), \
         WW_FILE_OPTION(args_type, "policy-axis", WW_OPT_TEXT, policy_axis, "NAME",                 \
                        "take this axis's value as the policy"),                                    \
         WW_FILE_OPTION(args_type, "policy-params", WW_OPT_TEXT, policy_params, "FILE",             \

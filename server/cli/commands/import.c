@@ -17,10 +17,11 @@ static const ww_option options[] = {WW_DB_OPTION(import_args), WW_FILE_OPTIONS(i
 
 static const ww_command_line command_line = {
     "warpwatch import [options] [--commit SHA | --manifest FILE] FILE...",
-    "Stores run documents, nvbench JSON and Google Benchmark JSON, all or none; '-' is standard\n"
-    "input. A run document keeps its own commit. Other files take it from --commit or --manifest,\n"
-    "or else from git or the CI. What is already stored is passed over. The database is created\n"
-    "if it is missing.",
+    "Stores result files, all or none; '-' is standard input. It reads run documents, nvbench,\n"
+    "Google Benchmark, pytest-benchmark, llama-bench, Triton, nccl-tests, Nsight Compute,\n"
+    "github-action-benchmark, CSV, and lines of 'name value unit'. The commit comes from --commit\n"
+    "or --manifest, or else from the file, git or the CI. What is already stored is passed over.\n"
+    "The database is created if it is missing.",
     options,
 };
 
@@ -144,7 +145,7 @@ int ww_command_import(int argc, char **argv, ww_err *err)
     int parsed = ww_options_parse(&command_line, argc, argv, &args, &paths, err);
     int code = parsed ? ww_exit_after_options(parsed) : import_files(&args, &paths, err);
 
-    ww_strings_free(&args.files.labels);
+    ww_file_options_free(&args.files);
     ww_strings_free(&paths);
     return code;
 }

@@ -129,7 +129,7 @@ int ww_command_push(int argc, char **argv, ww_err *err)
     int code = parsed ? ww_exit_after_options(parsed) : push(&job, &paths, err);
 
     ww_remote_free(&job.remote);
-    ww_strings_free(&job.files.labels);
+    ww_file_options_free(&job.files);
     ww_strings_free(&paths);
     return code;
 }

@@ -203,7 +203,7 @@ int ww_command_run(int argc, char **argv, ww_err *err)
                                 : WW_FAIL(err, "no program to run; usage: %s", command_line.usage);
 
     json_decref(args.plan.setting.remarks.said);
-    ww_strings_free(&args.files.labels);
+    ww_file_options_free(&args.files);
     ww_strings_free(&arguments);
     ww_strings_free(&programs);
     ww_strings_free(&own);

@@ -9,8 +9,8 @@
 #include "server/formats/convert.h"
 #include "server/formats/gbench/context.h"
 #include "server/formats/gbench/name.h"
+#include "server/formats/gbench/output.h"
 #include "server/formats/gbench/rows.h"
-#include "server/formats/gbench/salvage.h"
 
 typedef struct {
     char *run_name;
@@ -200,7 +200,5 @@ static int parse(const json_t *document, ww_result_file *file, ww_err *err)
 }
 
 const ww_importer ww_importer_gbench = {
-    "google-benchmark", "Google Benchmark JSON, which has \"context\" and \"benchmarks\"",
-    recognizes,         parse,
-    ww_gbench_salvage,
+    "google-benchmark", "Google Benchmark JSON", recognizes, parse, ww_gbench_read_output,
 };

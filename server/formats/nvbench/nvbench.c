@@ -224,7 +224,7 @@ static int parse(const json_t *document, ww_result_file *file, ww_err *err)
 
 const ww_importer ww_importer_nvbench = {
     "nvbench",
-    "nvbench JSON, which has \"devices\" and \"benchmarks\"",
+    "nvbench JSON",
     recognizes,
     parse,
 };

@@ -1,6 +1,6 @@
 #include "server/service/routes/body.h"
 
-#include "server/formats/importer.h"
+#include "server/formats/json_text.h"
 #include "server/protocol/limits.h"
 
 static bool is_deeper_than(json_t *value, int levels)

@@ -1,0 +1,137 @@
+/* The CSV of Triton's perf_report. Its first columns are the axes, and each of the others holds the
+ * values of a provider, which becomes a policy. Newer versions put the unit in the heading. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/alloc.h"
+#include "core/base/json.h"
+#include "server/formats/collect.h"
+#include "server/formats/sheet.h"
+
+typedef struct {
+    char *benchmark;
+    int first_provider, end;
+} layout;
+
+static bool is_header(const ww_strings *cells)
+{
+    size_t named = 0;
+    double number;
+
+    for (size_t i = 0; i < cells->count; i++) {
+        if (ww_parse_real(cells->at[i], &number))
+            return false;
+        named += *cells->at[i] != '\0';
+    }
+    return named > 1;
+}
+
+/* What the cells of one column are. */
+typedef struct {
+    int column;
+    size_t numbers, fractions, words;
+} census;
+
+static int count_cell(ww_sheet *sheet, void *context, ww_err *err)
+{
+    census *found = context;
+    double value;
+    bool is_word = ww_sheet_number(sheet, found->column, &value, err);
+
+    found->words += is_word;
+    found->numbers += isfinite(value);
+    found->fractions += isfinite(value) && value != round(value);
+    return 0;
+}
+
+static census take_census(ww_sheet *sheet, int column)
+{
+    census found = {column};
+    ww_err ignored;
+
+    return ww_sheet_each(sheet, count_cell, &found, &ignored) ? (census){0} : found;
+}
+
+/* The first named column is an axis, and so is each after it that has no unit and no fractions. */
+static int find_first_provider(ww_sheet *sheet, int end)
+{
+    int column = 1 + !*sheet->header->at[0];
+
+    while (column + 1 < end && !ww_ends_with(sheet->header->at[column], ")")) {
+        census found = take_census(sheet, column);
+
+        if (found.fractions || !(found.numbers + found.words))
+            break;
+        column++;
+    }
+    return column;
+}
+
+/* What stands in brackets may also be part of the name, as in "Triton (FP16)". */
+static int add_provider(ww_sheet *sheet, const layout *table, int column, json_t *axes, ww_err *err)
+{
+    const char *heading = sheet->header->at[column];
+    char *unit, *name = ww_split_heading(heading, &unit);
+    bool has_unit = unit && ww_unit_better(unit) != WW_BETTER_NONE;
+    ww_collected measured = {.unit = has_unit ? unit : NULL, .better = WW_BETTER_BY_UNIT};
+    int rc = 0;
+
+    if (!strstr(heading, "-min") && !strstr(heading, "-max")) {
+        ww_collect_result(sheet->file, table->benchmark, json_incref(axes),
+                          has_unit ? name : heading);
+        if (ww_sheet_number(sheet, column, &measured.value, err) ||
+            ww_collect_value(sheet->file, measured, err))
+            rc = -1;
+    }
+    free(name);
+    free(unit);
+    return rc;
+}
+
+static int read_row(ww_sheet *sheet, void *context, ww_err *err)
+{
+    const layout *table = context;
+    json_t *axes = json_object();
+    int rc = 0;
+
+    for (int column = 0; column < table->end && !rc; column++) {
+        if (!*sheet->header->at[column])
+            continue;
+        if (column < table->first_provider)
+            json_object_set_new(axes, sheet->header->at[column], ww_sheet_axis(sheet, column));
+        else
+            rc = add_provider(sheet, table, column, axes, err);
+    }
+    json_decref(axes);
+    return rc;
+}
+
+static int read_sheet(ww_sheet *sheet, ww_err *err)
+{
+    layout table = {.end = (int)sheet->header->count};
+
+    while (!*sheet->header->at[table.end - 1])
+        table.end--;
+    table.first_provider = find_first_provider(sheet, table.end);
+    census values = take_census(sheet, table.first_provider);
+
+    if (values.numbers <= values.words)
+        return WW_OTHER_FORMAT;
+    table.benchmark = ww_name_benchmark(sheet->file, "perf_report");
+    for (int axis = 1 + !*sheet->header->at[0]; axis < table.first_provider; axis++)
+        *WW_PUSH(&sheet->file->remarks) = ww_format(
+            "taking the column '%.80s' as an axis, not a provider", sheet->header->at[axis]);
+    ww_collect_run(sheet->file, NULL, NULL, NULL);
+    int rc = ww_sheet_each(sheet, read_row, &table, err);
+    free(table.benchmark);
+    return rc;
+}
+
+static int read_text(const char *text, ww_result_file *file, ww_err *err)
+{
+    return ww_sheet_read(&(ww_sheet_format){is_header, read_sheet}, text, text, file, err);
+}
+
+const ww_importer ww_importer_triton = {"triton", "the CSV of Triton's perf_report",
+                                        .read_text = read_text};
