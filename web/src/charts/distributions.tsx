@@ -84,7 +84,8 @@ export function Distributions({ sides: all }: { sides: Side[] }) {
   const colorOf = (side: Side) =>
     isEarlier(side) ? "--line-4" : penFor(known, side.result.policy).color;
   const sides = all.filter(({ result }) => result.time_ns);
-  if (!sides.length) return null;
+  // Without samples or a spread there is only the one figure, which the table gives.
+  if (!sides.some(({ result }) => result.samples_ns.length || result.low_ns != null)) return null;
   const spans = stretchesOf(sides);
   const unit = timeUnit(Math.max(...spans.flat()));
   const samples = sides.flatMap(({ result }) => result.samples_ns);
@@ -92,9 +93,9 @@ export function Distributions({ sides: all }: { sides: Side[] }) {
   const notes = [
     `Time in ${unit.name}.`,
     sides.every(({ result }) => result.median_ns)
-      ? "The line is the median and the shade the noise."
-      : "The line is the mean or the median, and the shade the noise.",
-    spans.length > 1 && "The axis is broken between the two.",
+      ? "The line is the median, and the shaded band is the noise."
+      : "The line is the mean or the median, and the shaded band is the noise.",
+    spans.length > 1 && "The axis leaves out the gap between the two.",
     outside.length > 0 && `Not shown: ${counted(outside.length, "outlier")}.`,
   ];
 

@@ -74,7 +74,9 @@ export function MarkKey({ marks }: { marks: Glyph[] }) {
 export function Marks({ plot, picture, marks }: { plot: uPlot; picture: Picture; marks: Mark[] }) {
   const { offsetLeft, offsetTop, offsetHeight } = plot.over;
   const left = (index: number) => `${offsetLeft + plot.valToPos(picture.xs[index] ?? 0, "x")}px`;
-  const top = (value: number) => `${offsetTop + plot.valToPos(value / picture.unit.size, "y")}px`;
+  const within = (value: number) => Math.max(picture.range[0], Math.min(picture.range[1], value));
+  const top = (value: number) =>
+    `${offsetTop + plot.valToPos(within(value) / picture.unit.size, "y")}px`;
   const lanes = new Map<number, Map<string, Mark>>();
   for (const mark of marks)
     if (mark.value === undefined)

@@ -45,6 +45,18 @@ export function rangeOf(lines: Line[], fromZero: boolean): [number, number] {
   return [fromZero ? 0 : Math.max(low - margin, low / 2), high + margin];
 }
 
+/** Each reading becomes the median of itself and its two neighbours. The ends stay as they are. */
+export function withoutSpikes(line: Line): Line {
+  const given = line.readings.filter((reading) => reading != null);
+  const readings = given.map((reading, index) => {
+    const [before, after] = [given[index - 1], given[index + 1]];
+    return before && after
+      ? [before, reading, after].sort((a, b) => a.value - b.value)[1]
+      : reading;
+  });
+  return { ...line, readings };
+}
+
 const cssColor = (name: string) => getComputedStyle(document.body).getPropertyValue(name).trim();
 
 /** A point without a neighbour makes no line, so it is drawn however dense the chart is. */
@@ -54,9 +66,12 @@ function lonePoints(line: Line): number[] {
   return given.filter((_, place) => drawn(place) && !drawn(place - 1) && !drawn(place + 1));
 }
 
-function seriesOf(line: Line, count: number): uPlot.Series[] {
+function seriesOf(line: Line, { xs, lines }: Picture): uPlot.Series[] {
   const stroke = cssColor(line.pen.color);
-  const { broad, dash } = line.pen;
+  const { dash } = line.pen;
+  const count = xs.length;
+  // A line is broad only in order to show around another policy's.
+  const broad = line.pen.broad && lines.some(({ policy }) => policy !== line.policy);
   const sparse = (plot: uPlot) => plot.bbox.width / uPlot.pxRatio / count >= pixelsPerPoint;
   const lone = lonePoints(line);
   const own = line.readings.flatMap((reading, index) =>
@@ -146,7 +161,7 @@ export function draw(picture: Picture, into: HTMLElement, more: Partial<uPlot.Op
       },
     },
     axes: [xAxis(picture, common), yAxis(picture, common)],
-    series: [{}, ...lines.flatMap((line) => seriesOf(line, xs.length))],
+    series: [{}, ...lines.flatMap((line) => seriesOf(line, picture))],
     bands: lines.map((line, index) => ({
       series: [3 * index + 2, 3 * index + 3],
       fill: `${cssColor(line.pen.color)}2e`,

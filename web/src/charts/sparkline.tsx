@@ -6,8 +6,25 @@ import { penFor } from "./policies";
 
 const [width, height, margin] = [132, 30, 4];
 
+const median = (values: (number | null)[]) => {
+  const sorted = values.filter((ns) => ns !== null).sort((a, b) => a - b);
+  return sorted[sorted.length >> 1];
+};
+
+/** Spikes far beyond the two levels of a step are cut off, since they would flatten the step. */
+function withoutSpikes({ time_ns, at }: Spark): Spark["time_ns"] {
+  const levels = [median(time_ns.slice(0, at)), time_ns[at], median(time_ns.slice(at))];
+  const known = levels.filter((ns) => ns != null);
+  const [low, high] = [Math.min(...known), Math.max(...known)];
+  const reach = 1.5 * (high - low);
+  return reach > 0
+    ? time_ns.map((ns) => ns && Math.max(low - reach, Math.min(high + reach, ns)))
+    : time_ns;
+}
+
 export function Sparkline({ spark, change }: { spark: Spark; change: Event }) {
-  const { time_ns, rival_ns, at } = spark;
+  const { rival_ns, at } = spark;
+  const time_ns = change.kind === "step" ? withoutSpikes(spark) : spark.time_ns;
   const known = [...time_ns, ...(rival_ns ?? [])].filter((ns) => ns !== null);
   const [least, most] = [Math.min(...known), Math.max(...known)];
   // Without a least span, the noise before a failure would look like a wild ride.

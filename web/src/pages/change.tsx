@@ -24,9 +24,9 @@ const causes = {
 
 function summaryOf(change: Change): string {
   const [before, after] = [duration(change.before_ns), duration(change.after_ns)];
-  const noise = change.noise ? `, where runs differ by ${percent(change.noise)}` : "";
+  const noise = change.noise ? ` Its noise from run to run is ${percent(change.noise)}.` : "";
   const sentences = {
-    step: `The time went from ${before} to ${after}${noise}.`,
+    step: `The time went from ${before} to ${after}.${noise}`,
     failure: `It took ${before}, and now has no time${change.message ? `: ${change.message}` : ""}.`,
     outpaced: `${change.policy} takes ${after}, and ${change.better_policy} only ${before}.`,
   };

@@ -30,7 +30,7 @@ function Heading({ commit, view }: { commit: Commit; view: View }) {
           {commit.time && <span>{moment(commit.time)}</span>}
           {base && (
             <span>
-              {on_main ? "measured after" : "left main at"} <CommitLink commit={base} />
+              {on_main ? "previous measured commit:" : "left main at"} <CommitLink commit={base} />
             </span>
           )}
         </p>
@@ -65,7 +65,7 @@ function Changes({ commit, view }: { commit: Commit; view: View }) {
   const more = (count: number) =>
     members < mostMembers ? (
       <a href={view.with({ members: Math.min(mostMembers, 8 * members) })}>
-        Show more of the {whole(count)}
+        Show more of the {whole(count)} changes
       </a>
     ) : (
       `These are the worst ${members} of ${whole(count)}; the table below has all.`
@@ -189,7 +189,7 @@ function Details({ commit, view }: { commit: Commit; view: View }) {
           closed={view.with(closeSeries)}
         />
       )}
-      {!measured && <Notice>This commit has no run that counts.</Notice>}
+      {!measured && <Notice>This commit has no run, or all of its runs are excluded.</Notice>}
       {measured && commit.on_main && <Changes commit={commit} view={view} />}
       {commit.failures.length > 0 && <Failures commit={commit} view={view} />}
       {measured && commit.base && <SincePrevious base={commit.base} commit={commit} view={view} />}

@@ -36,7 +36,7 @@ export function DeviceTile({ device }: { device: Device }) {
   const counts = [
     ["step", "slower", device.regressions, "regression", "regressions"],
     ["failure", "failure", device.failures, "failure", "failures"],
-    ["outpaced", "outpaced", device.outpaced, "outpaced", "outpaced"],
+    ["outpaced", "outpaced", device.outpaced, "outpaced default", "outpaced defaults"],
   ] as const;
   return (
     <li class={gaps.length ? "tile incomplete" : "tile"}>
@@ -70,7 +70,8 @@ export function DeviceTile({ device }: { device: Device }) {
       <p class="muted">
         {counted(run.result_count, "result")}
         {run.skipped_count > 0 && `, ${whole(run.skipped_count)} skipped`}
-        {device.provisional > 0 && ` · ${counted(device.provisional, "regression")} provisional`}
+        {device.provisional > 0 &&
+          ` · ${counted(device.provisional, "regression is", "regressions are")} provisional`}
       </p>
       {gaps.map((gap) => (
         <a key={gap} class="gap" href={linkTo("commit", { commit: run.commit, device: name })}>

@@ -69,7 +69,7 @@ function conclusion({ rows, policies, reference }: Contest): string {
   const wins = rows.map((row) => winOf(row, reference));
   const outpaced = wins.filter((win) => win?.clear && (win.margin ?? 0) > 0).length;
   if (!isContested(policies))
-    return "There is no winner: only candidates compete, since they do the same work.";
+    return "There is no winner, since fewer than two of these policies are candidates.";
   const judged = rows.filter((row) => resultOf(row, reference)?.time_ns).length;
   if (!judged) return `${reference} has no time in any state.`;
   const verdict = outpaced
@@ -252,6 +252,25 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
             />
           )}
         </div>
+        {older > 0 && (
+          <p class="hint">
+            The newest run lacks {counted(older, "state")}. Each shows its last results, with the
+            commit that they are from.
+          </p>
+        )}
+        {rows.length > most && (
+          <p class="hint">
+            These are the first {whole(most)} states.{" "}
+            <a href={view.with({ rows: rows.length })}>Show all {whole(rows.length)}</a>
+          </p>
+        )}
+        {policies.length === 1 && (
+          <p class="hint">
+            There is only one policy. If these results were imported and one of their axes names the
+            variants, import them with <code>--policy-axis NAME</code> to see which wins.
+          </p>
+        )}
+        {answer.more && <Notice>There are more states; choose axis values to reach them.</Notice>}
         <HeatMap
           {...contest}
           rows={rows.slice(0, most)}
@@ -263,24 +282,6 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
           chartLink={choice ? (row) => view.with({ row: axesText(row.axes) }) : undefined}
           onChart={showChart}
         />
-        {older > 0 && (
-          <p class="hint">
-            The newest run lacks {counted(older, "state")}. Each shows its last results, with the
-            commit that they are from.
-          </p>
-        )}
-        {rows.length > most && (
-          <a class="button more" href={view.with({ rows: rows.length })}>
-            Show all {whole(rows.length)}
-          </a>
-        )}
-        {policies.length === 1 && (
-          <p class="hint">
-            There is only one policy. If an axis of imported results names variants, import them
-            with <code>--policy-axis NAME</code> to see which wins.
-          </p>
-        )}
-        {answer.more && <Notice>There are more states; choose axis values to reach them.</Notice>}
       </Panel>
     </div>
   );

@@ -176,7 +176,7 @@ export function Sql({ view }: { view: View }) {
             <button type="button" class="primary" onClick={() => run(text)}>
               Run
             </button>
-            <span class="hint grow">Ctrl+Enter runs it. It can only read.</span>
+            <span class="hint grow">Ctrl+Enter runs the query, which can only read.</span>
             <Select
               label="Examples"
               value={recipes.find((recipe) => recipe.sql === text)?.sql ?? ""}

@@ -23,7 +23,7 @@ function Figures({ state, track, policies, over }: Props) {
     time: "Time",
     bandwidth: "Bandwidth",
     ceiling: "Of ceiling",
-    speedup: `Over ${over}`,
+    speedup: `Speed-up over ${over}`,
   };
   const columns = offeredMetrics([results]).map((name) => {
     const metric = metricsOver(over)[name];
@@ -83,7 +83,7 @@ function Changes({ track }: Props) {
     <Panel title="Changes in this range">
       {changes.length ? (
         <Table label="changes">
-          <Heads names={["Change", "Policy", "Commit", "Cause", "Standing"]} />
+          <Heads names={["Change", "Policy", "Commit", "Cause", "State"]} />
           <tbody>
             {changes.map((change) => (
               <tr key={change.id}>
@@ -111,7 +111,7 @@ function Changes({ track }: Props) {
           </tbody>
         </Table>
       ) : (
-        <p class="muted">None was found.</p>
+        <p class="muted">No change was found.</p>
       )}
     </Panel>
   );

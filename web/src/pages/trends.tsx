@@ -28,7 +28,12 @@ const [usualCommits, mostCommits] = [60, 1000];
 const windows = [15, 30, usualCommits, 120, 250, 500, mostCommits];
 const mostFacets = 24;
 const byAxis = "axis:";
-const scaleLabels = { fit: "Fit", zero: "From zero", same: "Same for all" };
+const scaleLabels = {
+  fit: "Fit all",
+  typical: "Ignore spikes",
+  zero: "From zero",
+  same: "Same for all",
+};
 const newest = { from: undefined, to: undefined, around: undefined };
 
 function facetsOf(view: View, subject: Subject, axes: Axes, devices: string[]): Facet[] {
@@ -134,6 +139,7 @@ function Charts(props: { view: View; facets: Facet[]; limit: number; trends: Tre
     policies.find(({ policy }) => policy === view.get("over"))?.policy ?? usualReference(policies);
 
   const branches = [...new Set(trends.flatMap((trend) => trend.branches))];
+  const banded = trends.some(({ series }) => series.some(({ low_ns }) => low_ns.some(Boolean)));
   const several = facets.length > 1;
   const set = (name: string) => (value: string) => go(view.with({ [name]: value }));
   if (!first || !track) return null;
@@ -156,7 +162,7 @@ function Charts(props: { view: View; facets: Facet[]; limit: number; trends: Tre
           <span class="grow" />
           {(branches.length > 0 || view.get("branch")) && (
             <Select
-              label="Branch over main"
+              label="Overlay a branch"
               value={view.get("branch") ?? track.trend.branch ?? ""}
               options={[["", "None"], ...branches.map(asOption)]}
               onChange={set("branch")}
@@ -191,8 +197,9 @@ function Charts(props: { view: View; facets: Facet[]; limit: number; trends: Tre
           <Notice>There are no results in this range of commits.</Notice>
         )}
         <p class="hint">
-          Bands show the noise. {timeline.slots.length > 1 && "Drag sideways to zoom. "}Click a
-          point, or tap it twice, to open its commit. The keys ←, →, + and Enter do the same.
+          {banded && "Bands show the noise. "}
+          {timeline.slots.length > 1 && "Drag sideways to zoom. "}Click a point, or tap it twice, to
+          open its commit. The keys ←, →, + and Enter do the same.
         </p>
       </Panel>
       {!several && <TrendTables state={first} track={track} policies={policies} over={over} />}

@@ -23,14 +23,14 @@ function toneOf(group: Group): string {
   return group.failures || group.slower ? "slower" : "faster";
 }
 
-/** Where the first measured commit is only a suspect, this says among how many. */
+/** If commits went unmeasured before the change, this says how many could be its cause. */
 export function rangeText({ commit_count, previous_commit, gradual }: Change): string | undefined {
   if (!previous_commit || (commit_count === 1 && !gradual)) return undefined;
   const commits = `the ${commit_count ? `${whole(commit_count)} ` : ""}commits since ${shortCommit(previous_commit)}`;
-  return gradual ? `built up over ${commits}` : `or another of ${commits}`;
+  return gradual ? `it built up over ${commits}` : `it came with one of ${commits}`;
 }
 
-/** The difference that got the blame. */
+/** The difference that was taken as the cause. */
 export function evidence({ cause, policy_diff, environment_diff }: Change): string {
   if (cause === "policy") return diffText(policy_diff, 2);
   return cause === "environment" ? diffText(environment_diff, 2) : "";

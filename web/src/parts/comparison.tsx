@@ -89,7 +89,7 @@ function SeriesTable({ report, stored, view }: { report: Report; stored?: Change
       {!rows.length && <p class="muted">No series matches.</p>}
       {rows.length > most && (
         <a class="button more" href={view.with({ rows: 4 * most })}>
-          Show more of the {whole(rows.length)}
+          Show more of the {whole(rows.length)} rows
         </a>
       )}
     </>

@@ -9,9 +9,9 @@ import { forgeLink } from "../text/forge";
 import { changeText, shortCommit } from "../text/format";
 import { linkTo } from "../view";
 
-/** A long name wraps after its dots and commas. */
+/** A long name wraps between its parts, such as those of a dotted path or a C++ template. */
 export function Dotted({ name }: { name: string }) {
-  return <span>{name.match(/[^,.]*[,.]?/g)?.map((part) => [part, <wbr />])}</span>;
+  return <span>{name.match(/<?[^,.:/<]*[,.:/]*/g)?.map((part) => [part, <wbr />])}</span>;
 }
 
 export function PolicyName({ policy, role }: { policy: string; role?: Role }) {
@@ -34,7 +34,9 @@ export function PolicyName({ policy, role }: { policy: string; role?: Role }) {
 export function StateName({ benchmark, axes }: State) {
   return (
     <span class="state">
-      <b>{benchmark}</b>
+      <b>
+        <Dotted name={benchmark} />
+      </b>
       {axisEntries(axes).map(([name, value]) => [
         " ",
         <span key={name} class="axis-value">

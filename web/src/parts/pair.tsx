@@ -108,7 +108,7 @@ function Differences({ pair }: { pair: Pair }) {
   const others = before && [
     !policy && sameness("The policy's parameters are", before.policy_params, after.policy_params),
     sameness("The compiled code is", before.code_hash, after.code_hash),
-    !environment && "The environment shows no difference",
+    !environment && "The recorded environment is the same",
   ];
   return (
     <Panel title={before ? "What differs" : "How it ran"}>

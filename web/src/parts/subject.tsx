@@ -3,8 +3,12 @@ import type { ComponentChildren } from "preact";
 import { useApi } from "../api/client";
 import type { StateOnDevices } from "../api/types";
 import { useSession } from "../session";
+import { naturalOrder } from "../text/axes";
 import { go, type View } from "../view";
 import { Await, asOption, Select } from "./basics";
+
+/** A few benchmarks keep their suite's order. Among more, a reader looks for one by name. */
+const mostUnsorted = 20;
 
 export interface Subject {
   device: string;
@@ -31,6 +35,7 @@ export function WithSubject(props: {
   const device =
     view.get("device") ?? firstIn("timed_on") ?? firstIn("devices") ?? devices[0] ?? "";
 
+  const names = all.map(({ name }) => name);
   const fresh = {
     axes: {},
     by: undefined,
@@ -51,7 +56,7 @@ export function WithSubject(props: {
     <Select
       label="Benchmark"
       value={benchmark ?? ""}
-      options={all.map(({ name }) => asOption(name))}
+      options={(names.length > mostUnsorted ? names.sort(naturalOrder) : names).map(asOption)}
       onChange={(value) => go(view.with({ benchmark: value, ...fresh }))}
     />
   );

@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { Series, Trend } from "../api/types";
 import { MarkKey } from "../charts/marks";
 import { type MetricName, metricsOver } from "../charts/metrics";
-import { rangeOf } from "../charts/plot";
+import { rangeOf, withoutSpikes } from "../charts/plot";
 import { distinctPolicies, type Policy } from "../charts/policies";
 import { linesOf, marksOf, type Timeline } from "../charts/timeline";
 import { TrendChart } from "../charts/trend-chart";
@@ -28,7 +28,7 @@ interface Props {
   onZoom?: (from: string, to: string) => void;
 }
 
-export const scales = ["fit", "zero", "same"] as const;
+export const scales = ["fit", "typical", "zero", "same"] as const;
 
 export const policiesOf = (trends: Trend[]) => distinctPolicies(trends.flatMap((t) => t.series));
 
@@ -63,11 +63,12 @@ export function TrendPanels({ view, facets, timeline, metric: name, over, height
     const policies = all.filter(({ policy }) => !hidden.includes(policy));
     const metric = metricsOver(over)[name];
     const lines = timeline.tracks.map((track) => linesOf(track, policies, known, metric));
+    const fitted = scale === "typical" ? lines.map((own) => own.map(withoutSpikes)) : lines;
     const charts = timeline.tracks.map((track, index) => ({
       track,
       lines: lines[index] ?? [],
       marks: marksOf(track, policies, metric),
-      range: rangeOf(scale === "same" ? lines.flat() : (lines[index] ?? []), scale === "zero"),
+      range: rangeOf(scale === "same" ? lines.flat() : (fitted[index] ?? []), scale === "zero"),
     }));
     return { all, policies, metric, charts };
   }, [timeline, JSON.stringify(hidden), name, over, scale, known]);

@@ -62,7 +62,7 @@ export function rowsOf(report: Report, stored?: Change[]): Row[] {
     ...report.series.map((series) => unchangedRow(series, stored !== undefined)),
     ...report.not_judged.map((s): Row => ({ ...s, verdict: "not judged", remark: s.reason })),
     ...report.missing.map(
-      (s): Row => ({ ...s, verdict: "missing", remark: "only the base has it" }),
+      (s): Row => ({ ...s, verdict: "missing", remark: "it was measured before, but not here" }),
     ),
     ...report.skipped.map((s): Row => ({ ...s, verdict: "skipped", remark: s.reason })),
   ];

@@ -1,6 +1,6 @@
 // Small screens and touch.
 import assert from "node:assert/strict";
-import { h100, sha, short } from "../fixtures.mjs";
+import { h100, result, run, sha, short } from "../fixtures.mjs";
 import { at, defaultColor, home, trend } from "../site.mjs";
 import {
   audit,
@@ -14,6 +14,7 @@ import {
   row,
   shows,
   visit,
+  visitNew,
 } from "../walk.mjs";
 
 const phone = { viewport: { width: 360, height: 740 }, hasTouch: true };
@@ -66,23 +67,30 @@ export default {
       { viewport: { width: 360, height: 740 }, colorScheme: "dark" },
     ),
 
-  "on a phone the heat map's states and policies stay in view": () =>
-    visit(
-      at({ page: "policies", device: h100, benchmark: "rle_encode" }),
-      async (page) => {
-        const table = region(page, "Table of states and policies");
+  "the heat map's states and policies stay in view, upright and sideways": () => {
+    const results = Array.from({ length: 40 }, (_, N) =>
+      [..."abcdefghij"].map((letter) => result(`policy_${letter}`, 1000, { axes: { N } })),
+    );
+    return visitNew([run(1, results.flat())], {}, async (page) => {
+      const table = region(page, "Table of states and policies");
+      for (const [width, height] of [
+        [360, 560],
+        [740, 360],
+      ]) {
+        await page.setViewportSize({ width, height });
         await table.evaluate((box) => {
-          box.style.maxHeight = `calc(${getComputedStyle(box).maxHeight} / 3)`;
           box.scrollTo(box.scrollWidth, box.scrollHeight);
+          scrollTo(0, document.body.scrollHeight);
         });
         const frame = await table.boundingBox();
-        const state = await table.getByRole("rowheader", { name: /I8.*2\^28/ }).boundingBox();
-        const policy = await table.getByRole("columnheader", { name: "copy" }).boundingBox();
+        const state = await table.getByRole("rowheader", { name: "39" }).boundingBox();
+        const policy = await table.getByRole("columnheader", { name: "policy_j" }).boundingBox();
         assert.ok(await table.evaluate((box) => box.scrollLeft > 0 && box.scrollTop > 0));
         assert.ok(Math.abs(state.x - frame.x) < 2 && Math.abs(policy.y - frame.y) < 2);
-      },
-      { viewport: { width: 360, height: 740 } },
-    ),
+        assert.ok(policy.y >= 0);
+      }
+    });
+  },
 
   "a finger zooms a trend by dragging sideways": () =>
     visit(

@@ -73,7 +73,7 @@ export default {
       await shows(page.locator(".unit"), "%");
       await button(page, "Speed-up").click();
       await choose(page, "Over", "lookback");
-      await choose(page, "Branch over main", "wide-tiles");
+      await choose(page, "Overlay a branch", "wide-tiles");
       await choose(page, "Layout", "By device");
       await button(page, "cub").click();
       await page.reload();
@@ -172,6 +172,15 @@ export default {
       await choose(page, "Layout", "By N");
       await shows(page.getByRole("slider").last(), "skipped: needs more memory");
       await hasCount(page.locator(".unit"), 1);
+    });
+  },
+
+  "the scale can ignore a spike that flattens the rest": () => {
+    const spiked = (night) => [result("default", night === 3 ? 5e6 : 5000)];
+    return visitNew(history(1, 6, spiked), { query: { page: "trends" } }, async (page) => {
+      await shows(page.locator(".unit"), "ms");
+      await choose(page, "Scale", "Ignore spikes");
+      await shows(page.locator(".unit"), "µs");
     });
   },
 };
