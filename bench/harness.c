@@ -33,13 +33,15 @@ static char *text_or_null(const char *text)
 /* What the dashboard needs to print a command that measures a result again. */
 static json_t *describe_source(const ww_sweep_settings *settings)
 {
-    json_t *labels = json_array(), *value;
+    json_t *argv = json_array(), *labels = json_array(), *value;
     const char *name;
 
     json_object_foreach (settings->plan->labels, name, value)
         json_array_append_new(labels, json_string(name));
-    return json_pack("{s{so, so}}", "source", "program", ww_json_text(settings->argv[0]), "labels",
-                     labels);
+    for (char **word = settings->argv; *word; word++)
+        json_array_append_new(argv, ww_json_text(*word));
+    return json_pack("{s{so, so, so}}", "source", "program", ww_json_text(settings->argv[0]),
+                     "argv", argv, "labels", labels);
 }
 
 static int begin_run(const ww_sweep_settings *settings, const ww_target *target, ww_run *run,

@@ -148,6 +148,8 @@ TEST(json_on_standard_output_is_only_a_run_document_and_replaces_the_database)
     assert_contains(ww_json_member(source, "program"), FIXTURES);
     assert_string_equal(json_string_value(json_array_get(json_object_get(source, "labels"), 0)),
                         "Cuda");
+    const json_t *argv = json_object_get(source, "argv");
+    assert_string_equal(json_string_value(json_array_get(argv, json_array_size(argv) - 1)), "echo");
     assert_contains(run->err.data, "noise from the benchmark");
     assert_int_equal(access("warpwatch.db", F_OK), -1);
     json_decref(document);

@@ -23,6 +23,7 @@ export function run(night, results, { device = h100, driver = "570.86", ...commi
     },
     device: { name: device, kind: "gpu", driver },
     environment: { toolkit: "13.0" },
+    source: { program: "build/bin/warpwatch-bench", labels: [] },
     results,
   };
 }

@@ -4,15 +4,19 @@ import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
-const program = join(process.env.WW_BIN ?? "../build/bin", "warpwatch");
+export const programs = resolve(process.env.WW_BIN ?? "../build/bin");
+const program = join(programs, "warpwatch");
 const exitSkipped = 77;
 
 /** Without the variables of warpwatch or of a CI. */
-const cleanEnvironment = { PATH: process.env.PATH, ASAN_OPTIONS: process.env.ASAN_OPTIONS ?? "" };
+export const cleanEnvironment = {
+  PATH: process.env.PATH,
+  ASAN_OPTIONS: process.env.ASAN_OPTIONS ?? "",
+};
 
 /** Ends the process as skipped if there is none. $CHROMIUM names a browser outside $PATH. */
 export function launchBrowser() {

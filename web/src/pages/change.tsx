@@ -1,9 +1,9 @@
 // One change: its commit, what differs, its samples, and what to do about it.
 import { useMemo } from "preact/hooks";
 import { stateQuery, useApi, useApis } from "../api/client";
-import type { Change, FullResult } from "../api/types";
+import type { Change } from "../api/types";
 import { timelineOf } from "../charts/timeline";
-import { Await, Commands, Panel } from "../parts/basics";
+import { Await, Panel } from "../parts/basics";
 import { Cause, evidence, rangeText } from "../parts/card";
 import { ChangeSize, CommitLink, ForgeLink, PolicyName, Standing, StateName } from "../parts/names";
 import { PairPanels } from "../parts/pair";
@@ -12,8 +12,7 @@ import { Triage } from "../parts/triage";
 import { useTitle } from "../session";
 import { stateText } from "../text/axes";
 import { changeText, duration, percent } from "../text/format";
-import { bisectCommand } from "../text/reproduce";
-import { go, linkTo, serverUrl, stateEdits, type View } from "../view";
+import { go, linkTo, stateEdits, type View } from "../view";
 
 const causes = {
   policy: "Its policy's parameters changed.",
@@ -84,20 +83,6 @@ function Heading({ change }: { change: Change }) {
   );
 }
 
-/** An outpaced default has no one commit to find. */
-function Bisect({ change, after }: { change: Change; after: FullResult }) {
-  if (change.kind === "outpaced" || !rangeText(change) || change.commit_count === 1) return null;
-  return (
-    <Panel title="Find the commit">
-      <Commands text={bisectCommand(change, after, serverUrl())} />
-      <p class="hint">
-        Copy the script from warpwatch's examples/ci, and run it in a checkout on this model of
-        device. Give your own build command, and the program's path from the top of the checkout.
-      </p>
-    </Panel>
-  );
-}
-
 function Around({ change, view }: { change: Change; view: View }) {
   const trends = useApis("trend", [{ ...stateQuery(change), around: change.commit }]);
   const timeline = useMemo(() => timelineOf(trends.data ?? []), [trends.data]);
@@ -137,8 +122,7 @@ export function ChangePage({ view }: { view: View }) {
       {(data) => (
         <>
           <Heading change={data.change} />
-          <PairPanels state={data.change} pair={data}>
-            <Bisect change={data.change} after={data.after} />
+          <PairPanels state={data.change} pair={data} change={data.change}>
             <Triage key={data.change.id} change={data.change} />
           </PairPanels>
           <Around change={data.change} view={view} />

@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { type Query, stateQuery, useApi } from "../api/client";
-import type { Diff, FullResult, Pair, Series, State } from "../api/types";
+import type { Change, Diff, FullResult, Pair, Series, State } from "../api/types";
 import { Distributions, type Side } from "../charts/distributions";
 import { diffEntries, flatten, isOneSided, machineFacts, valueText } from "../text/fields";
 import {
@@ -16,10 +16,10 @@ import {
   statusText,
   whole,
 } from "../text/format";
-import { commandsFor } from "../text/reproduce";
 import { linkTo, stateEdits } from "../view";
-import { Await, Commands, Heads, Panel, Table } from "./basics";
+import { Await, Heads, Panel, Table } from "./basics";
 import { Dotted, PolicyName, StateName } from "./names";
+import { Reproduce } from "./reproduce";
 
 function sidesOf({ before, after }: Pair): Side[] {
   if (!before) return [{ name: shortCommit(after.commit), result: after }];
@@ -168,19 +168,19 @@ function Samples({ pair }: { pair: Pair }) {
 }
 
 /** `children` go below the commands. */
-export function PairPanels(props: { state: State; pair: Pair; children?: ComponentChildren }) {
-  const { state, pair, children } = props;
+export function PairPanels(props: {
+  state: State;
+  pair: Pair;
+  change?: Change;
+  children?: ComponentChildren;
+}) {
+  const { state, pair, change, children } = props;
   return (
     <div class="columns pair">
       <Differences pair={pair} />
       <Samples pair={pair} />
       <div class="stack">
-        <Panel title="Reproduce">
-          <Commands text={commandsFor(state, pair)} />
-          <p class="hint">
-            Run it in a checkout, with your own build command and path to the program.
-          </p>
-        </Panel>
+        <Reproduce state={state} pair={pair} change={change} />
         {children}
       </div>
     </div>

@@ -1,117 +1,98 @@
-// The shell commands that measure a pair of results again, and that bisect between them.
+// The one command that measures a pair of results again. It stops at the first error, and builds in
+// temporary worktrees, so that the reader's checkout stays as it is.
 import type { Change, FullResult, Pair, State } from "../api/types";
-import { axisEntries, axisText } from "./axes";
-import { shortCommit } from "./format";
-import { quoted } from "./shell";
+import { type Invocation, invocationOf, isShellLine } from "./invocation";
+import { commandLine, quoted } from "./shell";
 
-/** Where a run came from, if it says. */
-interface Source {
-  format?: string;
-  name?: string;
-  program?: string;
-  labels?: string[];
-  policy_axis?: string;
+export const usualBuild = "cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build -j";
+
+export interface Recipe extends Invocation {
+  /** A line for the shell, run at the top of a worktree. */
+  program: string;
+  /** Whether `program` is only a guess at where the build puts it. */
+  guessed: boolean;
+  /** The options of the earlier result, if they were others. */
+  oldOptions?: string[];
+  explanation: string;
+  command: (build: string, program: string) => string;
 }
 
-/** A run may say anything under "source", so only what has the right type is taken. */
-function sourceOf(result: FullResult): Source {
-  const source = Object(result.run_extra?.source);
-  const text = (value: unknown) => (typeof value === "string" ? value : undefined);
+/**
+ * A program outside the worktrees would be the same one at both commits, and no change would ever
+ * show. So its path is taken to begin at its build folder.
+ */
+function withinWorktree(path: string): string {
+  if (/^(?!\/|~|\.\.\/).*\//.test(path)) return path;
+  return /(?:^|\/)([^/]*build[^/]*\/.*)/.exec(path)?.[1] ?? `build/${path.split("/").pop()}`;
+}
+
+function locate(invocation: Invocation, result: FullResult) {
+  const { program, words } = invocation;
+  if (!program) return { program: "BENCHMARK", words, guessed: true };
+  if (isShellLine(result)) return { program, words, guessed: false };
+  const inside = withinWorktree(program);
+  // Other files of that checkout, such as its tunings, must come from each commit too.
+  const top = program.endsWith(`/${inside}`) ? program.slice(0, -inside.length) : "";
+  const relative = (word: string) =>
+    top.length > 1 && word.replace(/^--[^=]*=/, "").startsWith(top) ? word.replace(top, "") : word;
+  return { program: quoted(inside), words: words.map(relative), guessed: inside !== program };
+}
+
+const isCommitted = ({ commit, dirty }: FullResult) => commit !== "unknown" && !dirty;
+const hashOf = ({ commit }: FullResult) =>
+  quoted(commit.replace(/^([0-9a-f]{12})[0-9a-f]+$/, "$1"));
+
+type Way = Pick<Recipe, "explanation" | "command">;
+
+function measureOnce(result: FullResult, words: string[]): Way {
+  const measure = (build: string, program: string) =>
+    `sh -c ${quoted(build)} && ${program} ${commandLine(...words)}`.trim();
+  if (!isCommitted(result))
+    return { explanation: "This builds and measures your checkout as it is.", command: measure };
+  const open = `tree=$(mktemp -d) && git worktree add --detach "$tree" ${hashOf(result)}`;
+  const close = `trap 'git worktree remove --force "$tree"' EXIT`;
   return {
-    format: text(source.format),
-    name: text(source.name),
-    program: text(source.program),
-    policy_axis: text(source.policy_axis),
-    labels: Array.isArray(source.labels) ? source.labels : [],
+    explanation: "This builds the commit in a temporary worktree and measures it.",
+    command: (build, program) =>
+      `(${open} && ${close} && (cd "$tree" && ${measure(build, program)}))`,
   };
 }
 
-/** The name that the program itself knows: "PROGRAM/base" is its benchmark "base". */
-function plainName({ benchmark }: State, result: FullResult): string {
-  const { name, program } = sourceOf(result);
-  const prefix = `${name || program?.split(/[/\\]/).pop()}/`;
-  return benchmark.startsWith(prefix) ? benchmark.slice(prefix.length) : benchmark;
+function compare(before: FullResult, after: FullResult, { reshaping, words }: Invocation): Way {
+  // That makes a commit of the edits without touching them or the list of stashes.
+  const edited = after.dirty ? '"$(git stash create)"' : hashOf(after);
+  const sides = after.dirty ? "the commit and your uncommitted changes" : "both commits";
+  return {
+    explanation: `This builds ${sides} in temporary worktrees and compares them.`,
+    command: (build, program) =>
+      `warpwatch ab ${commandLine(...reshaping, "--build", build)} --commits ${hashOf(before)} ` +
+      `${edited} ${commandLine(program, ...afterDashes(words))}`,
+  };
 }
 
-function harnessArguments(state: State, result: FullResult, policies: string[]): string[] {
-  const { labels, program } = sourceOf(result);
-  const axes = axisEntries(state.axes).flatMap(([name, value]) => {
-    if (labels?.includes(name)) return ["--label", `${name}=${value}`];
-    return name === "Cache" && value === "hot" ? ["--cache", "hot"] : ["-a", `${name}=${value}`];
-  });
-  // The harness adds the ceiling by itself, and knows no policy of that name.
-  const named = result.role === "ceiling" ? [] : policies.flatMap((name) => ["--policy", name]);
-  const device = result.device_kind === "cpu" ? "host" : "gpu";
-  return [
-    program ?? "build/bin/warpwatch-bench",
-    "-d",
-    device,
-    "-b",
-    plainName(state, result),
-    ...axes,
-    ...named,
-  ];
+function bisect(change: Change, url: string, { reshaping, words }: Invocation): Way {
+  const search = change.commit_count === 1 ? "" : ", and then finds the commit that made it";
+  const start = ["warpwatch", "bisect", "--url", url, ...reshaping, change.id.slice(0, 12)];
+  return {
+    explanation: `This builds both commits in temporary worktrees and confirms the change${search}.`,
+    command: (build, program) => commandLine(...start, build, program, ...afterDashes(words)),
+  };
 }
 
-function nvbenchArguments(state: State, result: FullResult, policies: string[]): string[] {
-  const { labels, program, policy_axis } = sourceOf(result);
-  const axes = axisEntries(state.axes)
-    .filter(([name, value]) => !labels?.includes(name) && !(name === "Cache" && value === "hot"))
-    .map(([name, value]) => `${name}=${value.includes(".") ? axisText(value) : value}`);
-  if (policy_axis) axes.push(`${policy_axis}=[${policies.join(",")}]`);
-  const name = plainName(state, result);
-  return [program ?? "./benchmark", "-b", name, ...axes.flatMap((axis) => ["-a", axis])];
-}
+const afterDashes = (words: string[]) => (words.length ? ["--", ...words] : []);
 
-function googleArguments(state: State, result: FullResult): string[] {
-  const name = `${result.extra?.run_name ?? plainName(state, result)}`;
-  const pattern = name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  const program = sourceOf(result).program ?? "./benchmark";
-  return [program, `--benchmark_filter=^${pattern}$`, "--benchmark_repetitions=10"];
-}
-
-/** Without a file it is a command for `warpwatch ab`, which tells the program where to write. */
-function measure(state: State, result: FullResult, policies: string[], file?: string): string {
-  const { format } = sourceOf(result);
-  const line = (words: string[], output: string) => words.map(quoted).join(" ") + output;
-  if (format === "google-benchmark")
-    return line(googleArguments(state, result), file ? ` --benchmark_out=${file}` : "");
-  if (format === "nvbench")
-    return line(nvbenchArguments(state, result, policies), ` --jsonbin ${file ?? "{out}"}`);
-  return line(harnessArguments(state, result, policies), file ? ` --json ${file}` : "");
-}
-
-function checkOut({ commit, dirty }: FullResult): string[] {
-  if (commit === "unknown") return [];
-  // A result of uncommitted changes can only be had from the checkout as it stands.
-  return [
-    `${dirty ? "" : `git switch --detach ${quoted(shortCommit(commit))} && `}cmake --build build`,
-  ];
-}
-
-export function commandsFor(state: State, { before, after }: Pair): string {
-  if (!before || before.policy !== after.policy) {
-    const policies = before ? [after.policy, before.policy] : [after.policy];
-    return [...checkOut(after), measure(state, after, policies, "result.json")].join("\n");
-  }
-  return [
-    ...checkOut(before),
-    measure(state, before, [before.policy], "before.json"),
-    ...checkOut(after),
-    measure(state, after, [after.policy], "after.json"),
-    "warpwatch compare before.json after.json",
-  ].join("\n");
-}
-
-/** For examples/ci/bisect, which asks the server at `url` about the change. */
-export function bisectCommand(change: Change, after: FullResult, url: string): string {
-  const { policy_axis } = sourceOf(after);
-  const words = [
-    "ci/bisect",
-    change.id.slice(0, 8),
-    "cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build --parallel",
-    measure(change, after, [after.policy]),
-    ...(policy_axis ? ["--policy-axis", policy_axis] : []),
-  ];
-  return `export WARPWATCH_URL=${quoted(url)}\n${words.map(quoted).join(" ")}`;
+/** With a `change`, the command asks the server at `url` about it. */
+export function recipeFor(state: State, pair: Pair, url: string, change?: Change): Recipe {
+  const { before, after } = pair;
+  const rival = before && before.policy !== after.policy ? before : undefined;
+  const recorded = invocationOf(state, after, rival);
+  const invocation = { ...recorded, ...locate(recorded, after) };
+  if (!before || rival || !isCommitted(before) || after.commit === "unknown")
+    return { ...invocation, ...measureOnce(after, invocation.words) };
+  const { options } = invocationOf(state, before);
+  return {
+    ...invocation,
+    oldOptions: options.join("\0") === recorded.options.join("\0") ? undefined : options,
+    ...(change ? bisect(change, url, invocation) : compare(before, after, invocation)),
+  };
 }

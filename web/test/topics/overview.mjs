@@ -42,9 +42,8 @@ export default {
       );
       await shows(
         region(page, "Reproduce"),
-        /warpwatch-bench -d gpu -b rle_encode -a T=I16 -a Elements=268435456 --policy \w+ --json after/,
+        /warpwatch-bench -- -b rle_encode -a T=I16 -a Elements=268435456 --policy \w+ -d gpu/,
       );
-      await hasCount(region(page, "Find the commit"), 0);
       await draws(page, defaultColor);
       await audit(page);
     }),

@@ -1,36 +1,99 @@
 // The commands and links that lead from a change to its cause.
 import assert from "node:assert/strict";
+import { build, checkoutWith } from "../checkout.mjs";
 import { h100, result, run, sha, short } from "../fixtures.mjs";
-import { audit, cards, link, parameter, region, shows, visitNew } from "../walk.mjs";
+import { at } from "../site.mjs";
+import { audit, cards, link, region, shows, visitNew } from "../walk.mjs";
+
+const commandOn = (page) => region(page, "Reproduce").locator("pre").innerText();
 
 export default {
-  "a change among several commits offers the command that bisects them": () => {
-    const source = { format: "nvbench", program: "build/scan", policy_axis: "V" };
-    const nights = [3, 6, 9, 12, 15, 18].map((night) => {
-      const measured = (benchmark) =>
-        result("flat", night < 12 ? 5000 : 9000, { benchmark, axes: { N: "8" } });
-      const ancestors = [1, 2, 3].map((back) => sha(night - back));
-      return [
-        run(night, [measured("copy")], { ancestors }),
-        { ...run(night, [measured("scan")], { ancestors }), source },
-      ];
+  "the command finds the commit, stops on an error and leaves the checkout alone": async () => {
+    const times = Array.from({ length: 14 }, (_, index) => (index < 7 ? 5000 : 9000));
+    const { commits, shell, remove } = await checkoutWith(times);
+    const source = { format: "google-benchmark", command: ["/ci/job/build/bench", "--large"] };
+    const measured = (index, more) => ({
+      ...run(index + 1, [result("default", times[index], { benchmark: "sort" })], {
+        sha: commits[index],
+        ancestors: commits.slice(0, index).reverse(),
+        ...more,
+      }),
+      source,
     });
-    return visitNew(nights.flat(), {}, async (page, server) => {
+    const edited = measured(13, { dirty: true });
+    const runs = [...[0, 2, 4, 6, 8, 10, 12, 13].map((index) => measured(index)), edited];
+    const series = { device: h100, benchmark: "sort" };
+    const state = async () =>
+      (await shell("cat ns; git status -sb; git worktree list; git stash list")).text;
+    await shell("echo 18000 > ns");
+    const untouched = await state();
+
+    await visitNew(runs, {}, async (page, server) => {
+      const outcomeAt = async (query) => {
+        if (query) await page.goto(at({ ...query, ...series }, server.url));
+        return shell(await commandOn(page));
+      };
+      await link(cards(page), "sort").click();
+      await page.getByLabel("Build command").fill("false");
+      await shows(page, "false build/bench");
+      const broken = await outcomeAt();
+      assert.equal(broken.code, 2);
+      assert.match(broken.text, /does not build/);
+
+      await page.getByLabel("Build command").fill(build);
+      await shows(page, "install bench.sh");
+      assert.match((await outcomeAt()).text, new RegExp(`${commits[7]} is the first changed`));
+      await audit(page);
+
+      const compared = await outcomeAt({ page: "compare", base: commits[0], commit: commits[12] });
+      assert.match(compared.text, /\+80\.0%/);
+      const stored = JSON.parse(server.command(["runs", "--json"])).runs.find(({ dirty }) => dirty);
+      const dirty = await outcomeAt({ page: "commit", commit: commits[13], run: stored.id });
+      assert.match(dirty.text, /\+100\.0%/);
+      const first = await outcomeAt({ page: "commit", commit: commits[0] });
+      assert.match(first.text, /"real_time": 5000/);
+      assert.equal(await state(), untouched);
+    }).finally(remove);
+  },
+
+  "the command keeps the options that shaped the measurement, and no others": () => {
+    const words = (line) => line.split(" ");
+    const harness = (night) => ({
+      program: "/ci/job/build/bin/bench",
+      labels: [],
+      argv: words(
+        `bench --quick --db n.db -d 1 -b other --timeout 9 -a N=1 --tunings /ci/job/${night}.json -b copy --max-noise=2 --json`,
+      ),
+    });
+    const nvbench = {
+      format: "nvbench",
+      program: "bin/scan",
+      argv: words("scan --min-time 2 -a N=[4,8] --jsonbin out.json"),
+    };
+    const runs = [1, 2].flatMap((night) =>
+      [
+        ["copy", harness(night)],
+        ["scan", nvbench],
+        ["julia", undefined],
+      ].map(([benchmark, source]) => ({
+        ...run(night, [result("default", 1000, { benchmark, axes: { N: "8" } })]),
+        source,
+      })),
+    );
+    return visitNew(runs, {}, async (page, server) => {
       for (const [benchmark, ending] of [
-        ["copy", "'build/bin/warpwatch-bench -d gpu -b copy -a N=8 --policy flat'"],
+        ["julia", "BENCHMARK"],
+        ["scan", "bin/scan -- --min-time 2 -b scan -a N=8"],
         [
-          "scan",
-          `'build/scan -b scan -a N=8 -a '\\''V=[flat]'\\'' --jsonbin {out}' --policy-axis V`,
+          "copy",
+          "build/bin/bench -- --quick --tunings 2.json -b copy -a N=8 --policy default -d gpu --max-noise=2",
         ],
       ]) {
-        await page.goto(server.url);
-        await link(cards(page), benchmark).click();
-        const panel = region(page, "Find the commit");
-        await shows(panel, ending);
-        await shows(panel, `export WARPWATCH_URL=${server.url}`);
-        await shows(panel, `ci/bisect ${parameter(page, "id").slice(0, 8)} 'cmake -B build`);
+        const series = { device: h100, benchmark, "axis.N": 8 };
+        await page.goto(at({ page: "commit", commit: sha(2), ...series }, server.url));
+        assert.equal((await commandOn(page)).split(`${sha(2).slice(0, 12)} `)[1].trim(), ending);
       }
-      await audit(page);
+      await shows(page, "The options were --quick --tunings /ci/job/1.json");
     });
   },
 
@@ -64,7 +127,8 @@ export default {
           );
           assert.equal(await link(page, "Commit range").getAttribute("href"), range);
         }
-        await shows(page, "'./my bench' -b copy -a N=8 -a 'V=[flat]' --jsonbin after.json");
+        await shows(page, "warpwatch ab --label Cuda=13 --policy-axis V --build");
+        await shows(page, `''\\''./my bench'\\''' -- -b copy -a N=8 -a 'V=[flat]'`);
       },
     );
   },

@@ -116,7 +116,7 @@ export default {
       await hasCount(page.getByText(/Winner|Bandwidth|NaN|undefined/), 0);
       await link(row(page, "0 ns"), "trend").click();
       await link(region(page, "Figures"), "default").click();
-      await shows(page, "./sort_bench '--benchmark_filter=^BM_sort/");
+      await shows(page, "./sort_bench -- '--benchmark_filter=^(BM_sort/");
       await settled(page);
       await hasCount(page.getByText(/Bandwidth|NaN|undefined/), 0);
     }),
