@@ -108,9 +108,14 @@ CREATE TABLE run (
     default_branch TEXT,                 -- the repository's, according to git or the CI
     base_id        INTEGER REFERENCES git_commit(id), -- its merge base with the target branch
     -- JSON: the keys of the document's commit that these tables cannot give back as they were
-    -- written. They are base_commits, and a sha or ancestors with a short hash.
+    -- written: base_commits, a sha or ancestors with a short hash, and an excluded run's ancestors.
     commit_as_written TEXT,
     program        TEXT,                 -- source.name, or else the file name in source.program
+    repository     TEXT,                 -- its name, without the host and the owner
+    root_sha       TEXT,                 -- the first commit of its history
+    accepts        TEXT,                 -- JSON: the Warpwatch-Accept lines of its commits
+    pushed_by      TEXT,                 -- the name of the token that it was pushed with
+    renamed_from   TEXT,                 -- JSON: its own device and program, if a rename applies
     CHECK ((shard_index IS NULL) = (shard_count IS NULL))
 ) STRICT;
 CREATE INDEX run_by_commit ON run(commit_id);
@@ -157,6 +162,7 @@ CREATE TABLE result (
     round_error      REAL CHECK (round_error >= 0),
     extra            TEXT,             -- JSON: the keys that warpwatch does not know
     metrics          TEXT,             -- JSON: that key of the result, as it was written
+    renamed_from     TEXT,             -- JSON: its own benchmark and axes, if a rename applies
     PRIMARY KEY (series_id, run_id),   -- series first: a trend is one range scan
     CHECK ((mean IS NOT NULL) = (status = 'ok'))
 ) STRICT, WITHOUT ROWID;
@@ -198,10 +204,21 @@ CREATE TABLE metric_direction (
     PRIMARY KEY (pattern, metric_pattern)
 ) STRICT;
 
--- A run that no analysis counts. Its results stay.
+-- A run that counts for nothing: not its results, its ancestors or its device. Its rows stay.
 CREATE TABLE excluded_run (
     run_id INTEGER PRIMARY KEY REFERENCES run(id),
     note   TEXT
+) STRICT;
+
+-- What `warpwatch rename` has joined. The rows apply in order, to the stored results and to those
+-- that arrive later. Each result and run keeps what its document said in its column renamed_from.
+CREATE TABLE rename (
+    id        INTEGER PRIMARY KEY,
+    kind      TEXT NOT NULL CHECK (kind IN ('benchmark', 'program', 'device', 'axis', 'added_axis')),
+    old       TEXT NOT NULL, -- for 'added_axis', the name of the axis
+    new       TEXT NOT NULL, -- for 'added_axis', its value in the results that lack it
+    benchmark TEXT NOT NULL, -- a pattern that limits the last two kinds; '*' for all benchmarks
+    UNIQUE (kind, old, benchmark)
 ) STRICT;
 
 CREATE TABLE triage (
@@ -209,7 +226,8 @@ CREATE TABLE triage (
     state      TEXT NOT NULL CHECK (state IN ('open', 'acknowledged', 'ignored')),
     note       TEXT,
     link       TEXT,
-    triaged_at TEXT NOT NULL
+    triaged_at TEXT NOT NULL,
+    triaged_by TEXT -- the name of the token that it was last changed with
 ) STRICT;
 
 -- A regression that the webhook has dealt with: it was in a message, joined a group that had been,
@@ -217,6 +235,13 @@ CREATE TABLE triage (
 CREATE TABLE announced_change (
     change_id TEXT PRIMARY KEY REFERENCES change(id)
 ) STRICT, WITHOUT ROWID;
+
+-- The last time that the webhook said that a device is late.
+CREATE TABLE late_device (
+    device_id   INTEGER PRIMARY KEY REFERENCES device(id) ON DELETE CASCADE,
+    last_run_at TEXT NOT NULL, -- the start of the run after which it fell silent
+    told_at     TEXT NOT NULL
+) STRICT;
 
 -- A message that waits until the webhook's receiver has taken it.
 CREATE TABLE notice (
@@ -232,6 +257,11 @@ CREATE TABLE analysis (
     series_bound INTEGER NOT NULL -- the number of judged series, rounded up to a power of 2
 ) STRICT;
 INSERT INTO analysis VALUES (0, 0);
+
+-- The series that only excluded runs have measured. They are neither counted nor listed.
+CREATE TABLE excluded_series (
+    series_id INTEGER PRIMARY KEY REFERENCES series(id) ON DELETE CASCADE
+) STRICT;
 
 -- The series that wait to be analysed.
 CREATE TABLE analysis_queue (
@@ -393,7 +423,8 @@ CREATE VIEW results AS SELECT
     iif(series.metric = 'time', result.bytes * 1e9 / coalesce(result.median, result.mean), NULL)
         AS bytes_per_second,
                                           -- by the median, or else the mean
-    run.program                           -- the name of the program that measured it, if known
+    run.program,                          -- the name of the program that measured it, if known
+    run.pushed_by                         -- the name of the token that the run was pushed with
 FROM result
 JOIN series ON series.id = result.series_id
 JOIN state ON state.id = series.state_id
@@ -502,7 +533,8 @@ CREATE VIEW changes AS SELECT
     series.metric, series.unit,
     change.before,                        -- as before_ns, for any metric and in its unit
     change.after,                         -- as after_ns, likewise
-    change.worse                          -- 1 if the metric got worse, or the result failed
+    change.worse,                         -- 1 if the metric got worse, or the result failed
+    triage.triaged_by                     -- the name of the token that it was last triaged with
 FROM change
 JOIN series ON series.id = change.series_id
 JOIN state ON state.id = series.state_id

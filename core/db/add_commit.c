@@ -5,7 +5,8 @@
 
 #include "core/base/alloc.h"
 #include "core/base/json.h"
-#include "core/db/sql.h"
+#include "core/db/ancestry.h"
+#include "core/db/sql_json.h"
 
 typedef struct {
     const char *sha;
@@ -89,14 +90,32 @@ static int find_or_add(ww_db *db, const char *sha, commit_row *commit, ww_err *e
                       err);
 }
 
-static int refuse_other_parent(sqlite3_stmt *row, void *pair, ww_err *err)
+/* Nothing shows which of the two runs is wrong, so the message names both. */
+static int refuse_other_parent(ww_db *db, const commit_row *child, const commit_row *parent,
+                               ww_err *err)
 {
-    const char *const *shas = pair;
+    int64_t witness;
+    json_t *stored =
+        ww_db_find_witness(db, child->id, &witness, err)
+            ? NULL
+            : ww_sql_object(db,
+                            "SELECT sha, (SELECT uid FROM run WHERE id = ?) AS run"
+                            " FROM git_commit WHERE id = ?",
+                            WW_ARGS(ww_arg_int(witness), ww_arg_int(child->parent_id)), err);
+    const char *sha = ww_json_member(stored, "sha"), *run = ww_json_member(stored, "run");
 
-    return WW_FAIL_AS(err, WW_ERR_CONFLICT,
-                      "commit.ancestors: the parent of '%.80s' is stored as '%.80s', not '%.80s'; "
-                      "list every commit, as 'git rev-list --first-parent' does",
-                      shas[0], ww_column_text(row, 0), shas[1]);
+    if (run)
+        ww_err_set(err, WW_ERR_CONFLICT,
+                   "commit.ancestors: the parent of '%.40s' is stored as '%.40s', not '%.40s'. "
+                   "Either this run or the stored run '%.64s' does not list what 'git rev-list "
+                   "--first-parent' does. If the stored one is wrong, use 'warpwatch runs exclude' "
+                   "or 'warpwatch runs delete' on it",
+                   child->sha, sha, parent->sha, run);
+    else if (stored)
+        ww_err_set(err, WW_ERR_CONFLICT, "commit.ancestors: '%.80s' is given two parents",
+                   child->sha);
+    json_decref(stored);
+    return -1;
 }
 
 static int refuse_cycle(ww_db *db, const commit_row *child, const commit_row *parent, ww_err *err)
@@ -124,9 +143,7 @@ static int set_parent(ww_db *db, const commit_row *child, const commit_row *pare
     if (child->parent_id == parent->id)
         return 0;
     if (child->parent_id)
-        return ww_sql_each(db, "SELECT sha FROM git_commit WHERE id = ?",
-                           WW_ARGS(ww_arg_int(child->parent_id)), refuse_other_parent,
-                           (const char *[]){child->sha, parent->sha}, err);
+        return refuse_other_parent(db, child, parent, err);
     /* The walk is long, and an older commit cannot descend from a new one. */
     bool is_older = parent->id < child->new_since;
     if (parent->was_known && !is_older && refuse_cycle(db, child, parent, err))
@@ -179,6 +196,16 @@ int ww_db_add_commit(ww_db *db, const ww_commit *commit, ww_commit_ids *ids, ww_
     return add_chain(db, none, &commit->base_commits, &ids->base, err);
 }
 
+int ww_db_name_commits(ww_db *db, const ww_commit *commit, ww_commit_ids *ids, ww_err *err)
+{
+    ww_commit bare = {commit->sha, .ancestors = commit->ancestors, .pull_request = "",
+                      .base_commits = commit->base_commits};
+
+    bare.ancestors.count = WW_MIN(bare.ancestors.count, 1);
+    bare.base_commits.count = WW_MIN(bare.base_commits.count, 1);
+    return ww_db_add_commit(db, &bare, ids, err);
+}
+
 static json_t *list_of(const ww_strings *names)
 {
     json_t *list = json_array();
@@ -188,7 +215,7 @@ static json_t *list_of(const ww_strings *names)
     return list;
 }
 
-char *ww_commit_as_written(const ww_commit *commit)
+char *ww_commit_as_written(const ww_commit *commit, bool excluded)
 {
     json_t *keys = json_object();
     bool short_ancestor = false;
@@ -197,7 +224,7 @@ char *ww_commit_as_written(const ww_commit *commit)
         short_ancestor |= ww_is_short_hash(commit->ancestors.at[i]);
     if (ww_is_short_hash(commit->sha))
         json_object_set_new(keys, "sha", json_string(commit->sha));
-    if (short_ancestor)
+    if (short_ancestor || excluded)
         json_object_set_new(keys, "ancestors", list_of(&commit->ancestors));
     if (commit->base_commits.count)
         json_object_set_new(keys, "base_commits", list_of(&commit->base_commits));

@@ -13,8 +13,12 @@ typedef struct {
  * full hash that it begins are one commit, whichever is stored first. */
 int ww_db_add_commit(ww_db *db, const ww_commit *commit, ww_commit_ids *ids, ww_err *err);
 
+/* For a run that is stored as excluded: gives those three commits rows, and says nothing of them.
+ */
+int ww_db_name_commits(ww_db *db, const ww_commit *commit, ww_commit_ids *ids, ww_err *err);
+
 /* The value of the column run.commit_as_written, for the caller to free. With it an export has the
  * very content that was stored, and so the same hash. */
-char *ww_commit_as_written(const ww_commit *commit);
+char *ww_commit_as_written(const ww_commit *commit, bool excluded);
 
 #endif

@@ -47,8 +47,8 @@ static int insert_state(ww_db *db, const char *program, const ww_result *result,
     return rc;
 }
 
-static int intern_state(ww_db *db, const char *program, const ww_result *result, int64_t *id,
-                        ww_err *err)
+int ww_db_intern_state(ww_db *db, const char *program, const ww_result *result, int64_t *id,
+                       ww_err *err)
 {
     char *axes = ww_json_canonical(result->axes);
     int rc = ww_sql_int(
@@ -60,6 +60,13 @@ static int intern_state(ww_db *db, const char *program, const ww_result *result,
         rc = insert_state(db, program, result, axes, id, err);
     free(axes);
     return rc;
+}
+
+int ww_db_intern_device(ww_db *db, const char *name, int64_t *id, ww_err *err)
+{
+    return ww_sql_intern(db, "SELECT id FROM device WHERE name = ?",
+                         "INSERT INTO device (name) VALUES (?)", WW_ARGS(ww_arg_text(name)), id,
+                         err);
 }
 
 /* Comparing JSON is far quicker than printing it to look it up. */
@@ -83,7 +90,7 @@ static int intern_ids(ww_db *db, const run_rows *rows, size_t position, ww_err *
     result_ids *ids = &rows->ids[position];
 
     *ids = recall_ids(rows, position);
-    if ((!ids->state && intern_state(db, rows->program, result, &ids->state, err)) ||
+    if ((!ids->state && ww_db_intern_state(db, rows->program, result, &ids->state, err)) ||
         (!ids->params && ww_sql_intern_json(db, "SELECT id FROM policy_params WHERE json = ?",
                                             "INSERT INTO policy_params (json) VALUES (?)",
                                             result->policy_params, &ids->params, err)))

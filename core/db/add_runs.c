@@ -4,8 +4,12 @@
 #include "core/base/alloc.h"
 #include "core/base/json.h"
 #include "core/db/add_commit.h"
+#include "core/db/add_results.h"
+#include "core/db/exclude.h"
 #include "core/db/programs.h"
+#include "core/db/project.h"
 #include "core/db/queue.h"
+#include "core/db/renames.h"
 #include "core/db/sql_json.h"
 #include "core/run/hash.h"
 
@@ -20,28 +24,44 @@ static const char *uid_of(const ww_run *run, const ww_run_hashes *hashes)
     return run->id ? run->id : hashes->content;
 }
 
-static int insert_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes, run_ids *ids,
-                      ww_err *err)
+static bool is_excluded(const json_t *decisions)
+{
+    return json_is_true(json_object_get(decisions, "excluded"));
+}
+
+/* What an excluded run says of its history is neither checked nor kept. */
+static int add_commit(ww_db *db, const ww_run *run, bool excluded, ww_commit_ids *ids, ww_err *err)
+{
+    if (excluded)
+        return ww_db_name_commits(db, &run->commit, ids, err);
+    return ww_db_require_same_project(db, run, err) ? -1
+                                                    : ww_db_add_commit(db, &run->commit, ids, err);
+}
+
+/* Here and below, `decisions` are those of the run if they are to be adopted, and else NULL. */
+static int insert_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes,
+                      const json_t *decisions, run_ids *ids, ww_err *err)
 {
     const ww_commit *commit = &run->commit;
+    const char *pushed_by = ww_json_member(decisions, "pushed_by");
 
-    if (ww_db_add_commit(db, commit, &ids->git, err) ||
-        ww_sql_intern(db, "SELECT id FROM device WHERE name = ?",
-                      "INSERT INTO device (name) VALUES (?)",
-                      WW_ARGS(ww_arg_text(run->device.name)), &ids->device, err) ||
+    if (add_commit(db, run, is_excluded(decisions), &ids->git, err) ||
+        ww_db_intern_device(db, run->device.name, &ids->device, err) ||
         ww_sql_intern_json(db, "SELECT id FROM environment WHERE json = ?",
                            "INSERT INTO environment (json) VALUES (?)", run->environment,
                            &ids->environment, err))
         return -1;
-    char *extra = ww_json_canonical(run->extra), *as_written = ww_commit_as_written(commit);
+    char *extra = ww_json_canonical(run->extra),
+         *as_written = ww_commit_as_written(commit, is_excluded(decisions));
     int rc = ww_sql_int(
         db,
         "INSERT INTO run (uid, content_hash, started_at, commit_id, commit_time, commit_subject,"
         " parent_id, ancestor_count, branch, pull_request, dirty, device_id, device_kind, card,"
         " driver, environment_id, shard_index, shard_count, shard_suite, shard_unfinished, extra,"
-        " outline_hash, default_branch, base_id, commit_as_written, program)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-        " RETURNING id",
+        " outline_hash, default_branch, base_id, commit_as_written, program, repository,"
+        " root_sha, pushed_by)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
+        " ?, ?, ?) RETURNING id",
         WW_ARGS(ww_arg_text(uid_of(run, hashes)), ww_arg_text(hashes->content),
                 ww_arg_text(run->started_at), ww_arg_int(ids->git.commit),
                 ww_arg_text(commit->time), ww_arg_text(commit->subject),
@@ -54,7 +74,9 @@ static int insert_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes,
                 ww_arg_nonzero(run->shard.count), ww_arg_text(run->shard.suite),
                 ww_arg_int(run->shard.unfinished), ww_arg_text(extra), ww_arg_text(hashes->outline),
                 ww_arg_text(commit->default_branch), ww_arg_nonzero(ids->git.base),
-                ww_arg_text(as_written), ww_arg_text(ww_run_program(run))),
+                ww_arg_text(as_written), ww_arg_text(ww_run_program(run)),
+                ww_arg_text(commit->repository), ww_arg_text(commit->root),
+                ww_arg_text(pushed_by ? pushed_by : db->author)),
         &ids->run, err);
     free(as_written);
     free(extra);
@@ -145,14 +167,12 @@ int ww_db_find_run(ww_db *db, const char *uid, int64_t *id, ww_err *err)
     return ww_sql_int(db, "SELECT id FROM run WHERE uid = ?", WW_ARGS(ww_arg_text(uid)), id, err);
 }
 
-static int add_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes, size_t *added,
-                   ww_err *err)
+static int require_same_run(ww_db *db, int64_t stored, const ww_run *run,
+                            const ww_run_hashes *hashes, ww_err *err)
 {
-    run_ids ids = {0};
-    int64_t stored, same = true;
+    int64_t same;
 
-    if (ww_db_find_run(db, uid_of(run, hashes), &stored, err) ||
-        (stored && is_same_run(db, stored, run, hashes, &same, err)))
+    if (is_same_run(db, stored, run, hashes, &same, err))
         return -1;
     if (!same)
         return WW_FAIL_AS(err, WW_ERR_CONFLICT,
@@ -161,33 +181,58 @@ static int add_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes, si
                           ww_run_is_converted(run)
                               ? "its file was imported with other policy parameters or another unit"
                               : "give each run its own id, or none");
-    if (stored)
-        return 0;
-    if (insert_run(db, run, hashes, &ids, err) ||
-        ww_db_add_program_results(db, run, ids.run, ids.device, err))
-        return -1;
-    ++*added;
-    if (ww_db_request_analysis(db, err))
+    return 0;
+}
+
+static int queue_new_run(ww_db *db, int64_t run, ww_err *err)
+{
+    if (ww_sql_run(db,
+                   "DELETE FROM excluded_series WHERE EXISTS (SELECT 1 FROM result"
+                   " WHERE result.series_id = excluded_series.series_id AND run_id = ?)",
+                   WW_ARGS(ww_arg_int(run)), err) ||
+        ww_db_request_analysis(db, err))
         return -1;
     return ww_sql_run(db,
                       "INSERT OR IGNORE INTO analysis_queue (series_id)"
                       " SELECT series_id FROM result WHERE run_id = ?",
-                      WW_ARGS(ww_arg_int(ids.run)), err);
+                      WW_ARGS(ww_arg_int(run)), err);
 }
 
-static int add_all(ww_db *db, const ww_runs *runs, const ww_run_hashes *hashes, size_t *added,
-                   ww_err *err)
+static int add_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes,
+                   const json_t *decisions, size_t *added, ww_err *err)
+{
+    run_ids ids = {0};
+
+    if (ww_db_find_run(db, uid_of(run, hashes), &ids.run, err))
+        return -1;
+    bool is_new = !ids.run;
+    if (is_new ? insert_run(db, run, hashes, decisions, &ids, err)
+               : require_same_run(db, ids.run, run, hashes, err))
+        return -1;
+    if (is_excluded(decisions) &&
+        ww_db_exclude_run(db, ids.run, ww_json_member(decisions, "note"), err))
+        return -1;
+    if (is_new && (ww_db_add_program_results(db, run, ids.run, ids.device, err) ||
+                   ww_db_apply_renames(db, ids.run, err) < 0 || queue_new_run(db, ids.run, err)))
+        return -1;
+    *added += is_new;
+    return is_excluded(decisions) ? ww_db_apply_exclusions(db, err) : 0;
+}
+
+static int add_all(ww_db *db, const ww_runs *runs, const ww_run_hashes *hashes, bool adopt,
+                   size_t *added, ww_err *err)
 {
     int rc = 0;
 
     if (ww_db_begin_write(db, err))
         return -1;
     for (size_t i = 0; i < runs->count && !rc; i++)
-        rc = add_run(db, &runs->at[i], &hashes[i], added, err);
+        rc =
+            add_run(db, &runs->at[i], &hashes[i], adopt ? runs->at[i].decisions : NULL, added, err);
     return ww_db_end(db, rc, err);
 }
 
-int ww_db_add_runs(ww_db *db, const ww_runs *runs, size_t *added, ww_err *err)
+static int check_and_add(ww_db *db, const ww_runs *runs, bool adopt, size_t *added, ww_err *err)
 {
     ww_run_hashes *hashes = ww_alloc(runs->count, sizeof *hashes);
     size_t count = 0;
@@ -200,11 +245,21 @@ int ww_db_add_runs(ww_db *db, const ww_runs *runs, size_t *added, ww_err *err)
             hashes[i] = ww_run_hash(&runs->at[i]);
     }
     if (!rc)
-        rc = add_all(db, runs, hashes, &count, err);
+        rc = add_all(db, runs, hashes, adopt, &count, err);
     free(hashes);
     if (added)
         *added = rc ? 0 : count;
     return rc;
+}
+
+int ww_db_add_runs(ww_db *db, const ww_runs *runs, size_t *added, ww_err *err)
+{
+    return check_and_add(db, runs, false, added, err);
+}
+
+int ww_db_add_exported_runs(ww_db *db, const ww_runs *runs, size_t *added, ww_err *err)
+{
+    return check_and_add(db, runs, true, added, err);
 }
 
 int ww_db_find_runs(ww_db *db, const ww_runs *runs, ww_ids *ids, ww_err *err)

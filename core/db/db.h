@@ -39,6 +39,10 @@ void ww_db_remove_if_unused(ww_db *db);
 /* Accepts NULL. */
 void ww_db_close(ww_db *db);
 
+/* The name that is recorded with the runs and the triage that this connection stores, or NULL. The
+ * text is borrowed until the connection is closed. */
+void ww_db_set_author(ww_db *db, const char *name);
+
 /* Every function of the store is atomic by itself; these group several. Readers see one snapshot
  * and writers wait their turn. Transactions nest, but not a write inside a read.
  *
@@ -54,8 +58,11 @@ int ww_db_end_and_begin_read(ww_db *db, int outcome, ww_err *err);
 
 /* Stores all the runs or none, and queues their series for analysis. `added`, unless NULL, counts
  * those that were not there already. A known id with other content fails as WW_ERR_CONFLICT,
- * and so do ancestors that contradict the stored history. */
+ * and so do ancestors that contradict the stored history, and a run of another project. */
 int ww_db_add_runs(ww_db *db, const ww_runs *runs, size_t *added, ww_err *err);
+
+/* Likewise, but a run whose decisions say so is excluded, and keeps the name of who pushed it. */
+int ww_db_add_exported_runs(ww_db *db, const ww_runs *runs, size_t *added, ww_err *err);
 
 /* The row of the run with this id, or 0. */
 int ww_db_find_run(ww_db *db, const char *uid, int64_t *id, ww_err *err);

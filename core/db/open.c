@@ -199,6 +199,11 @@ void ww_db_remove_if_unused(ww_db *db)
     free(lock);
 }
 
+void ww_db_set_author(ww_db *db, const char *name)
+{
+    db->author = name;
+}
+
 void ww_db_close(ww_db *db)
 {
     if (!db)

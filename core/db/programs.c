@@ -139,10 +139,23 @@ static int separate_each(ww_db *db, const char *sql, const ww_sql_arg *args, ww_
     return rc;
 }
 
+int ww_db_add_program_benchmark(ww_db *db, const char *program, const char *plain_name, ww_err *err)
+{
+    return ww_sql_run(
+        db,
+        "INSERT OR IGNORE INTO program_benchmark (plain_name, program, benchmark, shared)"
+        " SELECT ?1, ?2, iif(is_shared, ?2 || '/' || ?1, ?1), is_shared FROM (SELECT EXISTS"
+        "  (SELECT 1 FROM program_benchmark WHERE plain_name = ?1 AND shared) AS is_shared)"
+        " WHERE ?2 NOT NULL",
+        WW_ARGS(ww_arg_text(plain_name), ww_arg_text(program)), err);
+}
+
 int ww_db_separate_programs(ww_db *db, ww_err *err)
 {
     return separate_each(
-        db, "SELECT plain_name FROM program_benchmark GROUP BY plain_name HAVING count(*) > 1",
+        db,
+        "SELECT plain_name FROM program_benchmark GROUP BY plain_name HAVING count(*) > 1"
+        " OR max(benchmark <> plain_name)",
         NULL, err);
 }
 

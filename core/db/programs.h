@@ -10,6 +10,10 @@
 int ww_db_add_program_results(ww_db *db, const ww_run *run, int64_t run_id, int64_t device_id,
                               ww_err *err);
 
+/* Notes that a program, unless it is NULL, has a benchmark of this name. */
+int ww_db_add_program_benchmark(ww_db *db, const char *program, const char *plain_name,
+                                ww_err *err);
+
 /* Applies the rule to all stored runs again, after a migration or a change of exclusions. */
 int ww_db_separate_programs(ww_db *db, ww_err *err);
 

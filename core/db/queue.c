@@ -15,7 +15,8 @@ int ww_db_load_analysis_state(ww_db *db, ww_analysis_state *state, ww_err *err)
 {
     return ww_sql_each(db,
                        "SELECT pending, series_bound,"
-                       " (SELECT count(*) FROM series WHERE better <> 'none') FROM analysis",
+                       " (SELECT count(*) FROM series WHERE better <> 'none'"
+                       "  AND id NOT IN (SELECT series_id FROM excluded_series)) FROM analysis",
                        NULL, take_state, state, err);
 }
 

@@ -4,7 +4,7 @@
 
 #include "core/base/alloc.h"
 #include "core/base/embed.h"
-#include "core/db/programs.h"
+#include "core/db/exclude.h"
 #include "core/db/sql.h"
 
 extern const ww_embedded ww_schema_files[];
@@ -95,6 +95,18 @@ static const char to_version_2[] =
     " nullif(substr(program, length(rtrim(program, replace(program, '/', ''))) + 1), '');"
     "UPDATE run SET program = coalesce(nullif(json_extract(extra, '$.source.name'), ''), program)"
     " WHERE json_type(extra, '$.source.name') = 'text';"
+
+    "ALTER TABLE run ADD COLUMN repository TEXT; ALTER TABLE run ADD COLUMN root_sha TEXT;"
+    "ALTER TABLE run ADD COLUMN accepts TEXT; ALTER TABLE run ADD COLUMN pushed_by TEXT;"
+    "ALTER TABLE run ADD COLUMN renamed_from TEXT; ALTER TABLE result ADD COLUMN renamed_from TEXT;"
+    "ALTER TABLE triage ADD COLUMN triaged_by TEXT;"
+    "CREATE TABLE rename (id INTEGER PRIMARY KEY, kind TEXT NOT NULL CHECK (kind IN ('benchmark',"
+    " 'program', 'device', 'axis', 'added_axis')), old TEXT NOT NULL, new TEXT NOT NULL,"
+    " benchmark TEXT NOT NULL, UNIQUE (kind, old, benchmark)) STRICT;"
+    "CREATE TABLE late_device (device_id INTEGER PRIMARY KEY REFERENCES device(id)"
+    " ON DELETE CASCADE, last_run_at TEXT NOT NULL, told_at TEXT NOT NULL) STRICT;"
+    "CREATE TABLE excluded_series (series_id INTEGER PRIMARY KEY REFERENCES series(id)"
+    " ON DELETE CASCADE) STRICT;"
 
     "CREATE TABLE new_state (id INTEGER PRIMARY KEY, benchmark TEXT NOT NULL,"
     " plain_name TEXT NOT NULL, axes TEXT NOT NULL, axis_order TEXT NOT NULL,"
@@ -205,7 +217,7 @@ static int migrate(ww_db *db, const ww_schema *schema, int version, ww_err *err)
     for (const char *const *step = &schema->migrations[version - 1]; *step && !failed; step++)
         failed = ww_sql_script(db, *step, err);
     failed = failed || ww_sql_script(db, ww_buf_text(&scripts.after), err) ||
-             ww_db_separate_programs(db, err) ||
+             ww_db_apply_exclusions(db, err) ||
              ww_sql_each(db, "PRAGMA foreign_key_check", NULL, refuse_orphan, NULL, err);
     ww_buf_free(&scripts.before);
     ww_buf_free(&scripts.after);

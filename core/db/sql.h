@@ -14,8 +14,9 @@ enum {
 
 struct ww_db {
     sqlite3 *sqlite;
-    char *path;  /* as the user gave it, for messages */
-    int lock_fd; /* the side file that writers lock; -1 until the first write */
+    char *path;         /* as the user gave it, for messages */
+    const char *author; /* see ww_db_set_author */
+    int lock_fd;        /* the side file that writers lock; -1 until the first write */
     bool in_memory, ready_to_write;
     int version; /* of its schema; 0 while it is being opened */
     int depth;   /* of nested transactions */

@@ -175,6 +175,8 @@ static int check_commit(const ww_commit *commit, ww_err *err)
     if (check_name("commit.sha", commit->sha, err) ||
         check_optional_name("commit.branch", commit->branch, err) ||
         check_optional_name("commit.default_branch", commit->default_branch, err) ||
+        check_optional_name("commit.repository", commit->repository, err) ||
+        check_optional_name("commit.root", commit->root, err) ||
         check_optional_name("commit.pull_request", commit->pull_request, err) ||
         check_chain("ancestors", &commit->ancestors, commit->sha, err))
         return -1;

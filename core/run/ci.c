@@ -95,6 +95,7 @@ static void read_github(ww_ci_job *job)
     const json_t *issue = json_object_get(event, "issue");
 
     job->own.sha = copy_variable("GITHUB_SHA");
+    job->repository = copy_variable("GITHUB_REPOSITORY");
     if (!ww_same_text(ww_getenv("GITHUB_REF_TYPE"), "tag"))
         job->own.branch = copy_variable("GITHUB_REF_NAME");
     read_head_commit(event, &job->own);
@@ -136,6 +137,7 @@ static void read_gitlab(ww_ci_job *job)
     char *title = copy_variable("CI_COMMIT_TITLE");
 
     job->own.sha = copy_variable("CI_COMMIT_SHA");
+    job->repository = copy_variable("CI_PROJECT_PATH");
     set_time_and_subject(ww_getenv("CI_COMMIT_TIMESTAMP"), title, &job->own);
     job->likely_sha = ww_strdup(job->own.sha);
     job->default_branch = copy_variable("CI_DEFAULT_BRANCH");
@@ -171,5 +173,6 @@ void ww_ci_job_free(ww_ci_job *job)
     free(job->target_sha);
     free(job->merge_base);
     free(job->default_branch);
+    free(job->repository);
     *job = (ww_ci_job){0};
 }

@@ -16,7 +16,7 @@ typedef struct {
     char *likely_sha;
     char *target_branch, *target_sha; /* what the pull request is to be merged into */
     char *merge_base;                 /* of the pull request and that branch */
-    char *default_branch;
+    char *default_branch, *repository;
 } ww_ci_job;
 
 /* The folder that the job checks out into; NULL outside CI. */

@@ -263,6 +263,8 @@ static const ww_json_field commit_fields[] = {
     {"pull_request", &(const ww_json_field_type){read_pull_request, write_pull_request},
      RUN(commit.pull_request)},
     {"default_branch", &ww_text_field, RUN(commit.default_branch)},
+    {"repository", &ww_text_field, RUN(commit.repository)},
+    {"root", &ww_text_field, RUN(commit.root)},
     {"base_commits", &(const ww_json_field_type){read_names, write_any_names},
      RUN(commit.base_commits)},
     {0},
@@ -292,6 +294,7 @@ static const ww_json_field run_fields[] = {
     {"device", .nested = device_fields},
     {"environment", &ww_object_field, RUN(environment)},
     {"shard", .nested = shard_fields},
+    {"decisions", &ww_object_field, RUN(decisions)},
     {"results", &(const ww_json_field_type){read_results, write_results}, .required = true},
     {0},
 };

@@ -32,6 +32,33 @@ static char *find_default_branch(const ww_ci_job *job)
     return name;
 }
 
+/* Only the last part of an address, which forks and mirrors share and which holds no password. */
+static char *name_repository(const char *address)
+{
+    size_t end = address ? strcspn(address, "?#") : 0;
+
+    while (end && address[end - 1] == '/')
+        end--;
+    if (end >= strlen(".git") && !strncmp(address + end - strlen(".git"), ".git", strlen(".git")))
+        end -= strlen(".git");
+    while (end && strchr("/.", address[end - 1]))
+        end--;
+    size_t start = end;
+    while (start && !strchr("/:@", address[start - 1]))
+        start--;
+    return start < end ? ww_strndup(address + start, end - start) : NULL;
+}
+
+/* `known` is whether the checkout has the commit. */
+static char *find_repository(const ww_ci_job *job, bool known)
+{
+    char *origin = known ? ww_git_origin_url() : NULL;
+    char *name = name_repository(known ? origin : job->repository);
+
+    free(origin);
+    return name;
+}
+
 static char *find_trunk(const char *default_branch)
 {
     return default_branch ? ww_strdup(default_branch) : ww_git_main_or_master();
@@ -216,8 +243,11 @@ static void describe(const ww_ci_job *job, bool known, ww_commit *commit)
 
     commit->default_branch = find_default_branch(job);
     char *trunk = find_trunk(commit->default_branch);
-    if (known)
+    commit->repository = find_repository(job, known);
+    if (known) {
+        commit->root = ww_git_root(commit->sha);
         ww_git_read_ancestors(commit->sha, &commit->ancestors);
+    }
     if (known && !branch_given)
         commit->branch = find_branch(commit->sha, trunk);
     const ww_commit *told = ask_ci(job, commit, trunk, known);
@@ -284,11 +314,13 @@ int ww_git_log_read(ww_git_log *log, ww_err *err)
     bool dirty;
 
     log->default_branch = find_default_branch(&job);
+    log->repository = find_repository(&job, true);
     ww_ci_job_free(&job);
     ww_git_read_first_parents(log);
     if (!log->count)
         return ww_git_read_dirty(&dirty, err); /* which tells a refusal from a lack of history */
     log->branch = ww_git_branch_holding("HEAD");
+    log->root = ww_git_root(log->at->sha);
     log->trunk = find_trunk(log->default_branch);
     log->trunk_line = ww_git_branch_line(log->trunk);
     return 0;
@@ -301,6 +333,8 @@ void ww_git_log_free(ww_git_log *log)
     free(log->at);
     free(log->branch);
     free(log->default_branch);
+    free(log->repository);
+    free(log->root);
     free(log->trunk);
     json_decref(log->trunk_line);
     *log = (ww_git_log){0};

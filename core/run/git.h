@@ -30,10 +30,11 @@ char *ww_git_resolve(const char *revision);
 typedef struct {
     ww_commit *at; /* with their sha, time and subject; beyond a shallow clone, only the sha */
     size_t count;
-    char *branch;         /* the one checked out, if any */
-    char *default_branch; /* the repository's, if git or the CI names it */
-    char *trunk;          /* that branch, or else main or master if the clone has one */
-    json_t *trunk_line;   /* the set of the hashes on the trunk's first-parent line */
+    char *repository, *root; /* as in ww_commit */
+    char *branch;            /* the one checked out, if any */
+    char *default_branch;    /* the repository's, if git or the CI names it */
+    char *trunk;             /* that branch, or else main or master if the clone has one */
+    json_t *trunk_line;      /* the set of the hashes on the trunk's first-parent line */
 } ww_git_log;
 
 /* Empty outside a checkout. Fails where git refuses to read the checkout. */

@@ -211,6 +211,24 @@ char *ww_git_default_branch(void)
     return name;
 }
 
+char *ww_git_origin_url(void)
+{
+    return ask(GIT("config", "--get", "remote.origin.url"));
+}
+
+char *ww_git_root(const char *sha)
+{
+    char *last = ask(GIT("rev-list", "--first-parent", "--max-parents=0", sha, "--"));
+    ww_strings hidden = {0};
+
+    if (last)
+        ww_git_read_parents(last, &hidden);
+    char *root = last && ww_is_full_hash(last) && !hidden.count ? ww_strdup(last) : NULL;
+    ww_strings_free(&hidden);
+    free(last);
+    return root;
+}
+
 char *ww_git_main_or_master(void)
 {
     char *refs =

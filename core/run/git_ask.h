@@ -29,6 +29,11 @@ char *ww_git_branch_holding(const char *sha);
 /* The branch that origin/HEAD names, or the only branch of a repository that never fetched. */
 char *ww_git_default_branch(void);
 
+char *ww_git_origin_url(void);
+
+/* The end of the first-parent line of `sha`; NULL where a shallow clone hides it. */
+char *ww_git_root(const char *sha);
+
 /* "main" or "master", if the clone has such a branch. */
 char *ww_git_main_or_master(void);
 

@@ -123,6 +123,14 @@ void ww_run_forget_program(ww_run *run)
     json_object_del(json_object_get(run->extra, "source"), "program");
 }
 
+bool ww_runs_have_decisions(const ww_runs *runs)
+{
+    for (size_t i = 0; i < runs->count; i++)
+        if (runs->at[i].decisions)
+            return true;
+    return false;
+}
+
 bool ww_is_full_hash(const char *name)
 {
     size_t digits = strspn(name, "0123456789abcdef");
@@ -164,6 +172,8 @@ ww_commit ww_commit_copy(const ww_commit *commit)
     for (size_t i = 0; i < commit->ancestors.count; i++)
         ww_strings_add(&copy.ancestors, commit->ancestors.at[i]);
     copy.default_branch = ww_strdup(commit->default_branch);
+    copy.repository = ww_strdup(commit->repository);
+    copy.root = ww_strdup(commit->root);
     for (size_t i = 0; i < commit->base_commits.count; i++)
         ww_strings_add(&copy.base_commits, commit->base_commits.at[i]);
     return copy;
@@ -217,6 +227,8 @@ void ww_commit_free(ww_commit *commit)
     ww_strings_free(&commit->ancestors);
     free(commit->pull_request);
     free(commit->default_branch);
+    free(commit->repository);
+    free(commit->root);
     ww_strings_free(&commit->base_commits);
     *commit = (ww_commit){0};
 }
@@ -236,6 +248,7 @@ void ww_run_free(ww_run *run)
         ww_result_free(&run->results.at[i]);
     free(run->results.at);
     json_decref(run->extra);
+    json_decref(run->decisions);
     *run = (ww_run){0};
 }
 

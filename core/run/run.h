@@ -74,6 +74,7 @@ typedef struct {
     char *pull_request; /* its number or name; such a run is never main's */
     char *default_branch;
     ww_strings base_commits; /* the merge base with the target branch, and then its ancestors */
+    char *repository, *root; /* its name, and the first commit of its history */
 } ww_commit;
 
 /* A run's part of a suite. The count is 0 for a run that is no shard. */
@@ -96,13 +97,16 @@ typedef struct {
         ww_result *at;
         size_t count;
     } results;
-    json_t *extra; /* keys that this version does not know */
+    json_t *extra;     /* keys that this version does not know */
+    json_t *decisions; /* what an export says beyond the measurement; no part of its identity */
 } ww_run;
 
 typedef struct {
     ww_run *at;
     size_t count;
 } ww_runs;
+
+bool ww_runs_have_decisions(const ww_runs *runs);
 
 /* Gives a run that begins now a random id and its start time. */
 void ww_run_start(ww_run *run);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/base/json.h"
+#include "core/base/json_fields.h"
 #include "core/run/document.h"
 #include "server/judge/reports/dropped.h"
 #include "server/protocol/limits.h"
@@ -224,6 +225,33 @@ json_t *ww_remote_list_runs(const ww_remote *remote, const ww_run_filter *filter
         return list_of(get_pages(remote, "runs", chosen, filter->limit, err), "runs", err);
     json_t *body = json_pack("{sb ss?}", "excluded", exclusion->excluded, "note", exclusion->note);
     return list_of(post(remote, "exclusion", chosen, body, err), "runs", err);
+}
+
+int64_t ww_remote_delete_runs(const ww_remote *remote, const ww_strings *ids, ww_err *err)
+{
+    json_t *answer =
+        post(remote, "deletion", NULL, json_pack("{so}", "ids", ww_strings_field.write(ids)), err);
+    int64_t count = answer ? json_integer_value(json_object_get(answer, "deleted")) : -1;
+
+    json_decref(answer);
+    return count;
+}
+
+json_t *ww_remote_rename(const ww_remote *remote, const ww_rename *rename, ww_err *err)
+{
+    json_t *answer =
+        rename ? post(remote, "renames", NULL, ww_fields_write(ww_rename_fields, rename, NULL), err)
+               : ww_remote_call(remote, "renames", NULL, NULL, err);
+
+    json_object_del(answer, "names");
+    return having_list(answer, "renames", err);
+}
+
+json_t *ww_remote_settings(const ww_remote *remote, json_t *edit, ww_err *err)
+{
+    return having_list(edit ? post(remote, "settings", NULL, json_incref(edit), err)
+                            : ww_remote_call(remote, "settings", NULL, NULL, err),
+                       "floors", err);
 }
 
 int ww_remote_load_run(const ww_remote *remote, const char *uid, const ww_result_filter *filter,

@@ -8,6 +8,7 @@
 #include "server/judge/reports/runs.h"
 #include "server/query/query.h"
 #include "server/store/export.h"
+#include "server/store/renames.h"
 
 /* All or none, unless they are too large for one request and must go one by one. */
 int ww_remote_add_runs(const ww_remote *remote, const ww_runs *runs, size_t *added, ww_err *err);
@@ -22,6 +23,11 @@ json_t *ww_remote_triage_changes(const ww_remote *remote, const ww_strings *ids,
                                  const ww_triage *triage, ww_err *err);
 json_t *ww_remote_list_runs(const ww_remote *remote, const ww_run_filter *filter,
                             const ww_exclusion *exclusion, ww_err *err);
+int64_t ww_remote_delete_runs(const ww_remote *remote, const ww_strings *ids, ww_err *err);
+
+/* Each applies its second argument unless that is NULL, and returns how things then stand. */
+json_t *ww_remote_rename(const ww_remote *remote, const ww_rename *rename, ww_err *err);
+json_t *ww_remote_settings(const ww_remote *remote, json_t *edit, ww_err *err);
 
 /* By the run's own id. */
 int ww_remote_load_run(const ww_remote *remote, const char *uid, const ww_result_filter *filter,

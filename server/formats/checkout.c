@@ -85,6 +85,8 @@ bool ww_checkout_describe(const ww_checkout *checkout, const char *revision, ww_
     if (!on_trunk && (found ? found == log->at : sha != NULL))
         ww_git_describe_base(log->trunk, commit);
     bool known = found || sha;
+    commit->repository = ww_strdup(known ? log->repository : NULL);
+    commit->root = ww_strdup(found ? log->root : NULL);
     free(sha);
     return known;
 }

@@ -54,7 +54,6 @@ void ww_export_begin(ww_export *export)
 int ww_export_run(ww_export *export, ww_run *run, bool excluded, ww_err *err)
 {
     export->runs++;
-    export->excluded += excluded;
     if (export->folder)
         return write_file(export->folder, run, err);
     if (!export->as_csv) {

@@ -8,9 +8,9 @@
 typedef struct {
     const char *folder; /* gets a file for each run document; NULL prints them as an array */
     bool as_csv;
-    ww_results_csv csv;    /* its axes are needed from the beginning, and are freed here */
-    size_t runs, excluded; /* so far */
-    ww_buf text;           /* yet to be written */
+    ww_results_csv csv; /* its axes are needed from the beginning, and are freed here */
+    size_t runs;        /* so far */
+    ww_buf text;        /* yet to be written */
 } ww_export;
 
 void ww_export_begin(ww_export *export);

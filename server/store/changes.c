@@ -5,6 +5,7 @@
 
 #include "core/base/alloc.h"
 #include "core/base/json.h"
+#include "core/base/utf8.h"
 #include "core/db/sql_json.h"
 
 const char *const ww_change_kind_names[WW_CHANGE_KIND_COUNT] = {"step", "failure", "outpaced"};
@@ -104,7 +105,7 @@ json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *er
         " commit_subject, previous_commit, commit_count, gradual AS 'gradual:bool', direction,"
         " change, before_ns, after_ns, noise, better_policy, status, message, cause,"
         " policy_diff AS 'policy_diff:json', environment_diff AS 'environment_diff:json',"
-        " confidence, state, fixed_commit, note, link, metric, unit, before, after,"
+        " confidence, state, fixed_commit, note, link, triaged_by, metric, unit, before, after,"
         " worse AS 'worse:bool' FROM changes"
         " WHERE %s AND %s AND (?2 IS NULL OR iif(?2 IN (SELECT sha FROM git_commit), commit_sha = "
         "?2,"
@@ -136,28 +137,41 @@ json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *er
     return changes;
 }
 
+/* The link ends up in other people's browsers, where another scheme could run a script. */
+int ww_triage_check(const ww_triage *triage, ww_err *err)
+{
+    const char *link = triage->link ? triage->link : "";
+
+    if (*link && !ww_starts_with(link, "https://") && !ww_starts_with(link, "http://"))
+        return WW_FAIL(err, "the link '%.80s' does not begin with https:// or http://", link);
+    if (!ww_utf8_valid(link) || (triage->note && !ww_utf8_valid(triage->note)))
+        return WW_FAIL(err, "the note and the link must be valid UTF-8");
+    return 0;
+}
+
 int ww_db_triage(ww_db *db, const char *change_id, const ww_triage *triage, ww_err *err)
 {
     if (ww_db_begin_write(db, err))
         return -1;
-    int rc = ww_sql_run(db,
-                        "INSERT INTO triage (change_id, state, note, link, triaged_at) VALUES"
-                        " (?1, coalesce(?2, 'open'), nullif(?3, ''), nullif(?4, ''),"
-                        "  strftime('%Y-%m-%dT%H:%M:%SZ'))"
-                        " ON CONFLICT DO UPDATE SET state = coalesce(?2, state),"
-                        " triaged_at = excluded.triaged_at,"
-                        " note = nullif(coalesce(?3, note), ''),"
-                        " link = nullif(coalesce(?4, link), '')",
-                        WW_ARGS(ww_arg_text(change_id), ww_arg_text(triage->state),
-                                ww_arg_text(triage->note), ww_arg_text(triage->link)),
-                        err);
+    int rc = ww_sql_run(
+        db,
+        "INSERT INTO triage (change_id, state, note, link, triaged_at, triaged_by) VALUES"
+        " (?1, coalesce(?2, 'open'), nullif(?3, ''), nullif(?4, ''),"
+        "  strftime('%Y-%m-%dT%H:%M:%SZ'), ?5)"
+        " ON CONFLICT DO UPDATE SET state = coalesce(?2, state),"
+        " triaged_at = excluded.triaged_at, triaged_by = ?5,"
+        " note = nullif(coalesce(?3, note), ''),"
+        " link = nullif(coalesce(?4, link), '')",
+        WW_ARGS(ww_arg_text(change_id), ww_arg_text(triage->state), ww_arg_text(triage->note),
+                ww_arg_text(triage->link), ww_arg_text(db->author)),
+        err);
     return ww_db_end(db, rc, err);
 }
 
 json_t *ww_db_describe_triage(ww_db *db, const char *change_id, ww_err *err)
 {
     return ww_sql_object(db,
-                         "SELECT coalesce(state, 'open') AS state, note, link"
+                         "SELECT coalesce(state, 'open') AS state, note, link, triaged_by"
                          " FROM (SELECT ? AS id) LEFT JOIN triage ON change_id = id",
                          WW_ARGS(ww_arg_text(change_id)), err);
 }

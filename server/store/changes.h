@@ -65,9 +65,11 @@ typedef struct {
     ww_strings replaces; /* unless it is empty, the only notes and links that may be replaced */
 } ww_triage;
 
+int ww_triage_check(const ww_triage *triage, ww_err *err);
+
 int ww_db_triage(ww_db *db, const char *change_id, const ww_triage *triage, ww_err *err);
 
-/* {state, note, link} */
+/* {state, note, link, triaged_by} */
 json_t *ww_db_describe_triage(ww_db *db, const char *change_id, ww_err *err);
 
 #endif

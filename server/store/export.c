@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "core/base/alloc.h"
+#include "core/db/ancestry.h"
 #include "core/db/sql_json.h"
+#include "server/store/decisions.h"
 
 const char *const ww_run_detail_names[WW_RUN_DETAIL_COUNT] = {"samples", "summaries"};
 
@@ -131,7 +133,9 @@ static int load_results(ww_db *db, int64_t id, const ww_result_filter *filter, w
 {
     return ww_sql_each(
         db,
-        "SELECT plain_name, axes, axis_order, policy,"
+        "SELECT coalesce(json_extract(renamed_from, '$.benchmark'), plain_name),"
+        " coalesce(json_extract(renamed_from, '$.axes'), axes), iif(renamed_from IS NULL, "
+        "axis_order, '[]'), policy,"
         " (SELECT json FROM policy_params WHERE id = policy_params_id), role, code_hash, status,"
         " message, bytes, items, coalesce(sm_clock_mhz, 0), stop_reason, throttled_samples, extra,"
         " metrics, metric = 'time', sample_count, mean, median, min, stddev, q1, q3, level, "
@@ -147,31 +151,6 @@ static int take_text(sqlite3_stmt *row, void *list, ww_err *err)
     (void)err;
     ww_strings_add(list, ww_column_text(row, 0));
     return 0;
-}
-
-static int load_list_as_written(ww_db *db, int64_t id, const char *path, ww_strings *list,
-                                ww_err *err)
-{
-    return ww_sql_each(db,
-                       "SELECT value FROM run, json_each(commit_as_written, ?) WHERE run.id = ?",
-                       WW_ARGS(ww_arg_text(path), ww_arg_int(id)), take_text, list, err);
-}
-
-/* As many as the run listed, though more may be known by now. */
-static int load_ancestry(ww_db *db, int64_t id, ww_commit *commit, ww_err *err)
-{
-    if (load_list_as_written(db, id, "$.base_commits", &commit->base_commits, err) ||
-        load_list_as_written(db, id, "$.ancestors", &commit->ancestors, err))
-        return -1;
-    if (commit->ancestors.count)
-        return 0;
-    return ww_sql_each(db,
-                       "WITH RECURSIVE chain(sha, parent_id, remaining) AS ("
-                       "  SELECT NULL, parent_id, ancestor_count FROM run WHERE id = ?"
-                       "  UNION ALL SELECT git_commit.sha, git_commit.parent_id, remaining - 1"
-                       "  FROM chain JOIN git_commit ON id = chain.parent_id WHERE remaining)"
-                       " SELECT sha FROM chain WHERE sha NOT NULL ORDER BY remaining DESC",
-                       WW_ARGS(ww_arg_int(id)), take_text, &commit->ancestors, err);
 }
 
 typedef struct {
@@ -195,6 +174,8 @@ static int take_run(sqlite3_stmt *row, void *context, ww_err *err)
     run->commit.dirty = next_int(&at);
     run->commit.pull_request = next_copy(&at);
     run->commit.default_branch = next_copy(&at);
+    run->commit.repository = next_copy(&at);
+    run->commit.root = next_copy(&at);
     run->device.name = next_copy(&at);
     run->device.kind = next_copy(&at);
     run->device.uuid = next_copy(&at);
@@ -219,14 +200,18 @@ int ww_db_load_run(ww_db *db, int64_t id, const ww_result_filter *filter, ww_run
             db,
             "SELECT uid, started_at, coalesce(json_extract(commit_as_written, '$.sha'), sha),"
             " branch, commit_time, commit_subject, dirty,"
-            " pull_request, default_branch, name, device_kind, card, driver,"
+            " pull_request, default_branch, repository, root_sha,"
+            " coalesce(json_extract(renamed_from, '$.device'), name), device_kind, card, driver,"
             " (SELECT json FROM environment WHERE id = environment_id), shard_index,"
             " shard_count, shard_suite, shard_unfinished, extra,"
             " run.id IN (SELECT run_id FROM excluded_run)"
             " FROM run JOIN git_commit ON git_commit.id = commit_id"
             " JOIN device ON device.id = device_id WHERE run.id = ?",
             WW_ARGS(ww_arg_int(id)), take_run, &(run_target){run, excluded}, err) ||
-        (detail == WW_WITH_SAMPLES && load_ancestry(db, id, &run->commit, err)) ||
+        (detail == WW_WITH_SAMPLES && ww_db_load_ancestry(db, id, &run->commit, err)) ||
+        (detail == WW_WITH_SAMPLES &&
+         ww_db_load_decisions(db, id, !filter->benchmark && !filter->policy && !filter->axes,
+                              &run->decisions, err)) ||
         load_results(db, id, filter, detail, run, err);
     return ww_db_end(db, failed ? -1 : 0, err);
 }

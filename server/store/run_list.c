@@ -1,8 +1,7 @@
 #include "server/store/run_list.h"
 
 #include "core/base/json.h"
-#include "core/db/programs.h"
-#include "core/db/queue.h"
+#include "core/db/exclude.h"
 #include "core/db/sql_json.h"
 #include "server/store/lists.h"
 
@@ -39,7 +38,7 @@ json_t *ww_db_list_runs(ww_db *db, const ww_run_filter *filter, ww_err *err)
         " (SELECT count(*) FROM result WHERE run_id = run.id AND status NOT IN ('ok', 'skipped'))"
         "  AS failed_count,"
         " run.id IN (SELECT run_id FROM main_run) AS 'on_main:bool',"
-        " excluded_run.run_id IS NOT NULL AS 'excluded:bool', note"
+        " excluded_run.run_id IS NOT NULL AS 'excluded:bool', note, pushed_by"
         " FROM (SELECT run.*, sha, name" FROM_FILTERED_RUNS
         "  ORDER BY started_at DESC, run.id DESC LIMIT coalesce(?9, -1) OFFSET ?10) AS run"
         " LEFT JOIN excluded_run ON excluded_run.run_id = run.id"
@@ -48,40 +47,45 @@ json_t *ww_db_list_runs(ww_db *db, const ww_run_filter *filter, ww_err *err)
         err);
 }
 
-static int mark(ww_db *db, const char *id, bool excluded, const char *note, ww_err *err)
+static int mark(ww_db *db, const char *uid, bool excluded, const char *note, ww_err *err)
 {
-    if (!excluded)
-        return ww_sql_run(
-            db, "DELETE FROM excluded_run WHERE run_id = (SELECT id FROM run WHERE uid = ?)",
-            WW_ARGS(ww_arg_text(id)), err);
-    return ww_sql_run(db,
-                      "INSERT INTO excluded_run SELECT id, ?2 FROM run WHERE uid = ?1"
-                      " ON CONFLICT DO UPDATE SET note = coalesce(?2, note)",
-                      WW_ARGS(ww_arg_text(id), ww_arg_text(note)), err);
-}
+    int64_t id;
 
-static int mark_all(ww_db *db, const ww_run_filter *filter, const json_t *runs, bool excluded,
-                    const char *note, ww_err *err)
-{
-    if (!json_array_size(runs))
-        return WW_FAIL_AS(err, WW_ERR_NOT_FOUND, "no run matches; 'warpwatch runs' lists them");
-    if (ww_require_one(runs, "id", filter->id, err) ||
-        ww_require_one(runs, "commit", filter->commit, err) ||
-        ww_require_one(runs, "card", filter->card, err))
+    if (ww_db_find_run(db, uid, &id, err))
         return -1;
-    for (size_t i = 0; i < json_array_size(runs); i++)
-        if (mark(db, ww_json_member(json_array_get(runs, i), "id"), excluded, note, err))
-            return -1;
-    return ww_db_separate_programs(db, err) ? -1 : ww_db_request_analysis(db, err);
+    if (excluded)
+        return ww_db_exclude_run(db, id, note, err);
+    return ww_db_restore_run(db, id, err) ? WW_FAIL_IN(err, "cannot restore run '%.40s'", uid) : 0;
 }
 
-int ww_db_exclude_runs(ww_db *db, const ww_run_filter *filter, bool excluded, const char *note,
-                       ww_err *err)
+int ww_require_clear_choice(const ww_run_filter *filter, const json_t *runs, ww_err *err)
 {
     if (!filter->id && !filter->commit && !filter->card && !filter->device &&
         !filter->whole_device && !filter->branch && !filter->from && !filter->to)
         return WW_FAIL(err,
                        "say which runs: by an id, a commit, a branch, a device, a card or days");
+    if (!json_array_size(runs))
+        return WW_FAIL_AS(err, WW_ERR_NOT_FOUND, "no run matches; 'warpwatch runs' lists them");
+    if (ww_require_one(runs, "id", filter->id, err) ||
+        ww_require_one(runs, "commit", filter->commit, err))
+        return -1;
+    return ww_require_one(runs, "card", filter->card, err);
+}
+
+static int mark_all(ww_db *db, const ww_run_filter *filter, const json_t *runs, bool excluded,
+                    const char *note, ww_err *err)
+{
+    if (ww_require_clear_choice(filter, runs, err))
+        return -1;
+    for (size_t i = 0; i < json_array_size(runs); i++)
+        if (mark(db, ww_json_member(json_array_get(runs, i), "id"), excluded, note, err))
+            return -1;
+    return ww_db_apply_exclusions(db, err);
+}
+
+int ww_db_exclude_runs(ww_db *db, const ww_run_filter *filter, bool excluded, const char *note,
+                       ww_err *err)
+{
     if (ww_db_begin_write(db, err))
         return -1;
     json_t *runs = ww_db_list_runs(db, filter, err);

@@ -14,11 +14,14 @@ typedef struct {
 } ww_run_filter;
 
 /* An array of {id, started_at, commit, branch, pull_request, dirty, device, card, shard_index,
- * shard_count, result_count, failed_count, on_main, excluded, note}, newest first. */
+ * shard_count, result_count, failed_count, on_main, excluded, note, pushed_by}, newest first. */
 json_t *ww_db_list_runs(ww_db *db, const ww_run_filter *filter, ww_err *err);
 
-/* Excludes the runs that pass the filter, or restores them. It refuses a filter that chooses none,
- * one that does not narrow at all, and a prefix that is ambiguous. */
+/* Refuses to act on the `runs` that a filter has listed if there are none, if the filter does not
+ * narrow at all, or if one of its prefixes is ambiguous. */
+int ww_require_clear_choice(const ww_run_filter *filter, const json_t *runs, ww_err *err);
+
+/* Excludes the runs that pass the filter, or restores them, if the choice is clear. */
 int ww_db_exclude_runs(ww_db *db, const ww_run_filter *filter, bool excluded, const char *note,
                        ww_err *err);
 

@@ -10,6 +10,7 @@ json_t *ww_db_describe_settings(ww_db *db, ww_err *err)
         db,
         "SELECT (SELECT value FROM setting WHERE name = 'main_branch') AS main_branch,"
         " (SELECT value FROM setting WHERE name = 'forge') AS forge,"
+        " (SELECT value FROM setting WHERE name = 'repository') AS repository,"
         " json_group_array(json_patch(json_object('pattern', pattern, 'floor', fraction),"
         "  json_object('metric', nullif(metric_pattern, ?1)))) AS 'floors:json',"
         " (SELECT json_group_array(json_object('pattern', pattern, 'metric', metric_pattern,"
@@ -30,9 +31,9 @@ static int set(ww_db *db, const char *name, const char *value, ww_err *err)
                       WW_ARGS(ww_arg_text(name), ww_arg_text(value)), err);
 }
 
-int ww_db_set_forge(ww_db *db, const char *url, ww_err *err)
+int ww_db_set_text(ww_db *db, const char *name, const char *value, ww_err *err)
 {
-    return ww_db_begin_write(db, err) ? -1 : ww_db_end(db, set(db, "forge", url, err), err);
+    return ww_db_begin_write(db, err) ? -1 : ww_db_end(db, set(db, name, value, err), err);
 }
 
 int ww_db_set_main_branch(ww_db *db, const char *name, ww_err *err)

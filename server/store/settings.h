@@ -12,15 +12,16 @@ typedef struct {
     const char *benchmark, *metric;
 } ww_setting_scope;
 
-/* {main_branch, forge, floors: [{pattern, metric, floor}], directions: [{pattern, metric,
- * better}]}; the first two are null where not set, and a floor for every metric has no "metric". */
+/* {main_branch, forge, repository, floors: [{pattern, metric, floor}], directions: [{pattern,
+ * metric, better}]}; the first three are null where not set, and a floor for every metric has no
+ * "metric". */
 json_t *ww_db_describe_settings(ww_db *db, ww_err *err);
 
 /* NULL returns to the default. */
 int ww_db_set_main_branch(ww_db *db, const char *name, ww_err *err);
 
-/* The address under which the dashboard links to commits; NULL for none. */
-int ww_db_set_forge(ww_db *db, const char *url, ww_err *err);
+/* For the settings that no analysis reads: "forge" and "repository". NULL removes one. */
+int ww_db_set_text(ww_db *db, const char *name, const char *value, ww_err *err);
 
 /* NAN removes it. */
 int ww_db_set_floor(ww_db *db, ww_setting_scope scope, double fraction, ww_err *err);

@@ -191,13 +191,13 @@ TEST(options_choose_runs_and_results)
     assert_contains(none->err.data, "no run matches");
 }
 
-TEST(an_excluded_run_is_marked_or_mentioned)
+TEST(an_excluded_run_is_marked)
 {
     copy_fixtures();
     IMPORT(0, "run-document.json");
     RUN(0, "warpwatch", "runs", "exclude", "night");
     assert_string_equal(column(EXPORT(0, "--csv"), "excluded"), "1|1|1");
-    assert_contains(EXPORT(0, "--json")->err.data, "do not say that 1 of them is excluded");
+    assert_contains(EXPORT(0, "--json")->out.data, "\"excluded\": true");
 }
 
 TEST(mistakes_and_a_full_disk_are_errors)
@@ -220,7 +220,7 @@ int main(void)
         SANDBOXED(random_runs_come_back_to_the_byte),
         SANDBOXED(csv_has_exact_figures_a_column_for_each_axis_and_no_formula),
         SANDBOXED(options_choose_runs_and_results),
-        SANDBOXED(an_excluded_run_is_marked_or_mentioned),
+        SANDBOXED(an_excluded_run_is_marked),
         SANDBOXED(mistakes_and_a_full_disk_are_errors),
     };
 

@@ -29,8 +29,13 @@ static void start(ww_server_limits limits)
     ww_err err;
 
     STORE((1), {100});
-    service = (ww_service){
-        {TOKEN, .own_host = "localhost", .limits = limits, .report = keep_report}, WW_DEFAULT_DB};
+    static char *writers[] = {TOKEN};
+
+    service = (ww_service){{.tokens.writers = {writers, 1},
+                            .own_host = "localhost",
+                            .limits = limits,
+                            .report = keep_report},
+                           WW_DEFAULT_DB};
     ww_buf_free(&reports);
     assert_ok(ww_listener_open("0", &listener, &err), &err);
     server_port = (int)strtol(strrchr(listener.url, ':') + 1, NULL, 10);

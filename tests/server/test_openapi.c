@@ -248,10 +248,16 @@ TEST(answers_have_just_the_keys_and_types_that_are_described)
         {"exclusion?commit=c9", "{'excluded': true}"},
         {"runs", "{'format': 'warpwatch-run/1', 'id': 'rare', 'started_at': '2026-03-01T02:00:00Z',"
                  " 'commit': {'sha': 'b', 'pull_request': 8, 'default_branch': 'main',"
+                 " 'repository': 'cub', 'root': 'c1',"
                  " 'base_commits': ['c1']}, 'device': {'name': 'H100'},"
                  " 'shard': {'index': 0, 'count': 2, 'suite': 's', 'unfinished': true},"
                  " 'results': [{'benchmark': 'b', 'samples_ns': [1], 'throttled_samples': 1}]}"},
         {"run?id=rare"},
+        {"deletion", "{'ids': ['rare']}"},
+        {"settings", "{'name': 'floor', 'value': 0.02}"},
+        {"settings"},
+        {"renames", "{'kind': 'benchmark', 'old': 'sort', 'new': 'radix_sort'}"},
+        {"renames?benchmark=sort"},
         {"runs", DOCUMENT("'sha': 'forced', 'branch': 'main', 'ancestors': ['c80']", A_RESULT)},
     };
     const char *path;

@@ -112,7 +112,7 @@ TEST(export_is_the_same)
     IMPORT_AT(0, "c0", "nvbench/tags.json", "gbench/rows.json");
     serve_history();
     SAME(0, "excluded 1 run", "runs", "exclude", "--commit", "c2", "--token", TOKEN);
-    SAME(0, "1 of them is excluded", "export");
+    SAME(0, "\"excluded\": true", "export");
     SAME(0, "axes.Elements,", "export", "--csv");
     SAME(0, "4 KiB", "export", "--samples", "-a", "Size=4 KiB", "--from", "2026-01-05");
     SAME(0, "\"sort\"", "export", "-b", "so*", "--policy", "default", "-d", "50%+");

@@ -1,12 +1,13 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "server/service/webhook/announce.h"
 #include "server/service/webhook/pacing.h"
 #include "tests/support/mock.h"
-#include "tests/support/nights.h"
+#include "tests/support/reports.h"
 
 static void announce(void)
 {
@@ -200,6 +201,40 @@ TEST(a_message_that_is_refused_holds_up_no_other)
     ww_process_free(&server);
 }
 
+/* Stores a run of `device` for each of these numbers of days ago, up to a negative one. */
+static void store_days_ago(const char *device, const int *ago)
+{
+    int today = (int)((time(NULL) - 1767225600) / (24 * 3600));
+
+    for (; *ago >= 0; ago++)
+        STORE((today - *ago, .device = device), {100});
+}
+
+TEST(a_device_that_has_stopped_is_announced_once_and_shown_as_late)
+{
+    store_days_ago("stopped", (int[]){20, 8, 7, 6, 5, 4, 3, -1});
+    store_days_ago("running", (int[]){3, 2, 1, 0, -1});
+    store_days_ago("weekly", (int[]){27, 20, 13, 6, -1});
+    store_days_ago("retired", (int[]){92, 91, 90, -1});
+    start_server(ARGV("warpwatch", "serve", "--listen", "0", "--webhook", mock_url));
+    assert_contains(mock_take(), "`stopped` *is late*: it has not measured the main branch for ");
+    mock_reply(200, "", "");
+    assert_string_equal(columns(get_json("/api/v1/devices"), "devices", "name"),
+                        "retired\nrunning\nstopped\nweekly");
+    for (size_t i = 0; i < 4; i++)
+        assert_int_equal(json_is_object(json_object_get(
+                             json_array_get(json_object_get(reply_body(), "devices"), i), "late")),
+                         i % 2 == 0);
+    assert_int_equal(stop_server(SIGTERM), 0);
+    query(WW_DEFAULT_DB, "UPDATE late_device SET told_at = '2026-01-01T00:00:00Z'");
+    ww_err err;
+    ww_db *db = ww_db_open(WW_DEFAULT_DB, WW_DB_EXISTING, &err);
+    assert_ok(ww_announce_late_devices(db, NULL, &err), &err);
+    ww_db_close(db);
+    assert_string_equal(notices(), "");
+    assert_false(mock_has_caller());
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -211,6 +246,7 @@ int main(void)
         WITH_MOCK(users_text_stays_text_in_a_message),
         WITH_MOCK(a_message_outlasts_a_dead_receiver_and_a_crash_and_is_not_repeated),
         WITH_MOCK(a_message_that_is_refused_holds_up_no_other),
+        WITH_MOCK(a_device_that_has_stopped_is_announced_once_and_shown_as_late),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,6 +18,8 @@
 
 #define THE_TOKEN "the-token"
 
+static char *writers[] = {THE_TOKEN};
+
 /* A socket in the folder, since thousands of connections a second would use up TCP's ports. */
 static struct sockaddr_un address = {AF_UNIX};
 static char *db_path;
@@ -53,10 +55,12 @@ int any_request_start(const char *program, ww_err *err)
     if (bind(listener.fd, (const struct sockaddr *)&address, sizeof address) ||
         listen(listener.fd, 1))
         return WW_FAIL(err, "cannot listen");
-    service = (ww_service){
-        {THE_TOKEN, .own_host = "localhost", .limits = WW_USUAL_LIMITS, .report = say_nothing},
-        db_path,
-        program};
+    service = (ww_service){{.tokens.writers = {writers, 1},
+                            .own_host = "localhost",
+                            .limits = WW_USUAL_LIMITS,
+                            .report = say_nothing},
+                           db_path,
+                           program};
     server = ww_service_start(&service, &listener, err);
     return server ? 0 : -1;
 }

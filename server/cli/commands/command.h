@@ -29,6 +29,7 @@ ww_command ww_command_bisect;
 ww_command ww_command_query;
 ww_command ww_command_triage;
 ww_command ww_command_runs;
+ww_command ww_command_rename;
 ww_command ww_command_backup;
 ww_command ww_command_prune;
 ww_command ww_command_settings;

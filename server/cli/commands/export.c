@@ -140,10 +140,6 @@ static void report(const ww_export *export)
         ww_say("no run matches");
     else if (export->folder)
         ww_say("wrote %zu run%s to '%s'", export->runs, ww_plural(export->runs), export->folder);
-    if (export->excluded && !export->as_csv)
-        ww_say(
-            "the documents do not say that %zu of them %s excluded; 'warpwatch backup' keeps that",
-            export->excluded, export->excluded == 1 ? "is" : "are");
 }
 
 static int export_runs(const export_args *args, ww_err *err)

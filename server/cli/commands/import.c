@@ -7,6 +7,7 @@
 #include "server/cli/commands/file_options.h"
 #include "server/judge/analysis/analyse.h"
 #include "server/judge/reports/dropped.h"
+#include "server/store/decisions.h"
 
 typedef struct {
     const char *db;
@@ -59,7 +60,7 @@ static void *store(void *context)
 {
     storing *file = context;
 
-    if (ww_db_add_runs(file->db, &file->runs, &file->added, &file->err))
+    if (ww_db_import_runs(file->db, &file->runs, &file->added, &file->err))
         file->rc = WW_FAIL_IN(&file->err, "cannot import '%s'", file->path);
     return NULL;
 }

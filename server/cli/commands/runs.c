@@ -1,7 +1,9 @@
 /* warpwatch runs */
 #include <stdlib.h>
+#include <strings.h>
 
 #include "core/base/alloc.h"
+#include "core/base/json.h"
 #include "core/run/git.h"
 #include "server/cli/commands/output.h"
 #include "server/cli/commands/run_filter.h"
@@ -12,6 +14,7 @@ typedef struct {
     ww_source_args source;
     const char *note;
     int limit;
+    bool yes;
     ww_form form;
     ww_run_filter filter;
 } runs_args;
@@ -22,27 +25,31 @@ static const ww_option options[] = {
     {"limit", WW_OPT_INT, offsetof(runs_args, limit), "N", .initial = "50", .max = 1e9,
      .help = "list only the newest; 0 lists all"},
     {"note", WW_OPT_TEXT, offsetof(runs_args, note), "TEXT", .help = "why runs are excluded"},
+    {"yes", WW_OPT_FLAG, offsetof(runs_args, yes), .help = "delete without asking"},
     WW_JSON_OPTION(runs_args),
     {0},
 };
 
 static const ww_command_line command_line = {
-    "warpwatch runs [options] [list|exclude|restore [ID]]",
+    "warpwatch runs [options] [list|exclude|restore|delete [ID]]",
     "Lists the runs that the id, which may be cut short, and the options choose. 'exclude' takes\n"
-    "them out of every analysis without deleting anything, and 'restore' brings them back.",
+    "them out of every analysis without deleting anything, and 'restore' brings them back.\n"
+    "'delete' removes them for good, and asks first.",
     options,
 };
 
 typedef enum {
     LIST,
     EXCLUDE,
-    RESTORE
+    RESTORE,
+    DELETE
 } action;
 
-static const char *const action_names[] = {"list", "exclude", "restore"};
+static const char *const action_names[] = {"list", "exclude", "restore", "delete"};
 
 static int print_runs(const json_t *runs, action chosen, const runs_args *args)
 {
+    static const char *const done[] = {NULL, "excluded", "restored", "deleted"};
     size_t count = json_array_size(runs);
     ww_buf text = {0};
 
@@ -57,8 +64,7 @@ static int print_runs(const json_t *runs, action chosen, const runs_args *args)
         ww_buf_free(&text);
     }
     if (chosen != LIST)
-        ww_say("%s %zu run%s", chosen == EXCLUDE ? "excluded" : "restored", count,
-               ww_plural(count));
+        ww_say("%s %zu run%s", done[chosen], count, ww_plural(count));
     else if (!count)
         ww_say("no run matches");
     else if (count == (size_t)args->limit)
@@ -66,11 +72,44 @@ static int print_runs(const json_t *runs, action chosen, const runs_args *args)
     return WW_EXIT_OK;
 }
 
+static int ask_first(const json_t *runs, ww_err *err)
+{
+    size_t count = json_array_size(runs);
+    char answer[8] = "";
+    ww_buf table = {0};
+
+    ww_print_runs(runs, &table);
+    fprintf(stderr, "%sDelete %zu run%s for good? [y/N] ", ww_buf_text(&table), count,
+            ww_plural(count));
+    ww_buf_free(&table);
+    if (scanf("%7[^\r\n]", answer) == EOF)
+        fputc('\n', stderr);
+    if (!strcasecmp(answer, "y") || !strcasecmp(answer, "yes"))
+        return 0;
+    return WW_FAIL(err, "nothing was deleted; answer 'y', or give --yes");
+}
+
+/* By their ids, so that a run which arrives while the user reads the list is not among them. */
+static int delete_listed(const ww_source *source, const json_t *runs, const runs_args *args,
+                         ww_err *err)
+{
+    ww_strings ids = {0};
+
+    if (ww_require_clear_choice(&args->filter, runs, err) || (!args->yes && ask_first(runs, err)))
+        return -1;
+    for (size_t i = 0; i < json_array_size(runs); i++)
+        ww_strings_add(&ids, ww_json_member(json_array_get(runs, i), "id"));
+    int64_t count = source->db ? ww_delete_runs(source->db, &ids, err)
+                               : ww_remote_delete_runs(&source->remote, &ids, err);
+    ww_strings_free(&ids);
+    return count < 0 ? -1 : 0;
+}
+
 static int run_action(action chosen, runs_args *args, ww_err *err)
 {
     char *sha = args->filter.commit ? ww_git_resolve(args->filter.commit) : NULL;
     const ww_exclusion wanted = {chosen == EXCLUDE, args->note};
-    const ww_exclusion *exclusion = chosen == LIST ? NULL : &wanted;
+    const ww_exclusion *exclusion = chosen == EXCLUDE || chosen == RESTORE ? &wanted : NULL;
     json_t *runs = NULL;
     ww_source source;
 
@@ -79,7 +118,9 @@ static int run_action(action chosen, runs_args *args, ww_err *err)
     if (!ww_source_open(&args->source, &source, err))
         runs = source.db ? ww_list_runs(source.db, &args->filter, exclusion, err)
                          : ww_remote_list_runs(&source.remote, &args->filter, exclusion, err);
-    int code = runs ? print_runs(runs, chosen, args) : -1;
+    int code = !runs || (chosen == DELETE && delete_listed(&source, runs, args, err))
+                   ? -1
+                   : print_runs(runs, chosen, args);
     json_decref(runs);
     ww_source_close(&source);
     free(sha);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/base/alloc.h"
 #include "core/base/file.h"
 #include "server/cli/commands/source.h"
 #include "server/client/http.h"
@@ -20,7 +21,7 @@ enum {
 
 typedef struct {
     const char *db, *listen;
-    const char *token, *token_file, *read_token;
+    ww_strings tokens, token_files, read_tokens;
     ww_service service;
     ww_webhook_settings webhook;
 } serve_args;
@@ -31,13 +32,17 @@ static const ww_option options[] = {
      .help = "where to listen; port 0 takes a free one"},
     {"allow-host", WW_OPT_LIST, offsetof(serve_args, service.http.hosts), "NAME",
      .help = "a name under which browsers or a proxy reach it; repeatable"},
-    WW_TOKEN_OPTION(serve_args, token, "what a client needs in order to write"),
-    {"token-file", WW_OPT_TEXT, offsetof(serve_args, token_file), "FILE",
-     .help = "read that token from a file instead"},
+    {"tokens", WW_OPT_TEXT, offsetof(serve_args, service.http.tokens.file), "FILE",
+     .help =
+         "lines of NAME RIGHTS TOKEN, with the rights read, push or triage; edits count at once"},
+    {"token", WW_OPT_LIST, offsetof(serve_args, tokens), "TOKEN",
+     .help = "a token with every right and no name; repeatable [$WARPWATCH_TOKEN]"},
+    {"token-file", WW_OPT_LIST, offsetof(serve_args, token_files), "FILE",
+     .help = "read such a token from a file"},
     {"private", WW_OPT_FLAG, offsetof(serve_args, service.http.is_private),
      .help = "require a token for reading too"},
-    {"read-token", WW_OPT_TEXT, offsetof(serve_args, read_token), "TOKEN",
-     .env = "WARPWATCH_READ_TOKEN", .help = "with --private, a token that only reads"},
+    {"read-token", WW_OPT_LIST, offsetof(serve_args, read_tokens), "TOKEN",
+     .help = "with --private, a token that only reads [$WARPWATCH_READ_TOKEN]"},
     {"webhook", WW_OPT_TEXT, offsetof(serve_args, webhook.url), "URL", .env = "WARPWATCH_WEBHOOK",
      .help = "post new regressions there, as Slack takes them"},
     {"public-url", WW_OPT_TEXT, offsetof(serve_args, webhook.dashboard), "URL",
@@ -75,7 +80,9 @@ static void greet(const ww_service *service, const ww_listener *listener)
            service->http.is_private ? " to those who have a token"
            : listener->loopback     ? ""
                                     : " to everyone who can reach this address",
-           service->http.token ? "" : ", read-only since $WARPWATCH_TOKEN is not set");
+           ww_tokens_allow_writing(&service->http.tokens)
+               ? ""
+               : ", read-only since $WARPWATCH_TOKEN is not set");
 }
 
 /* For those who read the views with another program. Whoever asks through warpwatch need not wait
@@ -144,28 +151,54 @@ static int serve(serve_args *args, ww_err *err)
     return code;
 }
 
-static int load_token(const serve_args *args, char **token, ww_err *err)
+static int add_token_file(const char *path, ww_strings *tokens, ww_err *err)
 {
     ww_buf text = {0};
+    int rc = ww_file_read(path, MAX_TOKEN_FILE, &text, err);
 
-    if (!args->token_file)
-        return ww_token_clean(args->token, token, err);
-    int rc = ww_file_read(args->token_file, MAX_TOKEN_FILE, &text, err);
-    if (!rc && ww_token_clean(ww_buf_text(&text), token, err))
-        rc = WW_FAIL_IN(err, "cannot use '%s'", args->token_file);
+    if (!rc && ww_token_clean(ww_buf_text(&text), WW_PUSH(tokens), err))
+        rc = WW_FAIL_IN(err, "cannot use '%s'", path);
     ww_buf_free(&text);
     return rc;
+}
+
+/* The variable counts only where no option has given a token of that kind. */
+static int add_tokens(const ww_strings *given, const char *variable, ww_strings *tokens,
+                      ww_err *err)
+{
+    for (size_t i = 0; i < given->count; i++)
+        if (ww_token_clean(given->at[i], WW_PUSH(tokens), err))
+            return -1;
+    if (tokens->count || !ww_getenv(variable))
+        return 0;
+    return ww_token_clean(ww_getenv(variable), WW_PUSH(tokens), err);
+}
+
+static int load_tokens(serve_args *args, ww_err *err)
+{
+    ww_tokens *tokens = &args->service.http.tokens;
+
+    for (size_t i = 0; i < args->token_files.count; i++)
+        if (add_token_file(args->token_files.at[i], &tokens->writers, err))
+            return -1;
+    if (add_tokens(&args->tokens, "WARPWATCH_TOKEN", &tokens->writers, err) ||
+        add_tokens(&args->read_tokens, "WARPWATCH_READ_TOKEN", &tokens->readers, err))
+        return -1;
+    return tokens->file ? ww_tokens_check_file(tokens->file, err) : 0;
 }
 
 /* Each of these would leave the server other than its operator believes it to be. */
 static int check_access(const ww_service *service, ww_err *err)
 {
-    if (service->http.is_private && !service->http.token && !service->http.read_token)
-        return WW_FAIL(err, "--private needs a token: set $WARPWATCH_TOKEN, or give --token-file");
-    if (service->http.read_token && !service->http.is_private)
+    const ww_tokens *tokens = &service->http.tokens;
+
+    if (service->http.is_private && !ww_tokens_allow_writing(tokens) && !tokens->readers.count)
+        return WW_FAIL(err, "--private needs a token: set $WARPWATCH_TOKEN, or give --tokens");
+    if (tokens->readers.count && !service->http.is_private)
         return WW_FAIL(err, "a read token needs --private; without that, everyone may read");
-    if (service->http.token && ww_same_text(service->http.token, service->http.read_token))
-        return WW_FAIL(err, "the read token must differ from the one that writes");
+    for (size_t i = 0; i < tokens->readers.count; i++)
+        if (ww_strings_contain(&tokens->writers, tokens->readers.at[i]))
+            return WW_FAIL(err, "the read token must differ from the one that writes");
     for (size_t i = 0; i < service->http.hosts.count; i++)
         if (strpbrk(service->http.hosts.at[i], ":/"))
             return WW_FAIL(err,
@@ -183,21 +216,12 @@ static int check_webhook(const ww_webhook_settings *webhook, ww_err *err)
     return 0;
 }
 
-static int serve_with_tokens(serve_args *args, ww_err *err)
+static int check_and_serve(serve_args *args, ww_err *err)
 {
-    char *token = NULL, *read_token = NULL;
-    int code = -1;
-
-    if (!load_token(args, &token, err) && !ww_token_clean(args->read_token, &read_token, err)) {
-        args->service.http.token = token;
-        args->service.http.read_token = read_token;
-        code = check_access(&args->service, err) || check_webhook(&args->webhook, err)
-                   ? -1
-                   : serve(args, err);
-    }
-    free(token);
-    free(read_token);
-    return code;
+    if (load_tokens(args, err) || check_access(&args->service, err) ||
+        check_webhook(&args->webhook, err))
+        return -1;
+    return serve(args, err);
 }
 
 int ww_command_serve(int argc, char **argv, ww_err *err)
@@ -205,8 +229,13 @@ int ww_command_serve(int argc, char **argv, ww_err *err)
     serve_args args = {.service.http = {.limits = WW_USUAL_LIMITS, .report = ww_say},
                        .webhook.report = ww_say};
     int parsed = ww_options_parse(&command_line, argc, argv, &args, NULL, err);
-    int code = parsed ? ww_exit_after_options(parsed) : serve_with_tokens(&args, err);
+    int code = parsed ? ww_exit_after_options(parsed) : check_and_serve(&args, err);
 
+    ww_strings_free(&args.tokens);
+    ww_strings_free(&args.token_files);
+    ww_strings_free(&args.read_tokens);
+    ww_strings_free(&args.service.http.tokens.writers);
+    ww_strings_free(&args.service.http.tokens.readers);
     ww_strings_free(&args.service.http.hosts);
     return code;
 }

@@ -1,18 +1,16 @@
 /* warpwatch settings */
 #include "server/store/settings.h"
 
-#include <math.h>
 #include <string.h>
 
-#include "core/base/alloc.h"
-#include "core/base/utf8.h"
-#include "core/run/metric.h"
 #include "server/cli/commands/output.h"
+#include "server/cli/commands/source.h"
 #include "server/cli/print/print.h"
 #include "server/judge/analysis/analyse.h"
+#include "server/store/setting_edit.h"
 
 typedef struct {
-    const char *db;
+    const char *db, *url, *token;
     ww_setting_scope scope;
     bool unset;
     ww_form form;
@@ -20,6 +18,8 @@ typedef struct {
 
 static const ww_option options[] = {
     WW_DB_OPTION(settings_args),
+    {"url", WW_OPT_TEXT, offsetof(settings_args, url), "URL", .help = "use this server instead"},
+    WW_TOKEN_OPTION(settings_args, token, "the server's token, if it needs one"),
     {"benchmark", WW_OPT_TEXT, offsetof(settings_args, scope.benchmark), "PATTERN", 'b',
      .help = "only for the benchmarks that match, such as 'rle_*'"},
     {"metric", WW_OPT_TEXT, offsetof(settings_args, scope.metric), "PATTERN",
@@ -30,145 +30,81 @@ static const ww_option options[] = {
 };
 
 static const ww_command_line command_line = {
-    "warpwatch settings [options] [main-branch NAME | floor PERCENT | better WAY | forge URL]",
+    "warpwatch settings [options] [main-branch NAME | floor PERCENT | better WAY | forge URL |\n"
+    "                             repository NAME]",
     "Shows the project's settings, or changes one and analyses again what it affects. The floor "
     "is\n"
     "the smallest change that is reported; of several patterns that match, the longest wins.\n"
     "'better lower', 'higher' or 'none' overrides the direction of the metrics that --metric "
     "names.\n"
-    "The forge is the repository's web address, under which the dashboard links to commits.",
+    "The forge is the repository's web address, under which the dashboard links to commits.\n"
+    "'repository' admits the runs of a repository that would be refused as another project's.",
     options,
 };
 
-static int check_main_branch(const char *value, ww_err *err)
+/* NULL on failure. */
+static json_t *read_edit(const settings_args *args, const ww_strings *words, ww_err *err)
 {
-    if (!*value || !ww_utf8_valid(value))
-        return WW_FAIL(err, "a branch's name must be UTF-8 text, and not empty");
-    return 0;
+    const char *name = words->at[0], *value = words->count == 2 ? words->at[1] : NULL;
+    bool is_floor = value && !strcmp(name, "floor");
+    double fraction;
+
+    if (is_floor && ww_parse_percent(value, &fraction, err))
+        return NULL;
+    json_t *edit = json_pack("{ss ss* ss* ss*}", "name", name, "value", value, "benchmark",
+                             args->scope.benchmark, "metric", args->scope.metric);
+    bool is_text = edit && json_object_size(edit) ==
+                               1U + !!value + !!args->scope.benchmark + !!args->scope.metric;
+    if (is_floor)
+        json_object_set_new(edit, "value", json_real(fraction));
+    int rc = is_text ? ww_setting_edit_check(edit, err)
+                     : WW_FAIL(err, "a value or a pattern must be valid UTF-8");
+    if (!rc && words->count != (args->unset ? 1 : 2))
+        rc = WW_FAIL(err, "give '%s' either one value or --unset", name);
+    return ww_unless_failed(edit, rc);
 }
 
-/* It becomes a link that everyone sees, so it must neither run a script nor hold a password. */
-static bool is_web_address(const char *url)
+/* A project is set up before its first run, so an edit creates the database. */
+static json_t *edit_file(const char *path, const json_t *edit, ww_err *err)
 {
-    size_t scheme = !strncmp(url, "https://", 8) ? 8 : !strncmp(url, "http://", 7) ? 7 : 0;
-    size_t host = strcspn(url + scheme, "/?#");
+    ww_db *db = ww_open_local(path, edit ? WW_DB_CREATE : WW_DB_EXISTING, err);
+    bool failed = !db || (edit && (ww_db_edit_setting(db, edit, err) || ww_analyse(db, err)));
+    json_t *settings = failed ? NULL : ww_db_describe_settings(db, err);
 
-    for (const char *c = url; *c; c++)
-        if ((unsigned char)*c <= ' ')
-            return false;
-    return scheme && host && !memchr(url + scheme, '@', host) && strlen(url) <= WW_MAX_NAME &&
-           ww_utf8_valid(url);
+    ww_db_close(db);
+    return settings;
 }
 
-static int check_forge(const char *value, ww_err *err)
+static json_t *edit_server(const settings_args *args, json_t *edit, ww_err *err)
 {
-    if (!is_web_address(value))
-        return WW_FAIL(err, "the forge must be a web address without a user's name, such as "
-                            "https://github.com/OWNER/REPOSITORY");
-    return 0;
-}
+    ww_source source;
+    json_t *settings = ww_source_open(&(ww_source_args){NULL, args->url, args->token}, &source, err)
+                           ? NULL
+                           : ww_remote_settings(&source.remote, edit, err);
 
-typedef enum {
-    MAIN_BRANCH,
-    FLOOR,
-    BETTER,
-    FORGE
-} setting;
-
-static const char *const setting_names[] = {"main-branch", "floor", "better", "forge"};
-
-typedef struct {
-    setting which;
-    const char *value; /* NULL unsets it */
-    ww_setting_scope scope;
-    double fraction; /* of a floor */
-} edit;
-
-static int check_scope(const edit *wanted, ww_err *err)
-{
-    const char *benchmark = wanted->scope.benchmark, *metric = wanted->scope.metric;
-
-    if ((benchmark || metric) && wanted->which != FLOOR && wanted->which != BETTER)
-        return WW_FAIL(err, "--%s applies only to the floor and to 'better'",
-                       benchmark ? "benchmark" : "metric");
-    if (wanted->which == BETTER && (!metric || !strcmp(metric, WW_TIME_METRIC)))
-        return WW_FAIL(err, "'better' needs --metric, with a metric other than the time");
-    if ((benchmark && !ww_utf8_valid(benchmark)) || (metric && !ww_utf8_valid(metric)))
-        return WW_FAIL(err, "the pattern must be valid UTF-8");
-    return 0;
-}
-
-static int check_better(const char *value, ww_err *err)
-{
-    int index = ww_find_name("direction", value, ww_better_names, WW_BETTER_COUNT,
-                             sizeof *ww_better_names, err);
-
-    return WW_MIN(index, 0);
-}
-
-static int read_edit(const settings_args *args, const ww_strings *words, edit *wanted, ww_err *err)
-{
-    int index = ww_find_name("setting", words->at[0], setting_names, WW_COUNT(setting_names),
-                             sizeof *setting_names, err);
-
-    if (index < 0)
-        return -1;
-    if (words->count != (args->unset ? 1 : 2))
-        return WW_FAIL(err, "give '%s' either one value or --unset", words->at[0]);
-    *wanted = (edit){index, args->unset ? NULL : words->at[1], args->scope, NAN};
-    if (check_scope(wanted, err))
-        return -1;
-    if (!wanted->value)
-        return 0;
-    if (index == FLOOR)
-        return ww_parse_percent(wanted->value, &wanted->fraction, err);
-    if (index == BETTER)
-        return check_better(wanted->value, err);
-    return (index == FORGE ? check_forge : check_main_branch)(wanted->value, err);
-}
-
-static int apply(ww_db *db, const edit *wanted, ww_err *err)
-{
-    if (wanted->which == FLOOR)
-        return ww_db_set_floor(db, wanted->scope, wanted->fraction, err);
-    if (wanted->which == BETTER)
-        return ww_db_set_better(db, wanted->scope, wanted->value, err);
-    return (wanted->which == FORGE ? ww_db_set_forge : ww_db_set_main_branch)(db, wanted->value,
-                                                                              err);
-}
-
-static int show_settings(ww_db *db, const ww_form *form, ww_err *err)
-{
-    json_t *values = ww_db_describe_settings(db, err);
-    ww_buf text = {0};
-
-    if (!values)
-        return -1;
-    if (form->json)
-        ww_print_json(values);
-    else
-        ww_print_settings(values, &text);
-    fputs(ww_buf_text(&text), stdout);
-    ww_buf_free(&text);
-    json_decref(values);
-    return WW_EXIT_OK;
+    ww_source_close(&source);
+    return settings;
 }
 
 static int run(const settings_args *args, const ww_strings *words, ww_err *err)
 {
-    edit wanted = {0};
+    json_t *edit = NULL;
+    ww_buf text = {0};
 
     if (!words->count && (args->unset || args->scope.benchmark || args->scope.metric))
         return WW_FAIL(err, "name the setting to change; usage: %s", command_line.usage);
-    if (words->count && read_edit(args, words, &wanted, err))
+    if (words->count && !(edit = read_edit(args, words, err)))
         return -1;
-    /* A project is set up before its first run. */
-    ww_db *db = ww_open_local(args->db, words->count ? WW_DB_CREATE : WW_DB_EXISTING, err);
-    int code = !db || (words->count && (apply(db, &wanted, err) || ww_analyse(db, err)))
-                   ? -1
-                   : show_settings(db, &args->form, err);
-
-    ww_db_close(db);
+    json_t *settings = args->url ? edit_server(args, edit, err) : edit_file(args->db, edit, err);
+    int code = settings ? WW_EXIT_OK : -1;
+    if (settings && args->form.json)
+        ww_print_json(settings);
+    else if (settings)
+        ww_print_settings(settings, &text);
+    fputs(ww_buf_text(&text), stdout);
+    ww_buf_free(&text);
+    json_decref(settings);
+    json_decref(edit);
     return code;
 }
 

@@ -67,6 +67,12 @@ static void word_standing(const json_t *change, ww_buf *out)
         ww_buf_printf(out, ", a %s", role);
 }
 
+static void word_triaged_by(const json_t *change, ww_buf *out)
+{
+    if (ww_json_member(change, "triaged_by"))
+        ww_buf_puts(out, ww_json_member(change, "triaged_by"));
+}
+
 /* A table of columns ends with a zeroed row. */
 typedef struct {
     const char *heading; /* and the key of its text, unless there is a function */
@@ -90,6 +96,7 @@ static const column change_columns[] = {
     {"detail", ww_word_detail, .may_be_note = true},
     {"note", .may_be_note = true},
     {"link", .may_be_note = true},
+    {"by", word_triaged_by, .may_be_note = true},
     {0},
 };
 
@@ -107,6 +114,7 @@ static const column outpaced_columns[] = {
     {"detail", ww_word_detail, .may_be_note = true},
     {"note", .may_be_note = true},
     {"link", .may_be_note = true},
+    {"by", word_triaged_by, .may_be_note = true},
     {0},
 };
 

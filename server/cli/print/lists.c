@@ -1,4 +1,4 @@
-/* Tables of runs and of settings. */
+/* Tables of runs, settings and renames. */
 #include <inttypes.h>
 
 #include "core/base/alloc.h"
@@ -55,6 +55,7 @@ static void add_run(ww_table *table, const json_t *run)
         ww_table_cell(table, "%s", "");
     ww_table_cell(table, "%" PRId64, integer(run, "result_count"));
     ww_table_cell(table, "%" PRId64, integer(run, "failed_count"));
+    add_text(table, run, "pushed_by");
     add_text(table, run, "note");
 }
 
@@ -68,6 +69,7 @@ void ww_print_runs(const json_t *runs, ww_buf *out)
         ww_table_column(&table, headings[i], WW_ALIGN_LEFT);
     ww_table_column(&table, "results", WW_ALIGN_RIGHT);
     ww_table_column(&table, "failed", WW_ALIGN_RIGHT);
+    ww_table_column(&table, "pushed by", WW_ALIGN_LEFT);
     ww_table_column(&table, "note", WW_ALIGN_LEFT);
     for (size_t i = 0; i < json_array_size(runs); i++)
         add_run(&table, json_array_get(runs, i));
@@ -107,9 +109,39 @@ void ww_print_settings(const json_t *settings, ww_buf *out)
         add_scoped_name(&table, "better", direction);
         add_text(&table, direction, "better");
     }
-    if (ww_json_member(settings, "forge")) {
-        ww_table_cell(&table, "forge");
-        ww_table_cell(&table, "%s", ww_json_member(settings, "forge"));
+    for (const char *const *name = (const char *[]){"forge", "repository", NULL}; *name; name++) {
+        if (ww_json_member(settings, *name)) {
+            ww_table_cell(&table, "%s", *name);
+            add_text(&table, settings, *name);
+        }
+    }
+    ww_table_print(&table, out);
+    ww_table_free(&table);
+}
+
+void ww_print_renames(const json_t *renames, ww_buf *out)
+{
+    ww_table table = {0};
+    json_t *rename;
+    size_t i;
+
+    ww_table_column(&table, "renamed", WW_ALIGN_LEFT);
+    ww_table_column(&table, "old", WW_ALIGN_LEFT);
+    ww_table_column(&table, "new", WW_ALIGN_LEFT);
+    ww_table_column(&table, "only in", WW_ALIGN_LEFT);
+    json_array_foreach (renames, i, rename) {
+        const char *old = ww_json_member(rename, "old"), *new = ww_json_member(rename, "new");
+
+        if (ww_json_is(rename, "kind", "added_axis")) {
+            ww_table_cell(&table, "added axis");
+            ww_table_cell(&table, "%s", "");
+            ww_table_cell(&table, "%s=%s", old, new);
+        } else {
+            add_text(&table, rename, "kind");
+            add_text(&table, rename, "old");
+            add_text(&table, rename, "new");
+        }
+        add_text(&table, ww_json_is(rename, "benchmark", "*") ? NULL : rename, "benchmark");
     }
     ww_table_print(&table, out);
     ww_table_free(&table);

@@ -3,21 +3,8 @@
 #include <string.h>
 
 #include "core/base/json.h"
-#include "core/base/utf8.h"
 #include "server/judge/analysis/analyse.h"
 #include "server/store/lists.h"
-
-/* The link ends up in other people's browsers, where another scheme could run a script. */
-static int check_words(const ww_triage *triage, ww_err *err)
-{
-    const char *link = triage->link ? triage->link : "";
-
-    if (*link && !ww_starts_with(link, "https://") && !ww_starts_with(link, "http://"))
-        return WW_FAIL(err, "the link '%.80s' does not begin with https:// or http://", link);
-    if (!ww_utf8_valid(link) || (triage->note && !ww_utf8_valid(triage->note)))
-        return WW_FAIL(err, "the note and the link must be valid UTF-8");
-    return 0;
-}
 
 /* Adds the ids of the changes that pass the filter to the set `chosen`. They must all have the same
  * `key`, of which `prefix` is the beginning. */
@@ -76,7 +63,7 @@ static int triage_one(ww_db *db, const char *id, const ww_triage *triage, json_t
 json_t *ww_triage_changes(ww_db *db, const ww_strings *ids, const char *commit,
                           const ww_triage *triage, ww_err *err)
 {
-    if (check_words(triage, err) || ww_db_begin_write(db, err))
+    if (ww_triage_check(triage, err) || ww_db_begin_write(db, err))
         return NULL;
     json_t *chosen = json_object(), *changes = json_array();
     int rc = ww_analyse(db, err);

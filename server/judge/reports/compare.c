@@ -90,6 +90,15 @@ static void rename_device(ww_runs *runs, const char *name)
     }
 }
 
+static void forget_history(ww_commit *commit)
+{
+    ww_strings_free(&commit->ancestors);
+    ww_strings_free(&commit->base_commits);
+    free(commit->repository);
+    free(commit->root);
+    commit->repository = commit->root = NULL;
+}
+
 /* Files that have nothing to do with each other may share ids or disagree about history. */
 static int store_side(ww_db *db, ww_runs *runs, const char *side, ww_ids *ids, ww_err *err)
 {
@@ -99,7 +108,7 @@ static int store_side(ww_db *db, ww_runs *runs, const char *side, ww_ids *ids, w
                            side, runs->at[0].commit.sha, runs->at[i].commit.sha);
         free(runs->at[i].id);
         runs->at[i].id = ww_format("%s %zu", side, i);
-        ww_strings_free(&runs->at[i].commit.ancestors);
+        forget_history(&runs->at[i].commit);
     }
     return ww_db_add_runs(db, runs, NULL, err) ? -1 : ww_db_find_runs(db, runs, ids, err);
 }

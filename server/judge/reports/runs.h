@@ -14,4 +14,8 @@ typedef struct {
 json_t *ww_list_runs(ww_db *db, const ww_run_filter *filter, const ww_exclusion *exclusion,
                      ww_err *err);
 
+/* Deletes the runs with these whole ids, all or none, and returns how many there were, or -1. An id
+ * that is not stored is passed over, so the call can be repeated. */
+int64_t ww_delete_runs(ww_db *db, const ww_strings *ids, ww_err *err);
+
 #endif

@@ -48,8 +48,10 @@ static int admit_to_endpoint(ww_exchange *exchange, ww_err *err)
     if (!rc)
         rc = ww_guard_site(exchange->settings, connection, exchange->method, err);
     if (!rc)
-        rc = ww_guard_access(exchange->settings, connection, endpoint->access, &exchange->access,
-                             err);
+        rc = ww_guard_access(exchange->settings, connection, endpoint->access, &exchange->client,
+                             &exchange->access, err);
+    if (!rc && endpoint->access == WW_ACCESS_WRITE)
+        rc = ww_guard_right(&exchange->client, endpoint->right, err);
     if (rc)
         return rc;
     if (exchange->access < WW_ACCESS_WRITE)

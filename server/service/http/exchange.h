@@ -17,6 +17,7 @@ typedef struct {
     ww_access access;
     const char *const *parameters;
     size_t body_limit; /* bytes; 0 if it takes no body */
+    ww_right right;    /* that a write needs */
 } ww_endpoint;
 
 /* What a server serves. Both functions return as request.h describes. */
@@ -39,6 +40,7 @@ struct ww_exchange {
     const ww_embedded *file; /* a request is for either a file or an endpoint */
     ww_endpoint endpoint;
     const char *allowed_methods;
+    ww_client client;
     ww_access access; /* what the client may do */
     json_t *query;
     time_t began;

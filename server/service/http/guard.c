@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "core/base/alloc.h"
-#include "server/protocol/token.h"
 
 /* Of HOST, HOST:PORT or [IPV6]:PORT, for the caller to free. */
 static char *host_of(const char *authority)
@@ -98,21 +97,22 @@ static const char *bearer_token(struct MHD_Connection *connection)
 }
 
 int ww_guard_access(const ww_http_settings *settings, struct MHD_Connection *connection,
-                    ww_access needed, ww_access *granted, ww_err *err)
+                    ww_access needed, ww_client *client, ww_access *granted, ww_err *err)
 {
     const char *given = bearer_token(connection);
-    bool writer = ww_token_matches(given, settings->token);
-    bool reader = ww_token_matches(given, settings->read_token);
 
-    *granted = writer                            ? WW_ACCESS_WRITE
-               : reader || !settings->is_private ? WW_ACCESS_READ
-                                                 : WW_ACCESS_PUBLIC;
+    /* Only a client that a fault in the file may have locked out is worth a line in the log. */
+    if (ww_tokens_identify(&settings->tokens, given, client, err) && !client->rights)
+        settings->report("%s", err->message);
+    *granted = client->rights > WW_RIGHT_READ            ? WW_ACCESS_WRITE
+               : client->rights || !settings->is_private ? WW_ACCESS_READ
+                                                         : WW_ACCESS_PUBLIC;
     if (*granted >= needed)
         return 0;
-    if (needed == WW_ACCESS_WRITE && !settings->token)
+    if (needed == WW_ACCESS_WRITE && !ww_tokens_allow_writing(&settings->tokens))
         return WW_REFUSE(err, MHD_HTTP_FORBIDDEN,
                          "this server is read-only: it was started without $WARPWATCH_TOKEN");
-    if (reader)
+    if (client->rights)
         return WW_REFUSE(err, MHD_HTTP_FORBIDDEN, "this token may read, but not write");
     if (given)
         return WW_REFUSE(err, MHD_HTTP_UNAUTHORIZED, "the token is not this server's");
@@ -120,6 +120,14 @@ int ww_guard_access(const ww_http_settings *settings, struct MHD_Connection *con
         err, MHD_HTTP_UNAUTHORIZED,
         "%s needs a token: set $WARPWATCH_TOKEN, or send 'Authorization: Bearer TOKEN'",
         needed == WW_ACCESS_WRITE ? "writing" : "this server is private, so reading");
+}
+
+int ww_guard_right(const ww_client *client, ww_right needed, ww_err *err)
+{
+    if (client->rights & needed)
+        return 0;
+    return WW_REFUSE(err, MHD_HTTP_FORBIDDEN, "the token of '%s' lacks the right to %s",
+                     client->name, needed == WW_RIGHT_PUSH ? "push" : "triage");
 }
 
 static bool is_media_type(const char *header, const char *type)

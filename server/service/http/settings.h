@@ -4,17 +4,17 @@
 
 #include "core/base/text.h"
 #include "server/protocol/limits.h"
+#include "server/service/http/tokens.h"
 
 /* What a client may do. Each level includes those before it. */
 typedef enum {
     WW_ACCESS_PUBLIC, /* shows no results */
     WW_ACCESS_READ,   /* needs a token under --private */
-    WW_ACCESS_WRITE,  /* always needs the token */
+    WW_ACCESS_WRITE,  /* always needs a token, with the right that the route asks for */
 } ww_access;
 
 typedef struct {
-    const char *token;      /* NULL makes the server read-only */
-    const char *read_token; /* or NULL */
+    ww_tokens tokens;
     bool is_private;
     const char *own_host; /* the host that it listens on */
     ww_strings hosts;     /* the public names that it also answers to */

@@ -35,10 +35,11 @@ typedef struct {
 
 typedef struct {
     const ww_service *service;
-    ww_access access;    /* what the client may do */
-    const json_t *query; /* an object of strings, all among the route's parameters */
-    json_t *body;        /* of a POST; a handler may release it early, and set it to NULL */
+    ww_access access; /* what the client may do */
+    json_t *query;    /* an object of strings, all among the route's parameters */
+    json_t *body;     /* of a POST; a handler may release it early, and set it to NULL */
     ww_db *db;
+    const ww_client *client;
 
     json_t *answer;  /* an object, for the handler to add to */
     ww_spool *reply; /* for JSON text instead, where that is too large to be held as values */

@@ -10,10 +10,11 @@
 #include "core/base/json.h"
 #include "server/judge/analysis/analyse.h"
 #include "server/service/routes/body.h"
+#include "server/store/renames.h"
 
 extern const ww_embedded ww_dashboard_files[];
 extern const ww_route ww_status_routes[], ww_run_routes[], ww_change_routes[], ww_report_routes[],
-    ww_query_routes[];
+    ww_query_routes[], ww_project_routes[];
 extern const ww_route ww_browse_routes[];
 
 static const ww_route *const tables[] = {
@@ -22,6 +23,7 @@ static const ww_route *const tables[] = {
     ww_change_routes,
     ww_report_routes,
     ww_query_routes,
+    ww_project_routes,
     /* Behind the dashboard's pages: */
     ww_browse_routes,
 };
@@ -72,12 +74,16 @@ static int find_endpoint(ww_exchange *exchange, ww_err *err)
     size_t megabytes = route->takes_runs               ? WW_RUNS_MEGABYTES
                        : strcmp(route->method, "POST") ? 0
                                                        : WW_OTHER_MEGABYTES;
-    exchange->endpoint = (ww_endpoint){route, route->access, route->parameters, megabytes << 20};
+    exchange->endpoint = (ww_endpoint){route, route->access, route->parameters, megabytes << 20,
+                                       route->takes_runs ? WW_RIGHT_PUSH : WW_RIGHT_TRIAGE};
     return 0;
 }
 
 static int call_with_database(const ww_route *route, ww_request *request, ww_err *err)
 {
+    /* So that links with an old name keep working. */
+    if (ww_db_follow_renames(request->db, request->query, err))
+        return -1;
     if (route->database == WW_CONNECTION)
         return route->handle(request, err);
     if (ww_begin_analysed_read(request->db, err))
@@ -90,6 +96,8 @@ static int call(const ww_route *route, ww_request *request, ww_err *err)
     if (route->database == WW_NO_DATABASE)
         return route->handle(request, err);
     request->db = ww_db_open(request->service->db_path, WW_DB_EXISTING, err);
+    if (request->db && *request->client->name)
+        ww_db_set_author(request->db, request->client->name);
     int rc = request->db ? call_with_database(route, request, err) : -1;
     ww_db_close(request->db);
     return rc;
@@ -112,8 +120,12 @@ static int spool_answer(const ww_request *request, ww_err *err)
 static int work(const ww_service *service, ww_exchange *exchange, ww_err *err)
 {
     const ww_route *route = exchange->endpoint.route;
-    ww_request request = {service, exchange->access, exchange->query, .answer = json_object(),
-                          .reply = &exchange->reply};
+    ww_request request = {service,
+                          exchange->access,
+                          exchange->query,
+                          .answer = json_object(),
+                          .reply = &exchange->reply,
+                          .client = &exchange->client};
     size_t limit = exchange->endpoint.body_limit;
     int rc = limit ? ww_body_parse(&exchange->body, limit, &request.body, err) : 0;
 

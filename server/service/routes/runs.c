@@ -1,4 +1,4 @@
-/* The routes of runs: storing, listing, fetching and excluding them. */
+/* The routes of runs: storing, listing, fetching, excluding and deleting them. */
 #include <stdlib.h>
 
 #include "core/run/document.h"
@@ -7,11 +7,12 @@
 #include "server/protocol/limits.h"
 #include "server/service/routes/answer.h"
 #include "server/service/routes/body.h"
+#include "server/store/decisions.h"
 #include "server/store/export.h"
 
 static int store_runs(ww_request *request, const ww_runs *runs, size_t *added, ww_err *err)
 {
-    if (ww_db_add_runs(request->db, runs, added, err))
+    if (ww_db_import_runs(request->db, runs, added, err))
         return -1;
     json_t *dropped = ww_dropped_by_new_runs(request->db, *added, err);
     int rc = dropped ? 0 : -1;
@@ -30,6 +31,11 @@ static int post_runs(ww_request *request, ww_err *err)
     size_t added = 0;
     int rc = ww_take_runs(request, &runs, err);
 
+    if (!rc && ww_runs_have_decisions(&runs) && !(request->client->rights & WW_RIGHT_TRIAGE))
+        rc = WW_REFUSE(err, MHD_HTTP_FORBIDDEN,
+                       "the runs come with an export's decisions, and the token of '%s' lacks the "
+                       "right to triage",
+                       request->client->name);
     if (!rc && store_runs(request, &runs, &added, err))
         rc = ww_failure_of(err);
     request->created = added > 0;
@@ -136,6 +142,20 @@ static int post_exclusion(ww_request *request, ww_err *err)
     return rc;
 }
 
+static int post_deletion(ww_request *request, ww_err *err)
+{
+    static const ww_json_field fields[] = {{"ids", &ww_strings_field, .required = true}, {0}};
+    ww_strings ids = {0};
+    int rc = ww_body_read(request->body, fields, &ids, err);
+    int64_t count = rc ? -1 : ww_delete_runs(request->db, &ids, err);
+
+    ww_strings_free(&ids);
+    return rc ? rc
+              : ww_answer_with(request,
+                               count < 0 ? NULL : json_pack("{sI}", "deleted", (json_int_t)count),
+                               err);
+}
+
 const ww_route ww_run_routes[] = {
     {"POST", "/api/v1/runs", WW_ACCESS_WRITE, WW_CONNECTION, post_runs, .work = WW_WORK_WRITING,
      .takes_runs = true},
@@ -145,5 +165,7 @@ const ww_route ww_run_routes[] = {
      WW_PARAMETERS("id", "benchmark_glob", "axes", "policy", "detail"), WW_WORK_REPORTING},
     {"POST", "/api/v1/exclusion", WW_ACCESS_WRITE, WW_CONNECTION, post_exclusion,
      WW_PARAMETERS(FILTER_PARAMETERS), WW_WORK_WRITING},
+    {"POST", "/api/v1/deletion", WW_ACCESS_WRITE, WW_CONNECTION, post_deletion,
+     .work = WW_WORK_WRITING},
     {0},
 };

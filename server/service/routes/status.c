@@ -18,8 +18,8 @@ static int get_server(ww_request *request, ww_err *err)
     return json_object_update_new(request->answer,
                                   json_pack("{sssbsbss}", "version", WW_VERSION, "private",
                                             request->service->http.is_private, "writable",
-                                            request->service->http.token != NULL, "access",
-                                            access_names[request->access]));
+                                            ww_tokens_allow_writing(&request->service->http.tokens),
+                                            "access", access_names[request->access]));
 }
 
 static int get_description(ww_request *request, ww_err *err)

@@ -4,6 +4,7 @@
 
 #include "server/judge/analysis/analyse.h"
 #include "server/service/webhook/message.h"
+#include "server/store/lateness.h"
 #include "server/store/notices.h"
 
 enum {
@@ -67,4 +68,27 @@ int ww_announce(ww_db *db, const char *dashboard, ww_err *err)
     if (ww_db_begin_write(db, err) || ww_db_end(db, announce_all(db, dashboard, &news, err), err))
         return -1;
     return news;
+}
+
+static int announce_late(ww_db *db, const json_t *late, const char *dashboard, ww_err *err)
+{
+    if (ww_db_begin_write(db, err))
+        return -1;
+    int rc = add_notice(db, ww_message_of_late_device(late, dashboard), err);
+    return ww_db_end(db, rc ? rc : ww_db_mark_late_device(db, late, err), err);
+}
+
+int ww_announce_late_devices(ww_db *db, const char *dashboard, ww_err *err)
+{
+    if (ww_begin_analysed_read(db, err))
+        return -1;
+    json_t *devices = ww_end_read(db, ww_db_list_late_devices(db, err), err), *late;
+    int rc = devices ? 0 : -1;
+    size_t i;
+
+    json_array_foreach (devices, i, late)
+        if (!rc && json_is_true(json_object_get(late, "is_news")))
+            rc = announce_late(db, late, dashboard, err);
+    json_decref(devices);
+    return rc;
 }

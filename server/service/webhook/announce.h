@@ -14,4 +14,7 @@ enum {
  * of those groups, or -1. */
 int ww_announce(ww_db *db, const char *dashboard, ww_err *err);
 
+/* Likewise for the devices that have become late. Returns 0 or -1. */
+int ww_announce_late_devices(ww_db *db, const char *dashboard, ww_err *err);
+
 #endif

@@ -1,5 +1,6 @@
 #include "server/service/webhook/message.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -127,4 +128,34 @@ char *ww_message_of_others(size_t groups, const char *dashboard)
                   groups, ww_plural(groups));
     add_link(dashboard, NULL, &text);
     return finish(&text, json_object());
+}
+
+static void add_hours(const json_t *hours, ww_buf *out)
+{
+    double count = json_number_value(hours);
+
+    if (count < 48)
+        ww_buf_printf(out, "%.0f hours", count);
+    else
+        ww_buf_printf(out, "%.0f days", floor(count / 24));
+}
+
+char *ww_message_of_late_device(const json_t *late, const char *dashboard)
+{
+    const json_t *usual = json_object_get(late, "usual_hours");
+    ww_buf text = {0};
+
+    add_literal("", word_device, late, &text);
+    ww_buf_puts(&text, " *is late*: it has not measured the main branch for ");
+    add_hours(json_object_get(late, "silent_hours"), &text);
+    ww_buf_printf(&text, ", since %.10s.", ww_json_member(late, "last_run_at"));
+    if (json_is_number(usual)) {
+        ww_buf_puts(&text, " It usually does so at least every ");
+        add_hours(usual, &text);
+        ww_buf_puts(&text, ".");
+    }
+    ww_buf_puts(&text, " Has its runner stopped?");
+    add_link(dashboard, NULL, &text);
+    return finish(&text, json_pack("{sOsO}", "late_device", json_object_get(late, "device"),
+                                   "last_run_at", json_object_get(late, "last_run_at")));
 }

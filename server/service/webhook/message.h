@@ -11,4 +11,7 @@ char *ww_message_of_group(const json_t *group, const json_t *worst, const char *
 /* Of groups that were too many to get a message each. */
 char *ww_message_of_others(size_t groups, const char *dashboard);
 
+/* Of an entry of ww_db_list_late_devices. */
+char *ww_message_of_late_device(const json_t *late, const char *dashboard);
+
 #endif

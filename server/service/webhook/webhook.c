@@ -16,6 +16,7 @@
 /* The thread wakes once a second, and counts time in those ticks. */
 enum {
     LONGEST_PAUSE_TICKS = 600,
+    LATENESS_TICKS = 60,
     SILENT_SECONDS = 30,
     STOP_SECONDS = 3,
 };
@@ -31,7 +32,7 @@ struct ww_webhook {
     sem_t stop;
     atomic_bool stopping, give_up;
 
-    int64_t version;
+    int64_t version, idle_ticks;
     ww_pacing pacing;
     pause_state looking, sending;
     int64_t refused; /* the notice to resume after, so that one bad message holds up no other */
@@ -57,10 +58,13 @@ static int look_for_news(ww_webhook *webhook, ww_err *err)
 
     if (ww_db_data_version(webhook->db, &webhook->version, err))
         return -1;
+    /* A device becomes late while nothing is written, so that needs a look of its own. */
     if (!ww_pacing_tick(&webhook->pacing, webhook->version != before))
-        return 0;
+        return webhook->pacing.waiting || ++webhook->idle_ticks % LATENESS_TICKS
+                   ? 0
+                   : ww_announce_late_devices(webhook->db, webhook->settings.dashboard, err);
     int news = ww_announce(webhook->db, webhook->settings.dashboard, err);
-    if (news < 0)
+    if (news < 0 || ww_announce_late_devices(webhook->db, webhook->settings.dashboard, err))
         return -1;
     ww_pacing_looked(&webhook->pacing, news > 0);
     webhook->looking.length = 0;

@@ -2,12 +2,14 @@
 #include <stdlib.h>
 
 #include "server/store/browse/parts.h"
+#include "server/store/lateness.h"
 
 enum {
     MOST_NAMES = 1000
 };
 
-#define HAS_RESULTS "EXISTS (SELECT 1 FROM series WHERE device_id = device.id)"
+#define IS_COUNTED " AND series.id NOT IN (SELECT series_id FROM excluded_series)"
+#define HAS_RESULTS "EXISTS (SELECT 1 FROM series WHERE device_id = device.id" IS_COUNTED ")"
 
 json_t *ww_db_describe_project(ww_db *db, ww_err *err)
 {
@@ -35,7 +37,8 @@ static int find_last_run(ww_db *db, int64_t device, int64_t *run, ww_err *err)
                       "SELECT coalesce((SELECT id FROM main_commit CROSS JOIN run USING (commit_id)"
                       "  CROSS JOIN main_run ON run_id = id WHERE +device_id = ?1"
                       "  ORDER BY position DESC, started_at DESC),"
-                      " (SELECT id FROM run WHERE device_id = ?1 ORDER BY started_at DESC))",
+                      " (SELECT id FROM run WHERE device_id = ?1"
+                      " AND id NOT IN (SELECT run_id FROM excluded_run) ORDER BY started_at DESC))",
                       WW_ARGS(ww_arg_int(device)), run, err);
 }
 
@@ -110,6 +113,19 @@ static json_t *describe_last_run(ww_db *db, int64_t device, ww_err *err)
     return ww_unless_failed(answer, failed);
 }
 
+/* `late` is the list of late devices. Null for a device that is not among them. */
+static json_t *describe_lateness(const json_t *late, const char *device)
+{
+    json_t *entry;
+    size_t i;
+
+    json_array_foreach (late, i, entry)
+        if (ww_json_is(entry, "device", device))
+            return json_pack("{sOsO}", "silent_hours", json_object_get(entry, "silent_hours"),
+                             "usual_hours", json_object_get(entry, "usual_hours"));
+    return json_null();
+}
+
 json_t *ww_db_list_devices(ww_db *db, ww_err *err)
 {
     json_t *devices = ww_sql_objects(
@@ -126,21 +142,25 @@ json_t *ww_db_list_devices(ww_db *db, ww_err *err)
         "  GROUP BY run_id) AS open ON open.device_id = device.id"
         " WHERE " HAS_RESULTS " GROUP BY name ORDER BY name",
         NULL, err);
-    int rc = 0;
+    json_t *late = devices ? ww_db_list_late_devices(db, err) : NULL;
+    int rc = late ? 0 : -1;
 
     for (size_t i = 0; i < json_array_size(devices) && !rc; i++) {
         json_t *device = json_array_get(devices, i);
 
         rc = json_object_set_new(device, "last_run",
                                  describe_last_run(db, ww_take_id(device, "id"), err));
+        json_object_set_new(device, "late",
+                            describe_lateness(late, ww_json_member(device, "name")));
     }
+    json_decref(late);
     return ww_unless_failed(devices, rc);
 }
 
 /* The series of the row of `state`, on the device ?1 or, for NULL, on any. */
 #define SERIES_OF_STATE                                                                            \
     " FROM device CROSS JOIN series ON device_id = device.id AND state_id = state.id"              \
-    " WHERE name = coalesce(?1, name)"
+    " WHERE name = coalesce(?1, name)" IS_COUNTED
 
 /* Follows SERIES_OF_STATE, and keeps those that have ever had a time. */
 #define EVER_TIMED                                                                                 \
