@@ -10,7 +10,7 @@
  *
  *   {"busy": [ids], "doing": text, "launches": count}   whom to blame if it dies or hangs now
  *   {"results": [ids], "status", "message", "params", "fields", "code_hash", "bytes", "items",
- *    "samples", "throttled", "sm_clock_mhz", "stop_reason"}
+ *    "samples", "throttled", "sm_clock_mhz", "stop_reason", "flops", "metrics"}
  *   {"done": true, "environment": {...}, "type", "has_items", "has_checks"}
  *
  * After a result that is neither ok nor skipped, nothing in the process can be trusted: it ends

@@ -25,7 +25,8 @@ static void print_header(const ww_strings *axes, ww_buf *out)
                                        "sm_clock_mhz",
                                        "stop_reason",
                                        "policy_params",
-                                       "message"};
+                                       "message",
+                                       "metrics"};
 
     ww_buf_puts(out, "commit,device,benchmark,");
     for (size_t i = 0; i < axes->count; i++)
@@ -51,6 +52,7 @@ static void print_row(const ww_run *run, size_t index, const ww_strings *axes, w
                               figures.speed_up,
                               result->sm_clock_mhz > 0 ? result->sm_clock_mhz : NAN};
     char *params = ww_json_canonical(result->policy_params);
+    char *metrics = ww_json_canonical(result->metrics);
 
     ww_csv_text(run->commit.sha, out);
     ww_csv_text(run->device.name, out);
@@ -65,7 +67,9 @@ static void print_row(const ww_run *run, size_t index, const ww_strings *axes, w
     ww_csv_text(result->stop_reason, out);
     ww_csv_text(params, out);
     ww_csv_text(result->message, out);
+    ww_csv_text(metrics, out);
     ww_csv_end_row(out);
+    free(metrics);
     free(params);
 }
 

@@ -10,12 +10,14 @@
 #include "core/base/markdown.h"
 #include "core/base/table.h"
 #include "core/base/utf8.h"
+#include "core/run/metric.h"
 
 enum {
     MAX_NOTE_BYTES = 120
 };
 
-static void add_columns(ww_table *table, const ww_strings *axes, const char *peer, bool has_bytes)
+static void add_columns(ww_table *table, const ww_strings *axes, const ww_strings *metrics,
+                        const char *peer, bool has_bytes)
 {
     char *speed_up = ww_format("vs %s", peer);
     const char *const figures[] = {
@@ -26,6 +28,8 @@ static void add_columns(ww_table *table, const ww_strings *axes, const char *pee
     ww_table_column(table, "policy", WW_ALIGN_LEFT);
     for (size_t i = 0; i < WW_COUNT(figures); i++)
         ww_table_column(table, figures[i], WW_ALIGN_RIGHT);
+    for (size_t i = 0; i < metrics->count; i++)
+        ww_table_column(table, metrics->at[i], WW_ALIGN_RIGHT);
     ww_table_column(table, "note", WW_ALIGN_LEFT);
     free(speed_up);
 }
@@ -71,7 +75,24 @@ static void add_axes(ww_table *table, const ww_benchmark *benchmark, const ww_st
     }
 }
 
-static void add_figures(ww_table *table, const ww_run *run, size_t index, bool has_bytes)
+static void add_metrics(ww_table *table, const ww_strings *names, const ww_result *result)
+{
+    ww_metrics metrics = ww_result_metrics(result);
+
+    for (size_t n = 0; n < names->count; n++) {
+        ww_buf shown = {0};
+
+        for (const ww_metric *metric = metrics.at; metric < metrics.at + metrics.count; metric++)
+            if (!strcmp(metric->name, names->at[n]))
+                ww_buf_quantity(&shown, metric->summary.median_ns, metric->unit);
+        ww_table_cell(table, "%s", ww_buf_text(&shown));
+        ww_buf_free(&shown);
+    }
+    free(metrics.at);
+}
+
+static void add_figures(ww_table *table, const ww_run *run, size_t index, const ww_strings *metrics,
+                        bool has_bytes)
 {
     const ww_result *result = &run->results.at[index];
     ww_figures figures = ww_figures_of(run, index);
@@ -88,14 +109,16 @@ static void add_figures(ww_table *table, const ww_run *run, size_t index, bool h
                1, "");
     add_number(table, 100 * figures.share_of_ceiling, 0, "%");
     add_number(table, figures.speed_up, 2, "×");
+    add_metrics(table, metrics, result);
     add_note(table, result, &figures);
 }
 
 static void fill_table(const ww_benchmark *benchmark, const ww_run *run, ww_table *table)
 {
-    const char *peer = "";
+    const char *peer = "", *name;
     bool has_bytes = false;
-    ww_strings axes = {0};
+    ww_strings axes = {0}, metrics = {0};
+    json_t *metric;
 
     for (size_t i = 0; i < run->results.count; i++) {
         const ww_result *result = &run->results.at[i];
@@ -103,18 +126,21 @@ static void fill_table(const ww_benchmark *benchmark, const ww_run *run, ww_tabl
         if (strcmp(result->benchmark, benchmark->name))
             continue;
         has_bytes |= result->bytes > 0;
+        json_object_foreach (result->metrics, name, metric)
+            ww_strings_add_once(&metrics, name);
         if (!*peer && result->role == WW_ROLE_PEER)
             peer = result->policy;
     }
     ww_collect_axes(run, benchmark->name, &axes);
-    add_columns(table, &axes, peer, has_bytes);
+    add_columns(table, &axes, &metrics, peer, has_bytes);
     for (size_t i = 0; i < run->results.count; i++) {
         if (!strcmp(run->results.at[i].benchmark, benchmark->name)) {
             add_axes(table, benchmark, &axes, &run->results.at[i]);
-            add_figures(table, run, i, has_bytes);
+            add_figures(table, run, i, &metrics, has_bytes);
         }
     }
     ww_strings_free(&axes);
+    ww_strings_free(&metrics);
 }
 
 static void print_table(const ww_benchmark *benchmark, const ww_run *run, bool markdown,

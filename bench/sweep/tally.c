@@ -5,6 +5,8 @@
 
 #include "bench/common/tables.h"
 #include "core/base/alloc.h"
+#include "core/base/json_fields.h"
+#include "core/run/metric.h"
 
 void ww_tally_start(const ww_job *job, const ww_device_info *device, ww_tally *tally)
 {
@@ -72,6 +74,22 @@ static void add_round(ww_result *result, const json_t *samples)
         *WW_PUSH(&result->round_sizes) = json_array_size(samples);
 }
 
+/* Each round gives a metric one sample. */
+static void record_metrics(ww_result *result, json_t *metrics)
+{
+    const char *name;
+    json_t *metric;
+
+    json_object_foreach (metrics, name, metric) {
+        json_t *known = json_object_get(result->metrics, name);
+
+        if (known)
+            ww_add_metric_sample(known, json_number_value(json_object_get(metric, "value")));
+        else
+            ww_field_keep(&result->metrics, name, json_deep_copy(metric));
+    }
+}
+
 static void record_samples(ww_entry *entry, const json_t *event)
 {
     double mhz = json_number_value(json_object_get(event, "sm_clock_mhz"));
@@ -80,6 +98,8 @@ static void record_samples(ww_entry *entry, const json_t *event)
     add_round(&entry->throttled, json_object_get(event, "throttled"));
     entry->result.bytes = json_integer_value(json_object_get(event, "bytes"));
     entry->result.items = json_integer_value(json_object_get(event, "items"));
+    entry->flops = json_number_value(json_object_get(event, "flops"));
+    record_metrics(&entry->result, json_object_get(event, "metrics"));
     entry->clock_sum_mhz += mhz;
     entry->clock_rounds += mhz > 0;
     /* The result reports a timeout if any of its rounds had one. */
@@ -165,6 +185,11 @@ static void complete(ww_entry *entry)
     if (entry->clock_rounds)
         result->sm_clock_mhz = round(entry->clock_sum_mhz / entry->clock_rounds);
     result->throttled_samples = (int64_t)throttled;
+    if (entry->flops > 0 &&
+        result->role != WW_ROLE_CEILING) /* an operation a nanosecond is 1 GFLOPS */
+        ww_add_metric(&result->metrics, "flops",
+                      ww_json_number(entry->flops / ww_result_summary(result).median_ns), "GFLOPS",
+                      WW_BETTER_NONE);
 }
 
 void ww_tally_finish(ww_tally *tally, ww_run *run)

@@ -10,6 +10,7 @@ typedef struct {
     ww_result result;
     ww_result throttled; /* only its samples and rounds: those that were set aside */
     json_t *fields;      /* its policy, without what the benchmark reported beside that */
+    double flops;        /* of one launch */
     double clock_sum_mhz;
     int clock_rounds;
 } ww_entry;

@@ -38,6 +38,15 @@ static json_t *list_of(const ww_samples *samples, unsigned repeats)
     return list;
 }
 
+static json_t *list_metrics(const ww_state *state, const ww_trial *trial)
+{
+    json_t *metrics = json_object();
+
+    json_object_update(metrics, state->metrics);
+    json_object_update(metrics, trial->metrics);
+    return metrics;
+}
+
 void ww_tell_samples(ww_listener listener, const ww_state *state, const ww_trial *trial)
 {
     json_t *event = result_event(trial->ids, trial, WW_STATUS_OK);
@@ -51,6 +60,8 @@ void ww_tell_samples(ww_listener listener, const ww_state *state, const ww_trial
         trial->stop_reason);
 
     json_object_update(event, measured);
+    json_object_set_new(event, "flops", json_real(state->flops));
+    json_object_set_new(event, "metrics", list_metrics(state, trial));
     json_decref(measured);
     listener.send(listener.context, event);
 }

@@ -1,6 +1,7 @@
 /* What hooks can ask of a state, and tell it. */
 #include "bench/worker/state.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,8 @@
 #include "bench/common/tables.h"
 #include "bench/worker/buffers.h"
 #include "core/base/alloc.h"
+#include "core/base/utf8.h"
+#include "core/run/metric.h"
 #include "core/run/run.h"
 #include "kernels/runtime/host/host_device.h"
 
@@ -164,6 +167,13 @@ void ww_state_set_bytes(ww_state *state, uint64_t bytes)
         state->bytes = WW_MIN(bytes, INT64_MAX);
 }
 
+void ww_state_set_flops(ww_state *state, double flops)
+{
+    if (in_set_up(state, __func__) &&
+        require(state, flops >= 0 && flops < 1e24, __func__, "needs a count from 0 to 1e24"))
+        state->flops = flops;
+}
+
 void ww_state_set_type(ww_state *state, ww_type type)
 {
     if (in_set_up(state, __func__) &&
@@ -229,6 +239,25 @@ void ww_state_report(ww_state *state, const char *key, const char *format, ...)
     ww_buf_free(&text);
 }
 
+void ww_state_report_metric(ww_state *state, const char *name, double value, const char *unit,
+                            ww_better better)
+{
+    json_t **metrics = state->trial ? &state->trial->metrics : &state->metrics;
+    ww_err err;
+
+    if (!require(state,
+                 name && ww_utf8_valid(name) && isfinite(value) &&
+                     (unsigned)better < WW_BETTER_COUNT,
+                 __func__, "needs a name, a finite value and a ww_better"))
+        return;
+    json_t *entry = ww_add_metric(metrics, name, ww_json_number(value), unit ? unit : "", better);
+
+    if (ww_check_metric(name, entry, &err)) {
+        ww_err_set(&err, WW_ERR_FAILED, "the metric '%.80s'%s", name, err.message);
+        ww_state_misused(state, &err);
+    }
+}
+
 void ww_state_set_repeats(ww_state *state, unsigned repeats)
 {
     if (has_policy(state, __func__))
@@ -247,6 +276,7 @@ static void free_trial(ww_trial *trial)
 {
     json_decref(trial->ids);
     json_decref(trial->params);
+    json_decref(trial->metrics);
     free(trial->policy);
     free(trial->data);
     free(trial->code_hash);
@@ -272,5 +302,6 @@ void ww_state_free(ww_state *state)
     free(state->data);
     json_decref(state->axes);
     json_decref(state->environment);
+    json_decref(state->metrics);
     free(state);
 }

@@ -16,6 +16,7 @@ typedef struct {
     void *policy; /* NULL if it has no fields */
     void *data;
     json_t *params;
+    json_t *metrics; /* as in a result, each with one value; NULL for none */
     char *code_hash;
     unsigned repeats;          /* of the work in a launch; 0 counts as 1 */
     void *copy_from, *copy_to; /* for the copy ceiling */
@@ -56,6 +57,8 @@ struct ww_state {
     void *data;
 
     uint64_t items, bytes;
+    double flops;
+    json_t *metrics; /* those of every trial */
     ww_type type;
     bool has_items, has_type;
     bool is_set_up; /* which fixes those */

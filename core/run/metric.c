@@ -172,16 +172,26 @@ void ww_metric_scale(ww_metric *metric, double factor)
         *values[i] *= factor;
 }
 
-json_t *ww_result_add_metric(ww_result *result, const char *name, json_t *values, const char *unit,
-                             ww_better better)
+json_t *ww_add_metric(json_t **metrics, const char *name, json_t *values, const char *unit,
+                      ww_better better)
 {
     if (json_is_null(values))
         return NULL;
     json_t *entry = json_pack("{sososs}", json_is_array(values) ? "samples" : "value", values,
                               "unit", ww_json_text(unit), "better", ww_better_names[better]);
 
-    ww_field_keep(&result->metrics, name, entry);
-    return json_object_get(result->metrics, name);
+    ww_field_keep(metrics, name, entry);
+    return json_object_get(*metrics, name);
+}
+
+void ww_add_metric_sample(json_t *entry, double value)
+{
+    if (!json_object_get(entry, "samples")) {
+        json_object_set_new(entry, "samples", json_pack("[O]", json_object_get(entry, "value")));
+        json_object_del(entry, "value");
+        json_object_del(entry, "stddev");
+    }
+    json_array_append_new(json_object_get(entry, "samples"), ww_json_number(value));
 }
 
 double ww_relative_change(double before, double after)

@@ -35,11 +35,14 @@ ww_metrics ww_result_metrics(const ww_result *result);
 /* Multiplies its values, to change the unit. */
 void ww_metric_scale(ww_metric *metric, double factor);
 
-/* Adds an entry to the result's `metrics`, and returns it. `values` is a number, or an array of
- * samples, and is taken. Null, which stands for a value that is not finite, adds nothing and
- * returns NULL. */
-json_t *ww_result_add_metric(ww_result *result, const char *name, json_t *values, const char *unit,
-                             ww_better better);
+/* Adds an entry to a result's `metrics`, which may be NULL as yet, and returns it. `values` is a
+ * number, or an array of samples, and is taken. Null, which stands for a value that is not finite,
+ * adds nothing and returns NULL. */
+json_t *ww_add_metric(json_t **metrics, const char *name, json_t *values, const char *unit,
+                      ww_better better);
+
+/* Adds a further value to such an entry, which then has samples. */
+void ww_add_metric_sample(json_t *entry, double value);
 
 /* Holds one entry to the rules of the run document. An error is a reader's
  * (core/base/json_fields.h). */

@@ -2,17 +2,11 @@
 #ifndef WW_CORE_RUN_UNIT_H
 #define WW_CORE_RUN_UNIT_H
 
+#include <warpwatch/better.h>
+
 #include "core/base/text.h"
 
 #define WW_TIME_UNIT "ns"
-
-/* The direction in which a metric improves. */
-typedef enum {
-    WW_BETTER_LOWER,
-    WW_BETTER_HIGHER,
-    WW_BETTER_NONE, /* the metric is charted, and never judged */
-    WW_BETTER_COUNT,
-} ww_better;
 
 extern const char *const ww_better_names[WW_BETTER_COUNT];
 

@@ -3,6 +3,7 @@
 #ifndef WARPWATCH_BENCH_H
 #define WARPWATCH_BENCH_H
 
+#include <warpwatch/better.h>
 #include <warpwatch/kernel.h>
 #include <warpwatch/policy.h>
 #include <warpwatch/role.h>
@@ -107,6 +108,10 @@ void *ww_state_stream(const ww_state *state);
 void ww_state_set_items(ww_state *state, uint64_t items);
 void ww_state_set_bytes(ww_state *state, uint64_t bytes);
 
+/* Call this in `set_up`. It gives the floating-point operations of one launch. Their rate follows
+ * from the time, so it is shown as the metric `flops`, and not judged. */
+void ww_state_set_flops(ww_state *state, double flops);
+
 /* Call this in `set_up`. For a policy type with algorithms, the selector chooses a tuning by this
  * type and the number of items. */
 void ww_state_set_type(ww_state *state, ww_type type);
@@ -142,6 +147,12 @@ void *ww_state_policy_data(ww_state *state);
 /* Records a parameter that a library chose under the current policy. A value that is a number or
  * other JSON is stored as that, and any other as text. */
 void ww_state_report(ww_state *state, const char *key, const char *format, ...) WW_PRINTF(3);
+
+/* Records a metric besides the time, such as ("scratch", bytes, "B", WW_BETTER_LOWER). It belongs
+ * to the current policy, or in `set_up` to all of them. Each round gives one sample, which is the
+ * last value that was reported in it. The value must be finite. */
+void ww_state_report_metric(ww_state *state, const char *name, double value, const char *unit,
+                            ww_better better);
 
 /* Declares that a launch under the current policy repeats its work this many times, which work that
  * is much shorter than a launch must do. The recorded times are those of one repetition, so give

@@ -129,13 +129,7 @@ static int add_sample(json_t *entry, const ww_collected *more, ww_err *err)
     if (!ww_unit_factor(more->unit, ww_json_member(entry, "unit"), &factor))
         return WW_FAIL(err, "'%.80s' is in '%.80s' here, but was in '%.80s' before", more->metric,
                        more->unit, ww_json_member(entry, "unit"));
-    if (!json_object_get(entry, "samples")) {
-        json_object_set_new(entry, "samples", json_pack("[O]", json_object_get(entry, "value")));
-        json_object_del(entry, "value");
-        json_object_del(entry, "stddev");
-    }
-    json_array_append_new(json_object_get(entry, "samples"),
-                          ww_json_number(scaled(more->value, factor)));
+    ww_add_metric_sample(entry, scaled(more->value, factor));
     return 0;
 }
 
@@ -145,9 +139,9 @@ static int add_metric(ww_result *result, const ww_collected *value, ww_err *err)
 
     if (entry)
         return add_sample(entry, value, err);
-    entry = ww_result_add_metric(result, value->metric, ww_json_number(value->value), value->unit,
-                                 value->better == WW_BETTER_BY_UNIT ? ww_unit_better(value->unit)
-                                                                    : value->better);
+    entry = ww_add_metric(
+        &result->metrics, value->metric, ww_json_number(value->value), value->unit,
+        value->better == WW_BETTER_BY_UNIT ? ww_unit_better(value->unit) : value->better);
     if (value->stddev > 0)
         json_object_set_new(entry, "stddev", ww_json_number(value->stddev));
     return 0;

@@ -55,7 +55,7 @@ void ww_add_counter(ww_result *result, const char *name, json_t *values, const c
     bool is_taken = !*name || !strcmp(name, WW_TIME_METRIC);
     char *own_name = ww_format("%s%s", name, is_taken ? " (counter)" : "");
 
-    ww_result_add_metric(result, own_name, values, unit, WW_BETTER_NONE);
+    ww_add_metric(&result->metrics, own_name, values, unit, WW_BETTER_NONE);
     /* A counter that holds garbage must not cost the time. */
     if (ww_check_metric(own_name, json_object_get(result->metrics, own_name), &(ww_err){0}))
         json_object_del(result->metrics, own_name);

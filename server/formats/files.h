@@ -19,6 +19,9 @@ void ww_file_options_free(ww_file_options *options);
 /* Fails as reading files with these options would, for a command that has no file yet. */
 int ww_file_options_check(const ww_file_options *options, ww_err *err);
 
+/* How the cause begins when a file is of no format that is known. */
+#define WW_UNKNOWN_FORMAT "unknown format"
+
 /* What the runs are for. It decides the commit of a file that is given none. */
 typedef enum {
     WW_FILES_TO_STORE,   /* the CI's or the checkout's; having none is an error */

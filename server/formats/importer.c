@@ -7,6 +7,7 @@
 #include "core/base/utf8.h"
 #include "server/formats/collect.h"
 #include "server/formats/convert.h"
+#include "server/formats/files.h"
 #include "server/formats/json_text.h"
 
 /* In the order in which they are tried, so those that accept the most come last. */
@@ -14,8 +15,10 @@
     X(run_document)                                                                                \
     X(nvbench)                                                                                     \
     X(gbench)                                                                                      \
-    X(pytest) X(llama_bench) X(github_action) X(nccl) X(ncu) X(gbench_csv) X(own_csv) X(liger)     \
-        X(plain_csv) X(triton) X(lines)
+    X(pytest)                                                                                      \
+    X(llama_bench)                                                                                 \
+    X(github_action) X(nccl) X(ncu) X(gbench_csv) X(own_csv) X(liger) X(plain_csv) X(triton)       \
+        X(lines)
 
 #define DECLARATION(name) extern const ww_importer ww_importer_##name;
 #define ROW(name) &ww_importer_##name,
@@ -80,7 +83,7 @@ static int refuse_unknown(ww_err *err)
                       : i + 1 < WW_COUNT(importers) ? "; "
                                                     : "; or ",
                       importers[i]->description);
-    ww_err_set(err, WW_ERR_FAILED, "unknown format; expected %s", ww_buf_text(&known));
+    ww_err_set(err, WW_ERR_FAILED, WW_UNKNOWN_FORMAT "; expected %s", ww_buf_text(&known));
     ww_buf_free(&known);
     return -1;
 }

@@ -1,6 +1,7 @@
 /* Benchmarks that misbehave, or that show what the harness does, for the tests to run. */
 #include "fixtures.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -252,12 +253,34 @@ static const ww_benchmark by_hand = {"by_hand", .runs_on = WW_ON_HOST,
                                          (const ww_bench_policy[]){{"default"}, {"forgets"}, {0}},
                                      .timed_by_hand = true, .launch = launch_by_hand};
 
+/* metered: reports metrics, under the policy "broken" one that is not finite. */
+
+static int set_up_metered(ww_state *state, void *data, ww_err *err)
+{
+    ww_state_set_flops(state, 1e6);
+    ww_state_report_metric(state, "input", 2048, "B", WW_BETTER_NONE);
+    return 0;
+}
+
+static int launch_metered(ww_state *state, void *data, ww_err *err)
+{
+    ww_state_report_metric(state, "scratch", is_under(state, "broken") ? NAN : 3, "MiB",
+                           WW_BETTER_LOWER);
+    return 0;
+}
+
+static const ww_benchmark metered = {"metered", .runs_on = WW_ON_HOST,
+                                     .policies =
+                                         (const ww_bench_policy[]){{"default"}, {"broken"}, {0}},
+                                     .set_up = set_up_metered, .launch = launch_metered};
+
 int main(int argc, char **argv)
 {
     const ww_benchmark benchmarks[] = {faults,   stalls,    echo,
                                        traced,   by_hand,   gpu_faults,
                                        gpu_spin, gpu_waits, gpu_waits_unmarked,
-                                       tunable,  fickle,    chatty};
+                                       tunable,  fickle,    chatty,
+                                       metered};
 
     return ww_bench_main(benchmarks, sizeof benchmarks / sizeof *benchmarks, argc, argv);
 }

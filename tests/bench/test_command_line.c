@@ -88,6 +88,20 @@ TEST(options_after_a_benchmark_apply_to_it_alone)
                     "is asked for twice, with different sampling options");
 }
 
+TEST(a_benchmark_reports_metrics_and_flops)
+{
+    assert_contains(RUN(1, FIXTURES, BRIEFLY, "--rounds", "2", "-b", "metered")->out.data,
+                    "2 KiB    3 MiB");
+    assert_string_equal(recorded("SELECT metric, value, unit, better, sample_count FROM metrics"
+                                 " WHERE metric IN ('input', 'scratch') ORDER BY 1"),
+                        "input|2048.0|B|none|2\nscratch|3.0|MiB|lower|2");
+    assert_string_equal(recorded("SELECT round(value * median_ns), unit, better FROM metrics"
+                                 " JOIN results USING (run_id, policy) WHERE metric = 'flops'"),
+                        "1000000.0|GFLOPS|none");
+    assert_contains(recorded("SELECT message FROM results WHERE policy = 'broken'"),
+                    "a finite value");
+}
+
 TEST(without_a_benchmark_the_named_axes_and_policies_choose_among_them)
 {
     RUN(0, FIXTURES, BRIEFLY, "--quick", "-a", "Count=1");
@@ -279,6 +293,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(axes_follow_nvbenchs_grammar),
         SANDBOXED(options_after_a_benchmark_apply_to_it_alone),
+        SANDBOXED(a_benchmark_reports_metrics_and_flops),
         SANDBOXED(without_a_benchmark_the_named_axes_and_policies_choose_among_them),
         SANDBOXED(mistakes_are_errors_that_offer_the_nearest_name),
         SANDBOXED(without_a_gpu_it_says_so_and_never_falls_back_in_silence),

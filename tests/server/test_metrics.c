@@ -138,6 +138,32 @@ TEST(exported_metrics_are_as_they_were_written)
         "peak_memory|2.0\npeak_memory|2.0\ntokens|120.2");
 }
 
+#define PRINTS(tflops, mib) "echo gemm " #tflops " TFLOPS; echo gemm " #mib " MiB"
+
+TEST(ab_judges_each_metric_of_what_a_command_prints)
+{
+    const json_t *report = ASK(1, "ab", PRINTS(100, 0), PRINTS(50, 8));
+
+    assert_changes(report, "metric,worse,before", "flops|true|100\nmemory|true|0");
+    assert_float_equal(json_number_value(first_change(report, "after")), 50, 1e-6);
+    ASK(0, "ab", PRINTS(50, 8), PRINTS(100, 0));
+    assert_contains(RUN(2, "warpwatch", "ab", "echo gemm 1", "echo gemm 2")->err.data, "--unit");
+}
+
+TEST(run_judges_each_metric_of_what_a_program_prints)
+{
+    static const char *const nights[] = {PRINTS(100, 8), PRINTS(100, 8), PRINTS(100, 16)};
+
+    for (size_t i = 0; i < WW_COUNT(nights); i++) {
+        char *commit = ww_format("c%zu", i);
+
+        write_file("bench", nights[i]);
+        const json_t *report = ASK(i == 2, "run", "--commit", commit, "sh bench");
+        assert_changes(report, "metric,before,after", i == 2 ? "memory|8|16" : "");
+        free(commit);
+    }
+}
+
 TEST(a_mistake_in_a_metric_is_named)
 {
     static const char *const cases[][2] = {
@@ -169,6 +195,8 @@ int main(void)
         SANDBOXED(a_metric_without_a_direction_waits_for_a_setting),
         SANDBOXED(a_crash_without_a_time_is_one_failure_in_any_order),
         SANDBOXED(exported_metrics_are_as_they_were_written),
+        SANDBOXED(ab_judges_each_metric_of_what_a_command_prints),
+        SANDBOXED(run_judges_each_metric_of_what_a_program_prints),
         SANDBOXED(a_mistake_in_a_metric_is_named),
     };
 

@@ -178,7 +178,7 @@ static int refuse_silence(const attempt *now, ww_err *err)
         return WW_FAIL(err, "it wrote nothing to " PLACEHOLDER);
     return WW_FAIL(err,
                    "it left no results; put " PLACEHOLDER " where it takes the name of "
-                   "its JSON file: '--json {out}' for the harness, '--jsonbin {out}' for "
+                   "its result file: '--json {out}' for the harness, '--jsonbin {out}' for "
                    "nvbench, '--benchmark_out={out}' for Google Benchmark. If it always writes "
                    "the same file, add '&& mv FILE {out}'");
 }
@@ -192,10 +192,10 @@ static int read_file(const attempt *now, char *path, ww_runs *runs, ww_err *err)
     return access(path, F_OK) ? refuse_silence(now, err) : ww_files_read(&files, runs, err);
 }
 
-/* The parser's complaint helps only where JSON was meant. */
+/* The reader's complaint helps only where results were meant. */
 static int refuse_output(const attempt *now, ww_err *err)
 {
-    if (!ww_file_has_line(now->out, "{"))
+    if (!ww_file_has_line(now->out, "{") && strstr(err->message, WW_UNKNOWN_FORMAT))
         return refuse_silence(now, err);
     return WW_FAIL(err, "%s; print nothing but the results there, or write them to " PLACEHOLDER,
                    err->message);

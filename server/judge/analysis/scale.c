@@ -1,6 +1,8 @@
 #include "server/judge/analysis/scale.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 /* Where values reach zero, the level is asinh(value / knee), with the knee at this share of the
  * smallest magnitude. That is linear around zero, and within 3% of a logarithm's slope elsewhere.
@@ -46,10 +48,16 @@ double ww_scale_level(const ww_scale *scale, double value)
     return scale->higher_is_better ? -level : level;
 }
 
+/* The last digits are the logarithm's rounding errors, and would turn 100 into 100.00000000000004.
+ */
 double ww_scale_value(const ww_scale *scale, double level)
 {
+    char digits[32];
+
     level = scale->higher_is_better ? -level : level;
-    return scale->reaches_zero ? knee(scale) * sinh(level) + 0.0 : exp(level);
+    snprintf(digits, sizeof digits, "%.13g",
+             scale->reaches_zero ? knee(scale) * sinh(level) + 0.0 : exp(level));
+    return strtod(digits, NULL);
 }
 
 double ww_scale_floor(ww_better better, double fraction)
