@@ -56,14 +56,22 @@ static int begin_run(const ww_sweep_settings *settings, const ww_target *target,
     run->device.driver = text_or_null(info->driver);
     run->environment = json_pack("{ss*}", "toolkit", *info->toolkit ? info->toolkit : NULL);
     run->extra = describe_source(settings);
+    /* Until its sweep has come to the end, so that no one takes what it lacks for removed. */
+    json_object_set_new(json_object_get(run->extra, "source"), "unfinished", json_true());
     if (settings->plan->shard.count && !target->is_idle) {
         run->shard = settings->plan->shard;
         run->shard.suite = ww_strdup(run->shard.suite);
-        run->shard.unfinished = true; /* until its sweep has come to the end */
+        run->shard.unfinished = true;
     }
     if (ww_git_describe(settings->args->commit, settings->args->branch, &run->commit, err))
         return -1;
     return ww_run_check(run, err);
+}
+
+static void finish_run(ww_run *run)
+{
+    json_object_del(json_object_get(run->extra, "source"), "unfinished");
+    run->shard.unfinished = false;
 }
 
 static bool has_failure(const ww_runs *runs)
@@ -104,7 +112,7 @@ static int measure_and_record(const ww_sweep_settings *settings, ww_runs *runs, 
     for (size_t i = 0; i < runs->count && !rc && !ww_interrupted(); i++) {
         rc = ww_sweep(settings, &targets->at[i], &runs->at[i], err);
         if (!rc && !ww_interrupted())
-            runs->at[i].shard.unfinished = false;
+            finish_run(&runs->at[i]);
     }
     int signal_number = ww_interrupted();
     drop_empty_runs(runs);

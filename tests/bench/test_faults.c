@@ -109,7 +109,9 @@ static void check_interruption(int signal_number)
     assert_ok(ww_process_finish(&harness, &err), &err);
     assert_int_equal(harness.status, 128 + signal_number);
     assert_string_equal(recorded("SELECT axes, status FROM results"), "{\"N\":\"1\"}|ok");
-    assert_string_equal(recorded("SELECT shard_unfinished FROM run"), "1");
+    assert_string_equal(
+        recorded("SELECT shard_unfinished, json_extract(extra, '$.source.unfinished') FROM run"),
+        "1|1");
     assert_true(kill(worker, 0) && errno == ESRCH);
     ww_process_free(&harness);
 }

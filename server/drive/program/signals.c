@@ -2,8 +2,8 @@
 
 #include "core/base/alloc.h"
 
-/* Schedulers send the last two before a time limit. */
-static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGUSR1, SIGXCPU};
+/* Schedulers send the last three before a time limit. */
+static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGUSR1, SIGUSR2, SIGXCPU};
 
 static sigset_t held, usual_mask;
 static int depth;
