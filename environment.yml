@@ -6,6 +6,8 @@ channels:
   - nodefaults
 dependencies:
   - c-compiler
+  - gcc <13 # nvcc 12.0 accepts no newer one, and builds the cub peer with it
+  - binutils
   - cmake >=3.22
   - make
   - pkg-config
@@ -15,6 +17,7 @@ dependencies:
   - jansson >=2.13
   - libmicrohttpd >=0.9.75
   - libcurl >=7.66
+  - zlib # libcurl's pkg-config file refers to it
   # For the tests.
   - cxx-compiler
   - benchmark

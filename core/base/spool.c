@@ -44,7 +44,8 @@ int ww_spool_add(ww_spool *spool, const void *bytes, size_t size, ww_err *err)
         ww_buf_add(&spool->memory, bytes, size);
         return 0;
     }
-    if (quota && (quota->used += spool->size - before) > (size_t)quota->megabytes << 20)
+    size_t charge = spool->size - before;
+    if (quota && atomic_fetch_add(&quota->used, charge) + charge > (size_t)quota->megabytes << 20)
         return WW_FAIL_AS(err, WW_ERR_UNSUPPORTED,
                           "the server is busy: %d MiB are on their way to or from other clients",
                           quota->megabytes);

@@ -26,6 +26,7 @@ requirements:
     - jansson >=2.13
     - libmicrohttpd >=0.9.75
     - libcurl >=7.66
+    - zlib # libcurl's pkg-config file refers to it
 
 tests:
   - script:

@@ -30,10 +30,9 @@ static const char *choice_under(const char *driver_version)
 
 static void install_nvrtc(const char *folder, const char *major)
 {
-    RUN(0, "sh", "-ec",
-        "mkdir -p $1; cp \"$0/libnvrtc$2.so\" $1/libnvrtc.so.$2;"
-        "cp \"$0/libnvrtc$2.so\" $1/libnvrtc-builtins.so.$2.99",
-        STAND_INS, folder, major);
+    RUN(0, "sh", "-ec", "mkdir -p $1; cd $1; cp \"$0/libnvrtc$2.so\" libnvrtc.so.$2", STAND_INS,
+        folder, major);
+    RUN(0, "sh", "-ec", "cd $0; cp libnvrtc.so.$1 libnvrtc-builtins.so.$1.99", folder, major);
 }
 
 /* The loader finds the driver, and whatever a test installs in loader/. */
