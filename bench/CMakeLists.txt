@@ -14,7 +14,7 @@ target_link_libraries(ww_bench PUBLIC ${layers})
 add_library(warpwatch SHARED)
 add_library(warpwatch::warpwatch ALIAS warpwatch)
 target_sources(warpwatch PRIVATE $<TARGET_OBJECTS:ww_bench> ${layer_objects} ${WW_KERNEL_OBJECTS})
-target_link_libraries(warpwatch PRIVATE ww_core_db ${CMAKE_DL_LIBS})
+target_link_libraries(warpwatch PRIVATE ww_core_db ww_core_cuda)
 target_include_directories(warpwatch PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 # Raise this in a release that changes a public struct or signature.

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "kernels/runtime/cuda/cubin.h"
+#include "core/cuda/cubin.h"
 #include "kernels/runtime/cuda/kernel_cache.h"
 #include "kernels/runtime/device/thread_pool.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/base/text.h"
-#include "kernels/runtime/cuda/cubin.h"
+#include "core/cuda/cubin.h"
 #include "kernels/runtime/cuda/nvrtc.h"
 #include "kernels/runtime/policy/tunings.h"
 #include "tests/kernels/copy_cases.h"

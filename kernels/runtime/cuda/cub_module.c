@@ -9,8 +9,8 @@
 
 #include "core/base/buf.h"
 #include "core/base/text.h"
+#include "core/cuda/symbols.h"
 #include "kernels/runtime/cuda/cuda_device.h"
-#include "kernels/runtime/cuda/symbols.h"
 
 /* The exports of cub_facts.cu. */
 typedef struct {

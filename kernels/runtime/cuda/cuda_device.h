@@ -2,7 +2,7 @@
 #ifndef WW_KERNELS_RUNTIME_CUDA_CUDA_DEVICE_H
 #define WW_KERNELS_RUNTIME_CUDA_CUDA_DEVICE_H
 
-#include "kernels/runtime/cuda/cuda_driver.h"
+#include "core/cuda/cuda_driver.h"
 #include "kernels/runtime/cuda/utility.h"
 #include "kernels/runtime/device/device.h"
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/base/alloc.h"
-#include "kernels/runtime/cuda/cubin.h"
+#include "core/cuda/cubin.h"
 #include "kernels/runtime/cuda/cuda_device.h"
 #include "kernels/runtime/cuda/kernel_cache.h"
 

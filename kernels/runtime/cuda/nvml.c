@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "kernels/runtime/cuda/symbols.h"
+#include "core/cuda/symbols.h"
 
 enum {
     CLOCK_SM = 1,

@@ -9,9 +9,9 @@
 
 #include "core/base/alloc.h"
 #include "core/base/text.h"
-#include "kernels/runtime/cuda/cuda_driver.h"
-#include "kernels/runtime/cuda/symbols.h"
-#include "kernels/runtime/cuda/toolkit.h"
+#include "core/cuda/cuda_driver.h"
+#include "core/cuda/symbols.h"
+#include "core/cuda/toolkit.h"
 
 enum {
     NVRTC_INVALID_OPTION = 5,

@@ -1,5 +1,5 @@
 /* Every driver function that driver.c does not define fails as CUDA_ERROR_NOT_SUPPORTED. */
-#include "kernels/runtime/cuda/cuda_driver.h"
+#include "core/cuda/cuda_driver.h"
 
 #pragma GCC visibility push(default)
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"

@@ -1,6 +1,6 @@
 /* What is inside compiled GPU code. */
-#ifndef WW_KERNELS_RUNTIME_CUDA_CUBIN_H
-#define WW_KERNELS_RUNTIME_CUDA_CUBIN_H
+#ifndef WW_CORE_CUDA_CUBIN_H
+#define WW_CORE_CUDA_CUBIN_H
 
 #include "core/base/buf.h"
 #include "core/base/hash.h"

@@ -1,4 +1,4 @@
-#include "kernels/runtime/cuda/symbols.h"
+#include "core/cuda/symbols.h"
 
 #include <dlfcn.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Finds NVRTC and the CUDA headers, wherever NVIDIA, conda or a distribution installs them. */
-#ifndef WW_KERNELS_RUNTIME_CUDA_TOOLKIT_H
-#define WW_KERNELS_RUNTIME_CUDA_TOOLKIT_H
+#ifndef WW_CORE_CUDA_TOOLKIT_H
+#define WW_CORE_CUDA_TOOLKIT_H
 
 #include "core/base/text.h"
 

@@ -1,10 +1,10 @@
-#include "kernels/runtime/cuda/cuda_driver.h"
+#include "core/cuda/cuda_driver.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdbool.h>
 
-#include "kernels/runtime/cuda/symbols.h"
+#include "core/cuda/symbols.h"
 
 ww_cuda_driver ww_cu;
 

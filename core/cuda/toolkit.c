@@ -1,4 +1,4 @@
-#include "kernels/runtime/cuda/toolkit.h"
+#include "core/cuda/toolkit.h"
 
 #include <dlfcn.h>
 #include <glob.h>

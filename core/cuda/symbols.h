@@ -1,6 +1,6 @@
 /* Libraries opened at run time, so that one binary runs with or without them. */
-#ifndef WW_KERNELS_RUNTIME_CUDA_SYMBOLS_H
-#define WW_KERNELS_RUNTIME_CUDA_SYMBOLS_H
+#ifndef WW_CORE_CUDA_SYMBOLS_H
+#define WW_CORE_CUDA_SYMBOLS_H
 
 #include <stddef.h>
 

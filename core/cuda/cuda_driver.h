@@ -1,7 +1,7 @@
 /* The part of the CUDA driver API that is used, declared here so that building needs no toolkit.
  * Handles and device addresses are pointers; every function returns a CUresult. */
-#ifndef WW_KERNELS_RUNTIME_CUDA_CUDA_DRIVER_H
-#define WW_KERNELS_RUNTIME_CUDA_CUDA_DRIVER_H
+#ifndef WW_CORE_CUDA_CUDA_DRIVER_H
+#define WW_CORE_CUDA_CUDA_DRIVER_H
 
 #include <stddef.h>
 

@@ -1,4 +1,4 @@
-#include "kernels/runtime/cuda/cubin.h"
+#include "core/cuda/cubin.h"
 
 #include <elf.h>
 #include <stdbool.h>
