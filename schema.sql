@@ -71,6 +71,23 @@ CREATE TABLE policy_params (
     json TEXT NOT NULL UNIQUE
 ) STRICT;
 
+-- Each distinct list of what a result launched, once.
+CREATE TABLE kernel_list (
+    id          INTEGER PRIMARY KEY,
+    hash        TEXT NOT NULL UNIQUE, -- of the JSON
+    -- Equal for lists that launch the same code in the same way, whatever the kernels are called.
+    -- NULL if the code of a kernel is unknown.
+    fingerprint TEXT,
+    json        TEXT NOT NULL
+) STRICT;
+
+-- The instructions of each kernel, once. The hash is a `code_hash` within kernel_list.json.
+CREATE TABLE machine_code (
+    code_hash TEXT PRIMARY KEY,
+    sm        INTEGER NOT NULL, -- the architecture, such as 90
+    base64    TEXT NOT NULL
+) STRICT;
+
 -- Each distinct environment (toolkit, libraries), once.
 CREATE TABLE environment (
     id   INTEGER PRIMARY KEY,
@@ -162,6 +179,7 @@ CREATE TABLE result (
     round_error      REAL CHECK (round_error >= 0),
     extra            TEXT,             -- JSON: the keys that warpwatch does not know
     metrics          TEXT,             -- JSON: that key of the result, as it was written
+    kernel_list_id   INTEGER REFERENCES kernel_list(id),
     renamed_from     TEXT,             -- JSON: its own benchmark and axes, if a rename applies
     PRIMARY KEY (series_id, run_id),   -- series first: a trend is one range scan
     CHECK ((mean IS NOT NULL) = (status = 'ok'))
@@ -346,6 +364,8 @@ INSERT INTO sqlite_stat1 VALUES
     ('series', 'sqlite_autoindex_series_1', '2000 500 5 1 1'),
     ('series', 'series_by_state', '2000 20'),
     ('policy_params', 'sqlite_autoindex_policy_params_1', '200 1'),
+    ('kernel_list', 'sqlite_autoindex_kernel_list_1', '5000 1'),
+    ('machine_code', 'sqlite_autoindex_machine_code_1', '5000 1'),
     ('environment', 'sqlite_autoindex_environment_1', '50 1'),
     ('run', 'sqlite_autoindex_run_1', '4000 1'),
     ('run', 'run_by_commit', '4000 4'),
@@ -424,7 +444,10 @@ CREATE VIEW results AS SELECT
         AS bytes_per_second,
                                           -- by the median, or else the mean
     run.program,                          -- the name of the program that measured it, if known
-    run.pushed_by                         -- the name of the token that the run was pushed with
+    run.pushed_by,                        -- the name of the token that the run was pushed with
+    (SELECT json FROM kernel_list WHERE id = result.kernel_list_id) AS kernels
+                                          -- JSON, in launch order:
+                                          -- json_extract(kernels, '$[0].registers')
 FROM result
 JOIN series ON series.id = result.series_id
 JOIN state ON state.id = series.state_id

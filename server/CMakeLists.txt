@@ -14,6 +14,8 @@ ww_add_layer(protocol USES ww_core_base)
 ww_add_layer(client USES ww_server_protocol ww_server_judge_reports ww_server_query PkgConfig::CURL)
 
 ww_add_layer(drive/program USES ww_server_formats)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+target_compile_definitions(ww_server_drive_program PRIVATE WW_BIN_TO_LIB="${bin_to_lib}")
 ww_add_layer(drive/ab USES ww_server_drive_program ww_server_judge_reports)
 ww_add_layer(drive/night USES ww_server_drive_program ww_server_client)
 
@@ -30,3 +32,9 @@ ww_add_layer(cli
 add_executable(ww_program main.c)
 set_target_properties(ww_program PROPERTIES OUTPUT_NAME warpwatch)
 target_link_libraries(ww_program PRIVATE ww_server_cli)
+
+# The CUDA driver loads this into users' programs, to record their kernels.
+add_library(ww_inject MODULE drive/inject/inject.c)
+set_target_properties(ww_inject PROPERTIES OUTPUT_NAME warpwatch-inject PREFIX "")
+target_link_libraries(ww_inject PRIVATE ww_core_cuda)
+add_dependencies(ww_program ww_inject)

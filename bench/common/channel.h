@@ -10,8 +10,8 @@
  *
  *   {"busy": [ids], "doing": text, "launches": count}   whom to blame if it dies or hangs now
  *   {"results": [ids], "status", "message", "params", "fields", "code_hash", "bytes", "items",
- *    "samples", "throttled", "sm_clock_mhz", "stop_reason", "flops", "metrics"}
- *   {"done": true, "environment": {...}, "type", "has_items", "has_checks"}
+ *    "samples", "throttled", "sm_clock_mhz", "stop_reason", "flops", "metrics", "kernels"}
+ *   {"done": true, "environment": {...}, "type", "has_items", "has_checks", "machine_code"}
  *
  * After a result that is neither ok nor skipped, nothing in the process can be trusted: it ends
  * without "done", and the harness asks a new one for the other policies. A worker that cannot start
@@ -26,6 +26,9 @@
 /* Makes the program a worker. Its value is the channel's descriptor, a comma and the GPU's index.
  */
 #define WW_WORKER_VARIABLE "WARPWATCH_WORKER"
+
+/* Ends that value for a worker that records each policy's kernels in place of timing it. */
+#define WW_RECORDING_SUFFIX ",kernels"
 
 enum {
     WW_HOST_INDEX = -1 /* in place of a GPU's */

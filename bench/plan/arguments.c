@@ -113,6 +113,9 @@ static const ww_option options[] = {
      .max = 1e6, .help = "when a launch counts as hung; other steps get ten times as long"},
     {"no-gate", WW_OPT_FLAG, SCOPED(method.no_gate),
      .help = "* never hold the stream, for tools that serialise launches"},
+    {"kernels", WW_OPT_TEXT, GLOBAL(kernels_name), "WHEN", .env = "WARPWATCH_KERNELS",
+     .initial = "on",
+     .help = "record what each result launches: on, off, or only, which times nothing"},
     {"profile", WW_OPT_FLAG, GLOBAL(profile),
      .help = "launch each policy once, in this process, and record nothing"},
     {"version", WW_OPT_FLAG, GLOBAL(version), .help = "print the version"},
@@ -197,6 +200,16 @@ static int complete_tuning(ww_arguments *args, ww_err *err)
     return 0;
 }
 
+static int choose_kernels(ww_arguments *args, ww_err *err)
+{
+    static const char *const names[] = {"on", "off", "only"};
+    int index = ww_find_name("value of --kernels", args->kernels_name, names, WW_COUNT(names),
+                             sizeof *names, err);
+
+    args->kernels = WW_MAX(index, 0);
+    return WW_MIN(index, 0);
+}
+
 static int complete(ww_arguments *args, ww_err *err)
 {
     const ww_method defaults = {
@@ -214,7 +227,7 @@ static int complete(ww_arguments *args, ww_err *err)
     for (size_t i = 0; i < args->scopes.count; i++)
         if (complete_method(&args->scopes.at[i], i ? &args->scopes.at[0].method : &defaults, err))
             return -1;
-    return complete_tuning(args, err);
+    return choose_kernels(args, err) ? -1 : complete_tuning(args, err);
 }
 
 int ww_arguments_parse(int argc, char **argv, ww_arguments *args, ww_err *err)

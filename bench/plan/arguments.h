@@ -24,6 +24,12 @@ typedef struct {
     bool list, quick, quiet, profile, no_batch, version;
     ww_strings devices, labels, tunings, json, csv, markdown;
     const char *db, *commit, *branch, *only, *shard, *tune;
+    const char *kernels_name;
+    enum {
+        WW_KERNELS_ON,
+        WW_KERNELS_OFF,
+        WW_KERNELS_ONLY
+    } kernels;
     int rounds, seed;
     double kill_after_s, budget_s;
 } ww_arguments;

@@ -44,8 +44,10 @@ static void announce_failure(ww_session *s, const ww_tally *tally, const json_t 
     for (size_t i = 0; i < json_array_size(ids); i++)
         ww_buf_printf(&subject, "%s%s", i ? " and " : " under ",
                       ww_tally_entry(tally, ids, i)->result.policy);
-    ww_progress_say(s->progress, "%s: %s: %s", ww_status_names[first->status], subject.data,
-                    first->message);
+    ww_progress_say(s->progress, "%s: %s: %s",
+                    s->machine_code ? "warning: the kernels are not recorded"
+                                    : ww_status_names[first->status],
+                    subject.data, first->message);
     ww_buf_free(&subject);
 }
 
@@ -58,6 +60,7 @@ static int take_event(ww_session *s, exchange *x, json_t *event, ww_err *err)
         x->busy = json_incref(event);
     } else if (json_object_get(event, "done")) {
         json_object_update(s->environment, json_object_get(event, "environment"));
+        json_object_update(s->machine_code, json_object_get(event, "machine_code"));
         ww_tally_conclude(x->tally, event);
         x->is_done = true;
     } else {
@@ -98,7 +101,8 @@ static int start_worker(ww_session *s, ww_err *err)
 {
     const ww_tunings *tunings = s->settings->plan->tunings;
 
-    if (ww_worker_start(s->settings->argv, s->target->index, s->progress, &s->worker, err))
+    if (ww_worker_start(s->settings->argv, s->target->index, s->machine_code, s->progress,
+                        &s->worker, err))
         return -1;
     ww_channel_send(&s->worker.channel,
                     json_pack("{sO*}", "tunings", tunings ? tunings->documents : NULL));

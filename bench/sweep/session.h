@@ -22,6 +22,7 @@ typedef struct {
     json_t *environment; /* unless NULL, it receives what benchmarks add to it */
     double hung_after_s; /* unless 0, a launch gets this long where --kill-after is longer */
     ww_worker worker;
+    json_t *machine_code; /* unless NULL, its workers record kernels and time nothing */
 } ww_session;
 
 /* Measures one of a state's `rounds` rounds. A failed policy is recorded, and is no error here. */

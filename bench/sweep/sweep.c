@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "bench/sweep/interrupt.h"
+#include "bench/sweep/kernel_pass.h"
 #include "core/base/alloc.h"
+#include "core/run/kernels.h"
 #include "kernels/runtime/cuda/nvml.h"
 #include "kernels/runtime/policy/tunings.h"
 
@@ -101,9 +103,18 @@ static void warn_of_throttling(sweep *s)
             samples, results);
 }
 
+static void finish_state(ww_tally *tally, bool was_timed, ww_run *run)
+{
+    for (size_t i = 0; i < tally->count && !was_timed; i++)
+        ww_result_leave_untimed(&tally->at[i].result);
+    ww_tally_finish(tally, run);
+}
+
 int ww_sweep(const ww_sweep_settings *settings, const ww_target *target, ww_run *run, ww_err *err)
 {
     sweep s = {settings, target, run};
+    bool times = settings->args->kernels != WW_KERNELS_ONLY;
+    json_t *machine_code = json_object();
     int rc = 0;
 
     s.session = (ww_session){settings, target, &s.progress, run->environment};
@@ -115,12 +126,17 @@ int ww_sweep(const ww_sweep_settings *settings, const ww_target *target, ww_run 
         ww_progress_say(&s.progress, "Measuring %zu state%s on %s", s.tallies.count,
                         ww_plural(s.tallies.count), target->info.name);
     warn_of_idle_tunings(&s);
-    for (int round = 0; round < settings->args->rounds && !rc && !ww_interrupted(); round++)
+    for (int round = 0; times && round < settings->args->rounds && !rc && !ww_interrupted();
+         round++)
         rc = measure_round(&s, round, err);
+    if (!rc && settings->args->kernels != WW_KERNELS_OFF)
+        ww_record_kernels(&s.session, s.tallies.at, s.tallies.count, machine_code);
     ww_progress_end(&s.progress);
     warn_of_policies_that_never_ran(&s);
     for (size_t i = 0; i < s.tallies.count; i++)
-        ww_tally_finish(&s.tallies.at[i], run);
+        finish_state(&s.tallies.at[i], times, run);
+    ww_run_take_machine_code(run, machine_code);
+    json_decref(machine_code);
     warn_of_throttling(&s);
     free(s.tallies.at);
     return rc;

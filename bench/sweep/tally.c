@@ -145,6 +145,8 @@ void ww_tally_record(ww_tally *tally, const json_t *event)
         if (!entry->fields)
             entry->fields = json_incref(json_object_get(event, "fields"));
         replace_text(&entry->result.code_hash, ww_json_member(event, "code_hash"));
+        if (!entry->result.kernels)
+            entry->result.kernels = json_incref(json_object_get(event, "kernels"));
         if (status == WW_STATUS_OK)
             record_samples(entry, event);
     }

@@ -18,12 +18,14 @@
 #define SLICE_S 0.5
 
 /* Standard output is for the results alone, so whatever a benchmark prints goes to `output_fd`. */
-static int spawn(char **argv, int fd, int output_fd, int device_index, pid_t *pid, ww_err *err)
+static int spawn(char **argv, int fd, int output_fd, int device_index, bool records, pid_t *pid,
+                 ww_err *err)
 {
-    char *role = ww_format(WW_WORKER_VARIABLE "=%d,%d", fd, device_index);
+    char *role = ww_format(WW_WORKER_VARIABLE "=%d,%d%s", fd, device_index,
+                           records ? WW_RECORDING_SUFFIX : "");
     /* Lazy loading would make a first launch wait for the GPU, behind the gate. */
     const char *variables[] = {
-        role, getenv("CUDA_MODULE_LOADING") ? NULL : "CUDA_MODULE_LOADING=EAGER", NULL};
+        role, records || getenv("CUDA_MODULE_LOADING") ? NULL : "CUDA_MODULE_LOADING=EAGER", NULL};
     int rc = ww_spawn(&(ww_spawning){(const char *const *)argv, "/proc/self/exe", variables,
                                      output_fd, output_fd, fd, .own_session = true},
                       pid, err);
@@ -39,8 +41,8 @@ static void close_output(ww_worker *worker)
     worker->channel.wake_fd = 0;
 }
 
-int ww_worker_start(char **argv, int device_index, ww_progress *progress, ww_worker *worker,
-                    ww_err *err)
+int ww_worker_start(char **argv, int device_index, bool records, ww_progress *progress,
+                    ww_worker *worker, ww_err *err)
 {
     int ends[2], output[2] = {0, STDERR_FILENO};
 
@@ -48,7 +50,7 @@ int ww_worker_start(char **argv, int device_index, ww_progress *progress, ww_wor
         return WW_FAIL(err, "cannot start a worker: %s", strerror(errno));
     bool passes_on = ww_progress_rewrites(progress) && !pipe2(output, O_CLOEXEC);
     *worker = (ww_worker){.channel = {ends[0], .wake_fd = output[0]}, progress};
-    int rc = spawn(argv, ends[1], output[1], device_index, &worker->pid, err);
+    int rc = spawn(argv, ends[1], output[1], device_index, records, &worker->pid, err);
     close(ends[1]);
     if (passes_on) {
         close(output[1]);

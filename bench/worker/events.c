@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/cuda/recorder.h"
 #include "kernels/runtime/policy/policy.h"
 
 void ww_tell_busy(ww_listener listener, json_t *ids, const char *doing, int launches)
@@ -59,6 +60,7 @@ void ww_tell_samples(ww_listener listener, const ww_state *state, const ww_trial
         list_of(&trial->throttled, trial->repeats), "sm_clock_mhz", mhz, "stop_reason",
         trial->stop_reason);
 
+    json_object_set(event, "kernels", trial->kernels);
     json_object_update(event, measured);
     json_object_set_new(event, "flops", json_real(state->flops));
     json_object_set_new(event, "metrics", list_metrics(state, trial));
@@ -72,7 +74,8 @@ json_t *ww_done_event(const ww_state *state)
 
     for (size_t i = 0; i < state->buffers.count; i++)
         has_checks |= state->buffers.at[i].is_output && state->buffers.at[i].expected;
-    return json_pack("{sb, sO, so*, sb, sb}", "done", true, "environment", state->environment,
+    return json_pack("{sb, sO, so*, sb, sb, so}", "done", true, "environment", state->environment,
                      "type", state->has_type ? json_integer(state->type) : NULL, "has_items",
-                     state->has_items, "has_checks", has_checks);
+                     state->has_items, "has_checks", has_checks, "machine_code",
+                     ww_recorder_take_code());
 }

@@ -139,6 +139,15 @@ static int launch_once(round_run *run, ww_trial *trial, bool *wrong)
     return rc ? -1 : ww_device_synchronize(device, &run->err);
 }
 
+/* The first launch may also tune or initialise, as those of Triton and cuBLAS do. */
+static int record(round_run *run, ww_trial *trial, bool *wrong)
+{
+    if (launch_once(run, trial, wrong))
+        return -1;
+    ww_tell_busy(run->listener, trial->ids, "launching", 1);
+    return ww_record_launch(run->state, trial, &run->err);
+}
+
 static int check(round_run *run, ww_trial *trial, bool *wrong)
 {
     ww_state *state = run->state;
@@ -227,6 +236,8 @@ static int measure(round_run *run)
         return -1;
     if (json_is_true(json_object_get(run->request, "profile")))
         return for_each(run, launch_once);
+    if (json_is_true(json_object_get(run->request, "record")))
+        return for_each(run, record);
     if (run->checks)
         return check_and_sample(run);
     return for_each(run, launch_once) ? -1 : sample(run);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "core/base/alloc.h"
+#include "core/cuda/recorder.h"
 #include "kernels/runtime/host/host_device.h"
 
 /* Slow work gets shorter bursts, so that the harness hears from the worker regularly. */
@@ -31,12 +32,16 @@ static int start_timer(ww_state *state, ww_err *err)
 
 int ww_state_start_timer(ww_state *state, ww_err *err)
 {
-    return state->timer == WW_TIMER_OFF ? 0 : start_timer(state, err);
+    if (state->timer == WW_TIMER_RECORDING)
+        ww_recorder_start();
+    return state->timer < WW_TIMER_READY ? 0 : start_timer(state, err);
 }
 
 int ww_state_stop_timer(ww_state *state, ww_err *err)
 {
-    if (state->timer == WW_TIMER_OFF)
+    if (state->timer == WW_TIMER_RECORDING && !state->trial->kernels)
+        state->trial->kernels = ww_recorder_stop();
+    if (state->timer < WW_TIMER_READY)
         return 0;
     if (state->timer != WW_TIMER_RUNNING)
         return misuse(state, "the timer was stopped while it was not running", err);
@@ -75,6 +80,20 @@ static int queue_sample(ww_state *state, ww_trial *trial, int launches, ww_err *
         if (ww_state_launch(state, trial, err))
             return -1;
     return ww_state_stop_timer(state, err);
+}
+
+int ww_record_launch(ww_state *state, ww_trial *trial, ww_err *err)
+{
+    state->timer = WW_TIMER_RECORDING;
+    ww_recorder_start();
+    int rc = ww_state_launch(state, trial, err);
+    json_t *rest = ww_recorder_stop();
+
+    state->timer = WW_TIMER_OFF;
+    if (!trial->kernels)
+        trial->kernels = json_incref(rest);
+    json_decref(rest);
+    return rc ? -1 : ww_device_synchronize(state->device, err);
 }
 
 static int take_sample(ww_state *state, ww_trial *trial, double *ns, ww_err *err)

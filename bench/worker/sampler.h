@@ -15,4 +15,8 @@ int ww_warm_up_timer(ww_state *state, ww_err *err);
  * stop_reason once it has enough. */
 int ww_sample_burst(ww_state *state, ww_trial *trial, ww_err *err);
 
+/* Launches once, and sets the trial's kernels to those that a sample would time. The recorder is
+ * open. */
+int ww_record_launch(ww_state *state, ww_trial *trial, ww_err *err);
+
 #endif

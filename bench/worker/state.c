@@ -280,6 +280,7 @@ static void free_trial(ww_trial *trial)
     free(trial->policy);
     free(trial->data);
     free(trial->code_hash);
+    json_decref(trial->kernels);
     ww_stopping_free(&trial->samples);
     free(trial->throttled.at);
 }

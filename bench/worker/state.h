@@ -18,6 +18,7 @@ typedef struct {
     json_t *params;
     json_t *metrics; /* as in a result, each with one value; NULL for none */
     char *code_hash;
+    json_t *kernels;           /* only in a worker that records them */
     unsigned repeats;          /* of the work in a launch; 0 counts as 1 */
     void *copy_from, *copy_to; /* for the copy ceiling */
     bool is_prepared, is_skipped;
@@ -42,7 +43,8 @@ typedef struct {
 } ww_buffer;
 
 typedef enum {
-    WW_TIMER_OFF, /* this launch is not a sample */
+    WW_TIMER_OFF,       /* this launch is not a sample */
+    WW_TIMER_RECORDING, /* nor is this one: what it would time is recorded */
     WW_TIMER_READY,
     WW_TIMER_RUNNING,
     WW_TIMER_STOPPED,

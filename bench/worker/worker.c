@@ -11,6 +11,7 @@
 #include "bench/common/tables.h"
 #include "bench/worker/round.h"
 #include "core/base/alloc.h"
+#include "core/cuda/recorder.h"
 #include "kernels/runtime/policy/tunings.h"
 
 static void send_event(void *channel, json_t *event)
@@ -62,13 +63,16 @@ static int receive_tunings(ww_channel *channel, ww_tunings **tunings, ww_err *er
     return rc ? -1 : 0;
 }
 
-static void serve(ww_device *device, const ww_benchmark *benchmarks, ww_channel *channel)
+static void serve(ww_device *device, const ww_benchmark *benchmarks, bool records,
+                  ww_channel *channel)
 {
     ww_kept_states kept = {0};
 
-    for (json_t *request; (request = receive(channel)); json_decref(request))
+    for (json_t *request; (request = receive(channel)); json_decref(request)) {
+        json_object_set_new(request, "record", json_boolean(records));
         if (ww_run_round(device, benchmarks, request, &kept, (ww_listener){send_event, channel}))
             _exit(EXIT_FAILURE); /* even the exit handlers may hang or crash now */
+    }
     ww_kept_free(&kept);
 }
 
@@ -82,20 +86,22 @@ void ww_worker_main(const ww_benchmark *benchmarks, size_t count, const char *va
     char *rest;
     ww_channel channel = {(int)strtol(variable, &rest, 10)};
     int index = (int)strtol(rest + (*rest == ','), NULL, 10);
+    bool records = ww_ends_with(variable, WW_RECORDING_SUFFIX);
     ww_tunings *tunings = NULL;
     ww_err err;
 
     detach(channel.fd);
     setvbuf(stdout, NULL, _IOLBF, 0); /* or a hook that crashes would lose what it printed */
     ww_declare_policy_types(benchmarks, count, &tunings);
-    ww_device *device = ww_worker_open_device(index, &err);
+    ww_device *device =
+        records && ww_recorder_open(NULL, &err) ? NULL : ww_worker_open_device(index, &err);
     if (!device || receive_tunings(&channel, &tunings, &err) ||
         ww_device_renew_stream(device, &err)) {
         ww_channel_send(&channel, json_pack("{so}", "error", ww_json_text(err.message)));
         _exit(EXIT_FAILURE);
     }
     ww_device_set_selector(device, ww_select_tuned, tunings);
-    serve(device, benchmarks, &channel);
+    serve(device, benchmarks, records, &channel);
     ww_device_close(device);
     ww_tunings_free(tunings);
     /* The descriptor stays open, to show when the process has ended. */

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 #include "core/cuda/symbols.h"
 
@@ -77,4 +78,11 @@ int ww_cuda_check(int result, const char *function, ww_err *err)
     return WW_FAIL_AS(err, too_large ? WW_ERR_UNSUPPORTED : WW_ERR_FAILED,
                       "%s failed with CUDA error %d: %s", function, result,
                       text ? text : "unknown error");
+}
+
+void ww_cuda_print_uuid(const unsigned char uuid[16], char *text)
+{
+    text += sprintf(text, "GPU");
+    for (int i = 0; i < 16; i++)
+        text += sprintf(text, "%s%02x", i != 2 && i <= 10 && i % 2 == 0 ? "-" : "", uuid[i]);
 }

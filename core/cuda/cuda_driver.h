@@ -25,6 +25,8 @@ enum {
     WW_CU_HOST_ALLOC_DEVICE_MAP = 2,
     WW_CU_LAUNCH_COOPERATIVE = 2,
     WW_CU_LAUNCH_CLUSTER_DIMENSION = 4,
+
+    WW_CU_UUID_SIZE = 41,
 };
 
 /* CUlaunchAttribute and CUlaunchConfig. */
@@ -100,6 +102,9 @@ int ww_cuda_init(ww_err *err);
 /* The newest CUDA that the driver supports, as 1204 for 12.4, or 0 without a driver. This does not
  * initialise the driver. */
 int ww_cuda_driver_release(void);
+
+/* As nvidia-smi shows it, in WW_CU_UUID_SIZE bytes. */
+void ww_cuda_print_uuid(const unsigned char uuid[16], char *text);
 
 int ww_cuda_check(int result, const char *function, ww_err *err);
 

@@ -4,21 +4,25 @@
 #include <glob.h>
 #include <libgen.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "core/base/alloc.h"
+
+#define NVRTC "libnvrtc"
+#define CUPTI "libcupti"
 
 enum {
     OLDEST_MAJOR = 12,
     NEWEST_MAJOR = 13,
 };
 
-/* A toolkit from NVIDIA has its libraries in lib64, one from conda in lib, and Debian's in a folder
- * below lib. Of several matches this takes the last, which is the newest. */
+/* A toolkit from NVIDIA has its libraries in lib64 and CUPTI apart, one from conda in lib, and
+ * Debian's in a folder below lib. Of several matches this takes the last, which is the newest. */
 static void *open_in_folder(const char *folder, const char *name, int major, const char *suffix)
 {
-    char *pattern =
-        ww_format("%s/{lib/*-linux-gnu,lib,lib64}/%s.so.%d%s", folder, name, major, suffix);
+    char *pattern = ww_format("%s/{extras/CUPTI/lib64,lib/*-linux-gnu,lib,lib64}/%s.so.%d%s",
+                              folder, name, major, suffix);
     glob_t matches = {0};
     void *library = glob(pattern, GLOB_BRACE, NULL, &matches)
                         ? NULL
@@ -31,49 +35,54 @@ static void *open_in_folder(const char *folder, const char *name, int major, con
 
 /* A NULL folder stands for the dynamic loader's own search. NVRTC opens its built-ins by name and
  * does not look beside itself, so they are opened first. */
-static void *open_major(const char *folder, int major)
+static void *open_major(const char *folder, const char *name, int major)
 {
     if (folder)
-        return open_in_folder(folder, "libnvrtc-builtins", major, ".*")
-                   ? open_in_folder(folder, "libnvrtc", major, "")
+        return strcmp(name, NVRTC) || open_in_folder(folder, NVRTC "-builtins", major, ".*")
+                   ? open_in_folder(folder, name, major, "")
                    : NULL;
-    char *name = ww_format("libnvrtc.so.%d", major);
-    void *library = dlopen(name, RTLD_NOW);
-    free(name);
+    char *file = ww_format("%s.so.%d", name, major);
+    void *library = dlopen(file, RTLD_NOW);
+    free(file);
     return library;
 }
 
-static void *open_newest(const char *folder, int newest_major)
+static void *open_newest(const char *folder, const char *name, int newest_major)
 {
     void *library = NULL;
 
     for (int major = newest_major; major >= OLDEST_MAJOR && !library; major--)
-        library = open_major(folder, major);
+        library = open_major(folder, name, major);
     return library;
 }
 
-static void *open_elsewhere(int newest_major)
+static void *open_elsewhere(const char *name, int newest_major)
 {
     const char *const folders[] = {"/usr/local/cuda", "/usr/local/cuda-*",
                                    ww_getenv("CONDA_PREFIX")};
-    void *library = open_newest(NULL, newest_major);
+    void *library = open_newest(NULL, name, newest_major);
 
     for (size_t i = 0; i < WW_COUNT(folders) && folders[i] && !library; i++)
-        library = open_newest(folders[i], newest_major);
+        library = open_newest(folders[i], name, newest_major);
     return library;
 }
 
 /* A driver loads the machine code of any toolkit of its own major release or an earlier one. */
+static int newest_major_for(int driver_release)
+{
+    return driver_release ? WW_MIN(driver_release / 100, NEWEST_MAJOR) : NEWEST_MAJOR;
+}
+
 void *ww_toolkit_open_nvrtc(int driver_release, char **warning, ww_err *err)
 {
-    int newest = driver_release ? WW_MIN(driver_release / 100, NEWEST_MAJOR) : NEWEST_MAJOR;
+    int newest = newest_major_for(driver_release);
     const char *home = ww_getenv("CUDA_HOME");
-    void *library = home ? open_newest(home, newest) : NULL;
+    void *library = home ? open_newest(home, NVRTC, newest) : NULL;
 
     if (home && !library)
         *warning = ww_format("CUDA_HOME is ignored, since '%s' has no NVRTC %s", home,
                              newest == NEWEST_MAJOR ? "12 or 13" : "12, which this driver needs");
-    if (library || (library = open_elsewhere(newest)))
+    if (library || (library = open_elsewhere(NVRTC, newest)))
         return library;
     if (newest == NEWEST_MAJOR)
         ww_err_set(err, WW_ERR_UNSUPPORTED,
@@ -88,6 +97,20 @@ void *ww_toolkit_open_nvrtc(int driver_release, char **warning, ww_err *err)
                 ? " to one that supports CUDA 12"
                 : ", or set CUDA_HOME to a CUDA 12 Toolkit, since no libnvrtc.so.12 was found");
     return NULL;
+}
+
+void *ww_toolkit_open_cupti(int driver_release, ww_err *err)
+{
+    int newest = newest_major_for(driver_release);
+    const char *home = ww_getenv("CUDA_HOME");
+    void *library = home ? open_newest(home, CUPTI, newest) : NULL;
+
+    if (!library && !(library = open_elsewhere(CUPTI, newest)))
+        ww_err_set(err, WW_ERR_UNSUPPORTED,
+                   "cannot find CUPTI (" CUPTI ".so.%d); install it with the CUDA Toolkit, or set "
+                   "CUDA_HOME to a toolkit that has it",
+                   newest);
+    return library;
 }
 
 static void add_if_present(const char *folder, const char *below, ww_strings *options)

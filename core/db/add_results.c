@@ -5,6 +5,7 @@
 
 #include "core/base/alloc.h"
 #include "core/base/json.h"
+#include "core/db/kernels.h"
 #include "core/db/series.h"
 #include "core/db/sql_json.h"
 
@@ -15,7 +16,7 @@ enum {
 
 /* The rows that a result refers to. */
 typedef struct {
-    int64_t state, params;
+    int64_t state, params, kernels;
 } result_ids;
 
 typedef struct {
@@ -93,7 +94,8 @@ static int intern_ids(ww_db *db, const run_rows *rows, size_t position, ww_err *
     if ((!ids->state && ww_db_intern_state(db, rows->program, result, &ids->state, err)) ||
         (!ids->params && ww_sql_intern_json(db, "SELECT id FROM policy_params WHERE json = ?",
                                             "INSERT INTO policy_params (json) VALUES (?)",
-                                            result->policy_params, &ids->params, err)))
+                                            result->policy_params, &ids->params, err)) ||
+        ww_db_intern_kernels(db, result->kernels, &ids->kernels, err))
         return -1;
     return 0;
 }
@@ -146,9 +148,9 @@ static int insert_row(ww_db *db, const run_rows *rows, size_t position, int64_t 
         "INSERT INTO result (series_id, run_id, status, message, role, policy_params_id, code_hash,"
         " sm_clock_mhz, sample_count, mean, median, min, stddev, q1, q3, level, spread, "
         "round_error,"
-        " position, bytes, items, stop_reason, throttled_samples, extra, metrics)"
+        " position, bytes, items, stop_reason, throttled_samples, extra, metrics, kernel_list_id)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-        " ?, ?, ?, ?, ?, ?, ?)",
+        " ?, ?, ?, ?, ?, ?, ?, ?)",
         WW_ARGS(
             ww_arg_int(series), ww_arg_int(rows->run), ww_arg_text(ww_status_names[result->status]),
             ww_arg_text(result->message), ww_arg_text(ww_role_names[result->role]),
@@ -161,7 +163,8 @@ static int insert_row(ww_db *db, const run_rows *rows, size_t position, int64_t 
             ww_arg_real(metric->level.round_error),
             is_main ? ww_arg_int((int64_t)position) : ww_arg_nonzero(0), ww_arg_nonzero(own->bytes),
             ww_arg_nonzero(own->items), ww_arg_text(own->stop_reason),
-            ww_arg_nonzero(own->throttled_samples), ww_arg_text(extra), ww_arg_text(metrics.data)),
+            ww_arg_nonzero(own->throttled_samples), ww_arg_text(extra), ww_arg_text(metrics.data),
+            ww_arg_nonzero(rows->ids[position].kernels)),
         err);
     ww_buf_free(&metrics);
     free(extra);

@@ -5,6 +5,7 @@
 #include "core/base/alloc.h"
 #include "core/base/embed.h"
 #include "core/db/exclude.h"
+#include "core/db/kernels.h"
 #include "core/db/sql.h"
 
 extern const ww_embedded ww_schema_files[];
@@ -27,6 +28,11 @@ static const char to_version_2[] =
     "DROP TABLE series; ALTER TABLE new_series RENAME TO series;"
     "CREATE INDEX series_by_state ON series(state_id);"
 
+    "CREATE TABLE kernel_list (id INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, fingerprint TEXT,"
+    " json TEXT NOT NULL) STRICT;"
+    "CREATE TABLE machine_code (code_hash TEXT PRIMARY KEY, sm INTEGER NOT NULL,"
+    " base64 TEXT NOT NULL) STRICT;"
+
     "CREATE TABLE new_result (series_id INTEGER NOT NULL REFERENCES series(id), run_id INTEGER"
     " NOT NULL REFERENCES run(id), position INTEGER, status TEXT NOT NULL CHECK (status = 'ok' OR"
     " status = 'skipped' OR status = 'wrong' OR status = 'crashed' OR status = 'timeout'), message"
@@ -36,9 +42,10 @@ static const char to_version_2[] =
     " (sm_clock_mhz > 0), stop_reason TEXT, throttled_samples INTEGER CHECK (throttled_samples >"
     " 0), sample_count INTEGER CHECK (sample_count > 0), mean REAL, median REAL, min REAL, stddev"
     " REAL CHECK (stddev >= 0), q1 REAL, q3 REAL, level REAL, spread REAL CHECK (spread >= 0),"
-    " round_error REAL CHECK (round_error >= 0), extra TEXT, metrics TEXT, PRIMARY KEY (series_id,"
+    " round_error REAL CHECK (round_error >= 0), extra TEXT, metrics TEXT, kernel_list_id INTEGER"
+    " REFERENCES kernel_list(id), PRIMARY KEY (series_id,"
     " run_id), CHECK ((mean IS NOT NULL) = (status = 'ok'))) STRICT, WITHOUT ROWID;"
-    "INSERT INTO new_result SELECT *, NULL FROM result;"
+    "INSERT INTO new_result SELECT *, NULL, NULL FROM result;"
     "DROP TABLE result; ALTER TABLE new_result RENAME TO result;"
     "CREATE UNIQUE INDEX result_by_run ON result(run_id, position); CREATE INDEX result_not_ok ON"
     " result(run_id) WHERE status <> 'ok';"
@@ -217,7 +224,7 @@ static int migrate(ww_db *db, const ww_schema *schema, int version, ww_err *err)
     for (const char *const *step = &schema->migrations[version - 1]; *step && !failed; step++)
         failed = ww_sql_script(db, *step, err);
     failed = failed || ww_sql_script(db, ww_buf_text(&scripts.after), err) ||
-             ww_db_apply_exclusions(db, err) ||
+ww_db_adopt_kernels(db, err) ||             ww_db_apply_exclusions(db, err) ||
              ww_sql_each(db, "PRAGMA foreign_key_check", NULL, refuse_orphan, NULL, err);
     ww_buf_free(&scripts.before);
     ww_buf_free(&scripts.after);

@@ -7,6 +7,7 @@
 #include "core/base/json.h"
 #include "core/base/utf8.h"
 #include "core/run/hash.h"
+#include "core/run/kernels.h"
 #include "core/run/metric.h"
 
 static int check_optional_name(const char *place, const char *name, ww_err *err)
@@ -100,7 +101,8 @@ int ww_result_check(const ww_result *result, ww_err *err)
 
     if (check_name("benchmark", result->benchmark, err) || check_axes(result->axes, err) ||
         check_name("policy", result->policy, err) ||
-        check_optional_name("code_hash", result->code_hash, err) || check_samples(result, err) ||
+        check_optional_name("code_hash", result->code_hash, err) ||
+        ww_kernels_check(result->kernels, err) || check_samples(result, err) ||
         ww_check_metrics(result, &metric_count, err))
         return -1;
     if (result->bytes < 0)
@@ -190,7 +192,8 @@ int ww_run_check(const ww_run *run, ww_err *err)
         check_optional_name("device.kind", run->device.kind, err) ||
         check_optional_name("device.uuid", run->device.uuid, err) ||
         check_optional_name("device.driver", run->device.driver, err) ||
-        check_optional_name("shard.suite", run->shard.suite, err))
+        check_optional_name("shard.suite", run->shard.suite, err) ||
+        ww_machine_code_check(run->machine_code, err))
         return -1;
     if ((run->shard.index || run->shard.count || run->shard.suite || run->shard.unfinished) &&
         (run->shard.index < 0 || run->shard.index >= run->shard.count))

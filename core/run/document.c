@@ -134,7 +134,7 @@ static json_t *write_rounds(const void *member)
 }
 
 /* ww_result_check reads them. */
-static int read_metrics(const json_t *value, void *member, ww_err *err)
+static int read_checked_later(const json_t *value, void *member, ww_err *err)
 {
     (void)err;
     *(json_t **)member = json_deep_copy(value);
@@ -161,6 +161,7 @@ static const ww_json_field result_fields[] = {
     {"policy_params", &ww_object_field, RESULT(policy_params)},
     {"role", &(const ww_json_field_type){read_role, write_role}, RESULT(role)},
     {"code_hash", &ww_text_field, RESULT(code_hash)},
+    {"kernels", &(const ww_json_field_type){read_checked_later, write_copy}, RESULT(kernels)},
     {"status", &(const ww_json_field_type){read_status, write_status}, RESULT(status)},
     {"message", &ww_text_field, RESULT(message)},
     {"bytes", &ww_int64_field, RESULT(bytes)},
@@ -171,7 +172,7 @@ static const ww_json_field result_fields[] = {
     {"samples_ns", &(const ww_json_field_type){read_samples, write_samples}},
     {"round_sizes", &(const ww_json_field_type){read_rounds, write_rounds}},
     {"summary", .nested = summary_fields},
-    {"metrics", &(const ww_json_field_type){read_metrics, write_copy}, RESULT(metrics)},
+    {"metrics", &(const ww_json_field_type){read_checked_later, write_copy}, RESULT(metrics)},
     {0},
 };
 
@@ -296,6 +297,7 @@ static const ww_json_field run_fields[] = {
     {"shard", .nested = shard_fields},
     {"decisions", &ww_object_field, RUN(decisions)},
     {"results", &(const ww_json_field_type){read_results, write_results}, .required = true},
+    {"machine_code", &ww_object_field, RUN(machine_code)},
     {0},
 };
 
@@ -374,6 +376,7 @@ void ww_run_print(const ww_run *run, ww_buf *out)
     json_t *value;
 
     head.results.count = 0;
+    head.machine_code = NULL; /* it is long, so it goes last */
     json_t *document = ww_run_to_json(&head);
     json_object_del(document, "results");
     ww_buf_puts(out, "{");
@@ -394,7 +397,12 @@ void ww_run_print(const ww_run *run, ww_buf *out)
         ww_json_print_readable(result, out);
         json_decref(result);
     }
-    ww_buf_puts(out, "]}");
+    ww_buf_puts(out, "]");
+    if (run->machine_code) {
+        ww_buf_puts(out, ",\n \"machine_code\": ");
+        ww_json_print(run->machine_code, 0, out);
+    }
+    ww_buf_puts(out, "}");
     json_decref(document);
 }
 

@@ -115,6 +115,7 @@ ww_run_hashes ww_run_hash(const ww_run *run)
 
     head.results.count = 0;
     head.decisions = NULL;
+    head.machine_code = NULL;
     if (ww_run_is_converted(run)) { /* these depend on where and when the file is read */
         head.started_at = NULL;
         head.commit = (ww_commit){run->commit.sha};

@@ -209,6 +209,7 @@ void ww_result_free(ww_result *result)
     free(result->policy);
     json_decref(result->policy_params);
     free(result->code_hash);
+    json_decref(result->kernels);
     free(result->message);
     free(result->stop_reason);
     free(result->samples_ns.at);
@@ -247,6 +248,7 @@ void ww_run_free(ww_run *run)
     for (size_t i = 0; i < run->results.count; i++)
         ww_result_free(&run->results.at[i]);
     free(run->results.at);
+    json_decref(run->machine_code);
     json_decref(run->extra);
     json_decref(run->decisions);
     *run = (ww_run){0};

@@ -43,6 +43,7 @@ typedef struct {
     json_t *policy_params;
     ww_role role;
     char *code_hash;
+    json_t *kernels; /* what it launched, as in the document; see core/run/kernels.h */
     ww_status status;
     char *message;
     int64_t bytes; /* read plus written by one launch */
@@ -97,6 +98,7 @@ typedef struct {
         ww_result *at;
         size_t count;
     } results;
+    json_t *machine_code; /* of their kernels, by code_hash; the run is the same without it */
     json_t *extra;     /* keys that this version does not know */
     json_t *decisions; /* what an export says beyond the measurement; no part of its identity */
 } ww_run;

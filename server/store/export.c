@@ -6,6 +6,7 @@
 #include "core/db/ancestry.h"
 #include "core/db/sql_json.h"
 #include "server/store/decisions.h"
+#include "core/run/kernels.h"
 
 const char *const ww_run_detail_names[WW_RUN_DETAIL_COUNT] = {"samples", "summaries"};
 
@@ -111,6 +112,7 @@ static int take_result(sqlite3_stmt *row, void *run, ww_err *err)
     result->policy_params = next_json(&at);
     result->role = (ww_role)next_choice(&at, ww_role_names, WW_ROLE_COUNT);
     result->code_hash = next_copy(&at);
+    result->kernels = next_json(&at);
     result->status = (ww_status)next_choice(&at, ww_status_names, WW_STATUS_COUNT);
     result->message = next_copy(&at);
     result->bytes = next_int(&at);
@@ -136,7 +138,8 @@ static int load_results(ww_db *db, int64_t id, const ww_result_filter *filter, w
         "SELECT coalesce(json_extract(renamed_from, '$.benchmark'), plain_name),"
         " coalesce(json_extract(renamed_from, '$.axes'), axes), iif(renamed_from IS NULL, "
         "axis_order, '[]'), policy,"
-        " (SELECT json FROM policy_params WHERE id = policy_params_id), role, code_hash, status,"
+        " (SELECT json FROM policy_params WHERE id = policy_params_id), role, code_hash,"
+" (SELECT json FROM kernel_list WHERE id = kernel_list_id), status,"
         " message, bytes, items, coalesce(sm_clock_mhz, 0), stop_reason, throttled_samples, extra,"
         " metrics, metric = 'time', sample_count, mean, median, min, stddev, q1, q3, level, "
         "round_error,"
@@ -144,6 +147,30 @@ static int load_results(ww_db *db, int64_t id, const ww_result_filter *filter, w
         " FROM result" FILTERED("= ?1") " ORDER BY position",
         WW_ARGS(ww_arg_int(id), FILTER_ARGS(filter), ww_arg_int(detail == WW_WITH_SAMPLES)),
         take_result, run, err);
+}
+
+static int take_code(sqlite3_stmt *row, void *all, ww_err *err)
+{
+    (void)err;
+    json_object_set_new(
+        all, ww_column_text(row, 0),
+        json_pack("{siss}", "sm", sqlite3_column_int(row, 1), "base64", ww_column_text(row, 2)));
+    return 0;
+}
+
+static int load_machine_code(ww_db *db, int64_t id, ww_run *run, ww_err *err)
+{
+    json_t *all = json_object();
+    int rc = ww_sql_each(db,
+                         "SELECT code_hash, sm, base64 FROM machine_code WHERE code_hash IN"
+                         " (SELECT json_extract(value, '$.code_hash')"
+                         "  FROM kernel_list AS list, json_each(list.json)"
+                         "  WHERE list.id IN (SELECT kernel_list_id FROM result WHERE run_id = ?))",
+                         WW_ARGS(ww_arg_int(id)), take_code, all, err);
+
+    ww_run_take_machine_code(run, all);
+    json_decref(all);
+    return rc;
 }
 
 static int take_text(sqlite3_stmt *row, void *list, ww_err *err)
@@ -212,7 +239,7 @@ int ww_db_load_run(ww_db *db, int64_t id, const ww_result_filter *filter, ww_run
         (detail == WW_WITH_SAMPLES &&
          ww_db_load_decisions(db, id, !filter->benchmark && !filter->policy && !filter->axes,
                               &run->decisions, err)) ||
-        load_results(db, id, filter, detail, run, err);
+        load_results(db, id, filter, detail, run, err) || (detail == WW_WITH_SAMPLES && load_machine_code(db, id, run, err));
     return ww_db_end(db, failed ? -1 : 0, err);
 }
 

@@ -135,14 +135,6 @@ static const ww_device_ops ops = {
     .launch = ww_cuda_launch,
 };
 
-/* As nvidia-smi shows it. */
-static void print_uuid(const unsigned char uuid[16], char *text)
-{
-    text += sprintf(text, "GPU");
-    for (int i = 0; i < 16; i++)
-        text += sprintf(text, "%s%02x", i != 2 && i <= 10 && i % 2 == 0 ? "-" : "", uuid[i]);
-}
-
 static int describe(int handle, ww_device_info *info, ww_err *err)
 {
     int major, minor, cache_bytes, shared_bytes;
@@ -161,7 +153,7 @@ static int describe(int handle, ww_device_info *info, ww_err *err)
     info->compute_capability = 10 * major + minor;
     info->cache_bytes = (size_t)cache_bytes;
     info->shared_bytes = (size_t)shared_bytes;
-    print_uuid(uuid, info->uuid);
+    ww_cuda_print_uuid(uuid, info->uuid);
     snprintf(info->toolkit, sizeof info->toolkit, "%s", ww_nvrtc_version(err));
     ww_nvml_driver_version(info->driver, sizeof info->driver);
     return 0;

@@ -112,6 +112,8 @@ static void list_variables(const attempt *now, ww_strings *variables)
     ww_strings_add(variables, "WARPWATCH_TOKEN");
     if (now->execution->only)
         *WW_PUSH(variables) = ww_format("WARPWATCH_ONLY=%s", now->execution->only);
+    if (now->execution->variables)
+        ww_strings_extend(variables, now->execution->variables);
 }
 
 /* `option` and `value` follow the arguments, unless they are NULL. */
@@ -239,9 +241,9 @@ int ww_execute(const ww_execution *execution, ww_runs *runs, ww_err *err)
     ww_runs measured = {0};
     int rc = measure(&now, &measured, err);
 
-    if (rc)
+    if (rc && !execution->profiles)
         ww_child_show_output(&now.child);
-    else
+    else if (!execution->profiles)
         ww_child_show_warnings(&now.child, execution->program->name);
     ww_runs_move(&measured, runs);
     end(&now);

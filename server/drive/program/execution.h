@@ -28,6 +28,8 @@ typedef struct {
     const char *stem;            /* of the files that it writes, within a work folder (folder.h) */
     const ww_strings *arguments; /* in place of the program's own */
     const char *only;            /* a file for the harness's --only, or NULL */
+    const ww_strings *variables; /* further ones, as NAME=VALUE; or NULL */
+    bool profiles; /* it is for the kernels (profile.h), so its output is never shown */
 } ww_execution;
 
 /* Whether the command is the path of a file, which the shell must not take apart. */

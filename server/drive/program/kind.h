@@ -22,6 +22,9 @@ typedef struct {
     json_t *(*find_states)(const char *listing, const ww_strings *arguments, const json_t *series);
     /* Appends the arguments that measure only those states, with the user's other settings. */
     void (*select)(const ww_strings *arguments, const json_t *states, ww_strings *selected);
+    /* Appends the arguments that run each state once, between cuProfilerStart and cuProfilerStop.
+     * NULL if the kind has no such way. */
+    void (*profile)(const ww_strings *arguments, ww_strings *profiling);
 } ww_program_kind;
 
 extern const ww_program_kind ww_kind_harness, ww_kind_nvbench, ww_kind_gbench;

@@ -237,6 +237,18 @@ static void select_states(const ww_strings *arguments, const json_t *states, ww_
             ww_strings_add(selected, json_string_value(word));
 }
 
+static void profile(const ww_strings *arguments, ww_strings *profiling)
+{
+    ww_strings_add(profiling, "--profile");
+    add_without_outputs(arguments, 0, profiling);
+    for (size_t at = next_choice(arguments, 0); at < arguments->count;
+         at = next_choice(arguments, at + 2)) {
+        ww_strings_add(profiling, arguments->at[at]);
+        ww_strings_add(profiling, arguments->at[at + 1]);
+        add_without_outputs(arguments, at + 2, profiling);
+    }
+}
+
 const ww_program_kind ww_kind_nvbench = {
     "nvbench",
     .help_text = "NVBench v",
@@ -245,4 +257,5 @@ const ww_program_kind ww_kind_nvbench = {
     .list_option = "--jsonlist-benches",
     .find_states = find_states,
     .select = select_states,
+    .profile = profile,
 };

@@ -6,6 +6,7 @@
 #include "core/base/alloc.h"
 #include "core/base/file.h"
 #include "core/base/hash.h"
+#include "server/drive/program/profile.h"
 #include "server/drive/program/signals.h"
 
 enum {
@@ -25,6 +26,11 @@ void ww_program_identify(ww_program_setting *setting, ww_program *program)
             program->kind = *kind;
     free(help);
     ww_signals_release();
+}
+
+static int execute(const ww_execution *execution, ww_runs *runs, ww_err *err)
+{
+    return (execution->profiles ? ww_execute_profile : ww_execute)(execution, runs, err);
 }
 
 /* Undoes --label and --policy-axis, of which the program knows nothing. */
@@ -60,7 +66,7 @@ static int execute_only(ww_execution execution, const ww_selection *selection, w
     char *path = ww_format("%s.only", execution.stem), *text = ww_json_canonical(report);
 
     execution.only = path;
-    int rc = ww_file_write(path, text, strlen(text), err) ? -1 : ww_execute(&execution, runs, err);
+    int rc = ww_file_write(path, text, strlen(text), err) ? -1 : execute(&execution, runs, err);
     free(text);
     free(path);
     json_decref(report);
@@ -91,14 +97,16 @@ static int execute_states(const ww_execution *whole, const json_t *states, ww_ru
          first += STATES_PER_EXECUTION) {
         char *stem = first ? ww_format("%s-%zu", whole->stem, first) : ww_strdup(whole->stem);
         json_t *batch = json_array();
+        ww_execution part = *whole;
         ww_strings arguments = {0};
 
         for (size_t i = first; i < WW_MIN(first + STATES_PER_EXECUTION, json_array_size(states));
              i++)
             json_array_append(batch, json_array_get(states, i));
         whole->program->kind->select(whole->arguments, batch, &arguments);
-        rc |= ww_execute(&(ww_execution){whole->setting, whole->program, stem, &arguments}, runs,
-                         rc ? &(ww_err){0} : err);
+        part.stem = stem;
+        part.arguments = &arguments;
+        rc |= execute(&part, runs, rc ? &(ww_err){0} : err);
         ww_strings_free(&arguments);
         json_decref(batch);
         free(stem);
@@ -164,7 +172,7 @@ static int measure_shard(const ww_execution *execution, const ww_selection *sele
     if (json_array_size(states) >= (size_t)shard.count) {
         rc = execute_states(execution, share, runs, err);
     } else if (selection->position % (size_t)shard.count == (size_t)shard.index) {
-        rc = ww_execute(execution, runs, err);
+        rc = execute(execution, runs, err);
         shard = (ww_shard){0, 1};
     }
     for (ww_run *run = runs->at + first; run < runs->at + runs->count; run++)
@@ -187,27 +195,83 @@ static void add_harness_options(const ww_program_setting *setting, const ww_sele
                                        : ww_strdup("--shard=none");
 }
 
-int ww_program_measure(ww_program_setting *setting, ww_program *program,
-                       const ww_selection *selection, const char *stem, ww_runs *runs, ww_err *err)
+/* `harness_kernels` is the value of the harness's --kernels, or NULL to leave that to the user. */
+static int execute_selection(ww_execution execution, const ww_selection *selection,
+                             const char *harness_kernels, ww_runs *runs, ww_err *err)
 {
-    ww_strings arguments = {0};
-    ww_execution execution = {setting, program, stem, &arguments};
+    const ww_program *program = execution.program;
+    ww_strings arguments = {0}, variables = {0};
     int rc;
 
-    if (selection->series || selection->shard.count)
-        ww_program_identify(setting, program);
     ww_strings_extend(&arguments, &program->arguments);
     if (program->kind == &ww_kind_harness)
-        add_harness_options(setting, selection, &arguments);
+        add_harness_options(execution.setting, selection, &arguments);
+    if (harness_kernels)
+        *WW_PUSH(&variables) = ww_format("WARPWATCH_KERNELS=%s", harness_kernels);
+    execution.arguments = &arguments;
+    execution.variables = &variables;
     if (selection->series)
         rc = measure_series(&execution, selection, runs, err);
     else if (selection->shard.count && program->kind != &ww_kind_harness)
         rc = measure_shard(&execution, selection, runs, err);
     else
-        rc = ww_execute(&execution, runs, err);
-    /* One that writes run documents has no filters of which --help would tell. */
-    if (!program->kind && runs->count && !ww_run_is_converted(&runs->at[0]))
-        program->kind = &ww_kind_other;
+        rc = execute(&execution, runs, err);
+    ww_strings_free(&variables);
     ww_strings_free(&arguments);
     return rc;
+}
+
+int ww_program_kernels(ww_program_setting *setting, ww_program *program,
+                       const ww_selection *selection, const char *stem, ww_runs *runs, ww_err *err)
+{
+    char *own_stem = ww_format("%s-kernels", stem);
+    int rc = 0;
+
+    ww_program_identify(setting, program);
+    ww_execution execution = {setting, program, own_stem, .profiles = program->kind->profile};
+    if (execution.profiles && hides_a_choice(program))
+        rc = WW_FAIL(err, "-b is part of its command; give that after '--'");
+    else if (execution.profiles || program->kind == &ww_kind_harness)
+        rc = execute_selection(execution, selection, "only", runs, err);
+    free(own_stem);
+    if (ww_was_interrupted())
+        return WW_FAIL(err, "it was interrupted");
+    if (rc)
+        ww_remark(&setting->remarks, "warning: kernels are not recorded: %s", err->message);
+    return 0;
+}
+
+/* The harness has recorded its own. */
+static int add_kernels(const ww_execution *timed, const ww_selection *selection, ww_runs *runs,
+                       ww_err *err)
+{
+    const ww_program_kind *kind = timed->program->kind;
+    ww_runs profiled = {0};
+
+    if (!runs->count || !kind || !kind->profile || selection->without_kernels)
+        return 0;
+    int rc =
+        ww_program_kernels(timed->setting, timed->program, selection, timed->stem, &profiled, err);
+    for (size_t i = 0; i < runs->count; i++)
+        ww_attach_kernels(&profiled, &runs->at[i]);
+    ww_runs_free(&profiled);
+    return rc;
+}
+
+int ww_program_measure(ww_program_setting *setting, ww_program *program,
+                       const ww_selection *selection, const char *stem, ww_runs *runs, ww_err *err)
+{
+    ww_execution execution = {setting, program, stem};
+    ww_runs measured = {0};
+
+    if (selection->series || selection->shard.count)
+        ww_program_identify(setting, program);
+    bool failed = execute_selection(execution, selection, selection->without_kernels ? "off" : NULL,
+                                    &measured, err) ||
+                  add_kernels(&execution, selection, &measured, err);
+    /* One that writes run documents has no filters of which --help would tell. */
+    if (!program->kind && measured.count && !ww_run_is_converted(&measured.at[0]))
+        program->kind = &ww_kind_other;
+    ww_runs_move(&measured, runs);
+    return failed ? -1 : 0;
 }
