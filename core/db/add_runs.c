@@ -213,7 +213,8 @@ static int add_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes,
     if (is_excluded(decisions) &&
         ww_db_exclude_run(db, ids.run, ww_json_member(decisions, "note"), err))
         return -1;
-    if (is_new && (ww_db_add_machine_code(db, run->machine_code, err) || ww_db_add_program_results(db, run, ids.run, ids.device, err) ||
+    if (is_new && (ww_db_add_machine_code(db, run->machine_code, err) ||
+                   ww_db_add_program_results(db, run, ids.run, ids.device, err) ||
                    ww_db_apply_renames(db, ids.run, err) < 0 || queue_new_run(db, ids.run, err)))
         return -1;
     *added += is_new;

@@ -63,7 +63,8 @@ int ww_db_drop_unused_names(ww_db *db, ww_err *err)
 
         "DELETE FROM machine_code WHERE code_hash NOT IN (SELECT atom"
         " FROM kernel_list AS list, json_tree(list.json)"
-        " WHERE key = 'code_hash' AND atom NOT NULL AND list.id IN (SELECT kernel_list_id FROM result));"
+        " WHERE key = 'code_hash' AND atom NOT NULL AND list.id IN (SELECT kernel_list_id FROM "
+        "result));"
 
         "DELETE FROM program_benchmark AS pair WHERE NOT EXISTS (SELECT 1 FROM state"
         "  CROSS JOIN series ON state_id = state.id CROSS JOIN result ON series_id = series.id"

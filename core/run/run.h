@@ -99,8 +99,8 @@ typedef struct {
         size_t count;
     } results;
     json_t *machine_code; /* of their kernels, by code_hash; the run is the same without it */
-    json_t *extra;     /* keys that this version does not know */
-    json_t *decisions; /* what an export says beyond the measurement; no part of its identity */
+    json_t *extra;        /* keys that this version does not know */
+    json_t *decisions;    /* what an export says beyond the measurement; no part of its identity */
 } ww_run;
 
 typedef struct {

@@ -5,8 +5,8 @@
 #include "core/base/alloc.h"
 #include "core/db/ancestry.h"
 #include "core/db/sql_json.h"
-#include "server/store/decisions.h"
 #include "core/run/kernels.h"
+#include "server/store/decisions.h"
 
 const char *const ww_run_detail_names[WW_RUN_DETAIL_COUNT] = {"samples", "summaries"};
 
@@ -139,7 +139,7 @@ static int load_results(ww_db *db, int64_t id, const ww_result_filter *filter, w
         " coalesce(json_extract(renamed_from, '$.axes'), axes), iif(renamed_from IS NULL, "
         "axis_order, '[]'), policy,"
         " (SELECT json FROM policy_params WHERE id = policy_params_id), role, code_hash,"
-" (SELECT json FROM kernel_list WHERE id = kernel_list_id), status,"
+        " (SELECT json FROM kernel_list WHERE id = kernel_list_id), status,"
         " message, bytes, items, coalesce(sm_clock_mhz, 0), stop_reason, throttled_samples, extra,"
         " metrics, metric = 'time', sample_count, mean, median, min, stddev, q1, q3, level, "
         "round_error,"
@@ -239,7 +239,8 @@ int ww_db_load_run(ww_db *db, int64_t id, const ww_result_filter *filter, ww_run
         (detail == WW_WITH_SAMPLES &&
          ww_db_load_decisions(db, id, !filter->benchmark && !filter->policy && !filter->axes,
                               &run->decisions, err)) ||
-        load_results(db, id, filter, detail, run, err) || (detail == WW_WITH_SAMPLES && load_machine_code(db, id, run, err));
+        load_results(db, id, filter, detail, run, err) ||
+        (detail == WW_WITH_SAMPLES && load_machine_code(db, id, run, err));
     return ww_db_end(db, failed ? -1 : 0, err);
 }
 
