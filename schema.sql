@@ -245,6 +245,9 @@ CREATE TABLE triage (
     note       TEXT,
     link       TEXT,
     triaged_at TEXT NOT NULL,
+    -- The change's values when its state was set. If it grows well beyond them, it is a new change.
+    seen_before REAL,
+    seen_after  REAL,
     triaged_by TEXT -- the name of the token that it was last changed with
 ) STRICT;
 
@@ -272,9 +275,13 @@ CREATE TABLE notice (
 
 CREATE TABLE analysis (
     pending      INTEGER NOT NULL CHECK (pending IN (0, 1)),
-    series_bound INTEGER NOT NULL -- the number of judged series, rounded up to a power of 2
+    series_bound INTEGER NOT NULL, -- the number of main's judged series, rounded up to a power of 2
+    version      INTEGER NOT NULL, -- of the method; a program with another judges everything again
+    -- The runs up to this id were stored by 0.1.0, when no run said whether it chose a part of its
+    -- suite. So none of them shows that a series is missing.
+    last_old_run INTEGER NOT NULL
 ) STRICT;
-INSERT INTO analysis VALUES (0, 0);
+INSERT INTO analysis VALUES (0, 0, 0, 0);
 
 -- The series that only excluded runs have measured. They are neither counted nor listed.
 CREATE TABLE excluded_series (
@@ -300,16 +307,27 @@ CREATE INDEX main_commit_by_position ON main_commit(position);
 -- The runs that make up the main trend: clean, not excluded, of a main commit, of no pull request.
 CREATE TABLE main_run (
     run_id INTEGER PRIMARY KEY REFERENCES run(id),
-    movers INTEGER NOT NULL -- its results that jumped since the device's previous commit, or -1
-                            -- while they wait to be counted again
+    -- How many of its results jumped since the device's previous commit, and how many could be
+    -- compared. jumps is -1 while they wait to be counted again.
+    jumps    INTEGER NOT NULL,
+    compared INTEGER NOT NULL
 ) STRICT;
 
--- Where the analysis of a long series resumes. The changes before seam_id are settled: they rest on
+-- A series that has often jumped or failed, and come back, in its last 80 commits at most.
+CREATE TABLE series_flakiness (
+    series_id INTEGER PRIMARY KEY REFERENCES series(id),
+    commits   INTEGER NOT NULL, -- how many were looked at
+    jumps     INTEGER NOT NULL,
+    largest   REAL,             -- of those jumps, as a fraction; NULL if there was none
+    failures  INTEGER NOT NULL
+) STRICT;
+
+-- Where the analysis of a long series resumes. The changes before boundary_id are settled: they rest on
 -- the results up to settled_id, and stand until one of those changes.
 CREATE TABLE checkpoint (
     series_id  INTEGER PRIMARY KEY REFERENCES series(id),
     start_id   INTEGER NOT NULL REFERENCES git_commit(id), -- the first commit to read again
-    seam_id    INTEGER NOT NULL REFERENCES git_commit(id),
+    boundary_id    INTEGER NOT NULL REFERENCES git_commit(id),
     settled_id INTEGER NOT NULL REFERENCES git_commit(id)
 ) STRICT;
 
@@ -317,13 +335,13 @@ CREATE TABLE checkpoint (
 CREATE TABLE change (
     id               TEXT PRIMARY KEY,
     series_id        INTEGER NOT NULL REFERENCES series(id),
-    kind             TEXT NOT NULL CHECK (kind IN ('step', 'failure', 'outpaced')),
+    kind             TEXT NOT NULL CHECK (kind IN ('step', 'failure', 'outpaced', 'missing')),
     worse            INTEGER NOT NULL CHECK (worse IN (0, 1)),
     confirmed        INTEGER NOT NULL CHECK (confirmed IN (0, 1)),
     gradual          INTEGER NOT NULL CHECK (gradual IN (0, 1)),
-    previous_run_id  INTEGER REFERENCES run(id), -- NULL if it was outpaced from the start
-    run_id           INTEGER NOT NULL REFERENCES run(id),
-    fixed_run_id     INTEGER REFERENCES run(id),
+    previous_run_id  INTEGER REFERENCES run(id), -- NULL if it was so from the start
+    run_id           INTEGER NOT NULL REFERENCES run(id), -- for 'missing', it may lack the result
+    fixed_run_id     INTEGER REFERENCES run(id), -- where it ended, whether fixed or lapsed
     before           REAL, -- in the series' unit
     after            REAL,
     noise            REAL,
@@ -334,6 +352,7 @@ CREATE TABLE change (
     environment_diff TEXT NOT NULL,
     -- Later results no longer bear it out. The row stays, so that its id and triage return with it.
     withdrawn        INTEGER NOT NULL CHECK (withdrawn IN (0, 1)),
+    tail             INTEGER NOT NULL DEFAULT 0 CHECK (tail IN (0, 1)), -- in the slowest samples
     -- Orders changes worst first. Each term outweighs all that follow it, so from 16 on the change
     -- is for the worse and not fixed. The last is its size, below 1.
     severity         REAL AS (16 * (worse AND fixed_run_id IS NULL) + 8 * (kind <> 'outpaced')
@@ -520,8 +539,10 @@ JOIN json_each(round.value) AS sample;
 -- One row for each change on the main branch, with the keys of `warpwatch changes --json`.
 CREATE VIEW changes AS SELECT
     change.id,                            -- stays the same through re-analysis
-    change.series_id, state.benchmark, state.axes, series.policy, device.name AS device, result.role,
-    change.kind,                          -- 'step', 'failure' or 'outpaced'
+    change.series_id, state.benchmark, state.axes, series.policy, device.name AS device,
+    coalesce(result.role, (SELECT role FROM result WHERE series_id = change.series_id
+                           ORDER BY run_id DESC LIMIT 1)) AS role,
+    change.kind,                          -- 'step', 'failure', 'missing' or 'outpaced'
     git_commit.sha AS "commit",           -- commit_sha again; a word of SQL, so it needs quotes
     git_commit.sha AS commit_sha,         -- the first commit measured with the change
     git_commit.subject AS commit_subject, place.position AS main_position,
@@ -542,30 +563,39 @@ CREATE VIEW changes AS SELECT
                                           -- NULL for a failure; both are NULL for other metrics
     change.noise,                         -- the deviation of one run, as a fraction
     rival.policy AS better_policy,        -- the policy that outpaces the default
-    result.status, result.message,
+    coalesce(result.status, 'missing') AS status,
+                                          -- of the result at commit_sha; 'missing' if there is none
+    result.message,
     change.cause,                         -- 'policy', 'code', 'environment' or 'unknown'
     change.policy_diff,                   -- JSON: {"lookahead.stages": {"old": 3, "new": 1}}
     change.environment_diff,              -- JSON, like policy_diff
     iif(change.confirmed, 'confirmed', 'provisional') AS confidence,
                                           -- 'confirmed' or 'provisional'
-    iif(change.fixed_run_id IS NULL, coalesce(triage.state, 'open'), 'fixed') AS state,
-                                          -- 'open', 'acknowledged', 'ignored' or 'fixed'
-    fixed_commit.sha AS fixed_commit,     -- the commit at which the series was back
+    CASE WHEN change.fixed_run_id IS NULL THEN coalesce(triage.state, 'open')
+         WHEN EXISTS (SELECT 1 FROM result WHERE series_id = change.series_id
+                      AND run_id = change.fixed_run_id AND status = 'ok') THEN 'fixed'
+         ELSE 'lapsed' END AS state,      -- 'open', 'acknowledged', 'ignored', 'fixed', or 'lapsed'
+                                          -- once its series is gone or fails in another way
+    fixed_commit.sha AS fixed_commit,     -- the commit at which it was fixed, or lapsed
     triage.note,                          -- left by `warpwatch triage`
     triage.link,                          -- to an issue, left by `warpwatch triage`
     series.metric, series.unit,
     change.before,                        -- as before_ns, for any metric and in its unit
     change.after,                         -- as after_ns, likewise
     change.worse,                         -- 1 if the metric got worse, or the result failed
-    triage.triaged_by                     -- the name of the token that it was last triaged with
+    triage.triaged_by,                    -- the name of the token that it was last triaged with
+    change.tail,                          -- 1 if the slowest samples moved more than the level;
+                                          -- before and after are then means
+    change.series_id IN (SELECT series_id FROM series_flakiness) AS flaky
+                                          -- 1 if its series is in the view flaky
 FROM change
 JOIN series ON series.id = change.series_id
 JOIN state ON state.id = series.state_id
 JOIN device ON device.id = series.device_id
-JOIN result ON result.series_id = change.series_id AND result.run_id = change.run_id
 JOIN run ON run.id = change.run_id
 JOIN git_commit ON git_commit.id = run.commit_id
 JOIN main_commit AS place ON place.commit_id = run.commit_id
+LEFT JOIN result ON result.series_id = change.series_id AND result.run_id = change.run_id
 LEFT JOIN run AS previous_run ON previous_run.id = change.previous_run_id
 LEFT JOIN git_commit AS previous_commit ON previous_commit.id = previous_run.commit_id
 LEFT JOIN main_commit AS previous_place ON previous_place.commit_id = previous_run.commit_id
@@ -575,8 +605,22 @@ LEFT JOIN series AS rival ON rival.id = change.rival_id
 LEFT JOIN triage ON triage.change_id = change.id
 WHERE NOT change.withdrawn;
 
--- The slowdowns and failures that are confirmed and still open, without those of peers and ceilings:
--- what `warpwatch check --fail-on open` fails for. The rest are in `changes`.
+-- The slowdowns, failures and missing series that are confirmed and still open, without those of
+-- peers and ceilings: what `warpwatch check` fails for. The rest are in `changes`.
 CREATE VIEW regressions AS SELECT * FROM changes
 WHERE direction = 'slower' AND state = 'open' AND confidence = 'confirmed' AND kind <> 'outpaced'
   AND role NOT IN ('peer', 'ceiling');
+
+-- One row for each series that has often jumped or failed on main, and come back by itself.
+CREATE VIEW flaky AS SELECT
+    series_flakiness.series_id, state.benchmark, state.axes, series.policy, device.name AS device,
+    series.metric,
+    series_flakiness.commits,             -- how many of its newest commits were looked at
+    series_flakiness.jumps,               -- how often it moved far beyond its noise and came back
+    series_flakiness.largest AS largest_jump,
+                                          -- as a fraction; NULL if there was none
+    series_flakiness.failures             -- how often it failed and was ok again
+FROM series_flakiness
+JOIN series ON series.id = series_flakiness.series_id
+JOIN state ON state.id = series.state_id
+JOIN device ON device.id = series.device_id;

@@ -30,6 +30,33 @@ static char *text_or_null(const char *text)
     return *text ? ww_utf8_repair(text) : NULL;
 }
 
+static void add_choice(const char *option, const char *value, ww_buf *out)
+{
+    if (value)
+        ww_buf_printf(out, "%s%s %s", out->size ? " " : "", option, value);
+}
+
+/* The options that choose a part of the suite, or NULL. What a report names differs from one run to
+ * the next, so a run with --only has a selection that no other run shares. */
+static json_t *describe_selection(const ww_arguments *args, const ww_run *run)
+{
+    ww_buf text = {0};
+
+    for (const ww_scope *scope = args->scopes.at; scope < args->scopes.at + args->scopes.count;
+         scope++) {
+        add_choice("-b", scope->benchmark, &text);
+        for (size_t i = 0; i < scope->axes.count; i++)
+            add_choice("-a", scope->axes.at[i], &text);
+        for (size_t i = 0; i < scope->policies.count; i++)
+            add_choice("--policy", scope->policies.at[i], &text);
+        add_choice("--cache", scope->cache, &text);
+    }
+    add_choice("--only, in run", args->only ? run->id : NULL, &text);
+    json_t *selection = text.size ? ww_json_text(text.data) : NULL;
+    ww_buf_free(&text);
+    return selection;
+}
+
 /* What the dashboard needs to print a command that measures a result again. */
 static json_t *describe_source(const ww_sweep_settings *settings)
 {
@@ -56,6 +83,8 @@ static int begin_run(const ww_sweep_settings *settings, const ww_target *target,
     run->device.driver = text_or_null(info->driver);
     run->environment = json_pack("{ss*}", "toolkit", *info->toolkit ? info->toolkit : NULL);
     run->extra = describe_source(settings);
+    json_object_set_new(json_object_get(run->extra, "source"), "selection",
+                        describe_selection(settings->args, run));
     /* Until its sweep has come to the end, so that no one takes what it lacks for removed. */
     json_object_set_new(json_object_get(run->extra, "source"), "unfinished", json_true());
     if (settings->plan->shard.count && !target->is_idle) {

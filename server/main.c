@@ -18,6 +18,7 @@ static const struct {
     {"export", ww_command_export, "write stored runs as run documents or CSV"},
     {"check", ww_command_check, "judge one commit, and fail if it is a regression"},
     {"changes", ww_command_changes, "list what has changed on the main branch"},
+    {"flaky", ww_command_flaky, "list the series that often jump or fail, and come back"},
     {"compare", ww_command_compare, "compare two commits or two result files"},
     {"ab", ww_command_ab, "run two builds alternately and compare them, with no database"},
     {"bisect", ww_command_bisect, "find the commit that made a change"},

@@ -84,12 +84,12 @@ static const char *const move_results[] = {
     " CROSS JOIN state USING (benchmark, axes) WHERE plain_name = ?1 ORDER BY run_id, position",
 
     "UPDATE change SET series_id = new_series FROM " MOVES
-    " WHERE series_id = old_series AND run_id = moved_run",
+    " WHERE series_id = old_series AND moved_run = iif(kind = 'missing', previous_run_id, run_id)",
 
     /* Where the main trend mixed programs, a run's jumps were counted against another program. */
     "WITH trend AS (SELECT DISTINCT run.id, program FROM result CROSS JOIN main_run USING (run_id)"
     "  CROSS JOIN run ON run.id = run_id WHERE series_id IN " ITS_SERIES ")"
-    " UPDATE main_run SET movers = -1 WHERE run_id IN (SELECT id FROM trend)"
+    " UPDATE main_run SET jumps = -1 WHERE run_id IN (SELECT id FROM trend)"
     " AND (SELECT count(DISTINCT coalesce(program, '')) FROM trend) > 1",
 
     "UPDATE result SET series_id = new_series FROM " MOVES
@@ -100,6 +100,8 @@ static const char *const move_results[] = {
     " WHERE series_id IN " ITS_SERIES,
 
     "DELETE FROM checkpoint WHERE series_id IN " ITS_SERIES,
+
+    "DELETE FROM series_flakiness WHERE series_id IN " ITS_SERIES,
 
     "DELETE FROM analysis_queue WHERE series_id IN " ITS_SERIES,
 

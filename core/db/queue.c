@@ -13,11 +13,25 @@ static int take_state(sqlite3_stmt *row, void *state, ww_err *err)
 
 int ww_db_load_analysis_state(ww_db *db, ww_analysis_state *state, ww_err *err)
 {
-    return ww_sql_each(db,
-                       "SELECT pending, series_bound,"
-                       " (SELECT count(*) FROM series WHERE better <> 'none'"
-                       "  AND id NOT IN (SELECT series_id FROM excluded_series)) FROM analysis",
-                       NULL, take_state, state, err);
+    return ww_sql_each(db, "SELECT pending, series_bound, version FROM analysis", NULL, take_state,
+                       state, err);
+}
+
+int ww_db_count_main_series(ww_db *db, int64_t *count, ww_err *err)
+{
+    return ww_sql_int(
+        db,
+        "SELECT count(*) FROM series WHERE better <> 'none' AND EXISTS (SELECT 1"
+        " FROM result CROSS JOIN main_run USING (run_id) WHERE series_id = series.id)",
+        NULL, count, err);
+}
+
+int ww_db_forget_analysis(ww_db *db, ww_err *err)
+{
+    return ww_sql_script(db,
+                         "UPDATE main_run SET jumps = -1;"
+                         "REPLACE INTO analysis_queue SELECT id, 0 FROM series",
+                         err);
 }
 
 int ww_db_request_analysis(ww_db *db, ww_err *err)
@@ -53,7 +67,7 @@ static int take_queued(sqlite3_stmt *row, void *context, ww_err *err)
     return 0;
 }
 
-int ww_db_take_queue(ww_db *db, int64_t series_bound, ww_queue *queue, ww_err *err)
+int ww_db_take_queue(ww_db *db, const ww_analysis_state *done, ww_queue *queue, ww_err *err)
 {
     if (ww_sql_each(db,
                     "SELECT affected.id, min(since) FROM analysis_queue"
@@ -65,8 +79,8 @@ int ww_db_take_queue(ww_db *db, int64_t series_bound, ww_queue *queue, ww_err *e
                     WW_ARGS(ww_arg_text(WW_DEFAULT_POLICY)), take_queued, queue, err) ||
         ww_sql_run(db, "DELETE FROM analysis_queue", NULL, err))
         return -1;
-    return ww_sql_run(db, "UPDATE analysis SET pending = 0, series_bound = ?",
-                      WW_ARGS(ww_arg_int(series_bound)), err);
+    return ww_sql_run(db, "UPDATE analysis SET pending = 0, series_bound = ?, version = ?",
+                      WW_ARGS(ww_arg_int(done->series_bound), ww_arg_int(done->version)), err);
 }
 
 static int take_checkpoint(sqlite3_stmt *row, void *checkpoint, ww_err *err)
@@ -80,9 +94,9 @@ static int take_checkpoint(sqlite3_stmt *row, void *checkpoint, ww_err *err)
 int ww_db_load_checkpoint(ww_db *db, int64_t series, ww_checkpoint *checkpoint, ww_err *err)
 {
     *checkpoint = (ww_checkpoint){0};
-    return ww_sql_each(db,
-                       "SELECT start_id, seam_id, settled_id FROM checkpoint WHERE series_id = ?",
-                       WW_ARGS(ww_arg_int(series)), take_checkpoint, checkpoint, err);
+    return ww_sql_each(
+        db, "SELECT start_id, boundary_id, settled_id FROM checkpoint WHERE series_id = ?",
+        WW_ARGS(ww_arg_int(series)), take_checkpoint, checkpoint, err);
 }
 
 int ww_db_save_checkpoint(ww_db *db, int64_t series, const ww_checkpoint *checkpoint, ww_err *err)
@@ -90,10 +104,10 @@ int ww_db_save_checkpoint(ww_db *db, int64_t series, const ww_checkpoint *checkp
     if (!checkpoint->settled)
         return ww_sql_run(db, "DELETE FROM checkpoint WHERE series_id = ?",
                           WW_ARGS(ww_arg_int(series)), err);
-    return ww_sql_run(
-        db,
-        "REPLACE INTO checkpoint (series_id, start_id, seam_id, settled_id) VALUES (?, ?, ?, ?)",
-        WW_ARGS(ww_arg_int(series), ww_arg_int(checkpoint->start), ww_arg_int(checkpoint->seam),
-                ww_arg_int(checkpoint->settled)),
-        err);
+    return ww_sql_run(db,
+                      "REPLACE INTO checkpoint (series_id, start_id, boundary_id, settled_id) "
+                      "VALUES (?, ?, ?, ?)",
+                      WW_ARGS(ww_arg_int(series), ww_arg_int(checkpoint->start),
+                              ww_arg_int(checkpoint->boundary), ww_arg_int(checkpoint->settled)),
+                      err);
 }

@@ -6,10 +6,16 @@
 
 typedef struct {
     bool pending;
-    int64_t series_bound, series_count;
+    int64_t series_bound, version;
 } ww_analysis_state;
 
 int ww_db_load_analysis_state(ww_db *db, ww_analysis_state *state, ww_err *err);
+
+/* How many series of the main trend can be judged. */
+int ww_db_count_main_series(ww_db *db, int64_t *count, ww_err *err);
+
+/* Has everything analysed again, including what was counted for each run. */
+int ww_db_forget_analysis(ww_db *db, ww_err *err);
 
 /* Calls for an analysis, which finds out for itself which runs have joined or left main. */
 int ww_db_request_analysis(ww_db *db, ww_err *err);
@@ -30,12 +36,12 @@ typedef struct {
 } ww_queue;
 
 /* Appends the series whose main trend is affected, and with each the default policy's series that
- * it may outpace. Leaves nothing pending, so call it within the transaction that does the work. */
-int ww_db_take_queue(ww_db *db, int64_t series_bound, ww_queue *queue, ww_err *err);
+ * it may outpace. Saves the state `done`, so call it within the transaction that does the work. */
+int ww_db_take_queue(ww_db *db, const ww_analysis_state *done, ww_queue *queue, ww_err *err);
 
 /* Commits, as in the table checkpoint; all 0 for none. */
 typedef struct {
-    int64_t start, seam, settled;
+    int64_t start, boundary, settled;
 } ww_checkpoint;
 
 int ww_db_load_checkpoint(ww_db *db, int64_t series, ww_checkpoint *checkpoint, ww_err *err);

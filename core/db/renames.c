@@ -87,9 +87,10 @@ static int intern_series(ww_db *db, int64_t old, int64_t state, int64_t device, 
 }
 
 /* ?1 is the old series, ?2 the new one, and ?3 the list of runs. */
-#define MOVABLE                                                                                    \
-    " series_id = ?1 AND run_id IN (SELECT value FROM json_each(?3) WHERE ?1 = ?2 OR NOT EXISTS"   \
+#define MOVABLE_BY(run)                                                                            \
+    " series_id = ?1 AND " run " IN (SELECT value FROM json_each(?3) WHERE ?1 = ?2 OR NOT EXISTS"  \
     "  (SELECT 1 FROM result AS taken WHERE taken.series_id = ?2 AND taken.run_id = value))"
+#define MOVABLE MOVABLE_BY("run_id")
 
 /* A change follows the result that first showed it, and so keeps its id and its triage. */
 static int move_results(job *work, const json_t *group, int64_t series, const char *renamed_from,
@@ -103,7 +104,10 @@ static int move_results(job *work, const json_t *group, int64_t series, const ch
 
     if (ww_sql_int(work->db, "SELECT count(*) FROM result WHERE" MOVABLE, keys, &movable, err) ||
         ww_sql_int(work->db, "SELECT json_array_length(?)", WW_ARGS(args[2]), &all, err) ||
-        ww_sql_run(work->db, "UPDATE change SET series_id = ?2 WHERE" MOVABLE, keys, err) ||
+        ww_sql_run(work->db,
+                   "UPDATE change SET series_id = ?2 WHERE" MOVABLE_BY(
+                       "iif(kind = 'missing', previous_run_id, run_id)"),
+                   keys, err) ||
         ww_sql_run(work->db, "UPDATE result SET series_id = ?2, renamed_from = ?4 WHERE" MOVABLE,
                    args, err))
         return -1;

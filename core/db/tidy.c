@@ -10,6 +10,11 @@
 #define RESULT_OF(run)                                                                             \
     "(SELECT run_id FROM result WHERE series_id = change.series_id AND run_id = " run ")"
 
+/* A missing series is a change of the result before it, which may have gone elsewhere. */
+#define LOST_GAPS                                                                                  \
+    "(SELECT id FROM change WHERE kind = 'missing' AND previous_run_id IS NULL"                    \
+    " AND series_id IN " LISTED ")"
+
 static const char *const tidy_steps[] = {
     "UPDATE change SET rival_id = NULL WHERE rival_id IN " LISTED,
 
@@ -17,7 +22,13 @@ static const char *const tidy_steps[] = {
         "previous_run_id") ", rival_id = NULL"
                            " WHERE series_id IN " LISTED,
 
+    "DELETE FROM triage WHERE change_id IN " LOST_GAPS,
+    "DELETE FROM announced_change WHERE change_id IN " LOST_GAPS,
+    "DELETE FROM change WHERE id IN " LOST_GAPS,
+
     "DELETE FROM checkpoint WHERE series_id IN " LISTED,
+
+    "DELETE FROM series_flakiness WHERE series_id IN " LISTED,
 
     "DELETE FROM analysis_queue WHERE series_id IN " LISTED,
 
@@ -46,7 +57,7 @@ int ww_db_recount_jumps(ww_db *db, const ww_ids *series, ww_err *err)
     char *list = ww_sql_id_list(series);
     int rc =
         ww_sql_run(db,
-                   "UPDATE main_run SET movers = -1"
+                   "UPDATE main_run SET jumps = -1"
                    " WHERE run_id IN (SELECT run_id FROM result WHERE series_id IN " LISTED ")",
                    WW_ARGS(ww_arg_text(list)), err);
 

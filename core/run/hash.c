@@ -107,6 +107,22 @@ static void add_result(ww_hash *outline, ww_hash *times, const ww_result *result
     json_decref(object);
 }
 
+/* An import notes which part of a suite a run is. The same file must still be the same run when it
+ * was first stored without such a note. */
+static void drop_import_notes(json_t *document)
+{
+    json_t *source = json_copy(json_object_get(document, "source"));
+    size_t size = json_object_size(source);
+
+    json_object_del(source, "selection");
+    json_object_del(source, "added_labels");
+    if (size && !json_object_size(source))
+        json_object_del(document, "source");
+    else if (size)
+        json_object_set(document, "source", source);
+    json_decref(source);
+}
+
 ww_run_hashes ww_run_hash(const ww_run *run)
 {
     ww_hash outline = {0}, content = {0};
@@ -122,6 +138,7 @@ ww_run_hashes ww_run_hash(const ww_run *run)
     }
     json_t *document = ww_run_to_json(&head);
     json_object_del(document, "id");
+    drop_import_notes(document);
     add_value(&outline, document);
     json_decref(document);
     for (size_t i = 0; i < run->results.count; i++)

@@ -205,12 +205,17 @@ json_t *ww_remote_list_changes(const ww_remote *remote, const ww_revision *commi
     return list_of(answer, "changes", err);
 }
 
-json_t *ww_remote_triage_changes(const ww_remote *remote, const ww_strings *ids, const char *commit,
+json_t *ww_remote_list_flaky(const ww_remote *remote, ww_err *err)
+{
+    return list_of(ww_remote_call(remote, "flaky", NULL, NULL, err), "flaky", err);
+}
+
+json_t *ww_remote_triage_changes(const ww_remote *remote, const ww_triage_choice *choice,
                                  const ww_triage *triage, ww_err *err)
 {
-    json_t *body =
-        json_pack("{so ss ss? ss? ss?}", "ids", list_of_texts(ids), "state", triage->state,
-                  "commit", commit, "note", triage->note, "link", triage->link);
+    json_t *body = json_pack("{so ss ss? ss* ss? ss?}", "ids", list_of_texts(&choice->ids), "state",
+                             triage->state, "commit", choice->commit, "up_to", choice->up_to,
+                             "note", triage->note, "link", triage->link);
     return list_of(post(remote, "triage", NULL, body, err), "changes", err);
 }
 

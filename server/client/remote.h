@@ -4,6 +4,7 @@
 #define WW_SERVER_CLIENT_REMOTE_H
 
 #include "server/client/call.h"
+#include "server/judge/analysis/triage.h"
 #include "server/judge/reports/report.h"
 #include "server/judge/reports/runs.h"
 #include "server/query/query.h"
@@ -19,7 +20,8 @@ json_t *ww_remote_compare_commits(const ww_remote *remote, const ww_revision *ba
                                   ww_err *err);
 json_t *ww_remote_list_changes(const ww_remote *remote, const ww_revision *commit,
                                const ww_change_filter *filter, bool *enough_data, ww_err *err);
-json_t *ww_remote_triage_changes(const ww_remote *remote, const ww_strings *ids, const char *commit,
+json_t *ww_remote_list_flaky(const ww_remote *remote, ww_err *err);
+json_t *ww_remote_triage_changes(const ww_remote *remote, const ww_triage_choice *choice,
                                  const ww_triage *triage, ww_err *err);
 json_t *ww_remote_list_runs(const ww_remote *remote, const ww_run_filter *filter,
                             const ww_exclusion *exclusion, ww_err *err);

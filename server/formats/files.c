@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 
 #include "core/base/alloc.h"
+#include "core/base/json.h"
+#include "server/formats/convert.h"
 #include "server/formats/directions.h"
 #include "server/formats/policy_params.h"
 #include "server/formats/provenance.h"
@@ -199,8 +201,11 @@ static int complete(reading *job, entry *item, ww_err *err)
     const ww_file_options *options = job->files->options;
     ww_result_file *file = &item->file;
 
-    for (size_t i = 0; i < file->runs.count; i++)
+    for (size_t i = 0; i < file->runs.count; i++) {
         name_device(job, item, &file->runs.at[i]);
+        if (options->selection)
+            ww_note_source(&file->runs.at[i], "selection", ww_json_text(options->selection));
+    }
     if (file->converted && ww_provenance_give(&job->provenance, item->row, file, err))
         return -1;
     if (!file->converted && (options->commit || options->branch || item->row))

@@ -7,7 +7,7 @@
 
 /* NULL for what the user did not give. */
 typedef struct {
-    const char *commit, *manifest, *branch, *device, *policy_axis, *policy_params;
+    const char *commit, *manifest, *branch, *device, *policy_axis, *policy_params, *selection;
     ww_strings labels;       /* AXIS=VALUE */
     const char *name, *unit; /* of the benchmark and the values, where a file gives none */
     ww_strings better;       /* as for ww_direct_metrics */

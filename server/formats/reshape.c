@@ -67,12 +67,16 @@ static void record_changes(ww_run *run, json_t *labels, const char *policy_axis)
     ww_shard_add_labels(&run->shard, labels);
     if (run->id)
         derive_id(run, labels, policy_axis);
-    if (!ww_run_is_converted(run))
-        return;
     json_t *names = json_object_size(labels) ? json_array() : NULL, *value;
     const char *axis;
     json_object_foreach (labels, axis, value)
         json_array_append_new(names, json_string(axis));
+    if (!ww_run_is_converted(run)) {
+        json_array_extend(names,
+                          json_object_get(json_object_get(run->extra, "source"), "added_labels"));
+        ww_note_source(run, "added_labels", names);
+        return;
+    }
     ww_note_source(run, "labels", names);
     ww_note_source(run, "policy_axis", json_string(policy_axis));
 }

@@ -8,7 +8,9 @@
 #include "core/base/utf8.h"
 #include "core/db/sql_json.h"
 
-const char *const ww_change_kind_names[WW_CHANGE_KIND_COUNT] = {"step", "failure", "outpaced"};
+const char *const ww_change_kind_names[WW_CHANGE_KIND_COUNT] = {"step", "failure", "outpaced",
+                                                                "missing"};
+const char *const ww_cause_names[WW_CAUSE_COUNT] = {"", "policy", "code", "environment", "unknown"};
 
 static int take_change(sqlite3_stmt *row, void *context, ww_err *err)
 {
@@ -27,6 +29,12 @@ static int take_change(sqlite3_stmt *row, void *context, ww_err *err)
         .before = ww_column_real(row, 11),
         .after = ww_column_real(row, 12),
         .noise = ww_column_real(row, 13),
+        .tail = sqlite3_column_int(row, 14),
+        .status = ww_column_choice(row, 15, ww_status_names, WW_STATUS_COUNT),
+        .cause = ww_column_choice(row, 16, ww_cause_names, WW_CAUSE_COUNT),
+        .triaged = sqlite3_column_int(row, 17),
+        .seen_before = ww_column_real(row, 18),
+        .seen_after = ww_column_real(row, 19),
     };
 
     (void)err;
@@ -40,7 +48,10 @@ int ww_db_load_changes(ww_db *db, int64_t series, ww_changes *changes, ww_err *e
     return ww_sql_each(db,
                        "SELECT id, kind, worse, confirmed, gradual, new_card, withdrawn,"
                        " previous_run_id, run_id, fixed_run_id, rival_id, before, after,"
-                       " noise FROM change WHERE series_id = ?",
+                       " noise, tail, coalesce((SELECT status FROM result WHERE kind = 'failure'"
+                       "  AND series_id = ?1 AND run_id = change.run_id), 'ok'),"
+                       " cause, state <> 'open', seen_before, seen_after"
+                       " FROM change LEFT JOIN triage ON change_id = id WHERE series_id = ?1",
                        WW_ARGS(ww_arg_int(series)), take_change, changes, err);
 }
 
@@ -55,8 +66,8 @@ int ww_db_save_change(ww_db *db, int64_t series, const ww_change *change, const 
         db,
         "REPLACE INTO change (id, series_id, kind, worse, confirmed, gradual, new_card, withdrawn,"
         " previous_run_id, run_id, fixed_run_id, rival_id, before, after, noise, cause,"
-        " policy_diff, environment_diff)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " policy_diff, environment_diff, tail)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         WW_ARGS(ww_arg_text(change->id), ww_arg_int(series),
                 ww_arg_text(ww_change_kind_names[change->kind]), ww_arg_int(change->worse),
                 ww_arg_int(change->confirmed), ww_arg_int(change->gradual),
@@ -65,16 +76,36 @@ int ww_db_save_change(ww_db *db, int64_t series, const ww_change *change, const 
                 ww_arg_nonzero(change->fixed_run), ww_arg_nonzero(change->rival),
                 ww_arg_real(change->before), ww_arg_real(change->after), ww_arg_real(change->noise),
                 ww_arg_text(ww_json_member(cause, "cause")), ww_arg_text(policy_diff.data),
-                ww_arg_text(environment_diff.data)),
+                ww_arg_text(environment_diff.data), ww_arg_int(change->tail)),
         err);
     ww_buf_free(&policy_diff);
     ww_buf_free(&environment_diff);
     return rc;
 }
 
+static int take_open(sqlite3_stmt *row, void *context, ww_err *err)
+{
+    ww_open_regressions *found = context;
+
+    (void)err;
+    *WW_PUSH(found) =
+        (ww_open_regression){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)};
+    return 0;
+}
+
+int ww_db_find_open_regressions(ww_db *db, ww_open_regressions *found, ww_err *err)
+{
+    return ww_sql_each(db,
+                       "SELECT series_id, run_id FROM change"
+                       " WHERE worse AND fixed_run_id IS NULL AND NOT withdrawn"
+                       " AND id NOT IN (SELECT change_id FROM triage WHERE state <> 'open')"
+                       " ORDER BY +series_id",
+                       NULL, take_open, found, err);
+}
+
 int ww_change_filter_check(const ww_change_filter *filter, ww_err *err)
 {
-    static const char *const states[] = {"open", "acknowledged", "ignored", "fixed"};
+    static const char *const states[] = {"open", "acknowledged", "ignored", "fixed", "lapsed"};
     static const char *const directions[] = {"slower", "faster"};
     static const char *const confidences[] = {"provisional", "confirmed"};
     const struct {
@@ -105,7 +136,8 @@ json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *er
         " commit_subject, previous_commit, commit_count, gradual AS 'gradual:bool', direction,"
         " change, before_ns, after_ns, noise, better_policy, status, message, cause,"
         " policy_diff AS 'policy_diff:json', environment_diff AS 'environment_diff:json',"
-        " confidence, state, fixed_commit, note, link, triaged_by, metric, unit, before, after,"
+        " confidence, state, fixed_commit, tail AS 'tail:bool', flaky AS 'flaky:bool',"
+        " note, link, triaged_by, metric, unit, before, after,"
         " worse AS 'worse:bool' FROM changes"
         " WHERE %s AND %s AND (?2 IS NULL OR iif(?2 IN (SELECT sha FROM git_commit), commit_sha = "
         "?2,"
@@ -116,6 +148,8 @@ json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *er
         " AND confidence = coalesce(?9, confidence) AND %s"
         " AND device = coalesce(?13, device) AND benchmark = coalesce(?14, benchmark)"
         " AND axes = coalesce(?15, axes) AND (?16 IS NULL OR metric = ?16 OR metric GLOB ?16)"
+        " AND (?17 = 0 OR main_position <= (SELECT position FROM main_commit WHERE commit_id = "
+        "?17))"
         " ORDER BY main_position DESC, device, benchmark, axes, policy, metric, kind"
         " LIMIT coalesce(?11, -1) OFFSET ?12",
         filter->id ? "id >= ?1 AND id < ?1 || 'g'" : "TRUE",
@@ -130,7 +164,7 @@ json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *er
                 ww_arg_int(filter->series), ww_arg_nonzero(filter->limit),
                 ww_arg_int(filter->offset), ww_arg_text(filter->exactly.device),
                 ww_arg_text(filter->exactly.benchmark), ww_arg_text(filter->exactly.axes),
-                ww_arg_text(filter->metric)),
+                ww_arg_text(filter->metric), ww_arg_int(filter->up_to)),
         err);
 
     free(sql);
@@ -155,11 +189,14 @@ int ww_db_triage(ww_db *db, const char *change_id, const ww_triage *triage, ww_e
         return -1;
     int rc = ww_sql_run(
         db,
-        "INSERT INTO triage (change_id, state, note, link, triaged_at, triaged_by) VALUES"
-        " (?1, coalesce(?2, 'open'), nullif(?3, ''), nullif(?4, ''),"
-        "  strftime('%Y-%m-%dT%H:%M:%SZ'), ?5)"
+        "INSERT INTO triage (change_id, state, note, link, triaged_at, seen_before,"
+        " seen_after, triaged_by)"
+        " SELECT id, coalesce(?2, 'open'), nullif(?3, ''), nullif(?4, ''),"
+        "  strftime('%Y-%m-%dT%H:%M:%SZ'), before, after, ?5 FROM change WHERE id = ?1"
         " ON CONFLICT DO UPDATE SET state = coalesce(?2, state),"
         " triaged_at = excluded.triaged_at, triaged_by = ?5,"
+        " seen_before = iif(?2 IS NULL, seen_before, excluded.seen_before),"
+        " seen_after = iif(?2 IS NULL, seen_after, excluded.seen_after),"
         " note = nullif(coalesce(?3, note), ''),"
         " link = nullif(coalesce(?4, link), '')",
         WW_ARGS(ww_arg_text(change_id), ww_arg_text(triage->state), ww_arg_text(triage->note),

@@ -8,10 +8,22 @@ typedef enum {
     WW_CHANGE_STEP,
     WW_CHANGE_FAILURE,
     WW_CHANGE_OUTPACED,
+    WW_CHANGE_MISSING,
     WW_CHANGE_KIND_COUNT,
 } ww_change_kind;
 
 extern const char *const ww_change_kind_names[WW_CHANGE_KIND_COUNT];
+
+typedef enum {
+    WW_CAUSE_NOT_FOUND_YET,
+    WW_CAUSE_POLICY,
+    WW_CAUSE_CODE,
+    WW_CAUSE_ENVIRONMENT,
+    WW_CAUSE_UNKNOWN,
+    WW_CAUSE_COUNT,
+} ww_cause;
+
+extern const char *const ww_cause_names[WW_CAUSE_COUNT];
 
 enum {
     WW_CHANGE_ID_SIZE = 17
@@ -21,9 +33,14 @@ enum {
 typedef struct {
     char id[WW_CHANGE_ID_SIZE];
     ww_change_kind kind;
-    bool worse, confirmed, gradual, new_card, withdrawn;
+    bool worse, confirmed, gradual, new_card, withdrawn, tail;
     int64_t previous_run, run, fixed_run, rival;
     double before, after, noise;
+    ww_status status; /* of a failure */
+    ww_cause cause;
+    /* Whether it is acknowledged or ignored, and its values at that moment. */
+    bool triaged;
+    double seen_before, seen_after;
 } ww_change;
 
 typedef struct {
@@ -38,6 +55,19 @@ int ww_db_load_changes(ww_db *db, int64_t series, ww_changes *changes, ww_err *e
 int ww_db_save_change(ww_db *db, int64_t series, const ww_change *change, const json_t *cause,
                       ww_err *err);
 
+typedef struct {
+    int64_t series, run;
+} ww_open_regression;
+
+typedef struct {
+    ww_open_regression *at;
+    size_t count;
+} ww_open_regressions;
+
+/* Appends the changes for the worse that are neither fixed nor triaged, in the order of their
+ * series. */
+int ww_db_find_open_regressions(ww_db *db, ww_open_regressions *found, ww_err *err);
+
 /* A zeroed filter lets everything through. */
 typedef struct {
     const char *id;                 /* a prefix */
@@ -49,6 +79,7 @@ typedef struct {
         const char *device, *benchmark, *axes; /* the axes as canonical JSON */
     } exactly;
     int64_t series;
+    int64_t up_to; /* a commit of main: only the changes that came with it or before */
     int64_t limit, offset;
 } ww_change_filter;
 

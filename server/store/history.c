@@ -60,7 +60,11 @@ static int take_run(sqlite3_stmt *row, void *context, ww_err *err)
         .dirty = sqlite3_column_int(row, 11),
         .excluded = sqlite3_column_int(row, 12),
         .on_main = sqlite3_column_type(row, 13) != SQLITE_NULL,
-        .movers = sqlite3_column_int(row, 13),
+        .jumps = {sqlite3_column_int(row, 13), sqlite3_column_int(row, 22)},
+        .unfinished = sqlite3_column_int(row, 23),
+        .driver = number_of(reader, row, 24),
+        .environment = sqlite3_column_int64(row, 25),
+        .started = sqlite3_column_int64(row, 26),
         .default_branch = ww_strdup(ww_column_text(row, 16)),
         .base = sqlite3_column_int64(row, 17),
     };
@@ -81,9 +85,12 @@ static int load_runs(ww_db *db, ww_history *history, ww_err *err)
     int rc = ww_sql_each(
         db,
         "SELECT id, uid, started_at, branch, pull_request, commit_id, parent_id, device_id, card,"
-        " shard_index, shard_count, dirty, id IN (SELECT run_id FROM excluded_run), movers,"
+        " shard_index, shard_count, dirty, id IN (SELECT run_id FROM excluded_run), jumps,"
         " shard_suite, shard_unfinished, default_branch, base_id, " RUN_LABELS ", program,"
-        " json_extract(extra, '$.source.selection'), json_extract(extra, '$.source.rerun') IS 1"
+        " iif(id <= (SELECT last_old_run FROM analysis), 'run ' || uid,"
+        "  json_extract(extra, '$.source.selection')), json_extract(extra, '$.source.rerun') IS 1,"
+        " compared, json_extract(extra, '$.source.unfinished') IS 1, driver, environment_id,"
+        " strftime('%s', started_at)"
         " FROM run LEFT JOIN main_run ON run_id = id",
         NULL, take_run, &reader, err);
 
@@ -177,25 +184,47 @@ int ww_db_save_main_run(ww_db *db, int64_t id, const ww_stored_run *run, ww_err 
     if (!run->on_main)
         return ww_sql_run(db, "DELETE FROM main_run WHERE run_id = ?", WW_ARGS(ww_arg_int(id)),
                           err);
-    return ww_sql_run(db, "REPLACE INTO main_run (run_id, movers) VALUES (?, ?)",
-                      WW_ARGS(ww_arg_int(id), ww_arg_int(run->movers)), err);
+    return ww_sql_run(
+        db, "REPLACE INTO main_run (run_id, jumps, compared) VALUES (?, ?, ?)",
+        WW_ARGS(ww_arg_int(id), ww_arg_int(run->jumps.jumped), ww_arg_int(run->jumps.compared)),
+        err);
 }
 
-int ww_db_count_movers(ww_db *db, int64_t run, int64_t commit, double least, double spreads,
-                       int *movers, ww_err *err)
+static int take_jumps(sqlite3_stmt *row, void *count, ww_err *err)
 {
-    int64_t count;
-    int rc = ww_sql_int(
+    (void)err;
+    *(ww_jump_count *)count =
+        (ww_jump_count){sqlite3_column_int(row, 0), sqlite3_column_int(row, 1)};
+    return 0;
+}
+
+int ww_db_count_jumps(ww_db *db, int64_t run, int64_t commit, double least, double spreads,
+                      ww_jump_count *count, ww_err *err)
+{
+    return ww_sql_each(
         db,
-        "SELECT count(*) FROM result AS new WHERE new.run_id = ?1 AND position IS NOT NULL AND ("
-        "  SELECT min(abs(coalesce(new.level, new.mean) / coalesce(old.level, old.mean)"
-        "                 - 1) > max(?3, ?4 * max(new.spread, old.spread)))"
+        "WITH compared AS MATERIALIZED (SELECT ("
+        "  SELECT min(abs(coalesce(new.level, new.mean) / coalesce(old.level, old.mean) - 1)"
+        "             > max(?3, ?4 * coalesce(max(new.spread, old.spread), 0)))"
         "  FROM run CROSS JOIN main_run ON main_run.run_id = run.id"
         "  CROSS JOIN result AS old ON old.series_id = new.series_id AND old.run_id = run.id"
-        "  WHERE run.commit_id = ?2)",
+        "  WHERE run.commit_id = ?2) AS jumped"
+        " FROM result AS new WHERE new.run_id = ?1 AND position IS NOT NULL)"
+        " SELECT sum(jumped), count(jumped) FROM compared",
         WW_ARGS(ww_arg_int(run), ww_arg_int(commit), ww_arg_real(least), ww_arg_real(spreads)),
-        &count, err);
+        take_jumps, count, err);
+}
 
-    *movers = (int)count;
+int ww_db_shares_series(ww_db *db, int64_t run, int64_t commit, bool *shares, ww_err *err)
+{
+    int64_t found;
+    int rc = ww_sql_int(
+        db,
+        "SELECT 1 FROM result AS own CROSS JOIN run CROSS JOIN main_run ON main_run.run_id = run.id"
+        " CROSS JOIN result ON result.series_id = own.series_id AND result.run_id = run.id"
+        " WHERE own.run_id = ? AND run.commit_id = ? LIMIT 1",
+        WW_ARGS(ww_arg_int(run), ww_arg_int(commit)), &found, err);
+
+    *shares = found;
     return rc;
 }

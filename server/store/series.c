@@ -34,6 +34,10 @@ static int take_measurement(sqlite3_stmt *row, void *context, ww_err *err)
         .spread = ww_column_real(row, 9),
         .round_error = ww_column_real(row, 10),
         .better = ww_column_choice(row, 11, ww_better_names, WW_BETTER_COUNT),
+        .main_metric = sqlite3_column_int(row, 12),
+        .min = ww_column_real(row, 13),
+        .stddev = ww_column_real(row, 14),
+        .sample_count = ww_column_real(row, 15),
     };
     return 0;
 }
@@ -44,7 +48,8 @@ int ww_db_load_measurements(ww_db *db, int64_t series, int64_t first_run, int64_
     return ww_sql_each(db,
                        "SELECT series_id, run_id, status, role, policy_params_id, code_hash,"
                        " level, median, mean, spread, round_error,"
-                       " (SELECT better FROM series WHERE id = ?1) FROM result"
+                       " (SELECT better FROM series WHERE id = ?1), position NOT NULL,"
+                       " min, stddev, sample_count FROM result"
                        " WHERE series_id = ?1 AND run_id BETWEEN ?2 AND ?3",
                        WW_ARGS(ww_arg_int(series), ww_arg_int(first_run), ww_arg_int(last_run)),
                        take_measurement, measurements, err);
@@ -100,6 +105,20 @@ int ww_db_find_series(ww_db *db, const ww_ids *runs, ww_ids *series, ww_err *err
     return rc;
 }
 
+int ww_db_has_other_metric(ww_db *db, int64_t series, int64_t commit, bool *has, ww_err *err)
+{
+    int64_t found;
+    int rc = ww_sql_int(
+        db,
+        "SELECT 1 FROM series CROSS JOIN series AS other USING (device_id, state_id, policy)"
+        " CROSS JOIN run CROSS JOIN result ON series_id = other.id AND run_id = run.id"
+        " WHERE series.id = ?1 AND other.id <> ?1 AND commit_id = ?2 AND status = 'ok' LIMIT 1",
+        WW_ARGS(ww_arg_int(series), ww_arg_int(commit)), &found, err);
+
+    *has = found;
+    return rc;
+}
+
 int ww_db_find_newest_result(ww_db *db, int64_t series, const ww_ids *runs, int64_t *run,
                              ww_err *err)
 {
@@ -128,11 +147,13 @@ json_t *ww_db_describe_result(ww_db *db, int64_t series, int64_t run, ww_err *er
 {
     return ww_sql_object(
         db,
-        "SELECT role, status, message, policy_params.json AS 'policy_params:json', code_hash,"
+        "SELECT coalesce(role, (SELECT role FROM result WHERE series_id = ?1"
+        "  ORDER BY run_id DESC LIMIT 1)) AS role, coalesce(status, 'missing') AS status,"
+        " message, policy_params.json AS 'policy_params:json', code_hash,"
         " environment.json AS 'environment:json', driver, card, sm_clock_mhz"
-        " FROM result JOIN run ON run.id = run_id"
+        " FROM run LEFT JOIN result ON series_id = ?1 AND run_id = ?2"
         " LEFT JOIN policy_params ON policy_params.id = policy_params_id"
         " LEFT JOIN environment ON environment.id = environment_id"
-        " WHERE series_id = ? AND run_id = ?",
+        " WHERE run.id = ?2",
         WW_ARGS(ww_arg_int(series), ww_arg_int(run)), err);
 }

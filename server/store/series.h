@@ -14,7 +14,9 @@ typedef struct {
     int64_t params;   /* equal for equal parameters, and 0 where they are not given */
     uint64_t code;    /* likewise */
     ww_better better; /* of its series */
+    bool main_metric; /* of its result */
     double level, median, mean, spread, round_error;
+    double min, stddev, sample_count;
 } ww_measurement;
 
 typedef struct {
@@ -42,6 +44,9 @@ int ww_db_find_rivals(ww_db *db, int64_t series, ww_ids *rivals, ww_err *err);
  * are never judged are left out, unless the result failed. */
 int ww_db_find_series(ww_db *db, const ww_ids *runs, ww_ids *series, ww_err *err);
 
+/* Whether a run of `commit` has an ok result of another metric for the series' state and policy. */
+int ww_db_has_other_metric(ww_db *db, int64_t series, int64_t commit, bool *has, ww_err *err);
+
 /* The last of the runs to start that has a result of the series, or 0. */
 int ww_db_find_newest_result(ww_db *db, int64_t series, const ww_ids *runs, int64_t *run,
                              ww_err *err);
@@ -49,7 +54,8 @@ int ww_db_find_newest_result(ww_db *db, int64_t series, const ww_ids *runs, int6
 /* {benchmark, axes, policy, device, metric, unit} */
 json_t *ww_db_describe_series(ww_db *db, int64_t series, ww_err *err);
 
-/* {role, status, message, policy_params, code_hash, environment, driver, card, sm_clock_mhz} */
+/* {role, status, message, policy_params, code_hash, environment, driver, card, sm_clock_mhz}. The
+ * status is "missing" if the run has no result of the series. */
 json_t *ww_db_describe_result(ww_db *db, int64_t series, int64_t run, ww_err *err);
 
 #endif

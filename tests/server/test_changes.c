@@ -1,10 +1,12 @@
 /* What `changes` and `check` say about the main branch. */
+#include <string.h>
+
 #include "tests/support/reports.h"
 
 #define LOOKBACK(items)                                                                            \
     "{'algorithm': 'lookback', 'lookback': {'threads': 256, 'items': " #items "}}"
 
-TEST(a_regression_turns_one_night_red_and_ends_fixed_after_a_revert)
+TEST(a_regression_keeps_main_red_until_a_revert_fixes_it)
 {
     store_days(0, 11, (made_result){100});
     assert_changes(ASK(0, "check"), "commit", "");
@@ -15,12 +17,14 @@ TEST(a_regression_turns_one_night_red_and_ends_fixed_after_a_revert)
     assert_float_equal(json_number_value(first_change(report, "change")), 0.2, 0.005);
     RUN(1, "warpwatch", "check");
     store_days(13, 14, (made_result){120});
-    assert_changes(ASK(0, "check"), "commit", "");
+    assert_changes(ASK(1, "check"), "commit,new", "c12|false");
+    assert_changes(ASK(0, "check", "--fail-on", "new"), "commit,fails", "c12|false");
     assert_changes(ASK(1, "check", "--fail-on", "open"), "commit", "c12");
-    assert_changes(ASK(1, "check", "--commit", "c12"), "commit", "c12");
+    assert_changes(ASK(1, "check", "--commit", "c12", "--fail-on", "new"), "commit", "c12");
     assert_string_equal(query(WW_DEFAULT_DB, "SELECT \"commit\", cause FROM regressions"),
                         "c12|unknown");
     store_days(15, 16, (made_result){100});
+    RUN(0, "warpwatch", "check");
     assert_changes(ASK(0, "changes"), "commit,direction,state,fixed_commit",
                    "c15|faster|open|null\nc12|slower|fixed|c15");
     assert_string_equal(query(WW_DEFAULT_DB, "SELECT count(*) FROM regressions"), "0");
@@ -51,10 +55,13 @@ TEST(a_second_step_right_after_the_first_is_news_too)
     store_days(0, 11, (made_result){100});
     store_days(12, 13, (made_result){120});
     store_days(14, 14, (made_result){150});
-    assert_changes(ASK(1, "check"), "commit", "c14");
+    assert_changes(ASK(1, "check"), "commit,new", "c12|false\nc14|true");
+    const char *text = RUN(1, "warpwatch", "check")->out.data;
+    assert_true(strstr(text, "\nc14, cause") < strstr(text, "\nStill open since c12"));
+    assert_contains(text, "2 regressions (1 new, 1 still open)");
 }
 
-TEST(a_drift_is_one_change_with_its_range_and_turns_few_nights_red)
+TEST(a_drift_is_one_change_with_its_range_and_stays_red)
 {
     double us = 100;
     int red_nights = 0;
@@ -68,7 +75,7 @@ TEST(a_drift_is_one_change_with_its_range_and_turns_few_nights_red)
     store_days(35, 39, (made_result){us});
     assert_changes(ASK(0, "changes"), "previous_commit,commit,commit_count,gradual",
                    "c14|c34|20|true");
-    assert_in_range(red_nights, 1, 2);
+    assert_in_range(red_nights, 16, 20);
     assert_contains(RUN(0, "warpwatch", "changes")->out.data,
                     "c34 (gradually over the 20 commits after c14)");
 }
@@ -83,6 +90,7 @@ TEST(check_and_changes_and_sql_describe_a_change_alike)
     const char *key;
 
     json_object_del(checked, "fails");
+    json_object_del(checked, "new");
     assert_true(json_equal(checked, listed));
     json_object_foreach (checked, key, value) {
         ww_buf sql = {0};
@@ -123,7 +131,7 @@ TEST(a_card_that_measured_the_old_level_is_not_blamed_for_the_new_one)
         STORE((day, .card = day % 2 ? "a" : "b"), {(day < 12 ? 100 : 120) * (day % 2 ? 1.02 : 1)});
     assert_changes(ASK(0, "changes"), "commit,cause", "c12|unknown");
     STORE((16, .card = "new"), {150});
-    assert_changes(ASK(1, "check"), "commit,cause", "c16|environment");
+    assert_changes(ASK(1, "check"), "commit,cause", "c12|unknown\nc16|environment");
 }
 
 TEST(reruns_pool_unless_their_code_differs)
@@ -146,25 +154,25 @@ TEST(results_with_only_a_mean_and_a_deviation_work_too)
     assert_changes(ASK(1, "check"), "commit", "c2");
 }
 
-TEST(a_failure_is_raised_once_and_fixed_when_the_result_is_ok_again)
+TEST(a_failure_stays_open_and_is_fixed_when_the_result_is_ok_again)
 {
     store_days(0, 1, (made_result){100});
     store_days(2, 2, (made_result){.status = WW_STATUS_WRONG, .message = "item 3 differs"});
     assert_changes(ASK(1, "check"), "kind,commit,status,message,change",
                    "failure|c2|wrong|item 3 differs|null");
-    store_days(3, 3, (made_result){.status = WW_STATUS_TIMEOUT});
-    assert_string_equal(columns(ASK(3, "check"), "not_judged", "reason"), "timeout");
+    store_days(3, 3, (made_result){.status = WW_STATUS_WRONG});
+    assert_changes(ASK(1, "check"), "commit,new", "c2|false");
     store_days(4, 4, (made_result){100});
     assert_changes(ASK(0, "changes"), "kind,commit,state,fixed_commit", "failure|c2|fixed|c4");
 }
 
-TEST(a_result_that_is_left_out_or_skipped_has_not_failed)
+TEST(a_result_that_is_left_out_or_skipped_is_missing)
 {
     STORE((0), {100}, {100, "sort"}, {100, "copy"});
     STORE((1), {100}, {0, "copy", .status = WW_STATUS_SKIPPED, .message = "needs sm_90"},
           {100, "new"});
-    json_t *report = ASK(0, "check");
-    assert_changes(report, "kind", "");
+    json_t *report = ASK(1, "check");
+    assert_changes(report, "benchmark,kind,status", "copy|missing|skipped\nsort|missing|missing");
     assert_string_equal(columns(report, "series", "benchmark,verdict"), "scan|same");
     assert_string_equal(columns(report, "missing", "benchmark"), "sort");
     assert_string_equal(
@@ -212,7 +220,9 @@ TEST(outpaced_names_the_better_policy_since_when_and_by_how_much)
                    "outpaced|default|false\nstep|lookahead|false");
     RUN(1, "warpwatch", "check", "--fail-on", "outpaced");
     store_race(11, 200, 100, 80);
-    RUN(0, "warpwatch", "check", "--fail-on", "outpaced");
+    RUN(1, "warpwatch", "check", "--fail-on", "outpaced");
+    RUN(0, "warpwatch", "check", "--fail-on", "outpaced,new");
+    assert_changes(ASK(0, "check"), "kind", "");
     json_t *list = ASK(0, "changes", "--kind", "outpaced");
     assert_changes(list, "commit,better_policy,state", "c10|lookahead|open");
     assert_float_equal(json_number_value(first_change(list, "change")), 0.25, 0.005);
@@ -235,7 +245,7 @@ TEST(only_series_with_new_results_are_analysed_again)
     STORE((1), {200}, {200, "sort"});
     RUN(0, "warpwatch", "changes");
     query(WW_DEFAULT_DB, "UPDATE change SET noise = 9");
-    STORE((2), {200});
+    STORE((2, .selection = "-b scan"), {200});
     assert_string_equal(query(WW_DEFAULT_DB, "SELECT count(*) FROM analysis_queue"), "1");
     RUN(0, "warpwatch", "changes");
     assert_string_equal(query(WW_DEFAULT_DB, "SELECT benchmark FROM changes WHERE noise = 9"),
@@ -246,18 +256,18 @@ TEST(only_series_with_new_results_are_analysed_again)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SANDBOXED(a_regression_turns_one_night_red_and_ends_fixed_after_a_revert),
+        SANDBOXED(a_regression_keeps_main_red_until_a_revert_fixes_it),
         SANDBOXED(a_small_step_is_provisional_until_the_next_night_agrees),
         SANDBOXED(a_retuning_that_is_reverted_at_once_ends_fixed),
         SANDBOXED(a_second_step_right_after_the_first_is_news_too),
-        SANDBOXED(a_drift_is_one_change_with_its_range_and_turns_few_nights_red),
+        SANDBOXED(a_drift_is_one_change_with_its_range_and_stays_red),
         SANDBOXED(check_and_changes_and_sql_describe_a_change_alike),
         SANDBOXED(the_cause_is_the_policy_then_the_toolkit_then_the_code_then_the_machine),
         SANDBOXED(a_card_that_measured_the_old_level_is_not_blamed_for_the_new_one),
         SANDBOXED(reruns_pool_unless_their_code_differs),
         SANDBOXED(results_with_only_a_mean_and_a_deviation_work_too),
-        SANDBOXED(a_failure_is_raised_once_and_fixed_when_the_result_is_ok_again),
-        SANDBOXED(a_result_that_is_left_out_or_skipped_has_not_failed),
+        SANDBOXED(a_failure_stays_open_and_is_fixed_when_the_result_is_ok_again),
+        SANDBOXED(a_result_that_is_left_out_or_skipped_is_missing),
         SANDBOXED(a_large_difference_that_noise_could_explain_is_not_called_no_change),
         SANDBOXED(peers_and_ceilings_are_listed_but_fail_nothing),
         SANDBOXED(outpaced_names_the_better_policy_since_when_and_by_how_much),

@@ -100,7 +100,7 @@ TEST(the_table_groups_by_commit_and_cause_with_the_worst_first)
 TEST(users_text_stays_text_in_every_form)
 {
     STORE((0), {100, HOSTILE}, {100, "ok"}, {100, "gone"});
-    STORE((1, .subject = HOSTILE "\nmore"), {150, HOSTILE}, {100, "ok"});
+    STORE((1, .subject = HOSTILE "\nmore", .selection = "part"), {150, HOSTILE}, {100, "ok"});
     assert_null(strchr(RUN(1, "warpwatch", "check")->out.data, '\033'));
     assert_contains(
         RUN(1, "warpwatch", "check", "--markdown", "--junit", "out/junit.xml")->out.data,
@@ -160,11 +160,11 @@ TEST(series_that_are_not_judged_for_one_reason_take_one_line)
         "Nothing to compare: 0 series judged, 2 not judged.\n");
     STORE((1), {100}, {100, "sort"}, {1, "a"}, {1, "b"}, {1, "c"}, {1, "d"}, {1, "e"}, {1, "f"},
           {.benchmark = "g", .status = WW_STATUS_CRASHED});
-    const char *text = RUN(0, "warpwatch", "check", "--markdown")->out.data;
+    const char *text = RUN(1, "warpwatch", "check", "--markdown")->out.data;
     assert_contains(text, "Not judged, 6 series of 6 benchmarks");
     assert_contains(text, "| g |");
     assert_null(strstr(text, "| a |"));
-    assert_contains(RUN(0, "warpwatch", "compare", "--markdown", "c0", "c1")->out.data, "| a |");
+    assert_contains(RUN(1, "warpwatch", "compare", "--markdown", "c0", "c1")->out.data, "| a |");
 }
 
 TEST(the_times_of_an_outpaced_default_are_headed_by_whose_they_are)
@@ -199,7 +199,7 @@ TEST(a_subset_of_the_suite_reports_the_rest_as_missing_in_one_line)
         results[i] = (made_result){100, .size = sizes[i]};
     }
     store_run(&(made_run){0}, results, WW_COUNT(results));
-    store_run(&(made_run){1}, results, 1);
+    store_run(&(made_run){1, .selection = "-a Size=a"}, results, 1);
     assert_contains(RUN(0, "warpwatch", "check")->out.data,
                     "it.\nMissing, 25 series of scan — measured at the base, but not now\nNo new");
 }
@@ -210,13 +210,14 @@ TEST(only_a_new_skip_is_listed)
     STORE((0), {100}, {100, "since"}, SKIP("always"), SKIP("dropped"));
     STORE((1), {100}, SKIP("since"), SKIP("always"), SKIP("added"));
     for (int by_compare = 0; by_compare < 2; by_compare++) {
-        json_t *report = by_compare ? ASK(0, "compare", "c0", "c1") : ASK(0, "check");
+        json_t *report = by_compare ? ASK(0, "compare", "c0", "c1") : ASK(1, "check");
 
         assert_string_equal(columns(report, "not_judged", "benchmark"), "since");
         assert_string_equal(columns(report, "skipped", "benchmark,reason"),
                             "added|skipped: too large\nalways|skipped: too large");
         assert_string_equal(columns(report, "missing", "benchmark"), "");
     }
+    RUN(0, "warpwatch", "triage", "acknowledge", "--commit", "c1");
     STORE((2), {100}, SKIP("since"), SKIP("always"));
     assert_string_equal(RUN(0, "warpwatch", "check", "--junit", "j.xml")->out.data,
                         "Commit c2 on main against c1, 1 commit before it.\n"

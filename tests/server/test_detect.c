@@ -39,7 +39,7 @@ static ww_point *add(series *s, size_t commits, double us)
         size_t commit = s->count ? s->at[s->count - 1].commit + 1 : 0;
         double level = log(us) + s->noise * normal_noise(&s->random);
 
-        s->at[s->count++] = (ww_point){commit, level, 2 * s->noise, NAN};
+        s->at[s->count++] = (ww_point){commit, level, 2 * s->noise, NAN, NAN};
     }
     return &s->at[s->count - 1];
 }
@@ -52,6 +52,13 @@ static size_t find(series *s)
         s->steps[i] = found.at[i];
     free(found.at);
     return found.count;
+}
+
+static bool confirms(series *s)
+{
+    size_t count = find(s);
+
+    return count && s->steps[count - 1].confirmed;
 }
 
 static void assert_step(const ww_step *step, size_t first, double change, bool confirmed)
@@ -94,8 +101,8 @@ TEST(one_slow_commit_with_a_policy_of_its_own_is_no_spike)
 {
     FOR_EACH_SEED (s, 0.003) {
         add(&s, 20, 100);
-        add(&s, 1, 130)->altered = true;
-        add(&s, 1, 100)->altered = true;
+        add(&s, 1, 130)->code = WW_CODE_CHANGED;
+        add(&s, 1, 100)->code = WW_CODE_CHANGED;
         add(&s, 5, 100);
         assert_int_equal(find(&s), 2);
         assert_int_equal(s.steps[0].first, 20);
@@ -209,7 +216,7 @@ TEST(cards_that_take_turns_show_a_step_smaller_than_their_offset)
         for (int i = 0; i < 40; i++) {
             int card = (int)ww_random_below(&s.random, 2);
 
-            add(&s, 1, (i < 30 ? 100 : 102) * (card ? 1.03 : 1))->card = card;
+            add(&s, 1, (i < 30 ? 100 : 102) * (card ? 1.025 : 1))->card = card;
             assert_true(i >= 30 || find(&s) == 0);
         }
         assert_int_equal(find(&s), 1);
@@ -245,16 +252,141 @@ TEST(a_disturbed_result_is_trusted_less)
     }
 }
 
-TEST(a_retuning_that_also_spreads_the_samples_is_no_disturbance)
+TEST(samples_that_spread_more_are_no_disturbance_twice_in_a_row_or_with_new_code)
 {
     FOR_EACH_SEED (s, 0.003) {
         add(&s, 20, 100);
-        for (int night = 0; night < 3; night++)
-            add(&s, 1, 104)->spread = 0.04;
-        assert_int_equal(find(&s), 0);
-        s.at[20].altered = true;
+        add(&s, 1, 120)->spread = 0.4;
+        assert_false(confirms(&s));
+        add(&s, 1, 120)->spread = 0.4;
+        assert_true(confirms(&s));
+        s.count--;
+        s.at[20].code = WW_CODE_CHANGED;
+        assert_true(confirms(&s));
+    }
+}
+
+TEST(no_disturbance_explains_a_result_whose_fastest_sample_is_far_slower)
+{
+    FOR_EACH_SEED (s, 0.003) {
+        add(&s, 20, 100);
+        ww_point *newest = add(&s, 1, 195);
+        newest->spread = 0.18;
+        newest->fastest = log(150);
+        assert_true(confirms(&s));
+    }
+}
+
+/* How many runs at a level it takes to confirm it. */
+static size_t runs_to_confirm(series *s, double us, ww_code_evidence code)
+{
+    size_t start = s->count, runs = 0;
+
+    do
+        add(s, 1, us)->code = runs++ ? WW_CODE_UNKNOWN : code;
+    while (runs <= WW_LONGEST_TRIAL && !(confirms(s) && s->steps[find(s) - 1].first >= start));
+    s->count = start;
+    return runs;
+}
+
+static void add_excursions(series *s, int count, size_t runs, double us)
+{
+    while (count--) {
+        add(s, 7, 100);
+        add(s, runs, us);
+    }
+    add(s, 7, 100);
+}
+
+TEST(a_series_that_has_jumped_and_come_back_needs_more_runs_unless_its_code_changed)
+{
+    FOR_EACH_SEED (s, 0.003) {
+        add(&s, 20, 100);
+        assert_int_equal(runs_to_confirm(&s, 130, WW_CODE_UNKNOWN), 1);
+        add_excursions(&s, 1, 1, 130);
+        assert_int_equal(runs_to_confirm(&s, 130, WW_CODE_UNKNOWN), 2);
+        add_excursions(&s, 2, 3, 130);
+        assert_in_range(runs_to_confirm(&s, 130, WW_CODE_UNKNOWN), 4, 8);
+        assert_in_range(runs_to_confirm(&s, 130, WW_CODE_CHANGED), 1, 2);
+        assert_int_equal(runs_to_confirm(&s, 300, WW_CODE_UNKNOWN), 1);
+    }
+}
+
+TEST(the_same_code_needs_more_evidence_than_unknown_code)
+{
+    FOR_EACH_SEED (s, 0) {
+        add(&s, 20, 100);
+        assert_true(runs_to_confirm(&s, 102, WW_CODE_SAME) >
+                    runs_to_confirm(&s, 102, WW_CODE_UNKNOWN));
+    }
+}
+
+TEST(three_excursions_make_a_series_flaky)
+{
+    FOR_EACH_SEED (s, 0.003) {
+        for (size_t excursions = 1; excursions <= 3; excursions++) {
+            add_excursions(&s, 1, 2, excursions == 2 ? 80 : 120);
+            ww_steps found = ww_find_steps(s.at, s.count, &s.sensitivity);
+            assert_int_equal(found.flakiness.excursions, excursions);
+            assert_int_equal(found.flakiness.flaky, excursions == 3);
+            free(found.at);
+        }
+    }
+}
+
+TEST(on_an_unsteady_machine_even_a_steady_series_needs_four_runs)
+{
+    FOR_EACH_SEED (s, 0.003) {
+        add(&s, 20, 100);
+        for (ww_point *point = s.at; point < s.at + s.count; point++) {
+            point->jumps_in_run = 20;
+            point->run_size = 60;
+        }
+        assert_int_equal(runs_to_confirm(&s, 200, WW_CODE_UNKNOWN), 4);
+        assert_int_equal(runs_to_confirm(&s, 200, WW_CODE_CHANGED), 1);
+    }
+}
+
+TEST(thirty_times_the_noise_is_learnt_within_ten_nights)
+{
+    int false_alarms = 0;
+
+    FOR_EACH_SEED (s, 0.001) {
+        add(&s, 45, 100);
+        for (int night = 1; night <= 30; night++) {
+            add(&s, 1, 100 * exp(0.03 * normal_noise(&s.random)));
+            for (size_t i = night < 10 ? 0 : find(&s); i--;)
+                false_alarms += s.steps[i].confirmed;
+        }
+    }
+    assert_int_equal(false_alarms, 0);
+}
+
+TEST(a_rerun_confirms_sixteen_deviations_among_thousands_of_series)
+{
+    FOR_EACH_SEED (s, 0.01) {
+        s.sensitivity.series_count = 4096;
+        add(&s, 20, 100);
+        add(&s, 1, 116);
+        add(&s, 1, 116)->commit--;
+        assert_true(confirms(&s));
+    }
+}
+
+TEST(another_card_hides_no_more_than_cards_have_differed)
+{
+    FOR_EACH_SEED (s, 0.001) {
+        add(&s, 20, 100);
+        add(&s, 1, 103.5)->card = 1;
         assert_int_equal(find(&s), 1);
-        assert_step(&s.steps[0], 20, 0.04, true);
+        s.at[20].level = log(102);
+        s.at[20].code = WW_CODE_CHANGED;
+        assert_true(confirms(&s));
+        s.count = 20;
+        for (int i = 0; i < 10; i++)
+            add(&s, 1, 102.5)->card = 1;
+        add(&s, 1, 106)->card = 2;
+        assert_int_equal(find(&s), 0);
     }
 }
 
@@ -332,7 +464,17 @@ int main(void)
         cmocka_unit_test(cards_that_take_turns_show_a_step_smaller_than_their_offset),
         cmocka_unit_test(a_rerun_confirms_an_alarm_or_clears_it),
         cmocka_unit_test(a_disturbed_result_is_trusted_less),
-        cmocka_unit_test(a_retuning_that_also_spreads_the_samples_is_no_disturbance),
+        cmocka_unit_test(
+            samples_that_spread_more_are_no_disturbance_twice_in_a_row_or_with_new_code),
+        cmocka_unit_test(no_disturbance_explains_a_result_whose_fastest_sample_is_far_slower),
+        cmocka_unit_test(
+            a_series_that_has_jumped_and_come_back_needs_more_runs_unless_its_code_changed),
+        cmocka_unit_test(the_same_code_needs_more_evidence_than_unknown_code),
+        cmocka_unit_test(three_excursions_make_a_series_flaky),
+        cmocka_unit_test(on_an_unsteady_machine_even_a_steady_series_needs_four_runs),
+        cmocka_unit_test(thirty_times_the_noise_is_learnt_within_ten_nights),
+        cmocka_unit_test(a_rerun_confirms_sixteen_deviations_among_thousands_of_series),
+        cmocka_unit_test(another_card_hides_no_more_than_cards_have_differed),
         cmocka_unit_test(more_series_need_more_evidence),
         cmocka_unit_test(heavy_tails_confirm_nothing_in_a_large_suite),
         cmocka_unit_test(a_branch_is_compared_with_the_level_at_which_its_base_ends),

@@ -68,14 +68,14 @@ TEST(night_by_night_only_the_staged_commits_raise_anything_and_only_slowdowns_fa
 {
     for (int i = 0; i < 2 * NIGHTS; i++) {
         int night = i / 2 + 1;
-        bool is_slower = night == 9 || night == 24;
-        bool is_staged = is_slower || night == 1 || night == 13 || night == 18;
+        bool is_slower = (night >= 9 && night < 13) || night >= 24;
+        bool is_staged = night == 1 || night == 9 || night == 13 || night == 18 || night == 24;
         char *file = ww_format("%s/examples/history/%s-%02d.json", getenv("WW_SOURCE"),
                                i % 2 ? "h200" : "h100", night);
 
         RUN(0, "warpwatch", "import", file);
         json_t *report = ASK(night == 1 ? 3 : is_slower, "check", file);
-        assert_int_equal(json_array_size(json_object_get(report, "changes")) > 0, is_staged);
+        assert_int_equal(strstr(columns(report, "changes", "new"), "true") != NULL, is_staged);
         assert_null(strstr(columns(report, "changes", "confidence"), "provisional"));
         free(file);
     }

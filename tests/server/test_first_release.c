@@ -23,7 +23,7 @@ TEST(its_changes_and_triage_stay_also_through_a_new_analysis)
     assert_changes_and_triage();
     RUN(0, "warpwatch", "settings", "floor", "1.5%"); /* which analyses every series anew */
     assert_changes_and_triage();
-    RUN(0, "warpwatch", "check", "--commit", "c83");
+    RUN(0, "warpwatch", "check", "--commit", "c83", "--fail-on", "new");
     RUN(1, "warpwatch", "check", "--commit", "c83", "--fail-on", "open");
 }
 

@@ -1,6 +1,4 @@
 /* What `check` tells one job: which runs it answers for, and what is worth measuring again. */
-#include <string.h>
-
 #include "server/client/remote.h"
 #include "tests/support/reports.h"
 #include "tests/support/serving.h"
@@ -101,7 +99,7 @@ TEST(a_new_slowdown_is_in_doubt_until_a_rerun_confirms_or_clears_it)
         assert_changes(
             check_last_runs(2), "benchmark,direction,fails",
             "broken|slower|true\nfaster|faster|false\npeer|slower|false\nreal|slower|true");
-        assert_null(strstr(columns(check_last_runs(2), "in_doubt", "benchmark"), "real"));
+        assert_doubts(check_last_runs(2), "");
     }
 }
 

@@ -272,6 +272,9 @@ TEST(answers_have_just_the_keys_and_types_that_are_described)
         assert_answer_fits(target, requests[i][1]);
         free(target);
     }
+    assert_answer_fits("/api/v1/flaky", NULL);
+    query(WW_DEFAULT_DB, "REPLACE INTO series_flakiness VALUES (1, 80, 3, 0.2, 0)");
+    assert_answer_fits("/api/v1/flaky", NULL);
     json_object_foreach (json_object_get(description, "paths"), path, operations)
         assert_all_seen(operations, path);
 }

@@ -157,7 +157,7 @@ static char *outcome_of(const made_run *runs, const size_t *order, size_t count)
     assert_string_equal(ROWS(LEFT_OVER), "");
     return ww_strdup(ROWS("SELECT run_id, benchmark FROM results ORDER BY 1, 2;"
                           "SELECT benchmark, commit_sha, change FROM changes ORDER BY 1, 2;"
-                          "SELECT uid, movers FROM main_run JOIN run ON id = run_id ORDER BY 1"));
+                          "SELECT uid, jumps FROM main_run JOIN run ON id = run_id ORDER BY 1"));
 }
 
 TEST(the_order_of_the_runs_does_not_matter)

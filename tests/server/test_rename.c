@@ -95,7 +95,7 @@ TEST(an_added_axis_gets_its_default_only_in_the_benchmarks_that_have_it)
     assert_changes(ASK(0, "changes"), "benchmark,axes", "scan|{\"Size\":\"1\"}");
     assert_string_equal(ROWS("SELECT DISTINCT axes FROM results WHERE benchmark = 'sort'"), "{}");
     RENAME(0, "--undo", "--add-axis", "Size=1");
-    assert_changes(ASK(0, "changes"), "benchmark", "");
+    assert_changes(ASK(0, "changes"), "benchmark,axes,kind", "scan|{}|missing");
 }
 
 TEST(names_that_programs_share_are_renamed_within_a_program_or_with_it)

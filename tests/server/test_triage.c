@@ -140,8 +140,97 @@ TEST(an_ignored_spike_does_not_excuse_a_regression_soon_after)
     RUN(0, "warpwatch", "triage", "ignore", "--commit", "c10");
     store_days(11, 12, (made_result){100});
     assert_changes(ASK(0, "changes"), "commit", "");
-    STORE((13), {130});
+    store_days(13, 14, (made_result){130});
     assert_changes(ASK(1, "check"), "commit,state", "c13|open");
+}
+
+TEST(nor_one_that_begins_two_nights_later_with_no_check_in_between)
+{
+    store_days(0, 9, (made_result){100});
+    STORE((10), {130});
+    RUN(0, "warpwatch", "triage", "ignore", "--commit", "c10");
+    STORE((11), {100});
+    for (int day = 12; day < 24; day += 3) {
+        store_days(day, day + 2, (made_result){130});
+        assert_changes(ASK(1, "check"), "commit,state", "c12|open");
+    }
+}
+
+TEST(triage_does_not_cover_a_far_larger_slowdown_at_the_next_commit_or_in_a_rerun)
+{
+    for (int day = 0; day < 20; day++)
+        STORE((day), {100}, {100, "rerun"});
+    STORE((20), {102}, {102, "rerun"});
+    RUN(0, "warpwatch", "triage", "ignore", "--commit", "c20");
+    for (int hour = 1; hour < 4; hour++)
+        STORE((20, hour, .rerun = true), {150, "rerun"});
+    STORE((21), {150}, {150, "rerun"});
+    RUN(1, "warpwatch", "check");
+    assert_string_equal(
+        query(WW_DEFAULT_DB, "SELECT benchmark, commit_sha FROM regressions ORDER BY 1"),
+        "rerun|c20\nscan|c21");
+}
+
+TEST(an_acknowledged_drift_opens_again_once_it_has_grown)
+{
+    double us = 100;
+
+    store_days(0, 14, (made_result){us});
+    for (int day = 15; day < 25; day++)
+        store_days(day, day, (made_result){us *= 1.005});
+    RUN(0, "warpwatch", "triage", "acknowledge", "--up-to", "c24");
+    store_days(25, 25, (made_result){us *= 1.005});
+    RUN(0, "warpwatch", "check");
+    for (int day = 26; day < 32; day++)
+        store_days(day, day, (made_result){us *= 1.005});
+    assert_changes(ASK(1, "check"), "gradual,state", "true|open");
+}
+
+TEST(an_ignored_timeout_does_not_excuse_a_wrong_result)
+{
+    STORE((0), {100}, {100, "rerun"});
+    STORE((1), {.status = WW_STATUS_TIMEOUT}, {0, "rerun", .status = WW_STATUS_TIMEOUT});
+    RUN(0, "warpwatch", "triage", "ignore", "--commit", "c1");
+    STORE((1, 1, .rerun = true), {0, "rerun", .status = WW_STATUS_WRONG});
+    assert_changes(ASK(1, "check"), "benchmark,status,state",
+                   "rerun|wrong|open\nscan|timeout|ignored");
+    STORE((2), {.status = WW_STATUS_WRONG}, {100, "rerun"});
+    assert_changes(ASK(1, "check"), "benchmark,status,state", "scan|wrong|open");
+}
+
+TEST(triage_of_the_drivers_step_does_not_cover_a_like_one_from_new_code)
+{
+    for (int day = 0; day < 10; day++)
+        STORE((day, .driver = "570"), {100, .code = "a"});
+    STORE((10, .driver = "575"), {130, .code = "a"});
+    RUN(0, "warpwatch", "triage", "ignore", "--commit", "c10");
+    STORE((11, .sha = "redone", .ancestors = "c9", .driver = "570"), {130, .code = "b"});
+    assert_changes(ASK(1, "check"), "cause,state", "code|open");
+}
+
+TEST(one_command_acknowledges_all_that_is_open_up_to_a_commit)
+{
+    for (int day = 0; day < 30; day++)
+        STORE((day), {day < 8 ? 100 : 150}, {day < 14 ? 100 : 150, "sort"},
+              {day < 25 ? 100 : 150, "copy"});
+    RUN(0, "warpwatch", "triage", "ignore", "--commit", "c8");
+    assert_changes(ASK(0, "triage", "acknowledge", "--up-to", "c20"), "commit", "c14");
+    assert_changes(ASK(0, "changes"), "commit,state", "c25|open\nc14|acknowledged\nc8|ignored");
+    assert_changes(ASK(0, "triage", "acknowledge", "--up-to", "c20"), "commit", "");
+    assert_contains(RUN(2, "warpwatch", "triage", "ignore", "--up-to", "nope")->err.data,
+                    "no commit 'nope'");
+    RUN(0, "warpwatch", "triage", "acknowledge", "--up-to", "c29");
+    RUN(0, "warpwatch", "check");
+}
+
+TEST(another_version_of_the_analysis_judges_again_and_keeps_triage)
+{
+    store_days(0, 9, (made_result){100});
+    store_days(10, 120, (made_result){130});
+    RUN(0, "warpwatch", "triage", "acknowledge", "--commit", "c10");
+    query(WW_DEFAULT_DB,
+          "UPDATE analysis SET version = 0; UPDATE change SET confirmed = 0, cause = 'code'");
+    assert_changes(ASK(0, "changes"), "confidence,cause,state", "confirmed|unknown|acknowledged");
 }
 
 TEST(a_commits_triage_does_not_excuse_uncommitted_edits_on_top_of_it)
@@ -188,6 +277,13 @@ int main(void)
         SANDBOXED(the_floor_is_set_for_the_project_and_for_a_pattern),
         SANDBOXED(a_name_with_brackets_is_a_pattern_for_itself),
         SANDBOXED(an_ignored_spike_does_not_excuse_a_regression_soon_after),
+        SANDBOXED(nor_one_that_begins_two_nights_later_with_no_check_in_between),
+        SANDBOXED(triage_does_not_cover_a_far_larger_slowdown_at_the_next_commit_or_in_a_rerun),
+        SANDBOXED(an_acknowledged_drift_opens_again_once_it_has_grown),
+        SANDBOXED(an_ignored_timeout_does_not_excuse_a_wrong_result),
+        SANDBOXED(triage_of_the_drivers_step_does_not_cover_a_like_one_from_new_code),
+        SANDBOXED(one_command_acknowledges_all_that_is_open_up_to_a_commit),
+        SANDBOXED(another_version_of_the_analysis_judges_again_and_keeps_triage),
         SANDBOXED(a_commits_triage_does_not_excuse_uncommitted_edits_on_top_of_it),
         SANDBOXED(a_setting_can_be_made_before_the_first_run),
         SANDBOXED(the_forge_is_a_web_address_without_a_password),

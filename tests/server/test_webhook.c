@@ -47,7 +47,7 @@ TEST(a_group_is_announced_once_however_it_grows)
     STORE((6, .device = "A100"), {150, .code = "b"});
     STORE((7), {150, .code = "b"}, {170, "sort", .code = "b"}, {150, "copy", .params = "{'n': 2}"});
     assert_string_equal(notices(), "c6|code|2\nc6|policy|1");
-    STORE((8), {.code = "c", .status = WW_STATUS_WRONG});
+    STORE((8, .selection = "-b scan"), {.code = "c", .status = WW_STATUS_WRONG});
     assert_string_equal(notices(), "c6|code|2\nc6|policy|1\nc8|code|1");
 }
 

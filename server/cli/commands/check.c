@@ -30,7 +30,7 @@ static const ww_option options[] = {
     {"base", WW_OPT_TEXT, offsetof(check_args, request.base.name), "SHA",
      .help = "judge against this commit instead of the merge base"},
     {"fail-on", WW_OPT_CALL, .value = "LIST", .call = add_fail_on,
-     .help = "also fail on any of: provisional, outpaced, open"},
+     .help = "provisional, outpaced: also fail on those; new: not on what earlier commits raised"},
     WW_JSON_OPTION(check_args),
     WW_MARKDOWN_OPTION(check_args),
     {"junit", WW_OPT_TEXT, offsetof(check_args, junit), "FILE", .help = "also write JUnit XML"},

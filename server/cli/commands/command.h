@@ -28,6 +28,7 @@ ww_command ww_command_ab;
 ww_command ww_command_bisect;
 ww_command ww_command_query;
 ww_command ww_command_triage;
+ww_command ww_command_flaky;
 ww_command ww_command_runs;
 ww_command ww_command_rename;
 ww_command ww_command_backup;

@@ -22,6 +22,8 @@
                    "CSV with the columns file and commit, instead of --commit"),                   \
         WW_FILE_OPTION(args_type, "branch", WW_OPT_TEXT, branch, "NAME",                           \
                        "the branch of those commits, instead of git's or the CI's"),               \
+        WW_FILE_OPTION(args_type, "selection", WW_OPT_TEXT, selection, "TEXT",                     \
+                       "names the filter by which the files hold only a part of their suite"),     \
         WW_RESHAPING_OPTIONS(args_type)
 
 /* Those that have nothing to do with commits. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/base/alloc.h"
+#include "server/judge/reports/words.h"
 
 typedef struct {
     const json_t *change;
@@ -15,6 +16,7 @@ static int urgency(const json_t *change)
 {
     const bool traits[] = {
         json_is_true(json_object_get(change, "fails")),
+        !ww_is_older_change(change),
         ww_json_is(change, "state", "open") && ww_json_is(change, "direction", "slower"),
         !ww_json_is(change, "kind", "outpaced"),
         ww_json_is(change, "direction", "slower"),
@@ -50,10 +52,10 @@ static int worst_first(const void *left, const void *right)
 
 static char *group_key(const json_t *change)
 {
-    json_t *parts =
-        json_pack("[O?O?O?O?b]", json_object_get(change, "commit"),
-                  json_object_get(change, "previous_commit"), json_object_get(change, "gradual"),
-                  json_object_get(change, "cause"), ww_json_is(change, "kind", "outpaced"));
+    json_t *parts = json_pack("[O?O?O?O?bb]", json_object_get(change, "commit"),
+                              json_object_get(change, "previous_commit"),
+                              json_object_get(change, "gradual"), json_object_get(change, "cause"),
+                              ww_json_is(change, "kind", "outpaced"), ww_is_older_change(change));
     char *key = ww_json_canonical(parts);
 
     json_decref(parts);

@@ -38,20 +38,6 @@ static void add_outcome(const char *element, const char *message, ww_buf *out)
     ww_buf_printf(out, "</%s>", element);
 }
 
-static char *case_name(const json_t *series)
-{
-    ww_buf name = {0}, metric = {0};
-
-    ww_word_metric(series, &metric);
-    ww_buf_printf(&name, "%s%s%s ", ww_buf_text(&metric), metric.size ? " of " : "",
-                  ww_json_member(series, "benchmark"));
-    ww_buf_free(&metric);
-    ww_word_axes(series, &name);
-    ww_buf_printf(&name, "%s%s on %s", json_object_size(json_object_get(series, "axes")) ? " " : "",
-                  ww_json_member(series, "policy"), ww_json_member(series, "device"));
-    return ww_buf_take(&name);
-}
-
 typedef struct {
     ww_buf cases;
     json_t *names; /* the set of those written */
@@ -61,7 +47,7 @@ typedef struct {
 /* `element` is NULL for a pass. A series gets one case, its first; returns whether this was it. */
 static bool add_case(suite *tests, const json_t *series, const char *element, const char *message)
 {
-    char *name = case_name(series);
+    char *name = ww_series_name(series);
     bool first = !json_object_get(tests->names, name);
 
     if (first) {

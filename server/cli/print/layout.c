@@ -60,11 +60,13 @@ static void word_standing(const json_t *change, ww_buf *out)
     if (!ww_json_is(change, "state", "open"))
         ww_buf_printf(out, ", %s", ww_json_member(change, "state"));
     if (fixed) {
-        ww_buf_puts(out, " by ");
+        ww_buf_puts(out, ww_json_is(change, "state", "lapsed") ? " at " : " by ");
         ww_word_hash(fixed, out);
     }
     if (ww_same_text(role, "peer") || ww_same_text(role, "ceiling"))
         ww_buf_printf(out, ", a %s", role);
+    if (json_is_true(json_object_get(change, "flaky")))
+        ww_buf_puts(out, ", flaky");
 }
 
 static void word_triaged_by(const json_t *change, ww_buf *out)
@@ -182,7 +184,10 @@ static char *group_title(const json_t *change)
     const char *subject = ww_json_member(change, "commit_subject");
     ww_buf title = {0};
 
-    ww_buf_puts(&title, ww_json_is(change, "kind", "outpaced") ? "Default outpaced since " : "");
+    if (ww_json_is(change, "kind", "outpaced"))
+        ww_buf_puts(&title, "Default outpaced since ");
+    else if (ww_is_older_change(change))
+        ww_buf_puts(&title, "Still open since ");
     ww_word_range(change, &title);
     if (ww_json_member(change, "previous_commit"))
         ww_buf_printf(&title, ", cause: %s", ww_json_member(change, "cause"));
@@ -194,7 +199,9 @@ static char *group_title(const json_t *change)
 static char *title_without_commit(const json_t *change)
 {
     return ww_format("%s, cause: %s",
-                     ww_json_is(change, "kind", "outpaced") ? "Default outpaced" : "Changed",
+                     ww_json_is(change, "kind", "outpaced") ? "Default outpaced"
+                     : ww_is_older_change(change)           ? "Still open"
+                                                            : "Changed",
                      ww_json_member(change, "cause"));
 }
 
@@ -281,10 +288,34 @@ static json_t *group_by_reason(const json_t *list)
     return groups;
 }
 
+/* The report's list `name`, without the series whose failure or absence is among its changes. */
+static json_t *unless_changed(const json_t *report, const char *name)
+{
+    json_t *changed = json_object(), *rest = json_array(), *entry;
+    size_t i;
+
+    json_array_foreach (json_object_get(report, "changes"), i, entry) {
+        char *key = ww_series_name(entry);
+
+        if (!ww_json_is(entry, "status", "ok"))
+            json_object_set_new(changed, key, json_true());
+        free(key);
+    }
+    json_array_foreach (json_object_get(report, name), i, entry) {
+        char *key = ww_series_name(entry);
+
+        if (!json_object_get(changed, key))
+            json_array_append(rest, entry);
+        free(key);
+    }
+    json_decref(changed);
+    return rest;
+}
+
 /* A reason that many series share takes one line, so that it does not bury the rare ones. */
 static void add_not_judged(ww_layout *layout, const json_t *report, bool complete)
 {
-    json_t *groups = group_by_reason(json_object_get(report, "not_judged"));
+    json_t *list = unless_changed(report, "not_judged"), *groups = group_by_reason(list);
     json_t *listed = json_array(), *group;
     bool has_base = json_is_object(json_object_get(report, "base"));
     const char *reason;
@@ -299,17 +330,21 @@ static void add_not_judged(ww_layout *layout, const json_t *report, bool complet
     }
     add_series(layout, "Not judged", listed, NULL, complete);
     json_decref(listed);
+    json_decref(list);
     json_decref(groups);
 }
 
 /* A pull request often measures a small part of the nightly suite. */
-static void add_missing(ww_layout *layout, const json_t *list, bool complete)
+static void add_missing(ww_layout *layout, const json_t *report, bool complete)
 {
+    json_t *list = unless_changed(report, "missing");
+
     if (!complete && json_array_size(list) > LISTED_SERIES)
         *WW_PUSH(&layout->remarks) =
             remark_on("Missing", list, "measured at the base, but not now");
     else
         add_series(layout, "Missing: measured at the base, but not now", list, NULL, complete);
+    json_decref(list);
 }
 
 static void add_dropped(ww_layout *layout, const json_t *report)
@@ -363,7 +398,7 @@ static ww_layout lay_out_verdict(const json_t *report, bool complete)
     if (!ww_compares_files(report) && !ww_compares_commands(report))
         add_doubts(&layout, report);
     add_not_judged(&layout, report, complete);
-    add_missing(&layout, json_object_get(report, "missing"), complete);
+    add_missing(&layout, report, complete);
     if (complete)
         add_series(&layout, "Within the noise or the floor", json_object_get(report, "series"),
                    "same", true);

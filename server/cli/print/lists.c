@@ -1,4 +1,4 @@
-/* Tables of runs, settings and renames. */
+/* Tables of runs, flaky series, settings and renames. */
 #include <inttypes.h>
 
 #include "core/base/alloc.h"
@@ -87,6 +87,45 @@ static void add_scoped_name(ww_table *table, const char *name, const json_t *set
     ww_table_cell(table, "%s%s%s%s%s", name, any_metric ? "" : " of ",
                   any_metric ? "" : ww_json_member(setting, "metric"), any_benchmark ? "" : " for ",
                   any_benchmark ? "" : ww_json_member(setting, "pattern"));
+}
+
+static void add_flaky(ww_table *table, const json_t *series)
+{
+    const json_t *largest = json_object_get(series, "largest_jump");
+    ww_buf axes = {0};
+
+    ww_table_cell(table, "%" PRId64, integer(series, "jumps"));
+    if (json_is_number(largest))
+        ww_table_cell(table, "%.1f%%", 100 * json_number_value(largest));
+    else
+        ww_table_cell(table, "%s", "");
+    ww_table_cell(table, "%" PRId64, integer(series, "failures"));
+    ww_table_cell(table, "%" PRId64, integer(series, "commits"));
+    add_text(table, series, "benchmark");
+    ww_word_axes(series, &axes);
+    ww_table_cell(table, "%s", ww_buf_text(&axes));
+    add_text(table, series, "policy");
+    add_text(table, series, "metric");
+    add_text(table, series, "device");
+    ww_buf_free(&axes);
+}
+
+void ww_print_flaky(const json_t *flaky, ww_buf *out)
+{
+    static const char *const figures[] = {"jumps", "largest", "failures", "commits"};
+    static const char *const names[] = {"benchmark", "axes", "policy", "metric", "device"};
+    ww_table table = {0};
+
+    for (size_t i = 0; i < WW_COUNT(figures); i++)
+        ww_table_column(&table, figures[i], WW_ALIGN_RIGHT);
+    for (size_t i = 0; i < WW_COUNT(names); i++)
+        ww_table_column(&table, names[i], WW_ALIGN_LEFT);
+    for (size_t i = 0; i < json_array_size(flaky); i++)
+        add_flaky(&table, json_array_get(flaky, i));
+    if (json_array_size(flaky))
+        ww_table_print(&table, out);
+    ww_buf_printf(out, "%zu flaky series.\n", json_array_size(flaky));
+    ww_table_free(&table);
 }
 
 void ww_print_settings(const json_t *settings, ww_buf *out)

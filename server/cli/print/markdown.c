@@ -5,7 +5,7 @@
 #include "server/cli/print/print.h"
 
 enum {
-    ROOM_FOR_LAST_LINE = 100
+    LAST_LINE_BYTES = 100
 };
 
 static void add_line(const char *before, const char *text, const char *after, ww_buf *out)
@@ -47,7 +47,7 @@ static size_t add_section(const ww_section *section, size_t limit, ww_buf *out)
 
 void ww_print_markdown(const json_t *report, bool complete, ww_buf *out)
 {
-    size_t limit = out->size + WW_MARKDOWN_LIMIT - ROOM_FOR_LAST_LINE, left_out = 0;
+    size_t limit = out->size + WW_MARKDOWN_LIMIT - LAST_LINE_BYTES, left_out = 0;
     ww_layout layout = ww_lay_out(report, complete);
 
     add_line("**", layout.outcome, "**\n", out);

@@ -17,8 +17,10 @@ void ww_print_markdown(const json_t *report, bool complete, ww_buf *out);
 /* One test case for each series. */
 void ww_print_junit(const json_t *report, ww_buf *out);
 
-/* As ww_db_list_runs, ww_db_describe_settings and ww_db_list_renames give them. */
+/* As ww_db_list_runs, ww_db_list_flaky, ww_db_describe_settings and ww_db_list_renames give them.
+ */
 void ww_print_runs(const json_t *runs, ww_buf *out);
+void ww_print_flaky(const json_t *flaky, ww_buf *out);
 void ww_print_settings(const json_t *settings, ww_buf *out);
 void ww_print_renames(const json_t *renames, ww_buf *out);
 

@@ -146,6 +146,9 @@ void ww_suite_sign(const ww_suite *suite, size_t index, ww_run *run)
     ww_note_source(run, "command", command);
     if (suite->count > 1)
         ww_note_source(run, "name", ww_json_text(name));
+    /* The filters that cut a shard out of an nvbench program are no choice of the user's. */
+    if (run->shard.count && ww_run_is_converted(run))
+        json_object_del(json_object_get(run->extra, "source"), "selection");
     if (*selection && !json_object_get(json_object_get(run->extra, "source"), "selection"))
         ww_note_source(run, "selection", ww_json_text(selection));
     free(selection);

@@ -47,6 +47,25 @@ static char *model_name(const char *name)
     return ww_strdup(name);
 }
 
+/* The filters among the program's arguments, or NULL. */
+static json_t *describe_selection(const json_t *argv)
+{
+    static const char *const filters[] = {"-b", "--benchmark", "-a", "--axis"};
+    ww_buf text = {0};
+
+    for (size_t i = 1; i < json_array_size(argv); i++) {
+        const char *option = json_string_value(json_array_get(argv, i));
+        const char *value = json_string_value(json_array_get(argv, i + 1));
+
+        for (size_t f = 0; f < WW_COUNT(filters); f++)
+            if (value && ww_same_text(option, filters[f]))
+                ww_buf_printf(&text, "%s%s %s", text.size ? " " : "", option, value);
+    }
+    json_t *selection = text.size ? ww_json_text(text.data) : NULL;
+    ww_buf_free(&text);
+    return selection;
+}
+
 static void start_run(const conversion *job, int card, ww_run *run)
 {
     const json_t *meta = json_object_get(job->document, "meta");
@@ -71,6 +90,7 @@ static void start_run(const conversion *job, int card, ww_run *run)
     }
     ww_note_source(run, "program", json_deep_copy(json_array_get(argv, 0)));
     ww_note_source(run, "argv", json_deep_copy(argv));
+    ww_note_source(run, "selection", describe_selection(argv));
     free(model);
 }
 

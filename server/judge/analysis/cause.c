@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/base/alloc.h"
+#include "core/base/json.h"
 #include "server/store/series.h"
 
 /* Unlocked clocks wander by a percent or so from run to run. */
@@ -114,4 +115,18 @@ json_t *ww_find_cause(ww_db *db, int64_t series, const ww_change *change, ww_err
     json_decref(old);
     json_decref(new);
     return cause;
+}
+
+int ww_note_cause(ww_db *db, int64_t series, ww_change *change, ww_err *err)
+{
+    json_t *found = ww_find_cause(db, series, change, err);
+    int cause = found ? ww_find_name("cause", ww_json_member(found, "cause"), ww_cause_names,
+                                     WW_CAUSE_COUNT, sizeof *ww_cause_names, err)
+                      : -1;
+
+    json_decref(found);
+    if (cause < 0)
+        return -1;
+    change->cause = (ww_cause)cause;
+    return 0;
 }

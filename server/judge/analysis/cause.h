@@ -7,7 +7,10 @@
 /* {cause, policy_diff, environment_diff}. A diff maps each field's path to {old, new}. */
 json_t *ww_find_cause(ww_db *db, int64_t series, const ww_change *change, ww_err *err);
 
-/* The same for two results as ww_db_describe_result gives them. */
+/* Sets `change->cause`. */
+int ww_note_cause(ww_db *db, int64_t series, ww_change *change, ww_err *err);
+
+/* As ww_find_cause, for two results as ww_db_describe_result gives them. */
 json_t *ww_compare_results(json_t *old, json_t *new, bool new_card);
 
 #endif

@@ -4,88 +4,17 @@
 #include <stdlib.h>
 
 #include "core/base/alloc.h"
-
-/* Ok results, and beside each its point for the detector. */
-typedef struct {
-    const ww_measurement **results;
-    ww_point *points;
-    size_t count;
-    ww_scale scale;
-} sample;
-
-static sample new_sample(const ww_trend *trend, size_t first, size_t end)
-{
-    size_t room = 0;
-
-    for (size_t commit = first; commit < end; commit++)
-        room += trend->commits.at[commit].count;
-    return (sample){ww_alloc(room, sizeof(ww_measurement *)), ww_alloc(room, sizeof(ww_point))};
-}
-
-static void free_sample(sample *taken)
-{
-    free(taken->results);
-    free(taken->points);
-}
-
-static bool is_altered(const ww_measurement *before, const ww_measurement *after)
-{
-    return (before->params && after->params && before->params != after->params) ||
-           (before->code && after->code && before->code != after->code);
-}
-
-static void add_result(const ww_trend *trend, size_t commit, const ww_measurement *result,
-                       sample *taken)
-{
-    const ww_stored_run *run = &trend->selection->history->runs[result->run];
-
-    taken->points[taken->count] = (ww_point){
-        .commit = commit,
-        .spread = result->spread,
-        .round_error = result->round_error,
-        .card = run->card,
-        .altered = taken->count && is_altered(taken->results[taken->count - 1], result),
-        .movers = run->movers,
-    };
-    taken->results[taken->count++] = result;
-}
-
-static void set_levels(sample *samples, size_t count)
-{
-    ww_scale scale = {0};
-
-    for (const sample *taken = samples; taken < samples + count; taken++)
-        for (size_t i = 0; i < taken->count; i++)
-            ww_scale_add(&scale, taken->results[i]);
-    for (sample *taken = samples; taken < samples + count; taken++) {
-        taken->scale = scale;
-        for (size_t i = 0; i < taken->count; i++)
-            taken->points[i].level =
-                ww_scale_level(&scale, ww_scale_statistic(&scale, taken->results[i]));
-    }
-}
+#include "server/judge/analysis/sample.h"
 
 /* The level of an exact metric is that of a point, whose value is known without rounding errors. */
-static double value_near(const sample *taken, size_t point, double level)
+static double value_near(const ww_sample *taken, size_t point, double level)
 {
     return level == taken->points[point].level
                ? ww_scale_statistic(&taken->scale, taken->results[point])
                : ww_scale_value(&taken->scale, level);
 }
 
-static sample take_sample(const ww_trend *trend, size_t first, size_t end)
-{
-    sample taken = new_sample(trend, first, end);
-
-    for (size_t commit = first; commit < end; commit++)
-        for (size_t i = 0; ww_trend_is_ok(trend, commit) && i < trend->commits.at[commit].count;
-             i++)
-            add_result(trend, commit, &trend->commits.at[commit].results[i], &taken);
-    set_levels(&taken, 1);
-    return taken;
-}
-
-static bool is_new_card(const sample *taken, size_t point)
+static bool is_new_card(const ww_sample *taken, size_t point)
 {
     for (size_t i = 0; i < point; i++)
         if (taken->points[i].card == taken->points[point].card)
@@ -93,7 +22,7 @@ static bool is_new_card(const sample *taken, size_t point)
     return true;
 }
 
-static ww_change step_change(const sample *taken, const ww_step *step)
+static ww_change step_change(const ww_sample *taken, const ww_step *step)
 {
     return (ww_change){
         .kind = WW_CHANGE_STEP,
@@ -109,45 +38,92 @@ static ww_change step_change(const sample *taken, const ww_step *step)
     };
 }
 
-static void find_steps(const ww_trend *trend, const sample *taken, ww_changes *found)
+static ww_sensitivity tail_sensitivity(const ww_trend *trend)
+{
+    ww_sensitivity sensitivity = trend->sensitivity;
+
+    sensitivity.floor = fmax(sensitivity.floor, WW_TAIL_FLOOR);
+    return sensitivity;
+}
+
+/* Whether a step of the means goes well beyond what the levels did between the same points. */
+static bool goes_beyond_level(const ww_sample *taken, const ww_point *tails, size_t previous,
+                              size_t first, double rise)
+{
+    double beyond = tails[first].level - taken->points[first].level -
+                    (tails[previous].level - taken->points[previous].level);
+
+    return expm1(copysign(1, rise) * beyond) >= WW_TAIL_FLOOR;
+}
+
+static void find_tail_steps(const ww_trend *trend, const ww_sample *taken, ww_changes *found)
+{
+    ww_sensitivity sensitivity = tail_sensitivity(trend);
+    ww_point *tails = ww_tail_points(trend, taken);
+    ww_steps steps = tails ? ww_find_steps(tails, taken->count, &sensitivity) : (ww_steps){0};
+
+    for (const ww_step *step = steps.at; step < steps.at + steps.count; step++) {
+        if (goes_beyond_level(taken, tails, step->previous, step->first,
+                              step->after - step->before)) {
+            *WW_PUSH(found) = step_change(taken, step);
+            found->at[found->count - 1].tail = true;
+        }
+    }
+    free(steps.at);
+    free(tails);
+}
+
+static ww_flakiness find_steps(const ww_trend *trend, const ww_sample *taken, ww_changes *found)
 {
     ww_steps steps = ww_find_steps(taken->points, taken->count, &trend->sensitivity);
 
     for (size_t i = 0; i < steps.count; i++)
         *WW_PUSH(found) = step_change(taken, &steps.at[i]);
     free(steps.at);
+    find_tail_steps(trend, taken, found);
+    return steps.flakiness;
 }
 
-ww_change ww_failure_at(const ww_trend *trend, size_t previous, size_t failed)
+ww_change ww_untimed_at(const ww_trend *trend, const ww_measurement *previous, size_t commit)
 {
+    bool gap = ww_trend_is_gap(trend, commit);
+
     return (ww_change){
-        .kind = WW_CHANGE_FAILURE,
+        .kind = gap ? WW_CHANGE_MISSING : WW_CHANGE_FAILURE,
         .worse = true,
         .confirmed = true,
         .new_card = true,
-        .previous_run = ww_trend_newest(trend, previous)->run,
-        .run = ww_trend_newest(trend, failed)->run,
-        .before = ww_measurement_value(ww_trend_newest(trend, previous)),
+        .previous_run = previous ? previous->run : 0,
+        .run = ww_trend_newest(trend, commit)->run,
+        .before = previous ? ww_measurement_value(previous) : NAN,
         .after = NAN,
         .noise = NAN,
+        .status = gap ? WW_STATUS_OK : ww_trend_newest(trend, commit)->status,
     };
 }
 
-static void find_failures(const ww_trend *trend, size_t first, size_t end, ww_changes *found)
+/* Each stretch of commits with one status other than ok is a change. */
+static void find_untimed(const ww_trend *trend, size_t first, size_t end, ww_changes *found)
 {
-    for (size_t commit = first + 1; commit < end; commit++) {
-        if (!ww_trend_is_ok(trend, commit - 1) || ww_trend_is_ok(trend, commit))
-            continue;
-        ww_change failure = ww_failure_at(trend, commit - 1, commit);
-        while (commit < end && !ww_trend_is_ok(trend, commit))
-            commit++;
-        if (commit < end)
-            failure.fixed_run = ww_trend_newest(trend, commit)->run;
-        *WW_PUSH(found) = failure;
+    const ww_measurement *previous = NULL;
+
+    for (size_t commit = first, next = first; commit < end; commit = next) {
+        ww_status status = ww_trend_newest(trend, commit)->status;
+
+        while (next < end && ww_trend_newest(trend, next)->status == status)
+            next++;
+        if (status != WW_STATUS_OK && !trend->commits.at[commit].follows_other_metric) {
+            ww_change *change = WW_PUSH(found);
+
+            *change = ww_untimed_at(trend, previous, commit);
+            change->fixed_run = next < end ? ww_trend_newest(trend, next)->run : 0;
+        }
+        if (status != WW_STATUS_SKIPPED)
+            previous = ww_trend_newest(trend, next - 1);
     }
 }
 
-static ww_change lead_change(const sample *own, const sample *rivals, const ww_lead *lead)
+static ww_change lead_change(const ww_sample *own, const ww_sample *rivals, const ww_lead *lead)
 {
     double rival_level = rivals->points[lead->end - 1].level;
 
@@ -166,96 +142,82 @@ static ww_change lead_change(const sample *own, const sample *rivals, const ww_l
     };
 }
 
-static void find_leads(const ww_trend *trend, const sample *taken, size_t first, size_t end,
+static void find_leads(const ww_trend *trend, const ww_sample *taken, size_t first, size_t end,
                        ww_changes *found)
 {
-    sample pair[] = {new_sample(trend, first, end), new_sample(trend, first, end)};
-    sample *own = &pair[0], *rivals = &pair[1];
+    ww_sample pair[] = {ww_empty_sample(trend, first, end), ww_empty_sample(trend, first, end)};
+    ww_sample *own = &pair[0], *rivals = &pair[1];
 
     for (size_t i = 0; i < taken->count; i++) {
         const ww_measurement *rival = ww_trend_rival(trend, taken->results[i]);
 
         if (rival) {
-            add_result(trend, taken->points[i].commit, taken->results[i], own);
-            add_result(trend, taken->points[i].commit, rival, rivals);
+            ww_sample_add(trend, taken->points[i].commit, taken->results[i], own);
+            ww_sample_add(trend, taken->points[i].commit, rival, rivals);
         }
     }
-    set_levels(pair, WW_COUNT(pair));
+    ww_set_levels(pair, WW_COUNT(pair));
     ww_leads leads = ww_find_leads(own->points, rivals->points, own->count, &trend->sensitivity);
     for (size_t i = 0; i < leads.count; i++)
         *WW_PUSH(found) = lead_change(own, rivals, &leads.at[i]);
     free(leads.at);
-    free_sample(own);
-    free_sample(rivals);
+    ww_sample_free(own);
+    ww_sample_free(rivals);
 }
 
-void ww_examine(const ww_trend *trend, size_t first, size_t end, ww_changes *found)
+ww_flakiness ww_examine(const ww_trend *trend, size_t first, size_t end, ww_changes *found)
 {
-    if (trend->better == WW_BETTER_NONE) {
-        find_failures(trend, first, end, found);
-        return;
-    }
-    sample taken = take_sample(trend, first, end);
+    find_untimed(trend, first, end, found);
+    if (trend->better == WW_BETTER_NONE)
+        return (ww_flakiness){0};
+    ww_sample taken = ww_take_sample(trend, first, end);
+    ww_flakiness flakiness = find_steps(trend, &taken, found);
 
-    find_steps(trend, &taken, found);
-    find_failures(trend, first, end, found);
     find_leads(trend, &taken, first, end, found);
-    free_sample(&taken);
+    ww_sample_free(&taken);
+    return flakiness;
+}
+
+static ww_change end_change(const ww_sample *taken, size_t split, const ww_difference *difference)
+{
+    ww_change step = step_change(taken, &(ww_step){split - 1, split, difference->before,
+                                                   difference->after, difference->noise,
+                                                   difference->verdict == WW_VERDICT_CONFIRMED});
+
+    step.run = taken->results[taken->count - 1]->run;
+    return step;
 }
 
 ww_verdict ww_examine_ends(const ww_trend *trend, size_t first, size_t split, ww_change *step)
 {
-    sample taken = take_sample(trend, first, trend->commits.count);
+    ww_sample taken = ww_take_sample(trend, first, trend->commits.count);
+    ww_sensitivity sensitivity = tail_sensitivity(trend);
+    ww_point *tails = ww_tail_points(trend, &taken);
     size_t base_count = 0;
 
     while (taken.points[base_count].commit < split)
         base_count++;
-    ww_difference difference =
+    ww_difference level =
         ww_compare_ends(taken.points, base_count, taken.count, &trend->sensitivity);
-    *step = step_change(&taken,
-                        &(ww_step){base_count - 1, base_count, difference.before, difference.after,
-                                   difference.noise, difference.verdict == WW_VERDICT_CONFIRMED});
-    step->run = taken.results[taken.count - 1]->run;
-    free_sample(&taken);
-    return difference.verdict;
+    ww_difference tail =
+        tails ? ww_compare_ends(tails, base_count, taken.count, &sensitivity) : level;
+    bool tail_is_worse = tails && tail.verdict >= WW_VERDICT_PROVISIONAL &&
+                         tail.after > tail.before &&
+                         (tail.verdict >= level.verdict || level.after < level.before) &&
+                         goes_beyond_level(&taken, tails, base_count - 1, taken.count - 1, 1);
+
+    *step = end_change(&taken, base_count, tail_is_worse ? &tail : &level);
+    step->tail = tail_is_worse;
+    free(tails);
+    ww_sample_free(&taken);
+    return tail_is_worse ? tail.verdict : level.verdict;
 }
 
 bool ww_trend_shows_noise(const ww_trend *trend, size_t first)
 {
-    sample taken = take_sample(trend, first, trend->commits.count);
+    ww_sample taken = ww_take_sample(trend, first, trend->commits.count);
     bool known = ww_noise_is_known(taken.points, taken.count);
 
-    free_sample(&taken);
+    ww_sample_free(&taken);
     return known;
-}
-
-/* The direction of the scale does not matter to this question. */
-static bool undoes(const ww_change *later, const ww_change *change, double floor)
-{
-    ww_scale scale = {0};
-
-    if (later->kind != WW_CHANGE_STEP || later->worse == change->worse)
-        return false;
-    ww_scale_add_value(&scale, change->before);
-    ww_scale_add_value(&scale, change->after);
-    ww_scale_add_value(&scale, later->after);
-    ww_step step = {.before = ww_scale_level(&scale, change->before),
-                    .after = ww_scale_level(&scale, change->after),
-                    .noise = change->noise};
-    return ww_step_is_undone(&step, ww_scale_level(&scale, later->after), floor);
-}
-
-void ww_mark_fixed_steps(ww_changes *changes, double floor)
-{
-    for (size_t i = 0; i < changes->count; i++) {
-        ww_change *change = &changes->at[i];
-
-        if (change->kind != WW_CHANGE_STEP)
-            continue;
-        change->fixed_run = 0;
-        for (const ww_change *later = change + 1;
-             later < changes->at + changes->count && !change->fixed_run; later++)
-            if (undoes(later, change, floor))
-                change->fixed_run = later->run;
-    }
 }

@@ -6,21 +6,17 @@
 #include "server/store/changes.h"
 
 /* Appends the changes, without ids, within the trend's commits first..end-1. Those of one kind come
- * in order. */
-void ww_examine(const ww_trend *trend, size_t first, size_t end, ww_changes *found);
+ * in order. It does not say which steps are fixed. */
+ww_flakiness ww_examine(const ww_trend *trend, size_t first, size_t end, ww_changes *found);
 
 /* Compares the level that the commits first..split-1 end at with the one that the rest end at. Each
  * part has an ok commit. `step` describes the difference, whatever the verdict. */
 ww_verdict ww_examine_ends(const ww_trend *trend, size_t first, size_t split, ww_change *step);
 
-/* The failure at commit `failed`, after the ok commit `previous`. */
-ww_change ww_failure_at(const ww_trend *trend, size_t previous, size_t failed);
+/* The failure or the gap at `commit`. `previous` is the series' result before it, or NULL. */
+ww_change ww_untimed_at(const ww_trend *trend, const ww_measurement *previous, size_t commit);
 
 /* As ww_noise_is_known, for the commits from `first` on. */
 bool ww_trend_shows_noise(const ww_trend *trend, size_t first);
-
-/* Sets `fixed_run` of each step to that of the first later step that undoes it. The steps among
- * `changes` are in order. */
-void ww_mark_fixed_steps(ww_changes *changes, double floor);
 
 #endif

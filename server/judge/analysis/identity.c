@@ -1,5 +1,6 @@
 #include "server/judge/analysis/identity.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,11 @@
 #include "core/base/hash.h"
 #include "core/base/json.h"
 #include "server/judge/analysis/main_line.h"
+
+/* Triage covers a change until it has grown by this share of its size, and by more than the floor
+ * and this many deviations. */
+#define COVERED_GROWTH 0.2
+#define COVERED_DEVIATIONS 3.0
 
 enum {
     /* How many measured commits later results can move a change. */
@@ -46,7 +52,7 @@ static reach reach_of(const ww_trend *trend, const ww_change *change)
 /* 0 where they overlap, and INT64_MAX for changes of different natures. */
 static int64_t distance(const ww_trend *trend, const ww_change *a, const ww_change *b)
 {
-    if (a->kind != b->kind || a->worse != b->worse)
+    if (a->kind != b->kind || a->worse != b->worse || a->tail != b->tail || a->status != b->status)
         return INT64_MAX;
     reach of_a = reach_of(trend, a), of_b = reach_of(trend, b);
     return WW_MAX(0, WW_MAX(of_a.first - of_b.last, of_b.first - of_a.last));
@@ -80,8 +86,10 @@ static char *name_series(const json_t *names)
 
 /* From names alone, so that two databases with the same runs agree on it. */
 static void coin_id(const ww_trend *trend, const json_t *names, const ww_changes *known,
-                    ww_change *change)
+                    ww_changes *found, size_t index)
 {
+    const ww_changes earlier = {found->at, index};
+    ww_change *change = &found->at[index];
     const ww_history *history = trend->selection->history;
     char *series = name_series(names), hex[WW_HASH_TEXT_SIZE];
     ww_hash hash = {0};
@@ -92,6 +100,8 @@ static void coin_id(const ww_trend *trend, const json_t *names, const ww_changes
         ww_hash_add_text(&hash, "dirty");
     ww_hash_add_text(&hash, series);
     ww_hash_add_text(&hash, change->worse ? "slower" : "faster");
+    if (change->tail)
+        ww_hash_add_text(&hash, "tail");
     do {
         /* The hash's first digits lag behind its input; hashing it again mixes them. */
         ww_hash_add_text(&hash, ww_change_kind_names[change->kind]);
@@ -99,8 +109,28 @@ static void coin_id(const ww_trend *trend, const json_t *names, const ww_changes
         ww_hash_add_text(&hash, hex);
         ww_hash_text(&hash, hex);
         snprintf(change->id, sizeof change->id, "%.*s", WW_CHANGE_ID_SIZE - 1, hex);
-    } while (ww_find_change(known, change->id));
+    } while (ww_find_change(known, change->id) || ww_find_change(&earlier, change->id));
     free(series);
+}
+
+/* Triage is a decision about what was seen: a change of that cause and about that size, at that
+ * commit. Anything else gets a new id, and so is open. */
+static bool triage_covers(const ww_trend *trend, const ww_change *old, const ww_change *change)
+{
+    double seen = fabs(old->seen_after - old->seen_before),
+           size = fabs(change->after - change->before);
+    double uncertain =
+        fabs(old->seen_after) * fmax(trend->sensitivity.floor, COVERED_DEVIATIONS * old->noise);
+
+    if (!old->triaged || !old->worse)
+        return true;
+    if (reach_of(trend, change).first >
+        reach_of(trend, old).last + (old->withdrawn ? 0 : FARTHEST_RETURN))
+        return false;
+    /* With the same results behind it, only the analysis can have learnt to name another cause. */
+    if (old->cause != change->cause && old->run != change->run && change->cause != WW_CAUSE_UNKNOWN)
+        return false;
+    return !(size - seen > fmax(COVERED_GROWTH * seen, uncertain));
 }
 
 static void inherit_ids(const ww_trend *trend, const ww_changes *known, bool withdrawn,
@@ -113,8 +143,10 @@ static void inherit_ids(const ww_trend *trend, const ww_changes *known, bool wit
             const ww_change *old = &known->at[k];
 
             if (old->withdrawn == withdrawn && !ww_find_change(found, old->id) &&
-                distance(trend, old, change) <= within)
+                distance(trend, old, change) <= within && triage_covers(trend, old, change)) {
                 memcpy(change->id, old->id, sizeof change->id);
+                change->triaged = old->triaged;
+            }
         }
     }
 }
@@ -129,5 +161,5 @@ void ww_identify(const ww_trend *trend, const json_t *names, const ww_changes *k
     }
     for (size_t i = 0; i < found->count; i++)
         if (!*found->at[i].id)
-            coin_id(trend, names, known, &found->at[i]);
+            coin_id(trend, names, known, found, i);
 }

@@ -9,7 +9,8 @@
 bool ww_is_same_change(const ww_trend *trend, const ww_change *a, const ww_change *b);
 
 /* Gives each of `found` that has no id that of the nearest of `known` that is the same event, or
- * else a new one. `names` describes the series. */
+ * else a new one. `names` describes the series. If any of `known` is triaged, those of
+ * `found` must have their causes. */
 void ww_identify(const ww_trend *trend, const json_t *names, const ww_changes *known,
                  ww_changes *found);
 

@@ -6,12 +6,13 @@
 #include "core/base/alloc.h"
 #include "core/base/json.h"
 #include "core/db/queue.h"
+#include "server/judge/analysis/gaps.h"
 #include "server/judge/analysis/main_line.h"
 #include "server/store/settings.h"
 
 /* A result has jumped if it is this far from the last one, as a fraction and in samples' spreads.
  */
-#define JUMP_FRACTION 0.015
+#define JUMP_FRACTION 0.03
 #define JUMP_SPREADS 3.0
 
 /* A run that is main's or was until now. */
@@ -83,21 +84,23 @@ static int refresh_run(ww_db *db, ww_history *history, const member *run, const 
                        bool rearranged, ww_err *err)
 {
     ww_stored_run *stored = &history->runs[run->id];
-    int movers = 0;
+    ww_jump_count jumps = {0};
 
-    if (previous && ww_db_count_movers(db, run->id, history->runs[previous->id].commit,
-                                       JUMP_FRACTION, JUMP_SPREADS, &movers, err))
+    /* A rerun holds only the series that jumped, so it says nothing about the machine. */
+    if (previous && !stored->rerun &&
+        ww_db_count_jumps(db, run->id, history->runs[previous->id].commit, JUMP_FRACTION,
+                          JUMP_SPREADS, &jumps, err))
         return -1;
-    if (!rearranged && stored->on_main && stored->movers == movers)
+    if (!rearranged && stored->on_main && !memcmp(&stored->jumps, &jumps, sizeof jumps))
         return 0;
     stored->on_main = run->position != WW_OFF_MAIN;
-    stored->movers = movers;
+    stored->jumps = jumps;
     if (ww_db_save_main_run(db, run->id, stored, err))
         return -1;
     return ww_db_queue_run(db, run->id, rearranged ? 0 : run->position, err);
 }
 
-/* A run's movers depend on the commit before it, so a new run also touches the commit after. */
+/* A run's jumps depend on the commit before it, so a new run also touches the commit after. */
 static int refresh_device(ww_db *db, ww_history *history, const member *first, const member *end,
                           ww_err *err)
 {
@@ -105,7 +108,7 @@ static int refresh_device(ww_db *db, ww_history *history, const member *first, c
     const member *previous = NULL;
 
     for (const member *run = first; run < end; run++) {
-        bool is_new = run->old_position == WW_OFF_MAIN || history->runs[run->id].movers < 0;
+        bool is_new = run->old_position == WW_OFF_MAIN || history->runs[run->id].jumps.jumped < 0;
 
         if (run > first && run[-1].position != run->position) {
             previous = run[-1].position == WW_OFF_MAIN ? NULL : &run[-1];
@@ -118,6 +121,28 @@ static int refresh_device(ww_db *db, ww_history *history, const member *first, c
             return -1;
     }
     return 0;
+}
+
+/* A new run can show that a series of an earlier run is gone, or that it went sooner. */
+static int queue_possible_gaps(ww_db *db, const ww_history *history, const members *list,
+                               ww_err *err)
+{
+    ww_selection main = ww_select_main(history, INT64_MAX, 0);
+    bool *grew = ww_alloc((size_t)history->commit_count, sizeof *grew);
+    int rc = 0;
+
+    ww_selection_find_suites(&main);
+    for (const member *run = list->at; run < list->at + list->count; run++)
+        grew[history->runs[run->id].commit] |= run->old_position == WW_OFF_MAIN;
+    for (int64_t id = 1; id < history->run_count && !rc; id++) {
+        int64_t next = main.next_whole[id];
+
+        if (next && grew[history->runs[next].commit])
+            rc = ww_db_queue_run(db, id, main.places[next], err);
+    }
+    free(grew);
+    ww_selection_free(&main);
+    return rc;
 }
 
 int ww_refresh_main(ww_db *db, ww_history *history, ww_err *err)
@@ -135,6 +160,8 @@ int ww_refresh_main(ww_db *db, ww_history *history, ww_err *err)
             end++;
         rc = refresh_device(db, history, &list.at[first], &list.at[end], err);
     }
+    if (!rc)
+        rc = queue_possible_gaps(db, history, &list, err);
     free(list.at);
     free(places);
     json_decref(settings);

@@ -5,17 +5,18 @@
 #include <string.h>
 
 #include "core/base/alloc.h"
+#include "server/judge/analysis/gaps.h"
 #include "server/store/settings.h"
 
 enum {
-    /* More reruns of one commit add work, but no certainty. */
-    MOST_RERUNS = 16,
+    /* Of one commit under one driver and toolkit. An idle main is measured night after night. */
+    MOST_RERUNS = 64,
 };
 
 ww_selection ww_select_main(const ww_history *history, int64_t last, size_t series_count)
 {
     ww_selection selection = {history, ww_alloc((size_t)history->run_count, sizeof(int64_t)),
-                              series_count, .range.from = WW_UNSELECTED};
+                              .series_count = series_count, .range.from = WW_UNSELECTED};
 
     for (int64_t run = 0; run < history->run_count; run++) {
         int64_t position = ww_run_position(history, run);
@@ -24,6 +25,13 @@ ww_selection ww_select_main(const ww_history *history, int64_t last, size_t seri
             history->runs[run].on_main && position <= last ? position : WW_UNSELECTED;
     }
     return selection;
+}
+
+void ww_selection_free(ww_selection *selection)
+{
+    free(selection->places);
+    free(selection->next_whole);
+    *selection = (ww_selection){0};
 }
 
 /* Runs mostly arrive in the order of their commits, so a range of ids skips old results unread. */
@@ -51,8 +59,8 @@ static int load_selected(ww_db *db, const ww_selection *selection, int64_t serie
 
     for (size_t i = 0; i < all.count; i++) {
         ww_measurement *result = &all.at[i];
-        bool counts = rank ? result->status == WW_STATUS_OK && result->role == WW_ROLE_CANDIDATE
-                           : result->status != WW_STATUS_SKIPPED;
+        bool counts =
+            !rank || (result->status == WW_STATUS_OK && result->role == WW_ROLE_CANDIDATE);
 
         result->rank = rank;
         if (counts && selection->places[result->run] >= selection->range.from)
@@ -96,36 +104,96 @@ static ww_measurement *first_of_checkout(const ww_trend *trend, ww_measurement *
     return oldest;
 }
 
-/* Moves the results that count to the end of a commit's results. */
+/* A wrong result is worse than a crash, and a crash than a timeout. NULL if none failed. */
+static const ww_measurement *worst_failure(const ww_measurement *first,
+                                           const ww_measurement *newest)
+{
+    const ww_measurement *worst = NULL;
+
+    for (const ww_measurement *result = first; result <= newest; result++)
+        if (result->status >= WW_STATUS_WRONG && (!worst || result->status < worst->status))
+            worst = result;
+    return worst;
+}
+
+/* Moves the results that count to the end of a commit's results. Where one commit was built in two
+ * ways, the newest build counts; but a new toolkit explains other code, and both are kept. */
 static ww_trend_commit pool(const ww_trend *trend, ww_measurement *first, ww_measurement *newest)
 {
+    const ww_stored_run *runs = trend->selection->history->runs;
     int64_t place = trend->selection->places[newest->run];
-    ww_measurement *kept = newest;
+    ww_measurement *kept = newest + 1;
+    size_t alike = 0;
 
     first = first_of_checkout(trend, first, newest);
-    for (const ww_measurement *result = first; result <= newest; result++)
-        if (result->status != WW_STATUS_OK)
-            return (ww_trend_commit){place, result, 1};
-    for (ww_measurement *rerun = newest; rerun > first && newest - kept + 1 < MOST_RERUNS;) {
-        rerun--;
-        if (rerun->params == newest->params && rerun->code == newest->code)
-            *--kept = *rerun;
+    const ww_measurement *failure = worst_failure(first, newest);
+    if (failure)
+        return (ww_trend_commit){place, failure, 1};
+    for (ww_measurement *result = newest + 1; result > first;) {
+        if ((--result)->status != WW_STATUS_OK)
+            continue;
+        if (alike && runs[result->run].on_main &&
+            !ww_same_software(&runs[result->run], &runs[kept->run]))
+            alike = 0;
+        if (!alike ||
+            (alike < MOST_RERUNS && result->params == kept->params && result->code == kept->code)) {
+            *--kept = *result;
+            alike++;
+        }
     }
+    kept = WW_MIN(kept, newest);
     return (ww_trend_commit){place, kept, (size_t)(newest - kept) + 1};
 }
 
-static void group_by_commit(ww_trend *trend)
+static bool may_begin_gap(const ww_trend *trend)
+{
+    return trend->selection->next_whole && trend->better != WW_BETTER_NONE &&
+           trend->commits.count && !ww_trend_is_gap(trend, trend->commits.count - 1);
+}
+
+/* Adds a gap where the series is absent from `run`. `slot` gets its result. */
+static int add_absence(ww_db *db, ww_trend *trend, int64_t run, ww_measurement *slot, ww_err *err)
+{
+    const ww_measurement *last = ww_trend_newest(trend, trend->commits.count - 1);
+    bool is_news = last->main_metric;
+
+    if (!is_news &&
+        ww_db_has_other_metric(db, trend->series, trend->selection->history->runs[run].commit,
+                               &is_news, err))
+        return -1;
+    *slot = (ww_measurement){trend->series,      run,          .status = WW_STATUS_SKIPPED,
+                             .role = last->role, .level = NAN, .median = NAN,
+                             .mean = NAN};
+    *WW_PUSH(&trend->commits) = (ww_trend_commit){trend->selection->places[run], slot, 1, !is_news};
+    return 0;
+}
+
+static int group_by_commit(ww_db *db, ww_trend *trend, ww_err *err)
 {
     const int64_t *places = trend->selection->places;
     ww_measurement *results = trend->measurements.at;
+    size_t count = trend->measurements.count;
 
-    for (size_t first = 0, last = 0; last < trend->measurements.count; last++) {
-        if (last + 1 < trend->measurements.count &&
-            places[results[last + 1].run] == places[results[last].run])
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        int64_t absent_from = 0;
+
+        while (end < count && places[results[end].run] == places[results[first].run])
+            end++;
+        if (trend->selection->next_whole &&
+            ww_find_absence(db, trend->selection, &results[first], end - first,
+                            end < count ? places[results[end].run] : INT64_MAX, &absent_from, err))
+            return -1;
+        ww_trend_commit commit = pool(trend, &results[first], &results[end - 1]);
+        if (commit.results->status != WW_STATUS_SKIPPED || may_begin_gap(trend))
+            *WW_PUSH(&trend->commits) = commit;
+        if (!absent_from || !may_begin_gap(trend))
             continue;
-        *WW_PUSH(&trend->commits) = pool(trend, &results[first], &results[last]);
-        first = last + 1;
+        if (!trend->absences)
+            trend->absences = ww_alloc(count, sizeof *trend->absences);
+        if (add_absence(db, trend, absent_from, &trend->absences[first], err))
+            return -1;
     }
+    return 0;
 }
 
 static void sort(ww_selection *selection, ww_measurements *results)
@@ -159,18 +227,19 @@ int ww_trend_load(ww_db *db, ww_selection *selection, int64_t series, int64_t fr
         failed = load_selected(db, selection, rivals.at[i], (int)i + 1, &trend->rivals, err);
     free(rivals.at);
     trend->better = kind.better;
+    trend->is_time = kind.is_time;
     trend->sensitivity.may_be_exact = !kind.is_time;
     ww_trend_set_floor(trend, floor);
     sort(selection, &trend->measurements);
     sort(selection, &trend->rivals);
-    group_by_commit(trend);
-    return failed ? -1 : 0;
+    return failed ? -1 : group_by_commit(db, trend, err);
 }
 
 void ww_trend_free(ww_trend *trend)
 {
     free(trend->commits.at);
     free(trend->measurements.at);
+    free(trend->absences);
     free(trend->rivals.at);
     *trend = (ww_trend){0};
 }

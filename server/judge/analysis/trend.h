@@ -14,6 +14,9 @@ enum {
 typedef struct {
     const ww_history *history;
     int64_t *places; /* by run id; equal for the runs of one commit; WW_UNSELECTED for the rest */
+    /* By run id: a run at the next place at which that run's suite was measured whole, or 0. While
+     * it is NULL, trends have no gaps, and a skipped result counts for nothing. */
+    int64_t *next_whole;
     size_t series_count;
     struct {
         int64_t from, first_run, last_run;
@@ -21,28 +24,32 @@ typedef struct {
 } ww_selection;
 
 /* Main's runs up to the position `last`, placed at their positions. The caller may place more
- * before the first load, and frees `places`. */
+ * before the first load. */
 ww_selection ww_select_main(const ww_history *history, int64_t last, size_t series_count);
+void ww_selection_free(ww_selection *selection);
 
 typedef struct {
     int64_t place;
-    /* The results that count, oldest first: the first that failed, or else the newest and the
-     * reruns with its parameters and code. Skipped results count for nothing. */
+    /* The results that count, oldest first: the worst failure, or else the newest result and the
+     * reruns of its code. A gap has one skipped result, which may stand for one that is absent. */
     const ww_measurement *results;
     size_t count;
+    bool follows_other_metric; /* a gap that is no news, since its whole result failed or went */
 } ww_trend_commit;
 
 typedef struct {
     const ww_selection *selection;
     int64_t series;
     ww_better better; /* with none, only its failures are changes */
+    bool is_time;
     ww_sensitivity sensitivity;
     struct {
         ww_trend_commit *at;
         size_t count;
     } commits;
     ww_measurements measurements;
-    ww_measurements rivals; /* the ok results of the candidates that may outpace it, in order */
+    ww_measurement *absences; /* the results of the gaps that have none of their own */
+    ww_measurements rivals;   /* the ok results of the candidates that may outpace it, in order */
 } ww_trend;
 
 /* Loads the commits from the place `from` on. The caller frees the zeroed `trend` either way. */
@@ -69,6 +76,11 @@ static inline int64_t ww_trend_position(const ww_trend *trend, int64_t run)
 static inline const ww_measurement *ww_trend_newest(const ww_trend *trend, size_t commit)
 {
     return &trend->commits.at[commit].results[trend->commits.at[commit].count - 1];
+}
+
+static inline bool ww_trend_is_gap(const ww_trend *trend, size_t commit)
+{
+    return ww_trend_newest(trend, commit)->status == WW_STATUS_SKIPPED;
 }
 
 static inline bool ww_trend_is_ok(const ww_trend *trend, size_t commit)

@@ -4,10 +4,15 @@
 
 #include "server/store/changes.h"
 
-/* Triages the changes whose ids begin with one of `ids`, and all that came with the commit whose
- * hash begins with `commit` unless that is NULL. Each prefix must name exactly one; otherwise
- * nothing is recorded. Returns the changes as they now stand. */
-json_t *ww_triage_changes(ww_db *db, const ww_strings *ids, const char *commit,
-                          const ww_triage *triage, ww_err *err);
+/* Each hash or id may be cut short, and must name exactly one. NULL chooses nothing. */
+typedef struct {
+    ww_strings ids;
+    const char *commit; /* the changes that came with it */
+    const char *up_to;  /* those that came with it or before, and that the triage would change */
+} ww_triage_choice;
+
+/* Triages all that are chosen or, after an error, none. Returns the changes as they now stand. */
+json_t *ww_triage_changes(ww_db *db, const ww_triage_choice *choice, const ww_triage *triage,
+                          ww_err *err);
 
 #endif

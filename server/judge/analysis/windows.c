@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/base/alloc.h"
+#include "server/judge/analysis/fixes.h"
 
 /* In commits at which the series was measured; within a window, those at which it was ok. */
 enum {
@@ -13,9 +14,10 @@ enum {
     /* A window is settled only this long after its end, so that late shards and reruns of recent
      * commits do not make the series start over. */
     GRACE = 8,
-    /* A seam keeps this far from a step, which the next window may place a little differently. */
-    SEAM_CLEARANCE = 3,
-    SEAM_LEEWAY = 12,
+    /* A boundary keeps this far from a step, which the next window may place a little differently.
+     */
+    BOUNDARY_CLEARANCE = 3,
+    BOUNDARY_LEEWAY = 12,
 };
 
 /* The index of the ok commit that has `count` others between `from` and itself, or the end. */
@@ -39,10 +41,10 @@ size_t ww_window_before(const ww_trend *trend, size_t end)
     return skip_back(trend, end, WINDOW - CONTEXT);
 }
 
-static bool is_clear_of_steps(const ww_trend *trend, const ww_changes *found, size_t seam)
+static bool is_clear_of_steps(const ww_trend *trend, const ww_changes *found, size_t boundary)
 {
-    int64_t from = trend->commits.at[seam - SEAM_CLEARANCE].place;
-    int64_t to = trend->commits.at[seam + SEAM_CLEARANCE].place;
+    int64_t from = trend->commits.at[boundary - BOUNDARY_CLEARANCE].place;
+    int64_t to = trend->commits.at[boundary + BOUNDARY_CLEARANCE].place;
 
     for (size_t i = 0; i < found->count; i++)
         if (found->at[i].kind == WW_CHANGE_STEP &&
@@ -52,9 +54,9 @@ static bool is_clear_of_steps(const ww_trend *trend, const ww_changes *found, si
     return true;
 }
 
-static size_t choose_seam(const ww_trend *trend, const ww_changes *found, size_t start)
+static size_t choose_boundary(const ww_trend *trend, const ww_changes *found, size_t start)
 {
-    for (size_t away = 0; away <= SEAM_LEEWAY; away++) {
+    for (size_t away = 0; away <= BOUNDARY_LEEWAY; away++) {
         size_t earlier = skip_forward(trend, start, WINDOW - CONTEXT - away);
         size_t later = skip_forward(trend, start, WINDOW - CONTEXT + away);
 
@@ -66,29 +68,30 @@ static size_t choose_seam(const ww_trend *trend, const ww_changes *found, size_t
     return skip_forward(trend, start, WINDOW - CONTEXT);
 }
 
-static bool is_lead_across(const ww_trend *trend, const ww_change *change, int64_t seam)
+static bool is_lead_across(const ww_trend *trend, const ww_change *change, int64_t boundary)
 {
-    return change->kind == WW_CHANGE_OUTPACED && ww_trend_position(trend, change->run) < seam &&
-           (!change->fixed_run || ww_trend_position(trend, change->fixed_run) >= seam);
+    return change->kind == WW_CHANGE_OUTPACED && ww_trend_position(trend, change->run) < boundary &&
+           (!change->fixed_run || ww_trend_position(trend, change->fixed_run) >= boundary);
 }
 
-static ww_change *find_lead_across(const ww_trend *trend, const ww_changes *changes, int64_t seam)
+static ww_change *find_lead_across(const ww_trend *trend, const ww_changes *changes,
+                                   int64_t boundary)
 {
     for (size_t i = 0; i < changes->count; i++)
-        if (is_lead_across(trend, &changes->at[i], seam))
+        if (is_lead_across(trend, &changes->at[i], boundary))
             return &changes->at[i];
     return NULL;
 }
 
-/* Ends a lead at the seam. Its size is taken anew, since the stored one may stem from a window that
- * has since been replaced. */
-static void end_lead(const ww_trend *trend, size_t seam, ww_change *lead)
+/* Ends a lead at the boundary. Its size is taken anew, since the stored one may stem from a window
+ * that has since been replaced. */
+static void end_lead(const ww_trend *trend, size_t boundary, ww_change *lead)
 {
-    lead->fixed_run = ww_trend_newest(trend, seam)->run;
+    lead->fixed_run = ww_trend_newest(trend, boundary)->run;
     lead->confirmed = true;
     lead->rival = 0;
     lead->before = lead->after = NAN;
-    for (size_t commit = skip_back(trend, seam, CONTEXT); commit < seam; commit++) {
+    for (size_t commit = skip_back(trend, boundary, CONTEXT); commit < boundary; commit++) {
         const ww_measurement *own = ww_trend_newest(trend, commit);
         const ww_measurement *rival = ww_trend_rival(trend, own);
 
@@ -102,9 +105,10 @@ static void end_lead(const ww_trend *trend, size_t seam, ww_change *lead)
 
 /* A rival can lead for years. Such a change keeps the start that an earlier window found, and takes
  * its size and its end from this one. */
-static void carry_lead(const ww_trend *trend, size_t seam, ww_changes *found, ww_changes *changes)
+static void carry_lead(const ww_trend *trend, size_t boundary, ww_changes *found,
+                       ww_changes *changes)
 {
-    int64_t place = trend->commits.at[seam].place;
+    int64_t place = trend->commits.at[boundary].place;
     ww_change *old = find_lead_across(trend, changes, place);
     ww_change *new = find_lead_across(trend, found, place);
 
@@ -114,23 +118,23 @@ static void carry_lead(const ww_trend *trend, size_t seam, ww_changes *found, ww
         new->new_card = old->new_card;
         *old = *new;
     } else if (old) {
-        end_lead(trend, seam, old);
+        end_lead(trend, boundary, old);
     } else if (new && (!new->fixed_run || ww_trend_position(trend, new->fixed_run) > place)) {
-        new->previous_run = ww_trend_newest(trend, skip_back(trend, seam, 1))->run;
-        new->run = ww_trend_newest(trend, seam)->run;
+        new->previous_run = ww_trend_newest(trend, skip_back(trend, boundary, 1))->run;
+        new->run = ww_trend_newest(trend, boundary)->run;
     }
 }
 
-/* Keeps what was found from the seam up to the place `until`. */
-static void keep(const ww_trend *trend, size_t seam, int64_t until, ww_changes *found,
+/* Keeps what was found from the boundary up to the place `until`. */
+static void keep(const ww_trend *trend, size_t boundary, int64_t until, ww_changes *found,
                  ww_changes *changes)
 {
-    if (seam)
-        carry_lead(trend, seam, found, changes);
+    if (boundary)
+        carry_lead(trend, boundary, found, changes);
     for (size_t i = 0; i < found->count; i++) {
         int64_t place = ww_trend_position(trend, found->at[i].run);
 
-        if (place >= trend->commits.at[seam].place && place < until)
+        if (place >= trend->commits.at[boundary].place && place < until)
             *WW_PUSH(changes) = found->at[i];
     }
 }
@@ -149,23 +153,38 @@ void ww_settle_windows(const ww_trend *trend, ww_window *window, ww_checkpoint *
         ww_changes found = {0};
 
         ww_examine(trend, window->start, end, &found);
-        size_t seam = choose_seam(trend, &found, window->start);
-        keep(trend, window->seam, trend->commits.at[seam].place, &found, changes);
+        size_t boundary = choose_boundary(trend, &found, window->start);
+        keep(trend, window->boundary, trend->commits.at[boundary].place, &found, changes);
         free(found.at);
-        *window = (ww_window){skip_back(trend, seam, CONTEXT), seam};
-        *checkpoint = (ww_checkpoint){commit_at(trend, window->start), commit_at(trend, seam),
+        *window = (ww_window){skip_back(trend, boundary, CONTEXT), boundary};
+        *checkpoint = (ww_checkpoint){commit_at(trend, window->start), commit_at(trend, boundary),
                                       commit_at(trend, end)};
     }
 }
 
-void ww_finish_windows(const ww_trend *trend, ww_window window, ww_changes *changes)
+static size_t count_passing_failures(const ww_changes *found)
 {
-    ww_changes found = {0};
+    size_t count = 0;
 
-    ww_examine(trend, window.start, trend->commits.count, &found);
-    keep(trend, window.seam, INT64_MAX, &found, changes);
+    for (size_t i = 0; i < found->count; i++)
+        count += found->at[i].kind == WW_CHANGE_FAILURE && found->at[i].fixed_run;
+    return count;
+}
+
+ww_series_flakiness ww_finish_windows(const ww_trend *trend, ww_window window, ww_changes *changes)
+{
+    size_t end = trend->commits.count;
+    ww_changes found = {0};
+    ww_flakiness jumps = ww_examine(trend, window.start, end, &found);
+    size_t failures = count_passing_failures(&found);
+    bool gone = end && ww_trend_is_gap(trend, end - 1);
+
+    keep(trend, window.boundary, INT64_MAX, &found, changes);
     free(found.at);
-    ww_mark_fixed_steps(changes, trend->sensitivity.floor);
+    ww_mark_ended_changes(trend, changes);
+    return (ww_series_flakiness){!gone && (jumps.flaky || failures >= WW_FLAKY_EXCURSIONS),
+                                 end - window.start, jumps.excursions, failures,
+                                 expm1(jumps.largest)};
 }
 
 int ww_trend_resume(ww_db *db, ww_selection *selection, int64_t series, int64_t since,
@@ -181,6 +200,6 @@ int ww_trend_resume(ww_db *db, ww_selection *selection, int64_t series, int64_t 
     if (ww_trend_load(db, selection, series, WW_MAX(0, commits[checkpoint->start].main.position),
                       trend, err))
         return -1;
-    *window = (ww_window){0, ww_trend_find(trend, commits[checkpoint->seam].main.position)};
+    *window = (ww_window){0, ww_trend_find(trend, commits[checkpoint->boundary].main.position)};
     return 0;
 }

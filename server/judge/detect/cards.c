@@ -6,10 +6,16 @@
 #include "core/run/stats.h"
 #include "server/judge/detect/fit.h"
 
-/* The deviation of healthy cards' offsets, and the largest difference put down to a card that has
- * not been seen to alternate with another. */
+/* How far two cards of one model differ until a series shows otherwise, as measured on two H100s.
+ */
+#define USUAL_CARD_DIFFERENCE 0.006
+
+/* A step that comes with another card is put down to that card up to this many times their
+ * difference, or up to half as many if the code changed too. */
+#define DIFFERENCES_ALLOWED 5.0
+
+/* A card's offset is drawn towards zero as if offsets had this deviation. */
 #define CARD_DEVIATION 0.02
-#define CARD_ALLOWANCE 0.05
 
 enum {
     /* One switch cannot tell an offset from a step, nor two from a step and its revert. */
@@ -132,6 +138,34 @@ static double median_on_card(const ww_fit *fit, ww_span span, int card)
     return median;
 }
 
+/* The root mean square of the jumps at changes of card before `end`, less the noise in them. The
+ * usual figure counts as one such jump. */
+static double card_difference(const ww_fit *fit, size_t end)
+{
+    double squares = 0, switches = 0;
+
+    for (size_t i = 1; i < end; i++) {
+        if (fit->points[i].card == fit->points[i - 1].card || ww_code_changed(fit, i))
+            continue;
+        double jump =
+            fmin(fabs(fit->points[i].level - fit->points[i - 1].level), WW_LARGE_DIFFERENCE);
+
+        squares += jump * jump - 2 * fit->noise * fit->noise;
+        switches++;
+    }
+    return sqrt((fmax(0, squares) + USUAL_CARD_DIFFERENCE * USUAL_CARD_DIFFERENCE) /
+                (switches + 1));
+}
+
+static double allowance_for_one_card(const ww_fit *fit, size_t cut)
+{
+    double allowance = DIFFERENCES_ALLOWED * card_difference(fit, cut);
+
+    if (fit->points[cut].code == WW_CODE_SAME)
+        return WW_LARGE_DIFFERENCE;
+    return fmin(WW_LARGE_DIFFERENCE, ww_code_changed(fit, cut) ? allowance / 2 : allowance);
+}
+
 double ww_card_allowance(const ww_fit *fit, double rise, ww_span before, ww_span after)
 {
     if (count_cards(fit, (ww_span){before.first, after.end}) == 1)
@@ -144,5 +178,6 @@ double ww_card_allowance(const ww_fit *fit, double rise, ww_span before, ww_span
             return 0;
     }
     /* Among many cards the offsets average out, and are part of the noise. */
-    return CARD_ALLOWANCE / (double)WW_MIN(count_cards(fit, before), count_cards(fit, after));
+    return allowance_for_one_card(fit, after.first) /
+           (double)WW_MIN(count_cards(fit, before), count_cards(fit, after));
 }

@@ -6,6 +6,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* What is known about the code and parameters behind a result, compared with the result before. */
+typedef enum {
+    WW_CODE_UNKNOWN,
+    WW_CODE_SAME,
+    WW_CODE_CHANGED,
+} ww_code_evidence;
+
 /* One result. Points come in the order of their commits, and the reruns of a commit lie together.
  * Deviations are fractions of the time, and NAN where they are unknown. */
 typedef struct {
@@ -13,9 +20,15 @@ typedef struct {
     double level;       /* the natural logarithm of the time; higher is worse */
     double spread;      /* the deviation of its samples */
     double round_error; /* the standard error of the level, by its rounds */
+    double fastest;     /* the level of its fastest sample, or NAN */
     int card;           /* equal for the results of one card */
-    bool altered;       /* the policy or the code differs from that of the commit before */
-    int movers;         /* how many series of its run jumped at this commit */
+    ww_code_evidence code;
+    /* It repeats the commit of the point before, but on another day or under another driver or
+     * toolkit, so a step may lie between the two. */
+    bool new_conditions;
+    /* How many of the results that were measured with it jumped at this commit, and of how
+     * many. Both are 0 where that is unknown. */
+    int jumps_in_run, run_size;
 } ww_point;
 
 typedef struct {
@@ -32,9 +45,17 @@ typedef struct {
     bool confirmed;
 } ww_step;
 
+/* How often a series jumped far beyond its noise and came back, with no new code to explain it. */
+typedef struct {
+    size_t excursions;
+    double largest; /* a difference of levels */
+    bool flaky;
+} ww_flakiness;
+
 typedef struct {
     ww_step *at;
     size_t count;
+    ww_flakiness flakiness;
 } ww_steps;
 
 /* The steps in order; the caller frees `at`. The work grows with the square of `count` or faster,
@@ -45,8 +66,11 @@ ww_steps ww_find_steps(const ww_point *points, size_t count, const ww_sensitivit
 bool ww_noise_is_known(const ww_point *points, size_t count);
 
 enum {
-    /* A change that this many runs have not confirmed is dropped. */
-    WW_DECIDING_RUNS = 6
+    /* This many runs settle a difference: if their evidence does not confirm it, it is dropped. */
+    WW_DECIDING_RUNS = 6,
+    /* A step of a flaky series, or on an unsteady machine, can stay provisional for this many. */
+    WW_LONGEST_TRIAL = 24,
+    WW_FLAKY_EXCURSIONS = 3,
 };
 
 /* The least noise to assume, however well the times agree. */

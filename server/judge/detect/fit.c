@@ -11,8 +11,8 @@
 /* Two runs that are both about 13 deviations off. */
 #define BEYOND_ANY_DISTURBANCE 18.0
 
-/* That of a series whose code stays the same at half of the other commits. */
-#define TELLING_SUSPICION 2.0
+/* A run that is at one level and about 6 deviations from another. */
+#define CLEARLY_BACK 6.0
 
 static void join_with_previous(ww_fit *fit, size_t segment)
 {
@@ -25,20 +25,23 @@ static void join_with_previous(ww_fit *fit, size_t segment)
 
 static bool has_code_of_its_own(const ww_fit *fit, ww_span span)
 {
-    return ww_suspicion(fit, span.first) >= TELLING_SUSPICION && fit->points[span.end].altered;
+    return ww_code_singles_out(fit, span.first) && ww_code_changed(fit, span.end);
 }
 
-/* Whether a segment between two others is a short excursion that nothing explains. */
+/* Whether a segment between two others is an excursion that nothing explains, and that ended before
+ * it could be confirmed. */
 static bool is_spike(const ww_fit *fit, size_t segment)
 {
     const ww_span *span = &fit->segments.at[segment];
     size_t runs = ww_span_size(*span);
-
-    if (runs > 2 || has_code_of_its_own(fit, *span) ||
-        (runs == 2 && ww_evidence(fit, span[-1], *span) > BEYOND_ANY_DISTURBANCE))
-        return false;
     double level = ww_span_level(fit, *span);
-    return (level > ww_span_level(fit, span[-1])) == (level > ww_span_level(fit, span[1]));
+
+    if ((level > ww_span_level(fit, span[-1])) != (level > ww_span_level(fit, span[1])) ||
+        has_code_of_its_own(fit, *span))
+        return false;
+    if (runs == 1 || (runs == 2 && ww_evidence(fit, span[-1], *span) <= BEYOND_ANY_DISTURBANCE))
+        return true;
+    return runs < WW_DECIDING_RUNS && !ww_is_beyond_excursions(fit, span[-1], *span);
 }
 
 static void absorb_spikes(ww_fit *fit)
@@ -56,7 +59,24 @@ static void absorb_spikes(ww_fit *fit)
     }
 }
 
-/* The newest commit gets a hearing even where it is too little to pay for a cut. */
+/* Slow, clean, slow is a spike and then a step, though a step with one fast run fits as well. The
+ * first commit must not get the blame, nor its triage cover the step. */
+static void move_cuts_past_spikes(ww_fit *fit)
+{
+    for (ww_span *span = fit->segments.at + 1; span < fit->segments.at + fit->segments.count;
+         span++) {
+        size_t second = span->first + 1;
+
+        if (ww_span_size(*span) < 3 || ww_code_singles_out(fit, span->first) ||
+            !ww_begins_commit(fit, second) || !ww_begins_commit(fit, second + 1))
+            continue;
+        if (ww_point_cost(fit, second, ww_span_level(fit, *span)) >
+            ww_point_cost(fit, second, ww_span_level(fit, span[-1])) + CLEARLY_BACK)
+            span[-1].end = span->first = second + 1;
+    }
+}
+
+/* A cut before the newest commit is always weighed, even if the partition did not choose it. */
 static void cut_before_newest_commit(ww_fit *fit)
 {
     ww_span *last = &fit->segments.at[fit->segments.count - 1];
@@ -94,15 +114,36 @@ static void drop_weak_cuts(ww_fit *fit)
         join_with_previous(fit, segment);
 }
 
-static double usual_movers(const ww_point *points, size_t count)
+static void note_usual_run(ww_fit *fit)
 {
-    double *movers = ww_alloc(count, sizeof *movers);
+    double *jumps = ww_alloc(fit->count, sizeof *jumps),
+           *sizes = ww_alloc(fit->count, sizeof *sizes);
+    size_t known = 0;
 
-    for (size_t i = 0; i < count; i++)
-        movers[i] = points[i].movers;
-    double usual = ww_median(movers, count);
-    free(movers);
-    return usual;
+    for (const ww_point *point = fit->points; point < fit->points + fit->count; point++) {
+        jumps[known] = point->jumps_in_run;
+        sizes[known] = point->run_size;
+        known += point->run_size > 0 && point->code != WW_CODE_CHANGED;
+    }
+    /* In fewer runs, the jumps may all be real steps. */
+    if (known >= WW_DECIDING_RUNS) {
+        fit->usual_jumps = ww_median(jumps, known);
+        fit->usual_run_size = ww_median(sizes, known);
+    }
+    free(jumps);
+    free(sizes);
+}
+
+/* It leaves out one change of code, which is the one that is being weighed. */
+static double code_change_share(const ww_fit *fit)
+{
+    double commits = 0, changed = 0;
+
+    for (size_t i = 1; i < fit->count; i++) {
+        commits += ww_begins_commit(fit, i);
+        changed += ww_code_changed(fit, i);
+    }
+    return changed > 1 ? (changed - 1) / fmax(commits, changed) : 0;
 }
 
 ww_fit ww_fit_series(const ww_point *points, size_t count, const ww_sensitivity *sensitivity)
@@ -112,7 +153,9 @@ ww_fit ww_fit_series(const ww_point *points, size_t count, const ww_sensitivity 
     fit.levels = ww_alloc(count, sizeof *fit.levels);
     fit.deviations = ww_alloc(count, sizeof *fit.deviations);
     fit.segments.at = ww_alloc(count, sizeof *fit.segments.at);
-    fit.usual_movers = usual_movers(points, count);
+    fit.noises = ww_alloc(count, sizeof *fit.noises);
+    fit.code_change_share = code_change_share(&fit);
+    note_usual_run(&fit);
 
     /* Noise and steps each hide the other, so a rough fit comes first. */
     ww_cards_from_switches(&fit);
@@ -126,6 +169,7 @@ ww_fit ww_fit_series(const ww_point *points, size_t count, const ww_sensitivity 
     ww_partition(&fit);
     absorb_spikes(&fit);
     drop_weak_cuts(&fit);
+    move_cuts_past_spikes(&fit);
     cut_before_newest_commit(&fit);
     drop_weak_cuts(&fit);
     return fit;
@@ -134,6 +178,7 @@ ww_fit ww_fit_series(const ww_point *points, size_t count, const ww_sensitivity 
 void ww_fit_free(ww_fit *fit)
 {
     free(fit->levels);
+    free(fit->noises);
     free(fit->deviations);
     free(fit->segments.at);
     *fit = (ww_fit){0};

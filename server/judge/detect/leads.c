@@ -20,7 +20,8 @@ static ww_point difference(const ww_point *point, const ww_point *rival)
         .level = point->level - rival->level,
         .spread = hypot(point->spread, rival->spread),
         .round_error = hypot(point->round_error, rival->round_error),
-        .altered = point->altered || rival->altered,
+        .fastest = NAN,
+        .code = rival->code == WW_CODE_CHANGED ? rival->code : point->code,
     };
 }
 
@@ -31,8 +32,10 @@ static void keep_noise_above_own(ww_fit *fit, const ww_point *points)
     ww_fit own = ww_fit_series(points, fit->count, &fit->sensitivity);
 
     fit->noise = fmax(fit->noise, own.noise);
-    for (size_t i = 0; i < fit->count; i++)
+    for (size_t i = 0; i < fit->count; i++) {
+        fit->noises[i] = fmax(fit->noises[i], own.noises[i]);
         fit->deviations[i] = fmax(fit->deviations[i], own.deviations[i]);
+    }
     ww_fit_free(&own);
 }
 
@@ -53,7 +56,7 @@ static size_t take_stretch(const ww_fit *fit, size_t segment, ww_leads *leads)
         lead.lead = level;
         lead.end = span.end;
     }
-    evidence += fmin(evidence, WW_ALTERATION_EVIDENCE);
+    evidence += fmin(evidence, WW_CODE_CHANGE_EVIDENCE);
     ww_verdict verdict = ww_weigh(fit, evidence, fit->count - lead.first);
     lead.confirmed = verdict == WW_VERDICT_CONFIRMED;
     if (verdict != WW_VERDICT_SAME)

@@ -20,6 +20,13 @@
 #define DISTURBED_SPREAD 1.2
 #define DEVIATIONS_PER_EXCESS_SPREAD 3.0
 
+/* In the recordings of tests/measure, no disturbance slowed even the fastest launch by this much.
+ */
+#define MOST_DISTURBED_FASTEST 0.25
+
+/* Samples that spread more for good make the level less certain too, by this share. */
+#define SHARE_OF_LASTING_SPREAD 0.05
+
 /* Distances count for at most this many deviations, so that spikes do not hide steps. */
 #define CLIP 3.0
 
@@ -85,16 +92,23 @@ static double excess(double spread, double usual)
     return fmax(0, spread - DISTURBED_SPREAD * usual);
 }
 
-/* New code or parameters can spread the samples more for good, which is no disturbance. So from two
- * runs on, the steadiest result since the alteration at `first` counts as usual too. */
-static double usual_spread_since(const ww_fit *fit, size_t first, double usual)
+/* Whether a result is slower for certain, however its samples spread. A disturbance slows some
+ * launches a lot, but the fastest only a little. */
+static bool is_slower_throughout(const ww_fit *fit, size_t i)
 {
-    double steadiest = fit->points[first].spread;
-    size_t end = first + 1;
+    return i && fit->points[i].fastest > fit->points[i - 1].level + MOST_DISTURBED_FASTEST;
+}
 
-    for (; end < fit->count && !fit->points[end].altered; end++)
-        steadiest = fmin(steadiest, fit->points[end].spread);
-    return end - first > 1 && steadiest > usual ? steadiest : usual;
+/* The spread that is the series' own at point `i`, if that is more than `usual`. A wider spread is
+ * no disturbance if the run before or after has it too, or if it came with new code. */
+static double own_spread(const ww_fit *fit, size_t i, double usual)
+{
+    const ww_point *point = &fit->points[i];
+    double beside = fmax(i ? point[-1].spread : 0, i + 1 < fit->count ? point[1].spread : 0);
+
+    if (ww_code_singles_out(fit, i) || is_slower_throughout(fit, i))
+        return fmax(usual, point->spread);
+    return fmax(usual, fmin(point->spread, beside));
 }
 
 double ww_timer_noise(double floor)
@@ -104,18 +118,16 @@ double ww_timer_noise(double floor)
 
 static void set_noise(ww_fit *fit, double noise, spreads usual)
 {
-    double usual_spread = usual.spread;
-
     fit->noise = fmax(noise, ww_timer_noise(fit->sensitivity.floor));
+    ww_find_noisy_stretches(fit);
     for (size_t i = 0; i < fit->count; i++) {
         const ww_point *point = &fit->points[i];
+        double own = own_spread(fit, i, usual.spread);
+        double disturbance = fmax(DEVIATIONS_PER_EXCESS_SPREAD * excess(point->spread, own),
+                                  excess(point->round_error, usual.round_error));
 
-        if (point->altered)
-            usual_spread = usual_spread_since(fit, i, usual.spread);
-        double disturbance =
-            fmax(DEVIATIONS_PER_EXCESS_SPREAD * excess(point->spread, usual_spread),
-                 excess(point->round_error, usual.round_error));
-        fit->deviations[i] = hypot(fit->noise, disturbance);
+        fit->deviations[i] = hypot(
+            fit->noises[i], fmax(disturbance, SHARE_OF_LASTING_SPREAD * excess(own, usual.spread)));
     }
 }
 
@@ -131,7 +143,7 @@ void ww_noise_from_differences(ww_fit *fit)
         double difference = fabs(fit->levels[i] - fit->levels[i - 1]);
 
         /* A short history may be nothing but retunings. */
-        if (!fit->points[i].altered || fit->count > SHORT_HISTORY)
+        if (!ww_code_changed(fit, i) || fit->count > SHORT_HISTORY)
             guesses[count++] = DEVIATIONS_PER_MEDIAN_DISTANCE * difference / M_SQRT2;
     }
     /* The lower median: between the two there may be a step. */
@@ -140,7 +152,7 @@ void ww_noise_from_differences(ww_fit *fit)
     free(guesses);
 }
 
-static double clipped_deviation(const double *distances, size_t count, double deviation)
+double ww_clipped_deviation(const double *distances, size_t count, double deviation)
 {
     for (int iteration = 0; iteration < CLIP_ITERATIONS; iteration++) {
         double squares = 0;
@@ -186,7 +198,7 @@ void ww_noise_from_segments(ww_fit *fit)
     if (count) {
         double trust = 1 / (1 + pow(EVEN_TRUST_DISTANCES / (double)count, 2));
 
-        noise += trust * (clipped_deviation(distances, count, fit->noise) - noise);
+        noise += trust * (ww_clipped_deviation(distances, count, fit->noise) - noise);
     }
     /* In a short history, segments can swallow noise that the differences still show. */
     if (count < SHORT_HISTORY)

@@ -41,7 +41,7 @@ static void find_last_cuts(const ww_fit *fit, size_t *last_cuts)
 
     for (size_t i = 0; i < fit->count; i++) {
         double with_cut = i && ww_begins_commit(fit, i)
-                              ? cheapest + CUT_PRICE - ww_suspicion(fit, i) / 2
+                              ? cheapest + CUT_PRICE - ww_code_evidence_at(fit, i) / 2
                               : INFINITY;
 
         cheapest = INFINITY;

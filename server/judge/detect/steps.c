@@ -31,6 +31,22 @@ static size_t describe_step(const ww_fit *fit, size_t segment, ww_step *step)
     return segment;
 }
 
+/* The verdict of the evidence, held back while the step may be one of the series' excursions. */
+static ww_verdict judge_step(const ww_fit *fit, ww_span before, ww_span after)
+{
+    ww_verdict verdict = ww_judge_cut(fit, before, after).verdict;
+    ww_span since = {after.first, fit->count};
+
+    if (verdict != WW_VERDICT_CONFIRMED || ww_is_beyond_excursions(fit, before, after) ||
+        (after.end < fit->count && ww_is_beyond_excursions(fit, before, since)))
+        return verdict;
+    bool large =
+        fabs(ww_span_level(fit, after) - ww_span_level(fit, before)) >= WW_LARGE_DIFFERENCE;
+    size_t trial = large ? WW_LONGEST_TRIAL : WW_DECIDING_RUNS;
+
+    return ww_span_size(since) < trial ? WW_VERDICT_PROVISIONAL : WW_VERDICT_SAME;
+}
+
 ww_steps ww_find_steps(const ww_point *points, size_t count, const ww_sensitivity *sensitivity)
 {
     ww_steps steps = {0};
@@ -48,10 +64,13 @@ ww_steps ww_find_steps(const ww_point *points, size_t count, const ww_sensitivit
         ww_span after = fit.segments.at[segment];
         if (!ww_is_reportable(&fit, step.after - step.before, before, after))
             continue;
-        step.noise = fit.noise;
-        step.confirmed = ww_judge_cut(&fit, before, after).verdict == WW_VERDICT_CONFIRMED;
-        *WW_PUSH(&steps) = step;
+        ww_verdict verdict = judge_step(&fit, before, after);
+        step.noise = fit.noises[after.end - 1];
+        step.confirmed = verdict == WW_VERDICT_CONFIRMED;
+        if (verdict != WW_VERDICT_SAME)
+            *WW_PUSH(&steps) = step;
     }
+    steps.flakiness = ww_count_excursions(&fit, count);
     ww_fit_free(&fit);
     return steps;
 }
@@ -59,6 +78,20 @@ ww_steps ww_find_steps(const ww_point *points, size_t count, const ww_sensitivit
 static ww_span last_segment(const ww_fit *fit)
 {
     return fit->segments.at[fit->segments.count - 1];
+}
+
+/* Whether more than half of the runs in the span differ from `level` by a large amount, one way. A
+ * spike and one clean rerun do not. */
+static bool mostly_differs(const ww_fit *fit, ww_span span, double level)
+{
+    double large = fmax(WW_LARGE_DIFFERENCE, fit->sensitivity.floor);
+    size_t above = 0, below = 0;
+
+    for (size_t i = span.first; i < span.end; i++) {
+        above += expm1(fit->levels[i] - level) >= large;
+        below += expm1(fit->levels[i] - level) <= -large;
+    }
+    return 2 * WW_MAX(above, below) > ww_span_size(span);
 }
 
 ww_difference ww_compare_ends(const ww_point *points, size_t split, size_t count,
@@ -74,10 +107,9 @@ ww_difference ww_compare_ends(const ww_point *points, size_t split, size_t count
                                 ww_span_level(&fit, after), fit.noise};
 
     if (ww_is_reportable(&fit, difference.after - difference.before, before, after))
-        difference.verdict = ww_judge_cut(&fit, before, after).verdict;
-    bool large = fabs(expm1(difference.after - difference.before)) >=
-                 fmax(WW_LARGE_DIFFERENCE, sensitivity->floor);
-    if (difference.verdict == WW_VERDICT_SAME && (large || !ww_noise_is_known(points, count)))
+        difference.verdict = judge_step(&fit, before, after);
+    if (difference.verdict == WW_VERDICT_SAME &&
+        (mostly_differs(&fit, after, difference.before) || !ww_noise_is_known(points, count)))
         difference.verdict = WW_VERDICT_UNKNOWN;
     ww_fit_free(&base);
     ww_fit_free(&fit);

@@ -3,12 +3,17 @@
 #include <stdlib.h>
 
 #include "core/base/alloc.h"
+#include "server/judge/analysis/analyse.h"
+#include "server/judge/analysis/cause.h"
+#include "server/judge/analysis/gaps.h"
 #include "server/judge/analysis/identity.h"
-#include "server/judge/analysis/windows.h"
+#include "server/judge/analysis/main_line.h"
 #include "server/judge/reports/builder.h"
 
 #define MAYBE_INHERITED                                                                            \
     "not enough data: main changed alike around the merge base, which was not measured; rebase"
+#define MAYBE_THE_DRIVER                                                                           \
+    "slower, but under another driver than its base; measure main or the base under this driver"
 
 /* The selection runs along main, then through the base, the branch and the judged runs. */
 typedef struct {
@@ -16,7 +21,8 @@ typedef struct {
     const ww_sides *sides;
     ww_selection selection;
     int64_t base_place, judged_place;
-    ww_changes on_main; /* of the series at hand, where the base is a merge base */
+    int64_t fork;       /* the position at which the base leaves main, or lies on it */
+    ww_changes on_main; /* of the series at hand, where the runs answer for their base */
 } comparison;
 
 static void place_runs(comparison *job)
@@ -54,97 +60,145 @@ static void find_new_lead(const comparison *job, const ww_trend *trend, size_t f
     free(all.at);
 }
 
-/* The base is ok at the commit before `split`. */
-static void find_changes(comparison *job, const ww_trend *trend, size_t split, json_t *names,
-                         ww_changes *found)
+/* Names the cause of a step. `own` becomes false if it may as well be the driver's doing. */
+static int find_blame(comparison *job, const ww_trend *trend, ww_software software, ww_change *step,
+                      bool *own, ww_err *err)
 {
-    size_t first = ww_window_before(trend, split), newest = trend->commits.count - 1;
-    ww_verdict verdict = WW_VERDICT_CONFIRMED;
-    ww_change change = ww_failure_at(trend, split - 1, newest);
-
-    if (ww_trend_is_ok(trend, newest))
-        verdict = ww_examine_ends(trend, first, split, &change);
-    bool changed = verdict == WW_VERDICT_PROVISIONAL || verdict == WW_VERDICT_CONFIRMED;
-    if (changed && ww_may_be_inherited(trend, job->sides->main_until, &job->on_main, &change)) {
-        ww_report_not_judged(job->builder, names, MAYBE_INHERITED);
-        return;
-    }
-    if (verdict == WW_VERDICT_UNKNOWN)
-        ww_report_unclear(job->builder, trend, first, names, &change);
-    else
-        ww_report_judged(job->builder, names,
-                         verdict == WW_VERDICT_SAME ? WW_SAME : ww_verdict_of(&change),
-                         change.before, change.after);
-    if (changed)
-        *WW_PUSH(found) = change;
-    find_new_lead(job, trend, first, found);
+    *own = true;
+    if (software == WW_SOFTWARE_AS_AT_BASE)
+        return 0;
+    if (ww_note_cause(job->builder->db, trend->series, step, err))
+        return -1;
+    if (step->cause == WW_CAUSE_ENVIRONMENT && software == WW_SOFTWARE_ALLOWED_FOR)
+        step->cause = WW_CAUSE_UNKNOWN;
+    *own = step->cause != WW_CAUSE_ENVIRONMENT || !step->worse || !step->confirmed;
+    return 0;
 }
 
-static int judge_trend(comparison *job, const ww_trend *trend, json_t *names, ww_err *err)
+/* The commit `base` and the newest are ok. */
+static int compare_times(comparison *job, ww_trend *trend, size_t base, size_t split, json_t *names,
+                         ww_changes *found, ww_err *err)
+{
+    ww_software software = job->sides->answers_for_base
+                               ? ww_allow_for_software(trend, base, job->fork, &job->on_main)
+                               : WW_SOFTWARE_AS_AT_BASE;
+    size_t first = ww_window_before(trend, split);
+    ww_change step;
+    ww_verdict verdict = ww_examine_ends(trend, first, split, &step);
+    bool own = true;
+
+    if (verdict >= WW_VERDICT_PROVISIONAL && find_blame(job, trend, software, &step, &own, err))
+        return -1;
+    if (verdict == WW_VERDICT_UNKNOWN) {
+        ww_report_unclear(job->builder, trend, first, names, &step);
+    } else if (verdict == WW_VERDICT_SAME) {
+        ww_report_judged(job->builder, names, WW_SAME, step.before, step.after);
+    } else if (ww_may_be_inherited(trend, job->sides->main_until, &job->on_main, &step)) {
+        ww_report_not_judged(job->builder, names, MAYBE_INHERITED);
+        return 0;
+    } else if (!own) {
+        ww_report_not_judged(job->builder, names, MAYBE_THE_DRIVER);
+        job->builder->undecided |= ww_role_can_fail(ww_trend_newest(trend, base)->role);
+    } else {
+        ww_report_judged(job->builder, names, ww_verdict_of(&step), step.before, step.after);
+        *WW_PUSH(found) = step;
+    }
+    find_new_lead(job, trend, first, found);
+    return 0;
+}
+
+/* The newest commit failed or is a gap. That is the runs' own doing unless the base is alike. */
+static int compare_status(comparison *job, const ww_trend *trend, const ww_measurement *at_base,
+                          json_t *names, ww_changes *found, ww_err *err)
+{
+    size_t newest = trend->commits.count - 1;
+    ww_status base_status = at_base ? at_base->status : WW_STATUS_SKIPPED;
+    ww_change change =
+        ww_untimed_at(trend, base_status == WW_STATUS_SKIPPED ? NULL : at_base, newest);
+
+    if (base_status == ww_trend_newest(trend, newest)->status ||
+        trend->commits.at[newest].follows_other_metric)
+        return ww_report_untimed(job->builder, trend, names, job->sides, err);
+    if (ww_may_be_inherited(trend, job->sides->main_until, &job->on_main, &change)) {
+        ww_report_not_judged(job->builder, names, MAYBE_INHERITED);
+        return 0;
+    }
+    *WW_PUSH(found) = change;
+    if (change.kind == WW_CHANGE_MISSING)
+        return ww_report_untimed(job->builder, trend, names, job->sides, err);
+    ww_report_judged(job->builder, names, ww_verdict_of(&change), change.before, change.after);
+    return 0;
+}
+
+static int find_changes(comparison *job, ww_trend *trend, json_t *names, ww_changes *found,
+                        ww_err *err)
 {
     size_t split = ww_trend_find(trend, job->base_place + 1), count = trend->commits.count;
-    bool measured = count && trend->commits.at[count - 1].place == job->judged_place;
-    bool has_base =
-        split && ww_trend_is_ok(trend, split - 1) &&
-        (!job->sides->base_runs_only || trend->commits.at[split - 1].place == job->base_place);
-    ww_changes found = {0};
-    int rc = 0;
+    size_t oldest = job->sides->base_runs_only ? ww_trend_find(trend, job->base_place) : 0,
+           end = split;
 
-    if (!measured || (!has_base && !ww_trend_is_ok(trend, count - 1)))
+    if (split == count || (trend->commits.at[count - 1].place != job->judged_place &&
+                           !ww_trend_is_gap(trend, count - 1)))
         return ww_report_untimed(job->builder, trend, names, job->sides, err);
-    if (has_base)
-        find_changes(job, trend, split, names, &found);
-    else
-        ww_report_not_judged(job->builder, names, WW_NO_BASE);
-    ww_identify(trend, names, &(ww_changes){0}, &found);
-    for (size_t i = 0; i < found.count && !rc; i++)
-        rc = ww_report_change(job->builder, trend, names, &found.at[i], err);
-    free(found.at);
-    return rc;
-}
-
-static int use_hindsight(comparison *job, ww_trend *trend, ww_err *err)
-{
-    job->on_main.count = 0;
-    if (ww_db_load_changes(job->builder->db, trend->series, &job->on_main, err))
-        return -1;
-    ww_drop_spike_at_base(trend, job->sides->main_until, &job->on_main);
+    if (!ww_trend_is_ok(trend, count - 1))
+        return compare_status(job, trend, split > oldest ? ww_trend_newest(trend, split - 1) : NULL,
+                              names, found, err);
+    while (end > oldest && !ww_trend_is_ok(trend, end - 1))
+        end--;
+    if (end > oldest)
+        return compare_times(job, trend, end - 1, split, names, found, err);
+    ww_report_not_judged(job->builder, names, WW_NO_BASE);
     return 0;
 }
 
 static int judge_series(comparison *job, int64_t series, ww_err *err)
 {
     json_t *names = ww_db_describe_series(job->builder->db, series, err);
-    ww_checkpoint checkpoint;
-    ww_trend trend = {0};
-    ww_window window;
-    int rc = names ? ww_trend_resume(job->builder->db, &job->selection, series,
-                                     job->sides->main_until + 1, &trend, &checkpoint, &window, err)
+    ww_changes found = {0};
+    ww_study study = {0};
+    int rc = names ? ww_study_series(job->builder->db, &job->selection, series,
+                                     job->sides->main_until + 1, &study, err)
                    : -1;
 
-    ww_trend_set_floor(&trend, job->sides->floor);
+    job->on_main = job->sides->answers_for_base ? study.stored : (ww_changes){0};
+    ww_trend_set_floor(&study.trend, job->sides->floor);
     if (!rc && job->sides->at_merge_base)
-        rc = use_hindsight(job, &trend, err);
+        ww_drop_spike_at_base(&study.trend, job->sides->main_until, &job->on_main);
     if (!rc)
-        rc = judge_trend(job, &trend, names, err);
-    ww_trend_free(&trend);
+        rc = find_changes(job, &study.trend, names, &found, err);
+    if (!rc)
+        ww_identify(&study.trend, names, &(ww_changes){0}, &found);
+    for (size_t i = 0; i < found.count && !rc; i++)
+        rc = ww_report_change(job->builder, &study.trend, names, &found.at[i], err);
+    free(found.at);
+    ww_study_free(&study);
     json_decref(names);
     return rc;
 }
 
+static int64_t find_fork(const ww_history *history, const ww_sides *sides)
+{
+    if (!sides->base_runs.count)
+        return WW_OFF_MAIN;
+    int64_t base = history->runs[sides->base_runs.at[0]].commit;
+    return history->commits[ww_find_fork_point(history, base).commit].main.position;
+}
+
 int ww_judge_against_base(ww_builder *builder, const ww_sides *sides, ww_err *err)
 {
-    comparison job = {builder, sides,
-                      ww_select_main(&builder->history, sides->main_until, builder->series_bound)};
     ww_ids series = {0};
     int rc = ww_choose_series(builder->db, &sides->runs, &sides->base_runs, &series, err);
+    size_t bound = (size_t)ww_series_bound((int64_t)series.count);
+    comparison job = {builder, sides, ww_select_main(&builder->history, sides->main_until, bound),
+                      .fork = find_fork(&builder->history, sides)};
 
     place_runs(&job);
+    if (sides->whole_suites)
+        ww_selection_find_suites(&job.selection);
     for (size_t i = 0; i < series.count && !rc; i++)
         rc = judge_series(&job, series.at[i], err);
     free(series.at);
-    free(job.on_main.at);
-    free(job.selection.places);
+    ww_selection_free(&job.selection);
     return rc;
 }
 

@@ -5,9 +5,9 @@
 
 #include "core/base/json.h"
 #include "core/db/queue.h"
-#include "server/judge/analysis/analyse.h"
 #include "server/judge/analysis/cause.h"
 #include "server/judge/analysis/main_line.h"
+#include "server/store/flaky.h"
 
 int ww_builder_start(ww_builder *builder, ww_db *db, const ww_fail_on *fail_on, ww_err *err)
 {
@@ -19,8 +19,13 @@ int ww_builder_start(ww_builder *builder, ww_db *db, const ww_fail_on *fail_on, 
                   "not_judged", "skipped", "missing", "in_doubt");
     if (ww_db_load_analysis_state(db, &state, err))
         return -1;
-    builder->series_bound = (size_t)ww_series_bound(state.series_count);
+    builder->series_bound = (size_t)state.series_bound;
     return ww_db_load_history(db, &builder->history, err);
+}
+
+bool ww_role_can_fail(ww_role role)
+{
+    return role != WW_ROLE_PEER && role != WW_ROLE_CEILING;
 }
 
 static bool is_open_regression(const json_t *change)
@@ -33,6 +38,7 @@ static bool is_open_regression(const json_t *change)
 static bool fails(const ww_fail_on *fail_on, const json_t *change)
 {
     return is_open_regression(change) &&
+           (!fail_on->only_new || json_is_true(json_object_get(change, "new"))) &&
            (fail_on->provisional || ww_json_is(change, "confidence", "confirmed")) &&
            (fail_on->outpaced ||
             !ww_json_is(change, "kind", ww_change_kind_names[WW_CHANGE_OUTPACED]));
@@ -52,7 +58,7 @@ static bool is_first_night(const ww_builder *builder, const char *outcome)
 json_t *ww_builder_finish(ww_builder *builder, int rc)
 {
     json_t *report = builder->report, *change;
-    bool compared = json_array_size(json_object_get(report, "series"));
+    bool compared = json_array_size(json_object_get(report, "series")) && !builder->undecided;
     const char *outcome = compared ? WW_OUTCOME_PASS : WW_OUTCOME_NOTHING;
     size_t i;
 
@@ -92,8 +98,7 @@ void ww_report_given_base(ww_builder *builder, int64_t run)
         json_pack("{sssssssi}", "sha", base, "source", "given", "wanted", base, "distance", 0));
 }
 
-/* Appends a copy of `names` to one of the report's lists, and returns it. */
-static json_t *add_entry(ww_builder *builder, const char *list, json_t *names)
+json_t *ww_report_entry(ww_builder *builder, const char *list, json_t *names)
 {
     json_t *entry = json_copy(names);
 
@@ -104,16 +109,39 @@ static json_t *add_entry(ww_builder *builder, const char *list, json_t *names)
 static void add_doubt(ww_builder *builder, json_t *names, const ww_change *step)
 {
     json_t *list = json_object_get(builder->report, "in_doubt");
-    json_t *entry = json_copy(names);
+    const json_t *last = json_array_get(list, json_array_size(list) - 1);
+    bool listed = last;
+    const char *key;
+    json_t *name;
 
+    json_object_foreach (names, key, name)
+        listed = listed && json_equal(name, json_object_get(last, key));
+    if (listed)
+        return;
+    json_t *entry = json_copy(names);
     json_object_set_new(entry, "change",
                         ww_json_number(ww_relative_change(step->before, step->after)));
     json_array_append_new(list, entry);
 }
 
-static size_t runs_of_newest_commit(const ww_trend *trend)
+/* How many runs of the trend's newest commit were made with the step. */
+static size_t runs_with_step(const ww_trend *trend, const ww_change *step)
 {
-    return trend->commits.at[trend->commits.count - 1].count;
+    const ww_trend_commit *newest = &trend->commits.at[trend->commits.count - 1];
+
+    for (size_t i = 0; i < newest->count; i++)
+        if (newest->results[i].run == step->previous_run)
+            return newest->count - 1 - i;
+    return newest->count;
+}
+
+/* One disturbed run can look like any slowdown, so a new one needs two however large it is. */
+static bool is_in_doubt(const ww_trend *trend, const ww_change *step, bool is_new)
+{
+    if (step->kind != WW_CHANGE_STEP || !ww_trend_is_ok(trend, trend->commits.count - 1))
+        return false;
+    size_t runs = runs_with_step(trend, step);
+    return step->confirmed ? is_new && runs < 2 : runs < WW_DECIDING_RUNS;
 }
 
 /* As ww_commits_between, but `run` may be on a branch. */
@@ -148,7 +176,7 @@ static json_t *describe_event(const ww_history *history, const ww_change *change
     int64_t commit = history->runs[change->run].commit;
     int64_t count = commits_up_to(history, previous, &history->runs[change->run]);
 
-    return json_pack("{ss ss ss ss? ss? so sb ss sb so ss sn sn}", "id", change->id, "kind",
+    return json_pack("{ss ss ss ss? ss? so sb ss sb so ss sn sn sb}", "id", change->id, "kind",
                      ww_change_kind_names[change->kind], "commit", history->commits[commit].sha,
                      "commit_subject", history->commits[commit].subject, "previous_commit",
                      history->commits[previous].sha, "commit_count",
@@ -156,7 +184,7 @@ static json_t *describe_event(const ww_history *history, const ww_change *change
                      "direction", change->worse ? "slower" : "faster", "worse", change->worse,
                      "noise", ww_json_number(change->noise), "confidence",
                      change->confirmed ? "confirmed" : "provisional", "better_policy",
-                     "fixed_commit");
+                     "fixed_commit", "tail", change->tail);
 }
 
 /* Takes `result`, which is NULL after a failure. */
@@ -171,21 +199,24 @@ static int merge_result(json_t *entry, json_t *result)
     return 0;
 }
 
-int ww_report_change(ww_builder *builder, const ww_trend *trend, json_t *names,
-                     const ww_change *change, ww_err *err)
+static int add_change(ww_builder *builder, const ww_trend *trend, json_t *names,
+                      const ww_change *change, bool is_new, ww_err *err)
 {
-    json_t *entry = add_entry(builder, "changes", names);
+    bool flaky;
+    json_t *entry = ww_report_entry(builder, "changes", names);
     ww_db *db = builder->db;
 
     json_object_update_new(entry, describe_event(&builder->history, change));
     add_values(entry, change->before, change->after);
     if (merge_result(entry, ww_db_describe_result(db, trend->series, change->run, err)) ||
         json_object_update_new(entry, ww_find_cause(db, trend->series, change, err)) ||
-        json_object_update_new(entry, ww_db_describe_triage(db, change->id, err)))
+        json_object_update_new(entry, ww_db_describe_triage(db, change->id, err)) ||
+        ww_db_is_flaky(db, trend->series, &flaky, err))
         return -1;
-    /* One disturbed run can look like any slowdown. */
-    if (change->kind == WW_CHANGE_STEP && is_open_regression(entry) &&
-        (!change->confirmed || runs_of_newest_commit(trend) < 2))
+    json_object_update_new(entry, json_pack("{sbsb}", "flaky", flaky, "new", is_new));
+    if (change->cause)
+        json_object_set_new(entry, "cause", json_string(ww_cause_names[change->cause]));
+    if (is_open_regression(entry) && is_in_doubt(trend, change, is_new))
         add_doubt(builder, names, change);
     if (!change->rival)
         return 0;
@@ -197,10 +228,22 @@ int ww_report_change(ww_builder *builder, const ww_trend *trend, json_t *names,
     return 0;
 }
 
+int ww_report_change(ww_builder *builder, const ww_trend *trend, json_t *names,
+                     const ww_change *change, ww_err *err)
+{
+    return add_change(builder, trend, names, change, true, err);
+}
+
+int ww_report_older_change(ww_builder *builder, const ww_trend *trend, json_t *names,
+                           const ww_change *change, ww_err *err)
+{
+    return add_change(builder, trend, names, change, false, err);
+}
+
 void ww_report_judged(ww_builder *builder, json_t *names, const char *verdict, double before,
                       double after)
 {
-    json_t *entry = add_entry(builder, "series", names);
+    json_t *entry = ww_report_entry(builder, "series", names);
 
     json_object_set_new(entry, "verdict", json_string(verdict));
     add_values(entry, before, after);
@@ -208,7 +251,8 @@ void ww_report_judged(ww_builder *builder, json_t *names, const char *verdict, d
 
 void ww_report_not_judged(ww_builder *builder, json_t *names, const char *reason)
 {
-    json_object_set_new(add_entry(builder, "not_judged", names), "reason", ww_json_text(reason));
+    json_object_set_new(ww_report_entry(builder, "not_judged", names), "reason",
+                        ww_json_text(reason));
 }
 
 void ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first, json_t *names,
@@ -224,72 +268,13 @@ void ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first,
     ww_report_not_judged(builder, names, reason);
     if (step->worse &&
         fabs(ww_relative_change(step->before, step->after)) >= trend->sensitivity.floor &&
-        role != WW_ROLE_PEER && role != WW_ROLE_CEILING &&
-        runs_of_newest_commit(trend) < WW_DECIDING_RUNS)
+        ww_role_can_fail(role) &&
+        trend->commits.at[trend->commits.count - 1].count < WW_DECIDING_RUNS)
         add_doubt(builder, names, step);
     free(reason);
 }
 
-/* Describes the series' newest result in `runs`, as null if they have none. */
-static json_t *describe_newest(ww_db *db, int64_t series, const ww_ids *runs, ww_err *err)
-{
-    int64_t run;
-
-    if (ww_db_find_newest_result(db, series, runs, &run, err))
-        return NULL;
-    return run ? ww_db_describe_result(db, series, run, err) : json_null();
-}
-
-static bool is_skip(const json_t *result)
-{
-    return ww_json_is(result, "status", ww_status_names[WW_STATUS_SKIPPED]);
-}
-
-/* Suites skip the states that make no sense, night after night. Only a new skip is news. */
-static void report_result(ww_builder *builder, const ww_trend *trend, json_t *names,
-                          const json_t *result, const json_t *at_base)
-{
-    const char *message = ww_json_member(result, "message");
-    char *reason = ww_format("%s%s%s", ww_json_member(result, "status"), message ? ": " : "",
-                             message ? message : "");
-    bool as_before =
-        is_skip(result) && (json_is_null(at_base) ? !trend->commits.count : is_skip(at_base));
-
-    json_object_set_new(add_entry(builder, as_before ? "skipped" : "not_judged", names), "reason",
-                        ww_json_text(reason));
-    free(reason);
-}
-
-int ww_report_untimed(ww_builder *builder, const ww_trend *trend, json_t *names,
-                      const ww_sides *sides, ww_err *err)
-{
-    json_t *result = describe_newest(builder->db, trend->series, &sides->runs, err);
-    json_t *at_base =
-        result ? describe_newest(builder->db, trend->series, &sides->base_runs, err) : NULL;
-    int rc = at_base ? 0 : -1;
-
-    if (!rc && !json_is_null(result))
-        report_result(builder, trend, names, result, at_base);
-    else if (!rc && !is_skip(at_base))
-        add_entry(builder, "missing", names);
-    json_decref(result);
-    json_decref(at_base);
-    return rc;
-}
-
-/* The set of the hashes of main's commits up to position `last`. */
-static json_t *commits_until(const ww_history *history, int64_t last)
-{
-    json_t *hashes = json_object();
-
-    for (int64_t id = 1; id < history->commit_count; id++)
-        if (history->commits[id].main.position != WW_OFF_MAIN &&
-            history->commits[id].main.position <= last)
-            json_object_set_new(hashes, history->commits[id].sha, json_true());
-    return hashes;
-}
-
-int ww_report_open_regressions(ww_builder *builder, int64_t last, ww_err *err)
+int ww_report_open_regressions(ww_builder *builder, ww_err *err)
 {
     json_t *open = ww_db_list_changes(
         builder->db, &(ww_change_filter){.state = "open", .direction = "slower"}, err);
@@ -298,14 +283,14 @@ int ww_report_open_regressions(ww_builder *builder, int64_t last, ww_err *err)
 
     if (!open)
         return -1;
-    json_t *ids = json_object(), *earlier = commits_until(&builder->history, last);
+    json_t *ids = json_object();
     json_array_foreach (listed, i, change)
         json_object_set_new(ids, ww_json_member(change, "id"), json_true());
-    json_array_foreach (open, i, change)
-        if (!json_object_get(ids, ww_json_member(change, "id")) &&
-            json_object_get(earlier, ww_json_member(change, "commit")))
+    json_array_foreach (open, i, change) {
+        json_object_set_new(change, "new", json_false());
+        if (!json_object_get(ids, ww_json_member(change, "id")))
             json_array_append(listed, change);
-    json_decref(earlier);
+    }
     json_decref(ids);
     json_decref(open);
     return 0;

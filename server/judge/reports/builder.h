@@ -13,6 +13,7 @@ typedef struct {
     size_t series_bound;
     ww_fail_on fail_on;
     bool lacks_history; /* nothing earlier was measured on the devices that are judged */
+    bool undecided;     /* a slowdown may or may not be the commit's, so it does not pass */
     json_t *report;
 } ww_builder;
 
@@ -21,10 +22,12 @@ typedef struct {
     ww_ids runs, base_runs;
     int64_t
         main_until; /* main's history up to this position shows the noise and the base's level */
-    ww_ids branch_runs;  /* of the commits between the base and `runs`, oldest first */
-    bool base_runs_only; /* a series that they lack is unpaired, whatever main has before them */
-    bool at_merge_base;  /* the runs hold main's code up to `main_until`, measured or not */
-    double floor;        /* NAN keeps the project's */
+    ww_ids branch_runs;    /* of the commits between the base and `runs`, oldest first */
+    bool base_runs_only;   /* a series that they lack is unpaired, whatever main has before them */
+    bool at_merge_base;    /* the runs hold main's code up to `main_until`, measured or not */
+    bool answers_for_base; /* they stem from the base, so what differs is their own doing */
+    bool whole_suites;     /* what the base measured and they skip or lack is a change */
+    double floor;          /* NAN keeps the project's */
 } ww_sides;
 
 /* builder.c */
@@ -41,9 +44,18 @@ void ww_report_subject(ww_builder *builder, int64_t run);
 /* Likewise what it is judged against, where the user chose that. */
 void ww_report_given_base(ww_builder *builder, int64_t run);
 
+/* Whether a result of this role can fail a report. */
+bool ww_role_can_fail(ww_role role);
+
+/* Appends a copy of `names` to one of the report's lists, and returns it. */
+json_t *ww_report_entry(ww_builder *builder, const char *list, json_t *names);
+
 /* Each takes `names`, which describes the series, and leaves it as it is. */
 int ww_report_change(ww_builder *builder, const ww_trend *trend, json_t *names,
                      const ww_change *change, ww_err *err);
+/* As ww_report_change, for one that an earlier commit raised. */
+int ww_report_older_change(ww_builder *builder, const ww_trend *trend, json_t *names,
+                           const ww_change *change, ww_err *err);
 void ww_report_judged(ww_builder *builder, json_t *names, const char *verdict, double before,
                       double after);
 void ww_report_not_judged(ww_builder *builder, json_t *names, const char *reason);
@@ -53,16 +65,18 @@ void ww_report_not_judged(ww_builder *builder, json_t *names, const char *reason
 void ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first, json_t *names,
                        const ww_change *step);
 
+/* Adds main's regressions that are open and not listed yet. */
+int ww_report_open_regressions(ww_builder *builder, ww_err *err);
+
+/* What a change makes of its series: slower, faster or failed. */
+const char *ww_verdict_of(const ww_change *change);
+
+/* untimed.c */
+
 /* For a series whose trend has no ok result in the judged runs: says whether it failed, was skipped
  * or was left out. */
 int ww_report_untimed(ww_builder *builder, const ww_trend *trend, json_t *names,
                       const ww_sides *sides, ww_err *err);
-
-/* Adds the stored regressions that are open and not listed yet, up to position `last` on main. */
-int ww_report_open_regressions(ww_builder *builder, int64_t last, ww_err *err);
-
-/* What a change makes of its series: slower, faster or failed. */
-const char *ww_verdict_of(const ww_change *change);
 
 /* choose.c */
 
@@ -98,7 +112,8 @@ int ww_require_all_shards(const ww_builder *builder, const ww_ids *runs, ww_err 
 
 /* along_main.c */
 
-/* Lists what the commit of the runs, which is main's, raises or confirms in their series. */
+/* Lists what the commit of the runs, which is main's, raises or confirms, and the regressions that
+ * are still open in what their programs measure. */
 int ww_judge_along_main(ww_builder *builder, const ww_sides *sides, ww_err *err);
 
 /* hindsight.c: `base` is the merge base's position, and `on_main` the series' stored changes. */
@@ -111,6 +126,21 @@ void ww_drop_spike_at_base(ww_trend *trend, int64_t base, const ww_changes *on_m
  * before the branch left it. */
 bool ww_may_be_inherited(const ww_trend *trend, int64_t base, const ww_changes *on_main,
                          const ww_change *change);
+
+/* software.c */
+
+/* What main shows about the driver and toolkit under which a branch was measured. */
+typedef enum {
+    WW_SOFTWARE_AS_AT_BASE, /* or another toolkit alone, which the branch may have brought */
+    WW_SOFTWARE_ALLOWED_FOR,
+    WW_SOFTWARE_UNTRIED, /* another driver, whose effect main does not show */
+} ww_software;
+
+/* If main has been measured under the software of the trend's newest result, scales the other
+ * results by the steps that this software caused on main. `base` is the index of the base's ok
+ * commit, `fork` where the branch left main, and `on_main` the series' stored changes. */
+ww_software ww_allow_for_software(ww_trend *trend, size_t base, int64_t fork,
+                                  const ww_changes *on_main);
 
 /* against_base.c */
 

@@ -1,4 +1,4 @@
-/* Lists main's stored changes, and tells an empty list from a lack of data. */
+/* Lists what the analysis has stored about main. */
 #include "server/judge/analysis/analyse.h"
 #include "server/judge/reports/builder.h"
 
@@ -32,4 +32,11 @@ json_t *ww_list_changes(ww_db *db, const ww_revision *commit, const ww_change_fi
         changes = ww_db_list_changes(db, &narrowed, err);
     ww_history_free(&history);
     return ww_end_read(db, changes, err);
+}
+
+json_t *ww_list_flaky(ww_db *db, ww_err *err)
+{
+    if (ww_begin_analysed_read(db, err))
+        return NULL;
+    return ww_end_read(db, ww_db_list_flaky(db, err), err);
 }

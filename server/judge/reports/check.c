@@ -118,6 +118,7 @@ static int judge_runs(ww_builder *builder, const ww_revision *base, const ww_sto
     int64_t merge_base = ww_find_base(history, run);
     if (!run->dirty)
         choose_branch_runs(history, run, merge_base, &sides->branch_runs);
+    sides->answers_for_base = true;
     sides->at_merge_base = history->commits[merge_base].main.position != WW_OFF_MAIN;
     if (merge_base)
         return judge_at_base(builder, "merge_base", merge_base, sides, err);
@@ -220,7 +221,7 @@ static int judge(ww_builder *builder, const ww_check_request *request, const ww_
                  ww_err *err)
 {
     const ww_history *history = &builder->history;
-    ww_sides sides = {.floor = NAN};
+    ww_sides sides = {.whole_suites = true, .floor = NAN};
     int64_t run;
 
     if (choose_run(history, request, given, &run, err))
@@ -232,13 +233,13 @@ static int judge(ww_builder *builder, const ww_check_request *request, const ww_
     if (given->count)
         keep_companions(history, given, &sides.runs);
     builder->lacks_history = lacks_history(history, &sides.runs);
-    int64_t last = history->runs[run].on_main ? ww_run_position(history, run) : INT64_MAX;
     bool failed = json_object_set_new(builder->report, "dropped",
                                       ww_dropped_before(builder->db, history, run, err)) ||
                   require_all_given(history, given, &sides.runs, err) ||
                   ww_require_all_shards(builder, &sides.runs, err) ||
                   judge_runs(builder, &request->base, &history->runs[run], &sides, err) ||
-                  (request->fail_on.open && ww_report_open_regressions(builder, last, err));
+                  (request->fail_on.open && !history->runs[run].on_main &&
+                   ww_report_open_regressions(builder, err));
     ww_sides_free(&sides);
     return failed ? -1 : 0;
 }

@@ -9,6 +9,7 @@ static const struct {
     {"provisional", offsetof(ww_fail_on, provisional)},
     {"outpaced", offsetof(ww_fail_on, outpaced)},
     {"open", offsetof(ww_fail_on, open)},
+    {"new", offsetof(ww_fail_on, only_new)},
 };
 
 int ww_parse_fail_on(const char *list, ww_fail_on *fail_on, ww_err *err)
@@ -24,6 +25,8 @@ int ww_parse_fail_on(const char *list, ww_fail_on *fail_on, ww_err *err)
             *(bool *)((char *)fail_on + conditions[index].offset) = true;
     }
     ww_strings_free(&names);
+    if (index >= 0 && fail_on->open && fail_on->only_new)
+        return WW_FAIL(err, "the conditions 'open' and 'new' contradict each other");
     return index < 0 ? -1 : 0;
 }
 

@@ -38,13 +38,13 @@ void ww_drop_spike_at_base(ww_trend *trend, int64_t base, const ww_changes *on_m
     for (size_t i = 0; i < found.count; i++) {
         const ww_change *step = &found.at[i];
 
-        if (step->kind == WW_CHANGE_STEP && !step->gradual)
+        if (step->kind == WW_CHANGE_STEP && !step->gradual && !step->tail)
             first = still_stands(trend, base, on_main, step)
                         ? end
                         : ww_trend_find(trend, ww_trend_position(trend, step->run));
     }
     free(found.at);
-    if (end - first > LONGEST_SPIKE || !ww_trend_is_ok(trend, first - 1))
+    if (!first || end - first > LONGEST_SPIKE || !ww_trend_is_ok(trend, first - 1))
         return;
     memmove(&trend->commits.at[first], &trend->commits.at[end],
             (trend->commits.count - end) * sizeof *trend->commits.at);
@@ -53,16 +53,16 @@ void ww_drop_spike_at_base(ww_trend *trend, int64_t base, const ww_changes *on_m
 
 static bool ends_alike(const ww_change *a, const ww_change *b, double floor)
 {
-    if (a->kind != b->kind || a->worse != b->worse)
+    if (a->kind != b->kind || a->worse != b->worse || a->tail != b->tail || a->status != b->status)
         return false;
-    return a->kind == WW_CHANGE_FAILURE || a->after == b->after ||
+    return a->kind != WW_CHANGE_STEP || a->after == b->after ||
            fabs(a->after / b->after - 1) < fmax(floor, SAME_LEVEL_DEVIATIONS * a->noise);
 }
 
 bool ww_may_be_inherited(const ww_trend *trend, int64_t base, const ww_changes *on_main,
                          const ww_change *change)
 {
-    if (ww_trend_position(trend, change->previous_run) == base)
+    if (base == WW_OFF_MAIN || ww_trend_position(trend, change->previous_run) == base)
         return false;
     for (size_t i = 0; i < on_main->count; i++) {
         const ww_change *other = &on_main->at[i];

@@ -14,10 +14,11 @@ typedef struct {
     const char *sha;  /* what git makes of the name, if anything */
 } ww_revision;
 
-/* What fails a report, beyond a newly confirmed step for the worse or failure. */
+/* A report fails on what is confirmed, for the worse and open. These widen or narrow that. */
 typedef struct {
     bool provisional, outpaced;
-    bool open; /* also what earlier commits raised, as long as it is open */
+    bool open;     /* a branch also fails on what is open on main */
+    bool only_new; /* main does not fail on what earlier commits raised */
 } ww_fail_on;
 
 /* Adds a list such as "provisional,outpaced". */
@@ -57,6 +58,9 @@ json_t *ww_compare_runs(ww_runs *base, ww_runs *runs, const ww_compare_options *
  * commit of main. `enough_data` becomes whether main has two measured commits. */
 json_t *ww_list_changes(ww_db *db, const ww_revision *commit, const ww_change_filter *filter,
                         bool *enough_data, ww_err *err);
+
+/* An array of the flaky series. */
+json_t *ww_list_flaky(ww_db *db, ww_err *err);
 
 /* The "reason" of a series that is new. */
 #define WW_NO_BASE "not enough data: no earlier time to compare with"

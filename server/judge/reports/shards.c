@@ -130,18 +130,18 @@ static int describe_gaps(const ww_builder *builder, const split *parts, ww_buf *
 
 static int require_covered(const ww_builder *builder, const splits *all, ww_err *err)
 {
-    const size_t room = sizeof err->message - 200;
+    const size_t most_bytes = sizeof err->message - 200;
     size_t lacking = 0;
     ww_buf gaps = {0};
     int rc = 0;
 
-    for (size_t i = 0; i < all->count && !rc && gaps.size <= room; i++) {
+    for (size_t i = 0; i < all->count && !rc && gaps.size <= most_bytes; i++) {
         if (is_covered(all, &all->at[i]))
             continue;
         rc = describe_gaps(builder, &all->at[i], &gaps, err);
         lacking++;
     }
-    ww_buf_shorten(&gaps, room);
+    ww_buf_shorten(&gaps, most_bytes);
     if (!rc && lacking)
         rc = WW_FAIL(err, "%s; check once every shard is in%s", gaps.data,
                      lacking > 1 ? ". Shards add up only if their device, options and count agree"

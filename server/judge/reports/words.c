@@ -46,13 +46,27 @@ void ww_word_quantity(const json_t *entry, const char *key, ww_buf *out)
         ww_buf_quantity(out, json_number_value(value), ww_json_member(entry, "unit"));
 }
 
+char *ww_series_name(const json_t *series)
+{
+    ww_buf name = {0}, metric = {0};
+
+    ww_word_metric(series, &metric);
+    ww_buf_printf(&name, "%s%s%s ", ww_buf_text(&metric), metric.size ? " of " : "",
+                  ww_json_member(series, "benchmark"));
+    ww_buf_free(&metric);
+    ww_word_axes(series, &name);
+    ww_buf_printf(&name, "%s%s on %s", json_object_size(json_object_get(series, "axes")) ? " " : "",
+                  ww_json_member(series, "policy"), ww_json_member(series, "device"));
+    return ww_buf_take(&name);
+}
+
 void ww_word_size(const json_t *change, ww_buf *out)
 {
     const json_t *fraction = json_object_get(change, "change");
 
     if (json_is_number(fraction))
         ww_buf_printf(out, "%+.1f%%", 100 * json_number_value(fraction));
-    else if (ww_json_is(change, "kind", "failure"))
+    else if (ww_json_is(change, "kind", "failure") || ww_json_is(change, "kind", "missing"))
         ww_buf_puts(out, ww_json_member(change, "status"));
     else if (json_number_value(json_object_get(change, "after")) != 0)
         ww_buf_puts(out, "from 0");
@@ -107,6 +121,10 @@ void ww_word_detail(const json_t *change, ww_buf *out)
         ww_buf_printf(out, "%s is faster", better);
     else if (message)
         ww_buf_puts(out, message);
+    if (json_is_true(json_object_get(change, "tail"))) {
+        separate(start, out);
+        ww_buf_puts(out, "in the slowest samples, shown by the mean");
+    }
     word_diff(json_object_get(change, "policy_diff"), start, out);
     word_diff(json_object_get(change, "environment_diff"), start, out);
 }
@@ -161,6 +179,11 @@ static void word_base(const json_t *base, ww_buf *out)
         ww_buf_puts(out, merge_base ? " the merge base " : " ");
         ww_word_hash(wanted, out);
     }
+}
+
+bool ww_is_older_change(const json_t *change)
+{
+    return json_is_false(json_object_get(change, "new"));
 }
 
 bool ww_compares_files(const json_t *report)
@@ -252,7 +275,7 @@ void ww_word_subject(const json_t *report, ww_buf *out)
 }
 
 typedef struct {
-    size_t failing, suspected, others;
+    size_t failing, older, suspected, others;
 } tally;
 
 static tally count_changes(const json_t *changes)
@@ -262,13 +285,16 @@ static tally count_changes(const json_t *changes)
     for (size_t i = 0; i < json_array_size(changes); i++) {
         const json_t *change = json_array_get(changes, i);
 
-        if (json_is_true(json_object_get(change, "fails")))
+        if (json_is_true(json_object_get(change, "fails"))) {
             counts.failing++;
-        else if (ww_json_is(change, "kind", "step") && ww_json_is(change, "direction", "slower") &&
-                 ww_json_is(change, "confidence", "provisional"))
+            counts.older += ww_is_older_change(change);
+        } else if (ww_json_is(change, "kind", "step") &&
+                   ww_json_is(change, "direction", "slower") &&
+                   ww_json_is(change, "confidence", "provisional")) {
             counts.suspected++;
-        else
+        } else {
             counts.others++;
+        }
     }
     return counts;
 }
@@ -277,6 +303,16 @@ static void add_count(const char *before, size_t count, const char *noun, ww_buf
 {
     if (count)
         ww_buf_printf(out, "%s%zu %s%s", before, count, noun, ww_plural(count));
+}
+
+static void word_failing(tally counts, ww_buf *out)
+{
+    add_count("", counts.failing, "regression", out);
+    if (counts.older == counts.failing)
+        ww_buf_puts(out, " still open");
+    else if (counts.older)
+        ww_buf_printf(out, " (%zu new, %zu still open)", counts.failing - counts.older,
+                      counts.older);
 }
 
 /* The outcome of `ab --reproduce`. */
@@ -319,9 +355,10 @@ void ww_word_outcome(const json_t *report, ww_buf *out)
         return;
     }
     if (counts.failing)
-        add_count("", counts.failing, "regression", out);
+        word_failing(counts, out);
     else if (ww_json_is(report, "outcome", WW_OUTCOME_NOTHING))
-        ww_buf_puts(out, "Nothing to compare");
+        ww_buf_puts(out, json_array_size(json_object_get(report, "series")) ? "No verdict"
+                                                                            : "Nothing to compare");
     else
         ww_buf_puts(out, counts.suspected + counts.others ? "No new regression confirmed"
                                                           : "No new change");
@@ -336,7 +373,9 @@ void ww_word_outcome(const json_t *report, ww_buf *out)
     if (missing)
         ww_buf_printf(out, ", %zu missing", missing);
     ww_buf_puts(out, ".");
-    if (counts.suspected)
+    if (counts.older)
+        ww_buf_puts(out, " Fix what is open, or accept it with 'warpwatch triage acknowledge ID'.");
+    else if (counts.suspected)
         ww_buf_printf(out, " %s", advice_on_provisional(report));
     else if (undecided)
         ww_buf_printf(out, " The rounds ran out with %zu series undecided.", undecided);

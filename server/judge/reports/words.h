@@ -16,6 +16,9 @@ void ww_word_metric(const json_t *series, ww_buf *out);
 /* The value under `key` in the entry's unit, such as "59.10 µs"; nothing if it is null. */
 void ww_word_quantity(const json_t *entry, const char *key, ww_buf *out);
 
+/* All that names a series, in one line that the caller frees. */
+char *ww_series_name(const json_t *series);
+
 /* "+12.3%", "from 0", or the status of a failure. */
 void ww_word_size(const json_t *change, ww_buf *out);
 
@@ -30,6 +33,9 @@ void ww_word_subject(const json_t *report, ww_buf *out);
 
 /* The outcome, and how many series met which fate. */
 void ww_word_outcome(const json_t *report, ww_buf *out);
+
+/* Whether a change in a report was raised by an earlier commit. */
+bool ww_is_older_change(const json_t *change);
 
 /* Whether the report is of two files, between which lies no known range of commits. */
 bool ww_compares_files(const json_t *report);

@@ -40,8 +40,14 @@ static int get_changes(ww_request *request, ww_err *err)
     return rc ? rc : json_object_set_new(request->answer, "enough_data", json_boolean(enough_data));
 }
 
+static int get_flaky(ww_request *request, ww_err *err)
+{
+    return ww_answer_with(request, json_pack("{so}", "flaky", ww_list_flaky(request->db, err)),
+                          err);
+}
+
 typedef struct {
-    char *state, *commit, *note, *link;
+    char *state, *commit, *up_to, *note, *link;
     ww_strings ids, replaces;
 } triage_body;
 
@@ -49,6 +55,7 @@ static const ww_json_field triage_fields[] = {
     {"state", &ww_text_field, offsetof(triage_body, state), .required = true},
     {"ids", &ww_strings_field, offsetof(triage_body, ids)},
     {"commit", &ww_text_field, offsetof(triage_body, commit)},
+    {"up_to", &ww_text_field, offsetof(triage_body, up_to)},
     {"note", &ww_text_field, offsetof(triage_body, note)},
     {"link", &ww_text_field, offsetof(triage_body, link)},
     {"replaces", &ww_strings_field, offsetof(triage_body, replaces)},
@@ -62,10 +69,11 @@ static int triage(ww_request *request, const triage_body *body, ww_err *err)
 
     if (ww_find_name("state", body->state, states, WW_COUNT(states), sizeof *states, err) < 0)
         return MHD_HTTP_BAD_REQUEST;
-    if (!body->ids.count && !body->commit)
-        return WW_REFUSE(err, MHD_HTTP_BAD_REQUEST, "say which changes, by 'ids' or by 'commit'");
+    if (!body->ids.count && !body->commit && !body->up_to)
+        return WW_REFUSE(err, MHD_HTTP_BAD_REQUEST,
+                         "say which changes, by 'ids', 'commit' or 'up_to'");
     json_t *changes =
-        ww_triage_changes(request->db, &body->ids, body->commit,
+        ww_triage_changes(request->db, &(ww_triage_choice){body->ids, body->commit, body->up_to},
                           &(ww_triage){state, body->note, body->link, body->replaces}, err);
     return ww_answer_with(request, json_pack("{so}", "changes", changes), err);
 }
@@ -79,6 +87,7 @@ static int post_triage(ww_request *request, ww_err *err)
         rc = triage(request, &body, err);
     free(body.state);
     free(body.commit);
+    free(body.up_to);
     free(body.note);
     free(body.link);
     ww_strings_free(&body.ids);
@@ -91,6 +100,7 @@ const ww_route ww_change_routes[] = {
      WW_PARAMETERS("id", "device", "device_contains", "benchmark", "benchmark_glob", "axes",
                    "policy", "commit", "commit_sha", "metric", "kind", "state", "direction",
                    "confidence", "limit", "offset")},
+    {"GET", "/api/v1/flaky", WW_ACCESS_READ, WW_CONNECTION, get_flaky},
     {"POST", "/api/v1/triage", WW_ACCESS_WRITE, WW_CONNECTION, post_triage,
      .work = WW_WORK_WRITING},
     {0},

@@ -135,7 +135,7 @@ json_t *ww_db_list_devices(ww_db *db, ww_err *err)
         " coalesce(sum(behind), 0) AS outpaced FROM device LEFT JOIN ("
         "  SELECT (SELECT device_id FROM run WHERE id = run_id) AS device_id,"
         "  sum(kind = 'step') AS steps, sum(kind = 'step' AND NOT confirmed) AS unconfirmed,"
-        "  sum(kind = 'failure') AS failed, sum(kind = 'outpaced') AS behind"
+        "  sum(kind IN ('failure', 'missing')) AS failed, sum(kind = 'outpaced') AS behind"
         "  FROM change INDEXED BY change_unfixed"
         "  WHERE worse AND fixed_run_id IS NULL AND NOT withdrawn"
         "  AND NOT EXISTS (SELECT 1 FROM triage WHERE change_id = change.id AND state <> 'open')"

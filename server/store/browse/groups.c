@@ -169,7 +169,7 @@ static json_t *describe_group(const grouping *job, const group_key *key, ww_err 
         " coalesce((SELECT time FROM git_commit WHERE id = ?8), min(started_at)) AS time,"
         " ?9 AS cause, ?10 AS 'outpaced:bool', count(*) AS count, sum(confirmed) AS confirmed,"
         " sum(change.kind = 'step' AND change.worse) AS slower, sum(NOT change.worse) AS faster,"
-        " sum(change.kind = 'failure') AS failures, sum(state = 'open') AS open,"
+        " sum(change.kind IN ('failure', 'missing')) AS failures, sum(state = 'open') AS open,"
         " json_group_array(DISTINCT device) AS 'devices:json' FROM" IN_THE_GROUP,
         WW_ARGS(FILTER_ARGS(job), ww_arg_int(key->commit), ww_arg_text(key->cause),
                 ww_arg_int(key->outpaced)),

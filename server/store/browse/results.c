@@ -124,8 +124,8 @@ static json_t *describe_figures(ww_db *db, ww_result_key result, ww_err *err)
         " device_kind," WW_SQL_TIME_COLUMNS ", sample_count, median AS median_ns,"
         " mean AS mean_ns, min AS min_ns, stddev AS stddev_ns,"
         " bytes, throttled_samples, run.extra AS 'run_extra:json', result.extra AS 'extra:json'"
-        " FROM result JOIN series ON series.id = series_id JOIN run ON run.id = run_id"
-        " JOIN git_commit ON git_commit.id = commit_id WHERE series_id = ? AND run_id = ?",
+        " FROM series, run JOIN git_commit ON git_commit.id = commit_id"
+        " LEFT JOIN result ON series_id = ?1 AND run_id = ?2 WHERE series.id = ?1 AND run.id = ?2",
         WW_ARGS(ww_arg_int(result.series), ww_arg_int(result.run)), err);
 }
 
