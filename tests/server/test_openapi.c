@@ -251,7 +251,8 @@ TEST(answers_have_just_the_keys_and_types_that_are_described)
                  " 'repository': 'cub', 'root': 'c1',"
                  " 'base_commits': ['c1']}, 'device': {'name': 'H100'},"
                  " 'shard': {'index': 0, 'count': 2, 'suite': 's', 'unfinished': true},"
-                 " 'results': [{'benchmark': 'b', 'samples_ns': [1], 'throttled_samples': 1}]}"},
+                 " 'results': [{'benchmark': 'b', 'samples_ns': [1], 'throttled_samples': 1,"
+                 " 'metrics': {'m': 1}}]}"},
         {"run?id=rare"},
         {"deletion", "{'ids': ['rare']}"},
         {"settings", "{'name': 'floor', 'value': 0.02}"},

@@ -1,5 +1,5 @@
 // What the page shows. It lives in the URL alone, so every view can be linked and Back works.
-import type { Axes, Series, State } from "./api/types";
+import type { Axes, Series } from "./api/types";
 import { Cell } from "./cell";
 
 /** A value of undefined or "" removes the parameter. `axes` replaces all the axes. */
@@ -47,7 +47,8 @@ export class View {
   get series(): Series | undefined {
     const [device, benchmark] = [this.get("device"), this.get("benchmark")];
     if (!device || !benchmark) return undefined;
-    return { device, benchmark, axes: this.axes, policy: this.get("policy") ?? "default" };
+    const policy = this.get("policy") ?? "default";
+    return { device, benchmark, axes: this.axes, policy, metric: this.get("of") };
   }
 
   /** The link to this view with some parameters changed. */
@@ -75,8 +76,10 @@ export function linkTo(page: string, edits: Edits = {}): string {
   return new View({ search: "", hash: "" }).with({ page, ...edits });
 }
 
-export function stateEdits({ device, benchmark, axes }: State & { device: string }): Edits {
-  return { device, benchmark, axes };
+/** The parameter `of` names the metric, unless it is the time. A state without one leaves it alone. */
+export function stateEdits(state: Omit<Series, "policy">): Edits {
+  const { device, benchmark, axes, metric } = state;
+  return { device, benchmark, axes, ...(metric && { of: metric === "time" ? "" : metric }) };
 }
 
 export function seriesEdits(series: Series): Edits {

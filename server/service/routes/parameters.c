@@ -117,6 +117,7 @@ int ww_with_state(ww_request *request, ww_state_handler *handle, ww_err *err)
         ww_query_axes(request->query, &axes, err))
         return MHD_HTTP_BAD_REQUEST;
     state.axes = axes ? axes : "{}";
+    state.metric = ww_query_text(request->query, "metric");
     int rc = handle(request, &state, err);
     free(axes);
     return rc;

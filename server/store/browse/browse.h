@@ -10,7 +10,8 @@
 /* A state on a device. */
 typedef struct {
     const char *device, *benchmark;
-    const char *axes; /* canonical JSON */
+    const char *axes;   /* canonical JSON */
+    const char *metric; /* NULL, or one that the state lacks, means its main metric */
 } ww_state_key;
 
 /* browse/catalog.c: what there is to look at. A search is words, all of which must occur. */
@@ -54,7 +55,7 @@ typedef struct {
     const char *branch; /* one of the answer's `branches`, to lay over main */
 } ww_trend_query;
 
-/* Every policy of one state on one device. */
+/* Every policy of one state on one device, in one metric. */
 json_t *ww_db_describe_trend(ww_db *db, const ww_trend_query *query, ww_err *err);
 
 /* browse/policies.c */

@@ -17,8 +17,9 @@ enum {
 
 /* What a search looks through. A status is there both as it is stored and as the pages word it. */
 #define CHANGE_TEXT                                                                                \
-    "printf('%s %s %s %s %s %s %s %s %s %s %s %s %s %s %s %s', benchmark, " WW_SQL_AXES_TEXT ","   \
-    " policy, device, changes.commit_subject, change.kind, direction, confidence, state,"          \
+    "printf('%s %s %s %s %s %s %s %s %s %s %s %s %s %s %s %s %s', benchmark, " WW_SQL_AXES_TEXT    \
+    ","                                                                                            \
+    " policy, metric, device, changes.commit_subject, change.kind, direction, confidence, state,"  \
     " change.cause, better_policy, note, message, CASE status WHEN 'ok' THEN ''"                   \
     "  WHEN 'wrong' THEN 'wrong output' WHEN 'timeout' THEN 'timeout timed out' ELSE status "      \
     "END, " FIELDS_OF("change.policy_diff") ", " FIELDS_OF("change.environment_diff") ")"
@@ -131,12 +132,16 @@ static json_t *describe_spark(ww_db *db, int64_t series, int64_t rival, int64_t 
 {
     return ww_sql_object(
         db,
-        "SELECT json_group_array(time_ns) AS 'time_ns:json', sum(position < ?3) AS at,"
-        " iif(?2, json_group_array(rival_ns), NULL) AS 'rival_ns:json' FROM (SELECT position,"
-        "  (SELECT " WW_SQL_TIME " FROM result WHERE series_id = ?1 AND run_id = near.run_id)"
-        "  AS time_ns,"
-        "  (SELECT " WW_SQL_TIME " FROM result WHERE series_id = ?2 AND run_id = near.run_id)"
-        "  AS rival_ns FROM (SELECT * FROM"
+        "SELECT json_group_array(value) AS 'values:json', sum(position < ?3) AS at,"
+        " iif(?2, json_group_array(rival), NULL) AS 'rivals:json',"
+        " json_group_array(iif(is_time, value, NULL)) AS 'time_ns:json',"
+        " iif(?2 AND is_time, json_group_array(rival), NULL) AS 'rival_ns:json' FROM (SELECT "
+        "position,"
+        "  (SELECT metric = 'time' FROM series WHERE id = ?1) AS is_time,"
+        "  (SELECT " WW_SQL_VALUE " FROM result WHERE series_id = ?1 AND run_id = near.run_id)"
+        "  AS value,"
+        "  (SELECT " WW_SQL_VALUE " FROM result WHERE series_id = ?2 AND run_id = near.run_id)"
+        "  AS rival FROM (SELECT * FROM"
         "   (" MEASURED_COMMITS " AND position < ?3 ORDER BY position DESC LIMIT ?4)"
         "   UNION ALL SELECT * FROM"
         "   (" MEASURED_COMMITS " AND position >= ?3 ORDER BY position LIMIT ?5)) AS near"
@@ -170,6 +175,7 @@ static json_t *describe_group(const grouping *job, const group_key *key, ww_err 
         " ?9 AS cause, ?10 AS 'outpaced:bool', count(*) AS count, sum(confirmed) AS confirmed,"
         " sum(change.kind = 'step' AND change.worse) AS slower, sum(NOT change.worse) AS faster,"
         " sum(change.kind IN ('failure', 'missing')) AS failures, sum(state = 'open') AS open,"
+        " sum(metric <> 'time') AS other_metrics,"
         " json_group_array(DISTINCT device) AS 'devices:json' FROM" IN_THE_GROUP,
         WW_ARGS(FILTER_ARGS(job), ww_arg_int(key->commit), ww_arg_text(key->cause),
                 ww_arg_int(key->outpaced)),

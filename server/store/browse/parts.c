@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/alloc.h"
 #include "core/base/json.h"
+#include "core/run/unit.h"
 
 enum {
     MOST_SEARCH_WORDS = 16,
@@ -38,6 +40,40 @@ char *ww_search_words(const char *search)
     ww_strings_free(&words);
     json_decref(spellings);
     return text;
+}
+
+json_t *ww_choose_metric(ww_db *db, const ww_state_key *key, bool any_state, ww_err *err)
+{
+    return ww_sql_object(
+        db,
+        "SELECT * FROM (SELECT metric, unit, better FROM device CROSS JOIN state"
+        "  CROSS JOIN series ON device_id = device.id AND state_id = state.id"
+        "  WHERE name = ?1 AND benchmark = ?2 AND axes BETWEEN coalesce(?3, '') AND coalesce(?3, "
+        "'}')"
+        "  ORDER BY metric IS NOT ?4, NOT EXISTS (SELECT 1 FROM result WHERE series_id = series.id"
+        "   AND status = 'ok'), metric <> 'time', better = 'none', series.id LIMIT 1)"
+        " UNION ALL SELECT 'time', 'ns', 'lower' LIMIT 1",
+        WW_ARGS(ww_arg_text(key->device), ww_arg_text(key->benchmark),
+                ww_arg_text(any_state ? NULL : key->axes), ww_arg_text(key->metric)),
+        err);
+}
+
+void ww_convert_values(json_t *result, const json_t *metric)
+{
+    static const char *const keys[] = {"value", "low", "high"};
+    const char *unit = ww_json_member(metric, "unit");
+    double factor;
+
+    if (ww_json_is(result, "unit", unit))
+        return;
+    if (!ww_unit_factor(ww_json_member(result, "unit"), unit, &factor))
+        factor = NAN;
+    for (size_t i = 0; i < WW_COUNT(keys); i++)
+        if (json_is_number(json_object_get(result, keys[i])))
+            json_object_set_new(
+                result, keys[i],
+                ww_json_number(factor * json_number_value(json_object_get(result, keys[i]))));
+    json_object_set_new(result, "unit", json_string(unit));
 }
 
 int64_t ww_take_id(json_t *object, const char *key)

@@ -6,12 +6,28 @@
 #include "core/db/sql_json.h"
 #include "server/store/browse/browse.h"
 
-/* The time that charts show, and the band around it: the quartiles, or else one deviation. */
-#define WW_SQL_TIME "coalesce(result.median, result.mean)"
-#define WW_SQL_TIME_COLUMNS                                                                        \
-    " " WW_SQL_TIME " AS time_ns,"                                                                 \
-    " coalesce(q1, max(" WW_SQL_TIME " - stddev, coalesce(min, 0))) AS low_ns,"                    \
-    " coalesce(q3, " WW_SQL_TIME " + stddev) AS high_ns"
+/* The value that charts show, and the band around it: the quartiles, or else one deviation. */
+#define WW_SQL_VALUE "coalesce(result.median, result.mean)"
+#define WW_SQL_LOW                                                                                 \
+    "coalesce(q1, max(" WW_SQL_VALUE " - stddev, coalesce(min, iif(mean < 0, mean - stddev, 0))))"
+#define WW_SQL_HIGH "coalesce(q3, " WW_SQL_VALUE " + stddev)"
+
+/* These need the columns of series beside those of result. A key in nanoseconds is null for any
+ * metric but the time. */
+#define WW_SQL_VALUE_COLUMNS                                                                       \
+    " metric, unit, better, " WW_SQL_VALUE " AS value, " WW_SQL_LOW " AS low, " WW_SQL_HIGH        \
+    " AS high,"                                                                                    \
+    " iif(metric = 'time', " WW_SQL_VALUE ", NULL) AS time_ns,"                                    \
+    " iif(metric = 'time', " WW_SQL_LOW ", NULL) AS low_ns,"                                       \
+    " iif(metric = 'time', " WW_SQL_HIGH ", NULL) AS high_ns"
+
+/* {metric, unit, better} of the key's metric if its state has that, and else of the state's main
+ * metric. With `any_state` it looks at the whole benchmark. */
+json_t *ww_choose_metric(ww_db *db, const ww_state_key *key, bool any_state, ww_err *err);
+
+/* Converts a row with WW_SQL_VALUE_COLUMNS to the unit of `metric`, since each series has a unit of
+ * its own. A value that cannot be converted becomes null. */
+void ww_convert_values(json_t *result, const json_t *metric);
 
 /* After FROM or CROSS JOIN: the failed results of the row of `run` that no rerun has replaced. */
 #define WW_SQL_FAILURES_OF_RUN                                                                     \

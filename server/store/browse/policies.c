@@ -54,21 +54,27 @@ static int find_run(ww_db *db, const ww_state_key *key, int64_t commit, int64_t 
     "  WHERE series.device_id = run.device_id AND state_id = state.id)"                            \
     " ORDER BY position DESC, run.started_at DESC"
 
-static int add_results(ww_db *db, int64_t run, json_t *state, json_t *policy_params, ww_err *err)
+static int add_results(ww_db *db, int64_t run, const json_t *metric, json_t *state,
+                       json_t *policy_params, ww_err *err)
 {
     json_t *results = ww_sql_objects(
         db,
-        "SELECT policy, role, status, message," WW_SQL_TIME_COLUMNS ", bytes,"
-        " CAST(policy_params_id AS TEXT) AS params FROM (SELECT policy, result.*,"
-        "  max(run.started_at)" RESULTS_OF_STATE("?2") " GROUP BY series.id) AS result"
-                                                       " ORDER BY series_id LIMIT ?3",
-        WW_ARGS(ww_arg_int(run), ww_arg_int(ww_take_id(state, "id")), ww_arg_int(MOST_POLICIES)),
+        "SELECT policy, role, status, message," WW_SQL_VALUE_COLUMNS ", bytes,"
+        " CAST(policy_params_id AS TEXT) AS params FROM (SELECT policy, metric, unit, better, "
+        "result.*,"
+        "  max(run.started_at)" RESULTS_OF_STATE(
+            "?2") " AND metric = ?4 GROUP BY series.id) AS result"
+                  " ORDER BY series_id LIMIT ?3",
+        WW_ARGS(ww_arg_int(run), ww_arg_int(ww_take_id(state, "id")), ww_arg_int(MOST_POLICIES),
+                ww_arg_text(ww_json_member(metric, "metric"))),
         err);
     int rc = json_object_set_new(state, "results", results);
 
-    for (size_t i = 0; i < json_array_size(results) && !rc; i++)
+    for (size_t i = 0; i < json_array_size(results) && !rc; i++) {
+        ww_convert_values(json_array_get(results, i), metric);
         rc = ww_note_parameters(db, json_object_get(json_array_get(results, i), "params"),
                                 policy_params, err);
+    }
     return rc;
 }
 
@@ -119,13 +125,15 @@ json_t *ww_db_describe_policies(ww_db *db, const ww_state_key *key, int64_t comm
         return NULL;
     json_t *states = json_object_get(answer, "states"), *policy_params = json_object();
     json_object_set_new(answer, "policy_params", policy_params);
-    int rc = json_object_set_new(answer, "run", describe_run(db, run, err));
+    json_t *metric = ww_choose_metric(db, key, true, err);
+    int rc = metric ? json_object_set_new(answer, "run", describe_run(db, run, err)) : -1;
     for (size_t i = 0; i < json_array_size(states) && !rc; i++) {
         json_t *state = json_array_get(states, i);
         int64_t own = ww_take_id(state, "run_id");
 
-        rc = add_results(db, own, state, policy_params, err) ||
+        rc = add_results(db, own, metric, state, policy_params, err) ||
              json_object_set_new(state, "older_run", describe_run(db, own == run ? 0 : own, err));
     }
+    json_decref(metric);
     return ww_unless_failed(answer, rc);
 }

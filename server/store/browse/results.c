@@ -35,10 +35,12 @@ int ww_db_find_result(ww_db *db, const ww_state_key *state, const char *policy, 
         " CROSS JOIN run CROSS JOIN result ON series_id = series.id AND run_id = run.id"
         " WHERE name = ?1 AND benchmark = ?2 AND axes = ?3 AND policy = ?4 AND commit_id = ?5"
         " AND iif(?6 IS NULL, run.id NOT IN (SELECT run_id FROM excluded_run), uid = ?6)"
-        " ORDER BY run.id NOT IN (SELECT run_id FROM main_run), dirty, started_at DESC, uid DESC"
-        " LIMIT 1",
+        " AND (metric = ?7 OR position IS NOT NULL)"
+        " ORDER BY run.id NOT IN (SELECT run_id FROM main_run), dirty, started_at DESC, uid DESC,"
+        " metric IS NOT ?7 LIMIT 1",
         WW_ARGS(ww_arg_text(state->device), ww_arg_text(state->benchmark), ww_arg_text(state->axes),
-                ww_arg_text(policy), ww_arg_int(commit), ww_arg_text(run_uid)),
+                ww_arg_text(policy), ww_arg_int(commit), ww_arg_text(run_uid),
+                ww_arg_text(state->metric)),
         take_keys, found, err);
 }
 
@@ -52,13 +54,15 @@ int ww_db_find_nearest_result(ww_db *db, const ww_state_key *state, const char *
                    " WHERE position <= (SELECT position FROM main_commit WHERE commit_id = ?5)"
                    " AND EXISTS (SELECT 1 FROM run CROSS JOIN main_run ON main_run.run_id = run.id"
                    "  CROSS JOIN result ON result.run_id = run.id WHERE commit_id = place.commit_id"
-                   "  AND status <> 'skipped' AND series_id = (SELECT series.id FROM device CROSS "
+                   "  AND status <> 'skipped' AND series_id IN (SELECT series.id FROM device CROSS "
                    "JOIN state"
                    "   CROSS JOIN series ON series.device_id = device.id AND state_id = state.id"
-                   "   WHERE name = ?1 AND benchmark = ?2 AND axes = ?3 AND policy = ?4))"
+                   "   WHERE name = ?1 AND benchmark = ?2 AND axes = ?3 AND policy = ?4"
+                   "   AND metric = coalesce(?6, metric)))"
                    " ORDER BY position DESC LIMIT 1",
                    WW_ARGS(ww_arg_text(state->device), ww_arg_text(state->benchmark),
-                           ww_arg_text(state->axes), ww_arg_text(policy), ww_arg_int(commit)),
+                           ww_arg_text(state->axes), ww_arg_text(policy), ww_arg_int(commit),
+                           ww_arg_text(state->metric)),
                    &nearest, err))
         return -1;
     return ww_db_find_result(db, state, policy, nearest ? nearest : commit, NULL, found, err);
@@ -121,8 +125,10 @@ static json_t *describe_figures(ww_db *db, ww_result_key result, ww_err *err)
     return ww_sql_object(
         db,
         "SELECT policy, sha AS 'commit', subject, uid AS run, started_at, dirty AS 'dirty:bool',"
-        " device_kind," WW_SQL_TIME_COLUMNS ", sample_count, median AS median_ns,"
-        " mean AS mean_ns, min AS min_ns, stddev AS stddev_ns,"
+        " device_kind," WW_SQL_VALUE_COLUMNS ", sample_count,"
+        " iif(metric = 'time', median, NULL) AS median_ns,"
+        " iif(metric = 'time', mean, NULL) AS mean_ns, iif(metric = 'time', min, NULL) AS min_ns,"
+        " iif(metric = 'time', stddev, NULL) AS stddev_ns,"
         " bytes, throttled_samples, run.extra AS 'run_extra:json', result.extra AS 'extra:json'"
         " FROM series, run JOIN git_commit ON git_commit.id = commit_id"
         " LEFT JOIN result ON series_id = ?1 AND run_id = ?2 WHERE series.id = ?1 AND run.id = ?2",

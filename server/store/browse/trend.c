@@ -41,7 +41,8 @@ enum {
 
 /* Each is a list in every series, with one entry for each point. */
 static const char *const result_columns[] = {"status",  "message",      "time_ns", "low_ns",
-                                             "high_ns", "sample_count", "bytes",   "params"};
+                                             "high_ns", "sample_count", "bytes",   "params",
+                                             "value",   "low",          "high"};
 
 typedef struct {
     ww_db *db;
@@ -50,6 +51,7 @@ typedef struct {
     int64_t first, last; /* positions on main */
     json_t *points, *policy_params;
     json_t *series; /* by policy */
+    json_t *metric; /* as ww_choose_metric gives it */
     json_t *answer;
 } chart_parts;
 
@@ -208,7 +210,7 @@ static json_t *new_series(const char *policy, size_t point_count)
 }
 
 /* It replaces the result of an earlier run of the same commit. */
-static int place_result(chart_parts *chart, size_t index, const json_t *result, ww_err *err)
+static int place_result(chart_parts *chart, size_t index, json_t *result, ww_err *err)
 {
     const char *policy = ww_json_member(result, "policy");
 
@@ -219,6 +221,7 @@ static int place_result(chart_parts *chart, size_t index, const json_t *result, 
                             new_series(policy, json_array_size(chart->points)));
     }
     json_t *series = json_object_get(chart->series, policy);
+    ww_convert_values(result, chart->metric);
     json_object_set(series, "role", json_object_get(result, "role"));
     for (size_t i = 0; i < WW_COUNT(result_columns); i++)
         json_array_set(json_object_get(series, result_columns[i]), index,
@@ -233,15 +236,16 @@ static int add_results(chart_parts *chart, size_t index, ww_err *err)
     int64_t run = ww_take_id(point, "run_id"), commit = ww_take_id(point, "commit_id");
     json_t *results = ww_sql_objects(
         chart->db,
-        "SELECT policy, role, status, message," WW_SQL_TIME_COLUMNS ", sample_count, bytes,"
+        "SELECT policy, role, status, message," WW_SQL_VALUE_COLUMNS ", sample_count, bytes,"
         " CAST(policy_params_id AS TEXT) AS params FROM run"
-        " CROSS JOIN series ON series.device_id = ?1 AND state_id = ?2"
+        " CROSS JOIN series ON series.device_id = ?1 AND state_id = ?2 AND metric = ?6"
         " CROSS JOIN result ON series_id = series.id AND result.run_id = run.id"
         " WHERE commit_id = ?3 AND +run.device_id = ?1"
         " AND (run.id = ?4 OR ?5 AND EXISTS (SELECT 1 FROM main_run WHERE run_id = run.id))"
         " ORDER BY started_at, uid, series.id",
         WW_ARGS(STATE_ARGS(chart), ww_arg_int(commit), ww_arg_int(run),
-                ww_arg_int(json_is_true(json_object_get(point, "on_main")))),
+                ww_arg_int(json_is_true(json_object_get(point, "on_main"))),
+                ww_arg_text(ww_json_member(chart->metric, "metric"))),
         err);
     int rc = results ? 0 : -1;
 
@@ -256,10 +260,30 @@ static json_t *list_changes(const chart_parts *chart, ww_err *err)
     return ww_sql_objects(
         chart->db,
         "SELECT changes.id, changes.policy, kind, \"commit\", direction, change, status, cause,"
-        " better_policy, confidence, state FROM series CROSS JOIN changes ON series_id = series.id"
+        " better_policy, confidence, state, changes.metric"
+        " FROM series CROSS JOIN changes ON series_id = series.id"
         " WHERE device_id = ?1 AND state_id = ?2 AND main_position BETWEEN ?3 AND ?4"
-        " ORDER BY main_position DESC, changes.policy <> 'default', changes.policy, kind DESC",
-        WW_ARGS(STATE_ARGS(chart), ww_arg_int(chart->first), ww_arg_int(chart->last)), err);
+        " AND series.metric = ?5 ORDER BY main_position DESC, changes.policy <> 'default', "
+        "changes.policy, kind DESC",
+        WW_ARGS(STATE_ARGS(chart), ww_arg_int(chart->first), ww_arg_int(chart->last),
+                ww_arg_text(ww_json_member(chart->metric, "metric"))),
+        err);
+}
+
+/* The one that is charted, and the names of all that the state has: the judged ones first. */
+static int add_metrics(chart_parts *chart, ww_err *err)
+{
+    chart->metric = ww_choose_metric(chart->db, &chart->query->state, false, err);
+    if (json_object_update(chart->answer, chart->metric))
+        return -1;
+    return json_object_update_new(
+        chart->answer,
+        ww_sql_object(
+            chart->db,
+            "SELECT json_group_array(metric) AS 'metrics:json' FROM (SELECT metric FROM series"
+            " WHERE device_id = ?1 AND state_id = ?2 GROUP BY metric"
+            " ORDER BY metric <> 'time', min(better = 'none'), min(id))",
+            WW_ARGS(STATE_ARGS(chart)), err));
 }
 
 json_t *ww_db_describe_trend(ww_db *db, const ww_trend_query *query, ww_err *err)
@@ -271,13 +295,14 @@ json_t *ww_db_describe_trend(ww_db *db, const ww_trend_query *query, ww_err *err
 
     chart.answer = json_pack("{sososo}", "points", chart.points, "series", list, "policy_params",
                              chart.policy_params);
-    bool failed = find_range(&chart, err) || add_main_points(&chart, err) ||
-                  add_branches(&chart, err) ||
+    bool failed = find_range(&chart, err) || add_metrics(&chart, err) ||
+                  add_main_points(&chart, err) || add_branches(&chart, err) ||
                   json_object_set_new(chart.answer, "changes", list_changes(&chart, err));
     for (size_t i = 0; i < json_array_size(chart.points) && !failed; i++)
         failed = add_results(&chart, i, err);
     json_object_foreach (chart.series, policy, series)
         json_array_append(list, series);
     json_decref(chart.series);
+    json_decref(chart.metric);
     return ww_unless_failed(chart.answer, failed);
 }

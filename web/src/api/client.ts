@@ -171,6 +171,7 @@ export function after<T>(earlier: Loaded<unknown>, loaded: Loaded<T>): Loaded<T>
   return { ...loaded, stale: earlier.stale || loaded.stale, error: earlier.error ?? loaded.error };
 }
 
-export function stateQuery(state: State & { device: string }) {
-  return { device: state.device, benchmark: state.benchmark, axes: JSON.stringify(state.axes) };
+export function stateQuery(state: State & { device: string; metric?: string }) {
+  const { device, benchmark, metric } = state;
+  return { device, benchmark, axes: JSON.stringify(state.axes), metric };
 }

@@ -22,7 +22,10 @@ export type Axes = api.Change["axes"];
 export type Role = api.Change["role"];
 export type Diff = api.Change["policy_diff"];
 export type State = Pick<api.Change, "benchmark" | "axes">;
-export type Series = State & Pick<api.Change, "device" | "policy">;
+/** Without a metric it is the main one of its result. */
+export type Series = State & Pick<api.Change, "device" | "policy"> & { metric?: string };
+/** What a series measures. */
+export type Measure = Pick<Result, "metric" | "unit" | "better">;
 export type Timing = Omit<Result, "policy" | "role" | "params">;
 export type Machine = Pick<Run, "environment" | "driver" | "card">;
 export type RunOfCommit = NonNullable<Policies["run"]>;

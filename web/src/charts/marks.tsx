@@ -52,10 +52,11 @@ export function Icon({ shape, provisional, settled }: Glyph) {
 }
 
 /** Explains the marks that occur. */
-export function MarkKey({ marks }: { marks: Glyph[] }) {
+export function MarkKey({ marks, ofTime }: { marks: Glyph[]; ofTime: boolean }) {
+  const labels: Record<string, string> = ofTime ? {} : { slower: "worse", faster: "better" };
   const used = (Object.keys(shapes) as Glyph["shape"][])
     .filter((shape) => marks.some((mark) => mark.shape === shape))
-    .map((shape): [Glyph, string] => [{ shape }, shapes[shape].label]);
+    .map((shape): [Glyph, string] => [{ shape }, labels[shape] ?? shapes[shape].label]);
   if (marks.some((mark) => mark.provisional))
     used.push([{ shape: "slower", provisional: true }, "hollow: provisional"]);
   if (marks.some((mark) => mark.settled))

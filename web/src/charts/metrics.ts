@@ -1,25 +1,41 @@
 // What a chart can show of a result.
-import type { Result } from "../api/types";
-import { rateUnit, timeUnit, type Unit } from "../text/format";
+import type { Measure, Result } from "../api/types";
+import { rateUnit, type Unit, unitOf } from "../text/format";
 
 export interface Metric {
   label: string;
-  /** Of `ns`, which is the result's time or an edge of its band. `beside` has every policy's. */
-  of: (ns: number, result: Result, beside: Result[]) => number | undefined;
+  /** Of the result's value, or of an edge of its band. `beside` has every policy's. */
+  of: (value: number, result: Result, beside: Result[]) => number | undefined;
   unit: (largest: number) => Unit;
 }
 
 export const metricNames = ["time", "bandwidth", "ceiling", "speedup"] as const;
 export type MetricName = (typeof metricNames)[number];
 
-function against(reference: Result | undefined, ns: number) {
-  return reference?.time_ns ? reference.time_ns / ns : undefined;
+/** Like a time, a cost is lower when it is better. Undefined where ratios would mean nothing. */
+function costAt(value: number | null, { better }: Measure): number | undefined {
+  if (!value || value < 0 || better === "none") return undefined;
+  return better === "higher" ? 1 / value : value;
 }
 
-/** `over` is the policy that a speed-up refers to. */
-export function metricsOver(over: string): Record<MetricName, Metric> {
+export const costOf = (result?: Result) => result && costAt(result.value, result);
+
+function against(reference: Result | undefined, value: number, own: Result) {
+  const [other, cost] = [costOf(reference), costAt(value, own)];
+  return other && cost ? other / cost : undefined;
+}
+
+const theTime: Measure = { metric: "time", unit: "ns", better: "lower" };
+
+/** `over` is the policy that a speed-up refers to. The entry `time` shows the measure itself. */
+export function metricsOver(over: string, measure = theTime): Record<MetricName, Metric> {
+  const isTime = measure.metric === "time";
   return {
-    time: { label: "Time", of: (ns) => ns, unit: timeUnit },
+    time: {
+      label: isTime ? "Time" : measure.metric,
+      of: (value) => value,
+      unit: (largest) => unitOf(measure.unit, largest),
+    },
     bandwidth: {
       label: "Bandwidth",
       of: (ns, { bytes }) => (bytes ? (bytes * 1e9) / ns : undefined),
@@ -27,19 +43,21 @@ export function metricsOver(over: string): Record<MetricName, Metric> {
     },
     ceiling: {
       label: "Share of ceiling",
-      of: (ns, _, beside) =>
+      of: (value, own, beside) =>
         against(
           beside.find(({ role }) => role === "ceiling"),
-          ns,
+          value,
+          own,
         ),
       unit: () => ({ name: "%", size: 0.01 }),
     },
     speedup: {
-      label: "Speed-up",
-      of: (ns, _, beside) =>
+      label: isTime ? "Speed-up" : "Gain",
+      of: (value, own, beside) =>
         against(
           beside.find(({ policy }) => policy === over),
-          ns,
+          value,
+          own,
         ),
       unit: () => ({ name: "×", size: 1 }),
     },
@@ -53,10 +71,10 @@ export interface Reading {
 }
 
 export function read(metric: Metric, result: Result, beside: Result[]): Reading | null {
-  const value = result.time_ns ? metric.of(result.time_ns, result, beside) : undefined;
+  const value = result.value === null ? undefined : metric.of(result.value, result, beside);
   if (value === undefined) return null;
-  const edges = [result.low_ns, result.high_ns].map(
-    (ns) => (ns && metric.of(ns, result, beside)) || value,
+  const edges = [result.low, result.high].map(
+    (edge) => (edge && metric.of(edge, result, beside)) || value,
   );
   return { value, low: Math.min(...edges), high: Math.max(...edges) };
 }
@@ -66,9 +84,9 @@ export function offeredMetrics(measured: Result[][]): MetricName[] {
   const any = (test: (result: Result) => unknown) => measured.some((all) => all.some(test));
   const offered = {
     time: true,
-    bandwidth: any(({ bytes }) => bytes),
-    ceiling: any(({ role }) => role === "ceiling"),
-    speedup: measured.some((all) => all.length > 1),
+    bandwidth: any(({ bytes, time_ns }) => bytes && time_ns),
+    ceiling: any(({ role, better }) => role === "ceiling" && better !== "none"),
+    speedup: measured.some((all) => all.length > 1 && all[0]?.better !== "none"),
   };
   return metricNames.filter((name) => offered[name]);
 }

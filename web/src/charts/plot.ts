@@ -33,13 +33,17 @@ const tickCharWidth = 6.6;
 
 /** Noise is not blown up to fill the chart, and one wild band does not flatten the lines. */
 export function rangeOf(lines: Line[], fromZero: boolean): [number, number] {
-  let [least, most, low, high] = [Infinity, 0, Infinity, 0];
+  let [least, most, low, high] = [Infinity, -Infinity, Infinity, -Infinity];
   for (const reading of lines.flatMap((line) => line.readings)) {
     if (!reading) continue;
     [least, most] = [Math.min(least, reading.value), Math.max(most, reading.value)];
     [low, high] = [Math.min(low, reading.low), Math.max(high, reading.high)];
   }
-  if (!most) return [0, 1];
+  if (least < 0) {
+    const [top, gap] = [fromZero ? Math.max(0, high) : high, 0.08 * (high - low) || -0.02 * low];
+    return [low - gap, top + gap];
+  }
+  if (most <= 0) return [0, 1];
   [low, high] = [Math.max(low, least * 0.8), Math.min(high, most * 1.25)];
   const margin = Math.max(0.08 * (high - low), 0.02 * high);
   return [fromZero ? 0 : Math.max(low - margin, low / 2), high + margin];

@@ -36,7 +36,7 @@ function framed(lines: Line[], policies: Policy[]): Line[] {
 
 export function SizeChart({ axis, points, policies, metric: name, over, onPick }: Props) {
   const known = useSession().project.policies;
-  const metric = metricsOver(over)[name];
+  const metric = metricsOver(over, points.flatMap(({ results }) => results)[0])[name];
   const picture = useMemo((): Picture => {
     const lines = policies.map(
       ({ policy, role }): Line => ({
@@ -51,7 +51,7 @@ export function SizeChart({ axis, points, policies, metric: name, over, onPick }
     // Times grow with the size, so only a logarithmic axis shows them all.
     const values = valuesOf(lines);
     const [least, most] = [Math.min(...values), Math.max(...values)];
-    const logarithmic = name === "time" && most > 20 * least;
+    const logarithmic = name === "time" && least > 0 && most > 20 * least;
     return {
       xs: points.map(({ size }) => Math.log2(numberOf(size))),
       tick: (index) => axisText(points[index]?.size ?? ""),
@@ -66,7 +66,7 @@ export function SizeChart({ axis, points, policies, metric: name, over, onPick }
   const place = (index: number) => `${axis}=${picture.tick(index)}`;
   const resultsAt = (index: number) => points[index]?.results ?? [];
   const unitAt = (index: number) =>
-    picture.logarithmic ? metric.unit(resultsAt(index)[0]?.time_ns ?? 1) : picture.unit;
+    picture.logarithmic ? metric.unit(resultsAt(index)[0]?.value ?? 1) : picture.unit;
   return (
     <Chart
       picture={picture}

@@ -36,7 +36,10 @@ const keyOf = (point: Point) => (point.dirty ? point.run : point.commit);
 function resultsAt(trend: Trend, index: number): Result[] {
   return trend.series.flatMap(({ policy, role, ...columns }) => {
     const values = Object.entries(columns).map(([key, column]) => [key, column[index]]);
-    return columns.status[index] ? [{ policy, role, ...Object.fromEntries(values) }] : [];
+    const { metric, unit, better } = trend;
+    return columns.status[index]
+      ? [{ policy, role, metric, unit, better, ...Object.fromEntries(values) }]
+      : [];
   });
 }
 

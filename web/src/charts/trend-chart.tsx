@@ -69,7 +69,9 @@ export function Readings(props: {
               <PolicyName {...result} />
             </td>
             <td class="number">{readingText(result, results, metric, unit)}</td>
-            <td class="number muted">{result.low_ns != null && `noise ${noiseText(result)}`}</td>
+            <td class="number muted">
+              {result.low != null && result.value !== 0 && `noise ${noiseText(result)}`}
+            </td>
           </tr>
         ))}
         {rows.length > mostReadings && (
@@ -88,7 +90,7 @@ export function TrendChart(props: Props) {
     () => ({
       xs: slots.map((_, index) => index),
       tick: (index) => tickOf(slots[index]),
-      unit: metric.unit(range[1]),
+      unit: metric.unit(Math.max(range[1], -range[0])),
       lines,
       range,
       height,
@@ -142,7 +144,14 @@ export function TrendChart(props: Props) {
     const first = policies.find(({ policy }) => results.some((r) => r.policy === policy));
     const policy = (line ?? first)?.policy;
     const run = point.on_main ? undefined : point.run;
-    go(linkTo("commit", { commit: point.commit, ...stateEdits(state), policy, run }));
+    go(
+      linkTo("commit", {
+        commit: point.commit,
+        ...stateEdits({ ...state, metric: track.trend.metric }),
+        policy,
+        run,
+      }),
+    );
   };
 
   const zoom = (first: number, last: number) => {

@@ -11,7 +11,7 @@ import { TrendPanels } from "../parts/trend-panels";
 import { Triage } from "../parts/triage";
 import { useTitle } from "../session";
 import { stateText } from "../text/axes";
-import { changeText, duration, percent } from "../text/format";
+import { changeText, percent, quantity } from "../text/format";
 import { go, linkTo, stateEdits, type View } from "../view";
 
 const causes = {
@@ -22,12 +22,17 @@ const causes = {
 };
 
 function summaryOf(change: Change): string {
-  const [before, after] = [duration(change.before_ns), duration(change.after_ns)];
+  const [before, after] = [
+    quantity(change.before, change.unit),
+    quantity(change.after, change.unit),
+  ];
   const noise = change.noise ? ` Its noise from run to run is ${percent(change.noise)}.` : "";
+  const [isTime, because] = [change.metric === "time", change.message ? `: ${change.message}` : ""];
+  const [what, has] = isTime ? ["The time", "takes"] : [change.metric, "has"];
   const sentences = {
-    step: `The time went from ${before} to ${after}.${noise}`,
-    failure: `It took ${before}, and now has no time${change.message ? `: ${change.message}` : ""}.`,
-    outpaced: `${change.policy} takes ${after}, and ${change.better_policy} only ${before}.`,
+    step: `${what} went from ${before} to ${after}.${noise}`,
+    failure: `${isTime ? "It took" : `${what} was`} ${before}, and now has no ${isTime ? "time" : "value"}${because}.`,
+    outpaced: `${change.policy} ${has} ${after}, and ${change.better_policy} ${isTime ? "only " : ""}${before}.`,
   };
   const provisional =
     change.confidence === "provisional" && "A rerun or a later commit will confirm or clear it.";

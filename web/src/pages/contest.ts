@@ -1,5 +1,6 @@
 // Which policy wins a state.
 import type { Policies, Result } from "../api/types";
+import { costOf } from "../charts/metrics";
 import type { Policy } from "../charts/policies";
 import { noiseOf } from "../text/format";
 
@@ -12,7 +13,7 @@ export const resultOf = (row: Row, policy: string) => row.results.find((r) => r.
 
 /** How many times as fast as `reference` the policy is. */
 export function speedUp(row: Row, policy: string, reference: string): number | undefined {
-  const [own, other] = [resultOf(row, policy)?.time_ns, resultOf(row, reference)?.time_ns];
+  const [own, other] = [costOf(resultOf(row, policy)), costOf(resultOf(row, reference))];
   return own && other ? other / own : undefined;
 }
 
@@ -22,19 +23,19 @@ export const isContested = (policies: Policy[]) =>
 /** Only candidates compete: the others do other work, or are not ours to choose. */
 export function candidates(row: Row): Result[] {
   return row.results
-    .filter(({ role, time_ns }) => role === "candidate" && time_ns)
-    .sort((a, b) => (a.time_ns ?? 0) - (b.time_ns ?? 0));
+    .filter((result) => result.role === "candidate" && costOf(result))
+    .sort((a, b) => (costOf(a) ?? 0) - (costOf(b) ?? 0));
 }
 
 /** Whether two results differ by more than the floor and the noise of either. */
 export function differ(a: Result, b: Result): boolean {
   const noise = Math.max(noiseOf(a) ?? 0, noiseOf(b) ?? 0) / 2;
-  return Math.abs((b.time_ns ?? 0) / (a.time_ns ?? 1) - 1) > Math.max(leastMargin, noise);
+  return Math.abs((costOf(b) ?? 0) / (costOf(a) ?? 1) - 1) > Math.max(leastMargin, noise);
 }
 
 /** Whether they are one policy, perhaps under two names. */
 export const areTwins = (a: Result, b: Result) =>
-  a.params ? a.params === b.params : a.time_ns === b.time_ns;
+  a.params ? a.params === b.params : a.value === b.value;
 
 export interface Win {
   winner: Result;
@@ -54,7 +55,7 @@ export function winOf(row: Row, reference: string): Win | undefined {
   const winner = (best.policy === "default" && candidates(row).find(isTwin)) || best;
   const ratio = speedUp(row, winner.policy, reference);
   const same = winner === other || (winner.params !== null && winner.params === other?.params);
-  const clear = !same && Boolean(other?.time_ns) && differ(winner, other ?? winner);
+  const clear = !same && Boolean(costOf(other)) && differ(winner, other ?? winner);
   return { winner, margin: ratio && ratio - 1, same, clear };
 }
 

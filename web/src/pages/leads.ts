@@ -29,7 +29,7 @@ function standingOf(row: Row, size: string): Standing {
   return { row, size, front: front.map(({ policy }) => policy), leader: leader?.policy, alone };
 }
 
-const isTimed = (result?: Result) => Boolean(result?.time_ns);
+const isTimed = (result?: Result) => result?.value != null;
 
 /** For the candidates that are in front at every size, if there are any. */
 function throughoutText(standings: Standing[], names: string[]): string | undefined {

@@ -70,7 +70,7 @@ function conclusion({ rows, policies, reference }: Contest): string {
   const outpaced = wins.filter((win) => win?.clear && (win.margin ?? 0) > 0).length;
   if (!isContested(policies))
     return "There is no winner, since fewer than two of these policies are candidates.";
-  const judged = rows.filter((row) => resultOf(row, reference)?.time_ns).length;
+  const judged = rows.filter((row) => resultOf(row, reference)?.value != null).length;
   if (!judged) return `${reference} has no time in any state.`;
   const verdict = outpaced
     ? `A candidate beats ${reference} in ${whole(outpaced)} of ${counted(rows.length, "state")}.`
@@ -142,7 +142,7 @@ function BySize(
   );
   return (
     <Panel
-      title={`${metricsOver(reference)[metric].label} against ${size}`}
+      title={`${metricsOver(reference, rows.flatMap((row) => row.results)[0])[metric].label} against ${size}`}
       aside={
         sizes.length > 1 && (
           <Select
@@ -193,7 +193,7 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
   const { rows, axes } = arranged(answer.states, size);
   const all = rows.flatMap((row) => row.results);
   const named = distinctPolicies(all);
-  const timed = distinctPolicies(all.filter(({ time_ns }) => time_ns));
+  const timed = distinctPolicies(all.filter(({ value }) => value !== null));
   const isNamed = (name?: string) => named.some(({ policy }) => policy === name);
   const reference =
     [view.get("over"), "default"].find(isNamed) ?? usualReference(timed.length ? timed : named);
@@ -201,7 +201,7 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
   const offered = offeredMetrics(rows.map((row) => row.results));
   const picked = offered.find((name) => name === view.get("metric"));
   const metric = picked ?? (offered.includes("bandwidth") ? "bandwidth" : "time");
-  const metrics = metricsOver(reference);
+  const metrics = metricsOver(reference, all[0]);
   const charted = size === undefined ? [] : chartedRows(rows, size, view.get("row"));
   const choice = charted.length > 0 && charted.length < rows.length;
   const sweep = policies.length > fewPolicies; // its table needs the whole width
@@ -242,7 +242,7 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
         aside={policies.length > 1 && <HeatKey reference={reference} />}
       >
         <div class="controls">
-          <MetricPicker view={view} value={metric} offered={offered} />
+          <MetricPicker view={view} value={metric} offered={offered} measure={all[0]} />
           {policies.length > 1 && (
             <Select
               label="Relative to"

@@ -19,14 +19,15 @@ function Figures({ state, track, policies, over }: Props) {
   const last = track.slots.filter((slot) => slot.main).at(-1)?.main ?? measurementsOf(track).at(-1);
   if (!last) return null;
   const { point, results } = last;
+  const metrics = metricsOver(over, track.trend);
   const labels = {
-    time: "Time",
+    time: metrics.time.label,
     bandwidth: "Bandwidth",
     ceiling: "Of ceiling",
-    speedup: `Speed-up over ${over}`,
+    speedup: `${metrics.speedup.label} over ${over}`,
   };
   const columns = offeredMetrics([results]).map((name) => {
-    const metric = metricsOver(over)[name];
+    const metric = metrics[name];
     const value = (result: Result) => read(metric, result, results)?.value;
     const unit = metric.unit(Math.max(...results.map((result) => value(result) ?? 0)));
     return { label: labels[name], text: (result: Result) => inUnit(value(result), unit) };
@@ -48,7 +49,7 @@ function Figures({ state, track, policies, over }: Props) {
                     class="plain"
                     href={linkTo("commit", {
                       commit: point.commit,
-                      ...stateEdits(state),
+                      ...stateEdits({ ...state, metric: result.metric }),
                       policy: result.policy,
                       run,
                     })}

@@ -34,6 +34,11 @@ const scaleLabels = {
   zero: "From zero",
   same: "Same for all",
 };
+const directions = {
+  lower: "Lower is better.",
+  higher: "Higher is better.",
+  none: "This metric is not judged.",
+};
 const newest = { from: undefined, to: undefined, around: undefined };
 
 function facetsOf(view: View, subject: Subject, axes: Axes, devices: string[]): Facet[] {
@@ -139,18 +144,28 @@ function Charts(props: { view: View; facets: Facet[]; limit: number; trends: Tre
     policies.find(({ policy }) => policy === view.get("over"))?.policy ?? usualReference(policies);
 
   const branches = [...new Set(trends.flatMap((trend) => trend.branches))];
-  const banded = trends.some(({ series }) => series.some(({ low_ns }) => low_ns.some(Boolean)));
+  const measures = [...new Set(trends.flatMap((trend) => trend.metrics))];
+  const banded = trends.some(({ series }) => series.some(({ low }) => low.some(Boolean)));
   const several = facets.length > 1;
   const set = (name: string) => (value: string) => go(view.with({ [name]: value }));
   if (!first || !track) return null;
 
   const axis = view.get("by")?.slice(byAxis.length);
-  const title = stateText({ ...first, axes: several ? without(first.axes, axis) : first.axes });
+  const state = stateText({ ...first, axes: several ? without(first.axes, axis) : first.axes });
+  const title = track.trend.metric === "time" ? state : `${track.trend.metric} of ${state}`;
   return (
     <>
       <Panel title={title} aside={<Paging view={view} timeline={timeline} />}>
         <div class="controls">
-          <MetricPicker view={view} value={metric} offered={offered} />
+          {measures.length > 1 && (
+            <Select
+              label="Metric"
+              value={track.trend.metric}
+              options={measures.map(asOption)}
+              onChange={set("of")}
+            />
+          )}
+          <MetricPicker view={view} value={metric} offered={offered} measure={track.trend} />
           {metric === "speedup" && (
             <Select
               label="Over"
@@ -197,6 +212,7 @@ function Charts(props: { view: View; facets: Facet[]; limit: number; trends: Tre
           <Notice>There are no results in this range of commits.</Notice>
         )}
         <p class="hint">
+          {track.trend.metric !== "time" && `${directions[track.trend.better]} `}
           {banded && "Bands show the noise. "}
           {timeline.slots.length > 1 && "Drag sideways to zoom. "}Click a point, or tap it twice, to
           open its commit. The keys ←, →, + and Enter do the same.
@@ -218,7 +234,14 @@ function TrendsOfState({ view, subject, axes }: { view: View; subject: Subject; 
   const limit = from ? mostCommits : view.count("commits", usualCommits, mostCommits);
   const trends = useApis(
     "trend",
-    facets.map((facet) => ({ ...stateQuery(facet), limit, from, to, around, branch })),
+    facets.map((facet) => ({
+      ...stateQuery({ ...facet, metric: view.get("of") }),
+      limit,
+      from,
+      to,
+      around,
+      branch,
+    })),
   );
   // Old answers stay under the titles that they came with.
   const answered = useRef({ facets, limit });

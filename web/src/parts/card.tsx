@@ -3,16 +3,17 @@ import type { ComponentChildren } from "preact";
 import type { Change, Group } from "../api/types";
 import { Sparkline } from "../charts/sparkline";
 import { diffText } from "../text/fields";
-import { age, counted, duration, moment, shortCommit, whole } from "../text/format";
+import { age, counted, moment, quantity, shortCommit, whole } from "../text/format";
 import { linkTo } from "../view";
 import { ChangeSize, CommitLink, SeriesDetails, Standing, StateName } from "./names";
 
 function tally(group: Group): string {
   if (group.outpaced) return `${counted(group.count, "default")} outpaced`;
+  const [worse, better] = group.other_metrics ? ["worse", "better"] : ["slower", "faster"];
   const parts = [
     group.failures && `${whole(group.failures)} failing`,
-    group.slower && `${whole(group.slower)} slower`,
-    group.faster && `${whole(group.faster)} faster`,
+    group.slower && `${whole(group.slower)} ${worse}`,
+    group.faster && `${whole(group.faster)} ${better}`,
   ];
   return parts.filter(Boolean).join(", ");
 }
@@ -41,8 +42,8 @@ export function Cause({ cause, outpaced }: Pick<Group, "cause" | "outpaced">) {
   return outpaced && cause === "unknown" ? null : <span class="chip">cause: {cause}</span>;
 }
 
-function timesText({ kind, before_ns, after_ns }: Change): string {
-  const [before, after] = [duration(before_ns), duration(after_ns)];
+function valuesText({ kind, unit, ...change }: Change): string {
+  const [before, after] = [quantity(change.before, unit), quantity(change.after, unit)];
   if (kind === "failure") return `was ${before}`;
   return kind === "step" ? `${before} → ${after}` : `${after} vs ${before}`;
 }
@@ -64,7 +65,7 @@ function Member({ change }: { change: Group["changes"][number] }) {
         <Sparkline spark={change.spark} change={change} />
         <span class="how-much">
           <ChangeSize change={change} />
-          <span class="muted">{timesText(change)}</span>
+          <span class="muted">{valuesText(change)}</span>
         </span>
       </a>
     </li>

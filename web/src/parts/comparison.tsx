@@ -4,7 +4,7 @@ import { after, useApi } from "../api/client";
 import type { Change, Commit, Report, Run } from "../api/types";
 import { Icon } from "../charts/marks";
 import { differences, machineFacts } from "../text/fields";
-import { duration, shortCommit, signed, whole } from "../text/format";
+import { quantity, shortCommit, signed, whole } from "../text/format";
 import { go, seriesEdits, type View } from "../view";
 import { Await, Heads, Panel, Search, Segments, Table } from "./basics";
 import { SeriesDetails, StateName } from "./names";
@@ -15,7 +15,8 @@ const usualRows = 25;
 const mostChanges = 1000;
 
 function Verdict({ row }: { row: Row }) {
-  const text = row.change == null ? row.verdict : signed(row.change);
+  const fromZero = row.before === 0 && row.after;
+  const text = row.change == null ? (fromZero ? "from 0" : row.verdict) : signed(row.change);
   const shape = row.verdict === "failed" ? "failure" : row.verdict;
   if (shape !== "failure" && shape !== "slower" && shape !== "faster" && shape !== "outpaced")
     return <span class="muted">{text}</span>;
@@ -38,14 +39,16 @@ function SeriesRow({ row, view }: { row: Row; view: View }) {
               <StateName {...row} />
             </a>
           )}
-          <SeriesDetails series={row} />
+          <SeriesDetails series={row}>
+            {row.metric !== "time" && <span class="chip">{row.metric}</span>}
+          </SeriesDetails>
         </span>
       </td>
       <td class="number">
         <Verdict row={row} />
       </td>
-      <td class="number">{duration(row.before_ns ?? null)}</td>
-      <td class="number">{duration(row.after_ns ?? null)}</td>
+      <td class="number">{quantity(row.before, row.unit)}</td>
+      <td class="number">{quantity(row.after, row.unit)}</td>
       <td class="wide muted">
         {row.provisional && <span class="chip provisional">provisional</span>} {row.remark}
       </td>

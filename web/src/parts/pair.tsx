@@ -11,6 +11,7 @@ import {
   moment,
   noiseText,
   none,
+  quantity,
   shortCommit,
   signed,
   statusText,
@@ -134,6 +135,7 @@ const figures: [string, (result: FullResult) => string][] = [
   ],
   ["Measured", ({ started_at }) => moment(started_at)],
   ["Status", statusText],
+  ["Value", ({ metric, value, unit }) => (metric === "time" ? none : quantity(value, unit))],
   ["Median", ({ median_ns }) => duration(median_ns)],
   ["Mean", ({ median_ns, time_ns }) => duration(median_ns ? null : time_ns)],
   ["Fastest", ({ min_ns }) => duration(min_ns)],
@@ -197,7 +199,13 @@ interface Props {
   closed: string;
 }
 
-export const closeSeries = { benchmark: undefined, axes: {}, policy: undefined, run: undefined };
+export const closeSeries = {
+  benchmark: undefined,
+  axes: {},
+  policy: undefined,
+  run: undefined,
+  of: undefined,
+};
 
 /** The one series that a reader picked, above the rest of a commit or a comparison. */
 export function PickedSeries({ series, commit, base, baseMatch, run, closed }: Props) {
@@ -225,9 +233,11 @@ export function PickedSeries({ series, commit, base, baseMatch, run, closed }: P
           </h2>
           <p class="facts">
             <PolicyName policy={series.policy} role={after?.role} /> <span>{series.device}</span>
-            {!pair.stale && before?.time_ns && after?.time_ns && (
-              <b>{signed(after.time_ns / before.time_ns - 1)} in time</b>
-            )}
+            {!pair.stale && before?.value && after?.value && before.unit === after.unit ? (
+              <b>
+                {signed((after.value - before.value) / Math.abs(before.value))} in {after.metric}
+              </b>
+            ) : null}
           </p>
         </div>
         <div class="controls">

@@ -39,6 +39,7 @@ export function WithSubject(props: {
   const fresh = {
     axes: {},
     by: undefined,
+    of: undefined,
     over: undefined,
     hide: [],
     size: undefined,

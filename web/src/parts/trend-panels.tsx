@@ -5,7 +5,7 @@ import { MarkKey } from "../charts/marks";
 import { type MetricName, metricsOver } from "../charts/metrics";
 import { rangeOf, withoutSpikes } from "../charts/plot";
 import { distinctPolicies, type Policy } from "../charts/policies";
-import { linesOf, marksOf, type Timeline } from "../charts/timeline";
+import { linesOf, marksOf, type Timeline, type Track } from "../charts/timeline";
 import { TrendChart } from "../charts/trend-chart";
 import { useSession } from "../session";
 import { stateText } from "../text/axes";
@@ -58,19 +58,20 @@ export function TrendPanels({ view, facets, timeline, metric: name, over, height
   const known = useSession().project.policies;
   const hidden = view.all("hide");
   const scale = view.oneOf("scale", scales);
-  const { all, policies, metric, charts } = useMemo(() => {
+  const { all, policies, charts } = useMemo(() => {
     const all = policiesOf(timeline.tracks.map((track) => track.trend));
     const policies = all.filter(({ policy }) => !hidden.includes(policy));
-    const metric = metricsOver(over)[name];
-    const lines = timeline.tracks.map((track) => linesOf(track, policies, known, metric));
+    const metricOf = ({ trend }: Track) => metricsOver(over, trend)[name];
+    const lines = timeline.tracks.map((track) => linesOf(track, policies, known, metricOf(track)));
     const fitted = scale === "typical" ? lines.map((own) => own.map(withoutSpikes)) : lines;
     const charts = timeline.tracks.map((track, index) => ({
       track,
       lines: lines[index] ?? [],
-      marks: marksOf(track, policies, metric),
+      metric: metricOf(track),
+      marks: marksOf(track, policies, metricOf(track)),
       range: rangeOf(scale === "same" ? lines.flat() : (fitted[index] ?? []), scale === "zero"),
     }));
-    return { all, policies, metric, charts };
+    return { all, policies, charts };
   }, [timeline, JSON.stringify(hidden), name, over, scale, known]);
   const branch =
     timeline.slots.some((slot) => slot.branch) &&
@@ -85,7 +86,10 @@ export function TrendPanels({ view, facets, timeline, metric: name, over, height
             <i /> {branch}
           </span>
         )}
-        <MarkKey marks={charts.flatMap((chart) => chart.marks)} />
+        <MarkKey
+          marks={charts.flatMap((chart) => chart.marks)}
+          ofTime={charts.every(({ track }) => track.trend.metric === "time")}
+        />
       </div>
       <div class={charts.length === 4 ? "columns multiples" : "multiples"}>
         {charts.map((chart, index) => {
@@ -103,10 +107,9 @@ export function TrendPanels({ view, facets, timeline, metric: name, over, height
                 <TrendChart
                   {...chart}
                   state={facet}
-                  label={`${metric.label} of ${stateText(facet)} on ${facet.device}, by commit`}
+                  label={`${chart.metric.label} of ${stateText(facet)} on ${facet.device}, by commit`}
                   slots={timeline.slots}
                   policies={policies}
-                  metric={metric}
                   height={height}
                   onZoom={onZoom}
                   syncKey={charts.length > 1 ? "multiples" : undefined}

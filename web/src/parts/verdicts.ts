@@ -1,7 +1,7 @@
 // A report as the rows of one table.
 import type { Change, Report } from "../api/types";
 import { axesText, axisEntries, naturalOrder } from "../text/axes";
-import { changeText, duration } from "../text/format";
+import { changeText, quantity } from "../text/format";
 import { evidence } from "./card";
 
 /** Worst first. */
@@ -26,18 +26,16 @@ export const keyOf = ({ device, benchmark, axes, policy, metric }: Omit<Row, "ve
   JSON.stringify([device, benchmark, Object.entries(axes).sort(), policy, metric]);
 
 function rowOf(change: Change): Row {
-  const { device, benchmark, axes, policy, metric, unit, before, after, before_ns, after_ns } =
-    change;
+  const { device, benchmark, axes, policy, metric, unit, before, after } = change;
   const provisional = change.confidence === "provisional";
-  const row = { device, benchmark, axes, policy, metric, unit, after, after_ns, provisional };
+  const row = { device, benchmark, axes, policy, metric, unit, after, provisional };
   if (change.kind === "outpaced") {
-    const remark = `${changeText(change)}, which takes ${duration(before_ns)}`;
+    const remark = `${changeText(change)}, which ${metric === "time" ? "takes" : "has"} ${quantity(before, unit)}`;
     return { ...row, verdict: "outpaced", remark };
   }
   return {
     ...row,
     before,
-    before_ns,
     change: change.change,
     verdict: change.kind === "failure" ? "failed" : change.direction,
     remark: change.message ?? (evidence(change) || `cause: ${change.cause}`),
@@ -77,7 +75,14 @@ export function rowsOf(report: Report, stored?: Change[]): Row[] {
 
 export function matches(row: Row, search: string): boolean {
   const written = Object.entries(row.axes).map((pair) => pair.join("="));
-  const text = [row.benchmark, axesText(row.axes), ...written, row.policy, row.device].join(" ");
+  const text = [
+    row.benchmark,
+    axesText(row.axes),
+    ...written,
+    row.policy,
+    row.device,
+    row.metric,
+  ].join(" ");
   return search
     .toLowerCase()
     .split(" ")

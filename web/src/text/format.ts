@@ -4,6 +4,8 @@ import type { Event, Timing } from "../api/types";
 export interface Unit {
   name: string;
   size: number;
+  /** It is a metric's own, so "%" is no fraction, and a whole number has no decimals. */
+  plain?: boolean;
 }
 
 function unitFor(value: number, names: string[]): Unit {
@@ -17,23 +19,38 @@ export const timeUnit = (ns: number) => unitFor(ns, ["ns", "µs", "ms", "s"]);
 /** GPU people count in GB/s, also past 1,000. */
 export const rateUnit = (rate: number) => unitFor(rate, ["B/s", "kB/s", "MB/s", "GB/s"]);
 
+const sizeNames = ["B", "KiB", "MiB", "GiB", "TiB"];
+
+/** For values of about this size in a metric's unit. Only nanoseconds and bytes get a prefix. */
+export function unitOf(unit: string, value: number): Unit {
+  if (unit === "ns") return timeUnit(Math.abs(value));
+  if (unit !== "B") return { name: unit.replace(/^1\//, "/"), size: 1, plain: true };
+  const power = Math.floor(Math.log2(Math.abs(value) || 1) / 10);
+  const index = Math.max(0, Math.min(sizeNames.length - 1, power));
+  return { name: sizeNames[index] ?? "", size: 1024 ** index, plain: true };
+}
+
 export const none = "–";
 
 /** Four significant digits, and all of the whole part. */
 export function digits(value: number | null | undefined, unit: Unit): string {
   if (value == null) return none;
   const scaled = value / unit.size;
-  return scaled >= 999.95 ? whole(Math.round(scaled)) : scaled.toPrecision(4);
+  const isWhole = Math.abs(scaled) >= 999.95 || (unit.plain && Number.isInteger(scaled));
+  return isWhole ? whole(Math.round(scaled)) : scaled.toPrecision(4);
 }
 
 export function inUnit(value: number | null | undefined, unit: Unit): string {
   if (value == null) return none;
+  if (unit.plain) return digits(value, unit) + unit.name.replace(/^[^/]/, " $&");
   if (unit.name === "%") return percent(value);
   return unit.name === "×" ? times(value) : `${digits(value, unit)} ${unit.name}`;
 }
 
 export const whole = (count: number) => count.toLocaleString("en");
 export const duration = (ns: number | null) => inUnit(ns, timeUnit(ns ?? 1));
+export const quantity = (value: number | null | undefined, unit = "ns") =>
+  inUnit(value, unitOf(unit, value ?? 1));
 export const times = (ratio: number) => `${ratio.toFixed(ratio < 10 ? 2 : 1)}×`;
 
 export function bandwidth({ bytes, time_ns }: Timing): string {
@@ -51,9 +68,9 @@ export function signed(fraction: number): string {
   return text === "0.0%" ? text : `${fraction < 0 ? "−" : "+"}${text}`;
 }
 
-/** The width of the noise band as a fraction of the time. */
-export function noiseOf({ time_ns, low_ns, high_ns }: Timing): number | undefined {
-  return time_ns && low_ns != null && high_ns ? (high_ns - low_ns) / time_ns : undefined;
+/** The width of the noise band as a fraction of the value. */
+export function noiseOf({ value, low, high }: Timing): number | undefined {
+  return value && low != null && high != null ? (high - low) / Math.abs(value) : undefined;
 }
 
 export function noiseText(timing: Timing): string {
@@ -96,5 +113,8 @@ export function changeText(change: Event): string {
   if (change.kind === "failure") return failures[change.status] ?? change.status;
   const size = percent(change.change ?? 0);
   if (change.kind === "outpaced") return `${size} behind ${change.better_policy}`;
-  return `${size} ${change.direction}`;
+  if (change.metric === "time") return `${size} ${change.direction}`;
+  const verdict = change.direction === "slower" ? "worse" : "better";
+  const step = change.change === null ? "from 0" : signed(change.change);
+  return `${change.metric} ${step}, ${verdict}`;
 }

@@ -1,0 +1,43 @@
+// Metrics other than the time.
+import { h100, nights, run } from "../fixtures.mjs";
+import { at } from "../site.mjs";
+import { audit, choose, link, region, shows, visitNew } from "../walk.mjs";
+
+const around = (value, night) => [0.997, 1, 1.003].map((by) => by * (value + 0.1 * (night % 3)));
+
+/** The last two nights halve the tokens a second and double the memory. */
+function night(index) {
+  const late = index >= nights - 1;
+  const metrics = (rate) => ({
+    tokens: { samples: around(rate, index), unit: "tokens/s", better: "higher" },
+    peak_memory: { value: (late ? 2 : 1) * 2 ** 30, unit: "B", better: "lower" },
+    spills: { value: 0 },
+  });
+  return run(index, [
+    { benchmark: "decode", metrics: metrics(late ? 60 : 120) },
+    { benchmark: "decode", policy: "eager", metrics: { tokens: metrics(40).tokens } },
+  ]);
+}
+
+const runs = Array.from({ length: 10 }, (_, index) => night(nights - 9 + index));
+
+export default {
+  "halved tokens and doubled memory read as worse, in their units": () =>
+    visitNew(runs, {}, async (page) => {
+      await shows(page.locator("main"), "2 worse");
+      await shows(page.locator("main"), "1 GiB → 2 GiB");
+      await shows(page.locator("main"), /tokens −(50\.0|49\.9)%, worse/);
+      await audit(page);
+      await link(page, /peak_memory/).click();
+      await shows(page.locator("main"), "peak_memory went from 1 GiB to 2 GiB");
+      await link(page, "Open in Trends").click();
+      await shows(region(page, "figures"), "2 GiB");
+      await shows(page.locator("main"), "Lower is better.");
+      await choose(page, "Metric", "tokens");
+      await shows(region(page, "figures"), /59\.9\d tokens\/s|60(\.\d+)? tokens\/s/);
+      await choose(page, "Metric", "spills");
+      await shows(page.locator("main"), "This metric is not judged.");
+      await page.goto(at({ page: "policies", device: h100 }, page.url().split("?")[0]));
+      await shows(page.locator("main"), "40 tokens/s");
+    }),
+};
