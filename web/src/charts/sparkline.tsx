@@ -27,7 +27,7 @@ export function Sparkline({ spark, change }: { spark: Spark; change: Event }) {
   const values = change.kind === "step" ? withoutSpikes(spark) : spark.values;
   const known = [...values, ...(rivals ?? [])].filter((value) => value !== null);
   const [least, most] = [Math.min(...known), Math.max(...known)];
-  // Without a least span, the noise before a failure would look like a wild ride.
+  // The span has a minimum, or else small noise would fill the whole height.
   const span = Math.max(most - least, most * (change.kind === "failure" ? 0.2 : 0.02)) || 1;
   const x = (index: number) =>
     margin + ((width - 2 * margin) * index) / Math.max(1, values.length - 1);

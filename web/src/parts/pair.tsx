@@ -234,9 +234,12 @@ export function PickedSeries({ series, commit, base, baseMatch, run, closed }: P
           <p class="facts">
             <PolicyName policy={series.policy} role={after?.role} /> <span>{series.device}</span>
             {!pair.stale && before?.value && after?.value && before.unit === after.unit ? (
-              <b>
-                {signed((after.value - before.value) / Math.abs(before.value))} in {after.metric}
-              </b>
+              <span>
+                <b>
+                  {signed((after.value - before.value) / Math.abs(before.value))} in {after.metric}
+                </b>{" "}
+                between these two runs
+              </span>
             ) : null}
           </p>
         </div>

@@ -19,11 +19,11 @@ export interface Recipe extends Invocation {
 
 /**
  * A program outside the worktrees would be the same one at both commits, and no change would ever
- * show. So its path is taken to begin at its build folder.
+ * show. So its path is taken to begin at its innermost build folder.
  */
 function withinWorktree(path: string): string {
   if (/^(?!\/|~|\.\.\/).*\//.test(path)) return path;
-  return /(?:^|\/)([^/]*build[^/]*\/.*)/.exec(path)?.[1] ?? `build/${path.split("/").pop()}`;
+  return /.*\/([^/]*build[^/]*\/.*)/.exec(path)?.[1] ?? `build/${path.split("/").pop()}`;
 }
 
 function locate(invocation: Invocation, result: FullResult) {

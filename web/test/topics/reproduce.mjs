@@ -11,7 +11,7 @@ export default {
   "the command finds the commit, stops on an error and leaves the checkout alone": async () => {
     const times = Array.from({ length: 14 }, (_, index) => (index < 7 ? 5000 : 9000));
     const { commits, shell, remove } = await checkoutWith(times);
-    const source = { format: "google-benchmark", command: ["/ci/job/build/bench", "--large"] };
+    const source = { format: "google-benchmark", command: ["/builds/job/build/bench", "--large"] };
     const measured = (index, more) => ({
       ...run(index + 1, [result("default", times[index], { benchmark: "sort" })], {
         sha: commits[index],
