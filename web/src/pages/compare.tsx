@@ -102,7 +102,7 @@ function Choice({ view, side, named }: { view: View; side: Side; named?: ListedC
       <ul class="links">
         {choices.map((commit) => (
           <li key={commit.commit}>
-            <a class="plain" href={view.with({ [side]: commit.commit })}>
+            <a href={view.with({ [side]: commit.commit })}>
               <code>{shortCommit(commit.commit)}</code> {describe(commit)}{" "}
               <span class="muted">{age(commit.time)}</span>
             </a>

@@ -36,7 +36,7 @@ export function DeviceTile({ device }: { device: Device }) {
   const counts = [
     ["step", "slower", device.regressions, "regression", "regressions"],
     ["failure", "failure", device.failures, "failure", "failures"],
-    ["outpaced", "outpaced", device.outpaced, "outpaced default", "outpaced defaults"],
+    ["outpaced", "outpaced", device.outpaced, "outpaced", "outpaced"],
   ] as const;
   return (
     <li class={gaps.length ? "tile incomplete" : "tile"}>

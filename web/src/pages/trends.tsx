@@ -124,11 +124,21 @@ function Paging({ view, timeline }: { view: View; timeline: Timeline }) {
   );
   if (view.get("from") || view.get("to"))
     return <div class="controls">{link("Reset zoom", {})}</div>;
+  if (!older && !newer) return null;
+  // All three keep their places, so that a second click does what the first did.
+  const step = (possible: boolean, label: string, edits: Edits) =>
+    possible ? (
+      link(label, edits)
+    ) : (
+      <button type="button" disabled>
+        {label}
+      </button>
+    );
   return (
     <div class="controls">
-      {older && link("← Older", { around: main[0]?.commit })}
-      {newer && link("Newer →", { around: main.at(-1)?.commit })}
-      {newer && link("Newest", {})}
+      {step(older, "← Older", { around: main[0]?.commit })}
+      {step(newer, "Newer →", { around: main.at(-1)?.commit })}
+      {step(newer, "Newest", {})}
     </div>
   );
 }

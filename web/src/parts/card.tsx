@@ -76,7 +76,8 @@ function Member({ change }: { change: Group["changes"][number] }) {
 export function Card({ group, more }: { group: Group; more: ComponentChildren }) {
   const worst = group.changes[0];
   const why = worst && evidence(worst);
-  const range = worst && rangeText(worst);
+  // One device that measured the commit before is enough to name this one.
+  const range = worst && group.changes.every(rangeText) && rangeText(worst);
   return (
     <article class={`card ${toneOf(group)} ${group.confirmed ? "" : "provisional"}`}>
       <header>
