@@ -88,10 +88,15 @@ export default {
           [
             ...recent("Skipping", () => [result("default", 1, untimed("skipped", "needs sm_100"))]),
             ...recent("Wrong", () => [...steady("a"), result("default", 1, untimed("wrong"))]),
-            ...recent("Shrinking", (night) => (night < nights ? steady("a", "b") : steady("a"))),
+            // A deliberate part of the suite raises no change for the series that it leaves out.
+            run(nights - 1, steady("a", "b"), { device: "Shrinking" }),
+            { ...run(nights, steady("a"), { device: "Shrinking" }), source: { selection: "-b a" } },
             { ...run(nights, steady("a"), { device: "Sharded" }), shard: { index: 0, count: 4 } },
           ],
         );
+        await comeBack(page);
+        await shows(cards(page), "wrong output");
+        server.command(["triage", "acknowledge", "--commit", sha(nights - 1)]);
         await comeBack(page);
         const doubts = region(page, "the results are incomplete").getByRole("listitem");
         await hasCount(doubts, 4);
