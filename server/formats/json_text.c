@@ -64,7 +64,8 @@ const char *ww_find_object(const char *text, const char *key)
     for (; (text = strchr(text, '{')); text++) {
         const char *quote = text + 1 + strspn(text + 1, SPACE);
 
-        if (*quote == '"' && ww_starts_with(quote + 1, key) && quote[1 + strlen(key)] == '"')
+        if (*quote == '"' &&
+            (!key || (ww_starts_with(quote + 1, key) && quote[1 + strlen(key)] == '"')))
             return text;
     }
     return NULL;

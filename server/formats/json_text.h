@@ -10,8 +10,8 @@ json_t *ww_parse_result_json(const ww_buf *text, ww_err *err);
 /* Whether the text begins as a JSON object, or as an array of them, would. */
 bool ww_looks_like_json(const char *text);
 
-/* Where the next object whose first key is `key` begins, or NULL. A program's standard output may
- * hold any other text around its objects. */
+/* Where the next object whose first key is `key` begins, or NULL. A `key` of NULL stands for any. A
+ * program's standard output may hold any other text around its objects. */
 const char *ww_find_object(const char *text, const char *key);
 
 /* Parses the object at `start`, which lies within `text` and ends before `limit` unless that is

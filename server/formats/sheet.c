@@ -238,17 +238,23 @@ int ww_sheet_number(const ww_sheet *sheet, int column, double *value, ww_err *er
     return 0;
 }
 
+/* A version such as 12.10 is a plain number too, but must keep its last digit. */
+static bool is_plainly_spelt(const char *cell, double value)
+{
+    const char *point = strchr(cell, '.');
+    bool is_padded = point && (strlen(point) > 3 || !point[1 + strspn(point + 1, "0")]);
+    double plain;
+
+    return !is_padded && ww_parse_real(cell, &plain) && plain == value;
+}
+
 json_t *ww_sheet_axis(const ww_sheet *sheet, int column)
 {
     const char *cell = ww_sheet_cell(sheet, column);
-    const char *mark = cell ? strrchr(cell, sheet->decimal_mark == ',' ? ',' : '.') : NULL;
     ww_buf text = {0};
     double value;
 
-    /* A version such as 12.10 stays as it is. Only floats that were padded are shortened. */
-    bool is_padded = mark && (strlen(mark) > 3 || !mark[1 + strspn(mark + 1, "0")]);
-    if (!cell || !(is_padded || (sheet->decimal_mark == ',' && mark)) ||
-        !parse_number(cell, sheet->decimal_mark, &value))
+    if (!cell || !parse_number(cell, sheet->decimal_mark, &value) || is_plainly_spelt(cell, value))
         return json_string(cell);
     ww_json_print_number(value, &text);
     json_t *axis = json_string(text.data);

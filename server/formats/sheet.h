@@ -48,7 +48,7 @@ const char *ww_sheet_text(const ww_sheet *sheet, const char *names);
 /* NAN for a cell that is empty, or says that there is no value. */
 int ww_sheet_number(const ww_sheet *sheet, int column, double *value, ww_err *err);
 
-/* A cell as an axis value, in which 256.000 and 256 are the same. NULL if it is empty. */
+/* A cell as an axis value, in which 1024.000, 1,024 and 1024 are the same. NULL if it is empty. */
 json_t *ww_sheet_axis(const ww_sheet *sheet, int column);
 
 /* What the dates in a column show about their order. */

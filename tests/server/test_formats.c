@@ -199,6 +199,8 @@ TEST(a_plain_csv_reads_in_long_and_wide_form_and_any_locale)
     for (size_t i = 0; i < WW_COUNT(forms); i++)
         assert_reads_as(forms[i], "gemm|{'n':'8'}|default|peak|2.0|MiB|lower\ngemm|{'n':'8'}|"
                                   "default|time|1234500.0|ns|lower");
+    assert_reads_as("name;n;v;value;unit\na;4.096;v12.10;1,5;J\n",
+                    "a|{'n':'4096','v':'v12.10'}|default|energy|1.5|J|lower");
     assert_refused("name;value;unit\na;1,234;ms\n",
                    "line 2: the comma in '1,234' may mark decimals or thousands");
     assert_refused("name,value,unit\na,1,5,ms\n", "line 2: it has 4 cells, but the header has 3");

@@ -47,11 +47,14 @@ static bool recognizes(const json_t *document)
 static char *setting_text(const json_t *value)
 {
     const char *text = json_string_value(value);
+    double number;
 
     if (json_is_boolean(value))
         return ww_strdup(json_is_true(value) ? "1" : "0");
-    return text && *text && !text[strspn(text, "0.,")] ? ww_strdup("0")
-                                                       : ww_json_scalar_text(value);
+    if (text && *text && !text[strspn(text, "0,")])
+        return ww_strdup("0");
+    return text && !strchr(text, 'x') && ww_parse_real(text, &number) ? ww_format("%.15g", number)
+                                                                      : ww_json_scalar_text(value);
 }
 
 static bool is_unknown_setting(const char *field)
@@ -222,7 +225,10 @@ static int read_sheet(ww_sheet *sheet, ww_err *err)
 /* Besides JSONL, this reads JSON that has log lines in it, or that a crash cut short. */
 static int read_text(const char *text, ww_result_file *file, ww_err *err)
 {
-    const char *start = ww_find_object(text, FIRST_FIELD);
+    /* A tool such as jq may have sorted the keys. */
+    const char *key =
+        ww_find_object(text, FIRST_FIELD) || !strstr(text, "\"avg_ts\":") ? FIRST_FIELD : NULL;
+    const char *start = ww_find_object(text, key);
 
     if (!start)
         return ww_sheet_read(&(ww_sheet_format){is_header, read_sheet}, text, text, file, err);
@@ -230,7 +236,7 @@ static int read_text(const char *text, ww_result_file *file, ww_err *err)
     int rc = 0;
 
     for (const char *next; start && !rc; start = next) {
-        next = ww_find_object(start + 1, FIRST_FIELD);
+        next = ww_find_object(start + 1, key);
         rc = json_array_append_new(tests, ww_parse_object(text, start, next, err));
         if (rc && !next && json_array_size(tests)) {
             *WW_PUSH(&file->warnings) = ww_format("its last test is left out: %s", err->message);

@@ -42,7 +42,7 @@ static const char *const fact_headings[FACT_COUNT] = {
 #define STATISTICS                                                                                 \
     "stddev|stdev|std|min|max|range|error|noise|iterations|samples|runs|run|repetition|note|"      \
     "notes|"                                                                                       \
-    "comment|extra"
+    "comment|comments|remark|remarks|extra"
 #define TIMES "time|latency|duration|elapsed|runtime|median|mean|avg"
 #define MEASURES TIMES "|value|memory|throughput|bandwidth"
 

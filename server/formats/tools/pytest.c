@@ -58,10 +58,11 @@ static void read_machine(const json_t *machine, ww_run *run)
     ww_copy_member(run->environment, machine, "python_version");
 }
 
-/* False if a parameter is an object, whose text has an address that differs in every process. */
+/* False if it leaves one out. The text of an object may have an address, which differs in every
+ * process. */
 static bool read_axes(json_t *params, json_t *axes)
 {
-    bool usable = true;
+    bool complete = true;
     const char *name;
     json_t *value;
 
@@ -69,11 +70,14 @@ static bool read_axes(json_t *params, json_t *axes)
         char *text = json_is_string(value) || json_is_number(value) ? ww_json_scalar_text(value)
                                                                     : ww_json_canonical(value);
 
-        usable &= strlen(text) <= LONGEST_AXIS_VALUE && !strstr(text, " at 0x");
-        json_object_set_new(axes, name, json_string(text));
+        if (strlen(text) > LONGEST_AXIS_VALUE || strstr(text, "UNSERIALIZABLE[") ||
+            strstr(text, " at 0x"))
+            complete = false;
+        else
+            json_object_set_new(axes, name, json_string(text));
         free(text);
     }
-    return usable;
+    return complete;
 }
 
 /* `seen` is the set of the series so far. Where the parameters do not tell a test from the others,
@@ -85,11 +89,10 @@ static ww_result name_result(const char *full_name, const json_t *test, json_t *
     size_t cut = ww_ends_with(full_name, ending) ? strlen(ending) : 0;
     char *name = ww_strndup(full_name, strlen(full_name) - cut);
     ww_result result = ww_result_named(name);
+    bool complete = read_axes(json_object_get(test, "params"), result.axes);
 
-    if (!read_axes(json_object_get(test, "params"), result.axes))
-        json_object_clear(result.axes);
     ww_series_hash(&result, series);
-    if (id && (!json_object_size(result.axes) || json_object_get(seen, series)))
+    if (id && (!complete || !json_object_size(result.axes) || json_object_get(seen, series)))
         json_object_set_new(result.axes, "param", json_string(id));
     json_object_set_new(seen, series, json_true());
     free(name);
