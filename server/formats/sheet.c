@@ -15,6 +15,8 @@
 
 enum {
     MOST_LINES_ABOVE = 50,
+    MOST_ATTEMPTS =
+        4, /* lines that are tried as the header, for each of which the whole text is parsed */
     LONGEST_HEADER = 1 << 20, /* bytes */
 };
 
@@ -128,7 +130,8 @@ int ww_sheet_read(const ww_sheet_format *format, const char *text, const char *s
 {
     if (ww_looks_like_json(start))
         return WW_OTHER_FORMAT;
-    for (int above = 0; *start && above < MOST_LINES_ABOVE; above++) {
+    for (int above = 0, attempts = 0;
+         *start && above < MOST_LINES_ABOVE && attempts < MOST_ATTEMPTS; above++) {
         size_t length = strcspn(start, "\r\n");
         ww_sheet sheet = {file, .separator = separator_of(format, start, length)};
         int rc =
@@ -136,6 +139,7 @@ int ww_sheet_read(const ww_sheet_format *format, const char *text, const char *s
 
         if (rc != WW_OTHER_FORMAT)
             return rc;
+        attempts += sheet.separator != 0;
         start += length + strspn(start + length, "\r\n");
     }
     return WW_OTHER_FORMAT;
