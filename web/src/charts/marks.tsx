@@ -36,9 +36,14 @@ export interface Mark extends Glyph {
 
 export function glyphOf(change: Event): Glyph {
   return {
-    shape: change.kind === "step" ? change.direction : change.kind,
+    shape:
+      change.kind === "step"
+        ? change.direction
+        : change.kind === "missing"
+          ? "failure"
+          : change.kind,
     provisional: change.confidence === "provisional",
-    settled: change.state === "fixed" || change.state === "ignored",
+    settled: change.state !== "open" && change.state !== "acknowledged",
   };
 }
 

@@ -1,6 +1,8 @@
 // A series around one change, as small as a word.
+
 import type { Event, Spark } from "../api/types";
 import { useSession } from "../session";
+import { isUntimed } from "../text/format";
 import { glyphOf } from "./marks";
 import { penFor } from "./policies";
 
@@ -28,7 +30,7 @@ export function Sparkline({ spark, change }: { spark: Spark; change: Event }) {
   const known = [...values, ...(rivals ?? [])].filter((value) => value !== null);
   const [least, most] = [Math.min(...known), Math.max(...known)];
   // The span has a minimum, or else small noise would fill the whole height.
-  const span = Math.max(most - least, most * (change.kind === "failure" ? 0.2 : 0.02)) || 1;
+  const span = Math.max(most - least, most * (isUntimed(change) ? 0.2 : 0.02)) || 1;
   const x = (index: number) =>
     margin + ((width - 2 * margin) * index) / Math.max(1, values.length - 1);
   const y = (value: number) =>
@@ -57,7 +59,7 @@ export function Sparkline({ spark, change }: { spark: Spark; change: Event }) {
       {rivals && <path style={{ stroke: `var(${rival.color})` }} d={path(rivals, 0, Infinity)} />}
       <path class="before" d={path(values, 0, at - 1)} />
       <path class="after" d={path(values, Math.max(0, at - 1), Infinity)} />
-      {change.kind === "failure" && <path class="crosses" d={crosses.join("")} />}
+      {isUntimed(change) && <path class="crosses" d={crosses.join("")} />}
       {there != null && <circle cx={x(at)} cy={y(there)} r="2.75" />}
     </svg>
   );

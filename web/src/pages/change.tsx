@@ -29,9 +29,14 @@ function summaryOf(change: Change): string {
   const noise = change.noise ? ` Its noise from run to run is ${percent(change.noise)}.` : "";
   const [isTime, because] = [change.metric === "time", change.message ? `: ${change.message}` : ""];
   const [what, has] = isTime ? ["The time", "takes"] : [change.metric, "has"];
+  const was =
+    change.before === null ? "It" : `${isTime ? "It took" : `${what} was`} ${before}, and now`;
   const sentences = {
-    step: `${what} went from ${before} to ${after}.${noise}`,
-    failure: `${isTime ? "It took" : `${what} was`} ${before}, and now has no ${isTime ? "time" : "value"}${because}.`,
+    step: change.tail
+      ? `The slowest samples moved the mean from ${before} to ${after}.${noise}`
+      : `${what} went from ${before} to ${after}.${noise}`,
+    failure: `${was} has no ${isTime ? "time" : "value"}${because}.`,
+    missing: `${was} is ${change.status === "skipped" ? `skipped${because}` : "not among its program's results"}.`,
     outpaced: `${change.policy} ${has} ${after}, and ${change.better_policy} ${isTime ? "only " : ""}${before}.`,
   };
   const provisional =
@@ -41,7 +46,8 @@ function summaryOf(change: Change): string {
     change.kind === "outpaced"
       ? evidence(change) && `At this commit: ${evidence(change)}.`
       : causes[change.cause];
-  return [sentences[change.kind], cause, provisional].filter(Boolean).join(" ");
+  const flaky = change.flaky && "The series is flaky: it often jumps or fails, and comes back.";
+  return [sentences[change.kind], cause, provisional, flaky].filter(Boolean).join(" ");
 }
 
 function Heading({ change }: { change: Change }) {
@@ -70,7 +76,8 @@ function Heading({ change }: { change: Change }) {
             {summaryOf(change)}{" "}
             {change.fixed_commit && (
               <>
-                Fixed at <CommitLink commit={change.fixed_commit} device={device} />.
+                {change.state === "lapsed" ? "Lapsed" : "Fixed"} at{" "}
+                <CommitLink commit={change.fixed_commit} device={device} />.
               </>
             )}
           </p>

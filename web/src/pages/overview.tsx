@@ -9,6 +9,7 @@ import { useSession, useTitle } from "../session";
 import { whole } from "../text/format";
 import { type Edits, go, linkTo, stateEdits, type View } from "../view";
 import { DeviceTile, doubtsAbout } from "./device-tile";
+import { FlakySeries } from "./flaky";
 
 const refreshSeconds = 60;
 const [usualCards, mostCards] = [10, 200];
@@ -20,6 +21,7 @@ const shows = {
   acknowledged: { label: "Acknowledged", state: "acknowledged" },
   ignored: { label: "Ignored", state: "ignored" },
   fixed: { label: "Fixed", state: "fixed" },
+  lapsed: { label: "Lapsed", state: "lapsed" },
   all: { label: "Everything" },
 } as const;
 const showNames = Object.keys(shows) as ["open", ...(keyof typeof shows)[]];
@@ -29,7 +31,13 @@ const filters: [name: string, label: string, options: Option[]][] = [
   [
     "kind",
     "Kind",
-    [any, ["step", "Step"], ["failure", "Failure"], ["outpaced", "Outpaced default"]],
+    [
+      any,
+      ["step", "Step"],
+      ["failure", "Failure"],
+      ["missing", "Missing series"],
+      ["outpaced", "Outpaced default"],
+    ],
   ],
   [
     "cause",
@@ -206,6 +214,7 @@ export function Overview({ view }: { view: View }) {
         )}
       </Await>
       <Changes view={view} tiles={devices.data?.devices ?? []} />
+      <FlakySeries device={view.get("device")} />
     </>
   );
 }

@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import type { Change, Group } from "../api/types";
 import { Sparkline } from "../charts/sparkline";
 import { diffText } from "../text/fields";
-import { age, counted, moment, quantity, shortCommit, whole } from "../text/format";
+import { age, counted, isUntimed, moment, quantity, shortCommit, whole } from "../text/format";
 import { linkTo } from "../view";
 import { ChangeSize, CommitLink, SeriesDetails, Standing, StateName } from "./names";
 
@@ -44,7 +44,7 @@ export function Cause({ cause, outpaced }: Pick<Group, "cause" | "outpaced">) {
 
 function valuesText({ kind, unit, ...change }: Change): string {
   const [before, after] = [quantity(change.before, unit), quantity(change.after, unit)];
-  if (kind === "failure") return `was ${before}`;
+  if (isUntimed({ kind })) return change.before === null ? "" : `was ${before}`;
   return kind === "step" ? `${before} → ${after}` : `${after} vs ${before}`;
 }
 
@@ -59,6 +59,7 @@ function Member({ change }: { change: Group["changes"][number] }) {
               <span class="chip">{change.role}</span>
             )}
             <Standing change={change} />
+            {change.flaky && <span class="chip">flaky</span>}
             {change.note && <q>{change.note}</q>}
           </SeriesDetails>
         </span>

@@ -71,7 +71,7 @@ function Form(props: Props) {
     const { value } = event.currentTarget as HTMLInputElement;
     set(value === (old ?? "") ? undefined : value);
   };
-  const offered = actions.filter(([state]) => change?.state !== state && change?.state !== "fixed");
+  const offered = actions.filter(([state]) => change?.state !== state && !change?.fixed_commit);
 
   return (
     <div class="stack">

@@ -37,7 +37,8 @@ function rowOf(change: Change): Row {
     ...row,
     before,
     change: change.change,
-    verdict: change.kind === "failure" ? "failed" : change.direction,
+    verdict:
+      change.kind === "step" ? change.direction : change.kind === "failure" ? "failed" : "missing",
     remark: change.message ?? (evidence(change) || `cause: ${change.cause}`),
   };
 }

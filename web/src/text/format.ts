@@ -109,8 +109,12 @@ export function age(utc: string): string {
 
 const failures: Record<string, string> = { wrong: "wrong output", timeout: "timed out" };
 
+/** Whether the series has no value after the change, since it failed, was skipped or is gone. */
+export const isUntimed = ({ kind }: Pick<Event, "kind">) =>
+  kind === "failure" || kind === "missing";
+
 export function changeText(change: Event): string {
-  if (change.kind === "failure") return failures[change.status] ?? change.status;
+  if (isUntimed(change)) return failures[change.status] ?? change.status;
   const size = percent(change.change ?? 0);
   if (change.kind === "outpaced") return `${size} behind ${change.better_policy}`;
   if (change.metric === "time") return `${size} ${change.direction}`;
