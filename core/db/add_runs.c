@@ -54,15 +54,16 @@ static int insert_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes,
         return -1;
     char *extra = ww_json_canonical(run->extra),
          *as_written = ww_commit_as_written(commit, is_excluded(decisions));
+    char *accepts = ww_json_canonical(commit->accepts);
     int rc = ww_sql_int(
         db,
         "INSERT INTO run (uid, content_hash, started_at, commit_id, commit_time, commit_subject,"
         " parent_id, ancestor_count, branch, pull_request, dirty, device_id, device_kind, card,"
         " driver, environment_id, shard_index, shard_count, shard_suite, shard_unfinished, extra,"
         " outline_hash, default_branch, base_id, commit_as_written, program, repository,"
-        " root_sha, pushed_by)"
+        " root_sha, pushed_by, accepts)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-        " ?, ?, ?) RETURNING id",
+        " ?, ?, ?, ?) RETURNING id",
         WW_ARGS(ww_arg_text(uid_of(run, hashes)), ww_arg_text(hashes->content),
                 ww_arg_text(run->started_at), ww_arg_int(ids->git.commit),
                 ww_arg_text(commit->time), ww_arg_text(commit->subject),
@@ -77,8 +78,9 @@ static int insert_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes,
                 ww_arg_text(commit->default_branch), ww_arg_nonzero(ids->git.base),
                 ww_arg_text(as_written), ww_arg_text(ww_run_program(run)),
                 ww_arg_text(commit->repository), ww_arg_text(commit->root),
-                ww_arg_text(pushed_by ? pushed_by : db->author)),
+                ww_arg_text(pushed_by ? pushed_by : db->author), ww_arg_text(accepts)),
         &ids->run, err);
+    free(accepts);
     free(as_written);
     free(extra);
     return rc;
@@ -136,7 +138,8 @@ static int is_same_conversion(ww_db *db, int64_t stored, const ww_run *run, int6
     return rc;
 }
 
-/* A run is still the same where one copy of it has been pruned and the statistics agree. */
+/* A run counts as the stored one even if one of the two has lost its samples to pruning, provided
+ * that their statistics agree. */
 static int is_same_run(ww_db *db, int64_t stored, const ww_run *run, const ww_run_hashes *hashes,
                        int64_t *same, ww_err *err)
 {
@@ -240,7 +243,7 @@ static int check_and_add(ww_db *db, const ww_runs *runs, bool adopt, size_t *add
     size_t count = 0;
     int rc = 0;
 
-    /* This much needs no database, so other writers do not wait for it. */
+    /* Checking and hashing need no database, so they happen before the write lock is taken. */
     for (size_t i = 0; i < runs->count && !rc; i++) {
         rc = ww_run_check(&runs->at[i], err);
         if (!rc)

@@ -6,6 +6,7 @@
 #include "core/base/alloc.h"
 #include "core/base/json.h"
 #include "core/base/utf8.h"
+#include "core/run/accept.h"
 #include "core/run/hash.h"
 #include "core/run/kernels.h"
 #include "core/run/metric.h"
@@ -180,6 +181,7 @@ static int check_commit(const ww_commit *commit, ww_err *err)
         check_optional_name("commit.repository", commit->repository, err) ||
         check_optional_name("commit.root", commit->root, err) ||
         check_optional_name("commit.pull_request", commit->pull_request, err) ||
+        ww_accepts_check(commit->accepts, err) ||
         check_chain("ancestors", &commit->ancestors, commit->sha, err))
         return -1;
     return check_chain("base_commits", &commit->base_commits, NULL, err);

@@ -7,6 +7,7 @@
 #include "core/base/json.h"
 #include "core/base/timestamp.h"
 #include "core/base/utf8.h"
+#include "core/run/accept.h"
 
 static char *copy_variable(const char *name)
 {
@@ -18,10 +19,11 @@ static char *copy_member(const json_t *object, const char *key)
     return ww_json_scalar_text(json_object_get(object, key));
 }
 
-static void set_time_and_subject(const char *time, const char *message, ww_commit *commit)
+static void set_time_and_message(const char *time, const char *message, ww_commit *commit)
 {
     commit->time = time ? ww_timestamp_assuming_utc(time) : NULL;
     commit->subject = message ? ww_trimmed(message, strcspn(message, "\n")) : NULL;
+    ww_accepts_add(&commit->accepts, commit->sha, message);
 }
 
 /* `event` is a push or a workflow run. */
@@ -30,7 +32,7 @@ static void read_head_commit(const json_t *event, ww_commit *commit)
     const json_t *head = json_object_get(event, "head_commit");
 
     if (ww_json_is(head, "id", commit->sha ? commit->sha : ""))
-        set_time_and_subject(ww_json_member(head, "timestamp"), ww_json_member(head, "message"),
+        set_time_and_message(ww_json_member(head, "timestamp"), ww_json_member(head, "message"),
                              commit);
 }
 
@@ -134,18 +136,19 @@ static void read_merge_request(ww_ci_job *job)
 
 static void read_gitlab(ww_ci_job *job)
 {
-    char *title = copy_variable("CI_COMMIT_TITLE");
+    char *message =
+        copy_variable(ww_getenv("CI_COMMIT_MESSAGE") ? "CI_COMMIT_MESSAGE" : "CI_COMMIT_TITLE");
 
     job->own.sha = copy_variable("CI_COMMIT_SHA");
     job->repository = copy_variable("CI_PROJECT_PATH");
-    set_time_and_subject(ww_getenv("CI_COMMIT_TIMESTAMP"), title, &job->own);
+    set_time_and_message(ww_getenv("CI_COMMIT_TIMESTAMP"), message, &job->own);
     job->likely_sha = ww_strdup(job->own.sha);
     job->default_branch = copy_variable("CI_DEFAULT_BRANCH");
     if (ww_getenv("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME"))
         read_merge_request(job);
     else if (!ww_getenv("CI_COMMIT_TAG"))
         job->own.branch = copy_variable("CI_COMMIT_REF_NAME");
-    free(title);
+    free(message);
 }
 
 const char *ww_ci_workspace(void)

@@ -122,7 +122,8 @@ static int read_rounds(const json_t *value, void *member, ww_err *err)
     return 0;
 }
 
-/* A single round is the default, and a run has only one spelling, since that is what is hashed. */
+/* A single round is the default, and is never written out. The document is what gets hashed, so a
+ * run must have only one spelling. */
 static json_t *write_rounds(const void *member)
 {
     const ww_result *result = member;
@@ -266,6 +267,7 @@ static const ww_json_field commit_fields[] = {
     {"default_branch", &ww_text_field, RUN(commit.default_branch)},
     {"repository", &ww_text_field, RUN(commit.repository)},
     {"root", &ww_text_field, RUN(commit.root)},
+    {"accepts", &ww_object_field, RUN(commit.accepts)},
     {"base_commits", &(const ww_json_field_type){read_names, write_any_names},
      RUN(commit.base_commits)},
     {0},

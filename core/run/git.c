@@ -236,10 +236,36 @@ static void describe_pull_request(const ww_ci_job *job, const char *trunk, bool 
     }
 }
 
+/* A branch has only its own lines, and main those of the ancestors that it lists. `built` is the
+ * commit, or the temporary merge that it was built as. */
+static void describe_accepts(const char *built, ww_commit *commit)
+{
+    const ww_strings *ancestors = &commit->ancestors;
+    const char *since = commit->base_commits.count             ? commit->base_commits.at[0]
+                        : ancestors->count == WW_MAX_ANCESTORS ? ancestors->at[ancestors->count - 1]
+                                                               : NULL;
+
+    ww_git_read_accepts(built, since, &commit->accepts);
+    json_t *merged = strcmp(built, commit->sha) ? json_object_get(commit->accepts, built) : NULL;
+    if (merged) {
+        json_object_set(commit->accepts, commit->sha, merged);
+        json_object_del(commit->accepts, built);
+    }
+}
+
+static void fill_in_message(const ww_commit *told, ww_commit *commit)
+{
+    fill_in(&commit->time, told->time);
+    fill_in(&commit->subject, told->subject);
+    if (!commit->accepts)
+        commit->accepts = json_deep_copy(told->accepts);
+}
+
 /* `commit` has its hash, and the branch if the user gave one. `known` is whether git has it. */
 static void describe(const ww_ci_job *job, bool known, ww_commit *commit)
 {
     bool branch_given = commit->branch;
+    char *built = ww_strdup(commit->sha);
 
     commit->default_branch = find_default_branch(job);
     char *trunk = find_trunk(commit->default_branch);
@@ -261,12 +287,13 @@ static void describe(const ww_ci_job *job, bool known, ww_commit *commit)
             commit->branch = ww_strdup(trunk);
         ww_git_describe_base(trunk, commit);
     }
-    if (known)
+    if (known) {
         ww_git_read_time_and_subject(commit);
-    if (told && ww_same_text(told->sha, commit->sha)) {
-        fill_in(&commit->time, told->time);
-        fill_in(&commit->subject, told->subject);
+        describe_accepts(built, commit);
     }
+    if (told && ww_same_text(told->sha, commit->sha))
+        fill_in_message(told, commit);
+    free(built);
     free(trunk);
 }
 
@@ -321,6 +348,7 @@ int ww_git_log_read(ww_git_log *log, ww_err *err)
         return ww_git_read_dirty(&dirty, err); /* which tells a refusal from a lack of history */
     log->branch = ww_git_branch_holding("HEAD");
     log->root = ww_git_root(log->at->sha);
+    ww_git_read_accepts(log->at->sha, NULL, &log->accepts);
     log->trunk = find_trunk(log->default_branch);
     log->trunk_line = ww_git_branch_line(log->trunk);
     return 0;
@@ -335,6 +363,7 @@ void ww_git_log_free(ww_git_log *log)
     free(log->default_branch);
     free(log->repository);
     free(log->root);
+    json_decref(log->accepts);
     free(log->trunk);
     json_decref(log->trunk_line);
     *log = (ww_git_log){0};

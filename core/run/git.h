@@ -31,6 +31,7 @@ typedef struct {
     ww_commit *at; /* with their sha, time and subject; beyond a shallow clone, only the sha */
     size_t count;
     char *repository, *root; /* as in ww_commit */
+    json_t *accepts;         /* likewise, for the whole log */
     char *branch;            /* the one checked out, if any */
     char *default_branch;    /* the repository's, if git or the CI names it */
     char *trunk;             /* that branch, or else main or master if the clone has one */

@@ -10,6 +10,7 @@
 #include "core/base/process.h"
 #include "core/base/timestamp.h"
 #include "core/base/utf8.h"
+#include "core/run/accept.h"
 #include "core/run/ci.h"
 
 /* A container's user seldom owns the job's checkout, and git then refuses it. The job builds and
@@ -209,6 +210,44 @@ char *ww_git_default_branch(void)
     free(fetched);
     ww_strings_free(&branches);
     return name;
+}
+
+/* The oldest commit of `line`, which lists the first parents of its first, that contains `sha`. */
+static const char *find_landing(const char *sha, const ww_strings *line)
+{
+    ww_strings descendants = {0};
+    size_t landing = 0;
+
+    if (ww_strings_contain(line, sha))
+        return sha;
+    ask_lines(GIT("rev-list", "--ancestry-path", line->at[0], "--not", sha, "--"), &descendants);
+    while (landing + 1 < line->count && ww_strings_contain(&descendants, line->at[landing + 1]))
+        landing++;
+    ww_strings_free(&descendants);
+    return line->at[landing];
+}
+
+void ww_git_read_accepts(const char *tip, const char *since, json_t **accepts)
+{
+    static const char search[] = "--grep=" WW_ACCEPT_KEY;
+    char *without = since ? ww_format("^%s", since) : ww_strdup(tip);
+    ww_strings found = {0}, line = {0};
+
+    ask_lines(
+        GIT("rev-list", "--ignore-missing", "--max-count=100", "-i", search, tip, without, "--"),
+        &found);
+    if (found.count)
+        ask_lines(GIT("rev-list", "--ignore-missing", "--first-parent", tip, without, "--"), &line);
+    for (size_t i = 0; i < found.count && line.count; i++) {
+        char *message = ask(GIT("log", "--no-show-signature", "--encoding=UTF-8", "--format=%B",
+                                "-1", found.at[i], "--"));
+
+        ww_accepts_add(accepts, find_landing(found.at[i], &line), message);
+        free(message);
+    }
+    ww_strings_free(&line);
+    ww_strings_free(&found);
+    free(without);
 }
 
 char *ww_git_origin_url(void)

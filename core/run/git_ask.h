@@ -29,6 +29,10 @@ char *ww_git_branch_holding(const char *sha);
 /* The branch that origin/HEAD names, or the only branch of a repository that never fetched. */
 char *ww_git_default_branch(void);
 
+/* Adds the Warpwatch-Accept lines of the commits that `tip` has and `since`, unless NULL, lacks.
+ * Each goes under the commit of the first-parent line of `tip` that brought it in. */
+void ww_git_read_accepts(const char *tip, const char *since, json_t **accepts);
+
 char *ww_git_origin_url(void);
 
 /* The end of the first-parent line of `sha`; NULL where a shallow clone hides it. */

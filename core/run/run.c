@@ -27,14 +27,15 @@ void ww_run_start(ww_run *run)
     struct timespec now;
     ww_hash id = {0};
 
-    /* The clock alone keeps runs apart where a sandbox denies getrandom. */
+    /* The id includes the time, which keeps runs apart even where a sandbox denies getrandom. */
     clock_gettime(CLOCK_REALTIME, &now);
     ww_hash_add(&id, &now, sizeof now);
     if (getrandom(entropy, sizeof entropy, 0) == sizeof entropy)
         ww_hash_add(&id, entropy, sizeof entropy);
     run->id = ww_alloc(WW_HASH_TEXT_SIZE, 1);
     ww_hash_text(&id, run->id);
-    /* Runs of the same second are ordered by their ids, so those begin with its fraction. */
+    /* Runs that start in the same second are ordered by their ids, so an id begins with the
+     * fraction of that second. */
     char fraction[16];
     snprintf(fraction, sizeof fraction, "%03x", (unsigned)(now.tv_nsec / NS_PER_ID_STEP));
     memcpy(run->id, fraction, strlen(fraction));
@@ -174,6 +175,7 @@ ww_commit ww_commit_copy(const ww_commit *commit)
     copy.default_branch = ww_strdup(commit->default_branch);
     copy.repository = ww_strdup(commit->repository);
     copy.root = ww_strdup(commit->root);
+    copy.accepts = json_deep_copy(commit->accepts);
     for (size_t i = 0; i < commit->base_commits.count; i++)
         ww_strings_add(&copy.base_commits, commit->base_commits.at[i]);
     return copy;
@@ -230,6 +232,7 @@ void ww_commit_free(ww_commit *commit)
     free(commit->default_branch);
     free(commit->repository);
     free(commit->root);
+    json_decref(commit->accepts);
     ww_strings_free(&commit->base_commits);
     *commit = (ww_commit){0};
 }

@@ -76,6 +76,7 @@ typedef struct {
     char *default_branch;
     ww_strings base_commits; /* the merge base with the target branch, and then its ancestors */
     char *repository, *root; /* its name, and the first commit of its history */
+    json_t *accepts;         /* as core/run/accept.h describes, or NULL */
 } ww_commit;
 
 /* A run's part of a suite. The count is 0 for a run that is no shard. */
@@ -113,33 +114,33 @@ bool ww_runs_have_decisions(const ww_runs *runs);
 /* Gives a run that begins now a random id and its start time. */
 void ww_run_start(ww_run *run);
 
-/* Holds a run from any source to the rules of the run document: required names, limits, positive
- * times, one result for each series. An error names the place as the document would. */
+/* Checks a run from any source against the rules of the run document: required names, limits,
+ * positive times, and one result for each series. An error names the place in the document. */
 int ww_run_check(const ww_run *run, ww_err *err);
 
-/* The part of that which one result obeys by itself. */
+/* The checks of ww_run_check that concern a single result. */
 int ww_result_check(const ww_result *result, ww_err *err);
 
-/* A name that was copied from a web page or a spreadsheet must not make another device, so its
- * no-break spaces become plain ones and it loses those at its ends. Accepts NULL. */
+/* Sets the device's name, which may be NULL. No-break spaces become plain ones and spaces at the
+ * ends are dropped, so that a name copied from a web page or a spreadsheet is the same device. */
 void ww_run_name_device(ww_run *run, const char *name);
 
 /* Adds each AXIS=VALUE of an option, such as "--label", to the object `axes`. */
 int ww_axes_parse(const char *option, const ww_strings *texts, json_t *axes, ww_err *err);
 
-/* Labels make a shard part of another suite. This appends them to its name. */
+/* Appends the labels to the name of the shard's suite, so that shards with different labels are not
+ * added up. */
 void ww_shard_add_labels(ww_shard *shard, const json_t *labels);
 
-/* Made from another program's file. Its start and its commit's facts are then the importer's best
- * guess, and its id alone says which measurement it is. */
+/* Whether the run was converted from another program's file. Its start time and the details of its
+ * commit are then the importer's guesses, so only its id identifies it. */
 bool ww_run_is_converted(const ww_run *run);
 
 /* The name of the program that measured the run: `source.name`, or else the file name in
  * `source.program`. NULL if it has neither. The run owns the text. */
 const char *ww_run_program(const ww_run *run);
 
-/* Makes it a run of no program, so that it pairs with the run of a program that has another name.
- */
+/* Removes the program's name, so that the run pairs with that of a program with another name. */
 void ww_run_forget_program(ww_run *run);
 
 /* A path without its folders, which Windows separates by backslashes. */
@@ -160,13 +161,14 @@ int ww_check_commit_name(const char *name, ww_err *err);
 
 ww_commit ww_commit_copy(const ww_commit *commit);
 
-/* From the samples, or else as the source gave it. All unknown unless the status is ok. */
+/* The statistics of the samples, or else the summary that the source gave. All are unknown unless
+ * the status is ok. */
 ww_summary ww_result_summary(const ww_result *result);
 
 /* Appends the runs of `from`, which is left empty. */
 void ww_runs_move(ww_runs *from, ww_runs *to);
 
-/* Each accepts a zeroed value, and leaves one. */
+/* Each of these accepts a zeroed value, and leaves its argument zeroed. */
 void ww_result_free(ww_result *result);
 void ww_commit_free(ww_commit *commit);
 void ww_run_free(ww_run *run);

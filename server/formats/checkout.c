@@ -52,13 +52,25 @@ void ww_checkout_expect(ww_checkout *checkout, const char *revision)
         checkout->listed[found - checkout->log.at] = true;
 }
 
+static void copy_accepts(const ww_git_log *log, const char *sha, ww_commit *commit)
+{
+    json_t *lines = json_object_get(log->accepts, sha);
+
+    if (lines && !commit->accepts)
+        commit->accepts = json_object();
+    if (lines)
+        json_object_set_new(commit->accepts, sha, json_deep_copy(lines));
+}
+
 static void describe_logged(const ww_checkout *checkout, const ww_commit *found, ww_commit *commit)
 {
     const ww_git_log *log = &checkout->log;
 
     *commit = ww_commit_copy(found);
+    copy_accepts(log, found->sha, commit);
     for (size_t i = (size_t)(found - log->at) + 1; i < log->count; i++) {
         ww_strings_add(&commit->ancestors, log->at[i].sha);
+        copy_accepts(log, log->at[i].sha, commit);
         if (checkout->listed[i] || commit->ancestors.count == WW_MAX_ANCESTORS)
             break;
     }

@@ -59,7 +59,7 @@ static int next_choice(cursor *at, const char *const *names, int count)
     return ww_column_choice(at->row, at->column++, names, count);
 }
 
-/* In the order in which the state first listed them. */
+/* The axes, in the order in which the state's first result listed them. */
 static json_t *next_axes(cursor *at)
 {
     json_t *sorted = next_json(at), *order = next_json(at), *axes = json_object(), *name;
@@ -203,6 +203,7 @@ static int take_run(sqlite3_stmt *row, void *context, ww_err *err)
     run->commit.default_branch = next_copy(&at);
     run->commit.repository = next_copy(&at);
     run->commit.root = next_copy(&at);
+    run->commit.accepts = next_json(&at);
     run->device.name = next_copy(&at);
     run->device.kind = next_copy(&at);
     run->device.uuid = next_copy(&at);
@@ -227,7 +228,7 @@ int ww_db_load_run(ww_db *db, int64_t id, const ww_result_filter *filter, ww_run
             db,
             "SELECT uid, started_at, coalesce(json_extract(commit_as_written, '$.sha'), sha),"
             " branch, commit_time, commit_subject, dirty,"
-            " pull_request, default_branch, repository, root_sha,"
+            " pull_request, default_branch, repository, root_sha, accepts,"
             " coalesce(json_extract(renamed_from, '$.device'), name), device_kind, card, driver,"
             " (SELECT json FROM environment WHERE id = environment_id), shard_index,"
             " shard_count, shard_suite, shard_unfinished, extra,"
