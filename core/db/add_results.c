@@ -10,7 +10,8 @@
 #include "core/db/sql_json.h"
 
 enum {
-    /* A run lists a state's policies together, and their parameters recur from state to state. */
+    /* How far back to look for equal policy parameters. A run lists the policies of a state
+     * together, and the same parameters recur in the next state. */
     RECENT_RESULTS = 16
 };
 
@@ -70,7 +71,8 @@ int ww_db_intern_device(ww_db *db, const char *name, int64_t *id, ww_err *err)
                          err);
 }
 
-/* Comparing JSON is far quicker than printing it to look it up. */
+/* Reuses the ids of recent results with an equal state or equal parameters. Comparing JSON is far
+ * quicker than printing it for a lookup. */
 static result_ids recall_ids(const run_rows *rows, size_t position)
 {
     const ww_result *result = &rows->results[position];

@@ -12,7 +12,7 @@
 #include "core/db/schema.h"
 #include "core/db/sql.h"
 
-/* WAL needs memory that all users of the file share, which hosts on a network do not. */
+/* WAL mode needs shared memory between all users of the file, which hosts on a network lack. */
 static int refuse_network_mount(const char *path, ww_err *err)
 {
     static const struct {
@@ -42,7 +42,7 @@ static int check_path(const char *path, ww_db_mode mode, ww_err *err)
         if (!S_ISREG(info.st_mode))
             return WW_FAIL(err, "cannot open database '%s': it is %s", path,
                            S_ISDIR(info.st_mode) ? "a folder" : "not a regular file");
-        if (info.st_size == 1) /* SQLite would take it for blank, and overwrite it */
+        if (info.st_size == 1) /* SQLite would take it for empty, and overwrite it */
             return WW_FAIL(err, "'%s' is not a warpwatch database", path);
     } else if (errno != ENOENT || mode != WW_DB_CREATE) {
         return WW_FAIL(err, "cannot open database '%s': %s", path, strerror(errno));
@@ -52,7 +52,8 @@ static int check_path(const char *path, ww_db_mode mode, ww_err *err)
     return refuse_network_mount(path, err);
 }
 
-/* On a read-only mount SQLite cannot make its side files, and need not: nothing can write. */
+/* On a read-only mount SQLite cannot create its side files. It does not need them there, because
+ * nothing can write to the database. */
 static bool is_frozen(const char *path)
 {
     char *wal = ww_format("%s-wal", path);
@@ -62,7 +63,8 @@ static bool is_frozen(const char *path)
     return frozen;
 }
 
-/* Always a URI of our own making, so that no file's name is taken for one, or for ":memory:". */
+/* The path is always turned into a URI, so that SQLite never mistakes a file name for a URI or for
+ * ":memory:". */
 static char *uri_of(const char *path)
 {
     ww_buf uri = {0};

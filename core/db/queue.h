@@ -17,7 +17,7 @@ int ww_db_count_main_series(ww_db *db, int64_t *count, ww_err *err);
 /* Has everything analysed again, including what was counted for each run. */
 int ww_db_forget_analysis(ww_db *db, ww_err *err);
 
-/* Calls for an analysis, which finds out for itself which runs have joined or left main. */
+/* Marks the analysis as pending. It finds out for itself which runs have joined or left main. */
 int ww_db_request_analysis(ww_db *db, ww_err *err);
 
 /* Queues the run's series for analysis from the position `since` on. */
@@ -35,8 +35,9 @@ typedef struct {
     size_t count;
 } ww_queue;
 
-/* Appends the series whose main trend is affected, and with each the default policy's series that
- * it may outpace. Saves the state `done`, so call it within the transaction that does the work. */
+/* Appends the series whose main trend is affected. Each brings along the default policy's series of
+ * its state, since it may now outpace that. This empties the queue and saves the state `done`, so
+ * call it within the transaction that does the analysis. */
 int ww_db_take_queue(ww_db *db, const ww_analysis_state *done, ww_queue *queue, ww_err *err);
 
 /* Commits, as in the table checkpoint; all 0 for none. */

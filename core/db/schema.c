@@ -173,7 +173,7 @@ static int take_version(sqlite3_stmt *row, void *version, ww_err *err)
     return 0;
 }
 
-/* It is one statement, since another process may be creating the schema. */
+/* Everything is read in one statement, since another process may be creating the schema. */
 int ww_db_read_version(ww_db *db, const ww_schema *schema, int *version, ww_err *err)
 {
     if (ww_sql_each(db,
@@ -192,7 +192,8 @@ int ww_db_read_version(ww_db *db, const ww_schema *schema, int *version, ww_err 
     return 0;
 }
 
-/* What a migration leaves to the schema's script: the views, and the planner's statistics. */
+/* The statements that drop and recreate the views and the planner's statistics around a migration.
+ * They are taken from schema.sql, so no migration has to repeat them. */
 typedef struct {
     ww_buf before, after;
 } renewal;
@@ -269,8 +270,9 @@ static int write_schema(ww_db *db, const ww_schema *schema, ww_err *err)
     return rc ? rc : version == newest ? WAS_CURRENT : 0;
 }
 
-/* A table is rebuilt by dropping it and renaming its successor. Foreign keys would forbid the
- * first, and a user's view of the table the second. Neither pragma works within a transaction. */
+/* A migration rebuilds a table by dropping it and renaming a new one. Foreign keys would forbid the
+ * drop, and a user's view of the table would forbid the rename, so two pragmas turn those checks
+ * off. Neither pragma works within a transaction. */
 int ww_db_install_schema(ww_db *db, const ww_schema *schema, ww_err *err)
 {
     if (ww_sql_script(db, "PRAGMA foreign_keys = OFF; PRAGMA legacy_alter_table = ON", err) ||

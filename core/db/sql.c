@@ -4,7 +4,8 @@
 
 #include "core/base/alloc.h"
 
-/* SQLite does not pass on why a commit failed, such as for a quota, but the log remembers. */
+/* SQLite does not report why a commit failed, such as for a quota. The handle of its write-ahead
+ * log still has the errno. */
 static int system_error_of(sqlite3 *sqlite)
 {
     int error = sqlite3_system_errno(sqlite);

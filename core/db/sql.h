@@ -1,5 +1,5 @@
-/* Statements, for the files of the store alone. Each is prepared once for a connection and kept, so
- * values go in as arguments and never into the text. */
+/* Running SQL, for core/db and server/store. A connection prepares each statement once and keeps
+ * it, so pass values as arguments and never put them into the text. */
 #ifndef WW_CORE_DB_SQL_H
 #define WW_CORE_DB_SQL_H
 
@@ -81,7 +81,8 @@ static inline ww_sql_arg ww_arg_text(const char *text)
  */
 sqlite3_stmt *ww_sql_prepare(ww_db *db, const char *sql);
 
-/* May run other statements. Anything but 0 stops the rows, and becomes the result. */
+/* Called for each row, and may run other statements. A result other than 0 ends the query, and
+ * ww_sql_each returns it. */
 typedef int ww_sql_row(sqlite3_stmt *row, void *context, ww_err *err);
 
 int ww_sql_each(ww_db *db, const char *sql, const ww_sql_arg *args, ww_sql_row *visit,
@@ -112,7 +113,7 @@ static inline double ww_column_real(sqlite3_stmt *row, int column)
     return null ? NAN : sqlite3_column_double(row, column);
 }
 
-/* The index of the column's text among `names`, besides which the schema admits none. */
+/* The index of the column's text among `names`. The schema allows no other text there. */
 int ww_column_choice(sqlite3_stmt *row, int column, const char *const *names, int count);
 
 /* Fails with the connection's last error. */

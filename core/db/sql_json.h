@@ -1,11 +1,11 @@
-/* Rows as JSON, for the files of the store alone. */
+/* Rows as JSON, for core/db and server/store. */
 #ifndef WW_CORE_DB_SQL_JSON_H
 #define WW_CORE_DB_SQL_JSON_H
 
 #include "core/db/sql.h"
 
-/* A condition: `arg` is NULL or names this row's `column`. It may be a prefix, unless it is also
- * the whole of a value in `table`. */
+/* A condition that holds if `arg` is NULL or a prefix of this row's `column`. If `arg` equals a
+ * whole value in `table`, only that value matches. */
 #define WW_SQL_NAMES(arg, table, column)                                                           \
     "(" arg " IS NULL OR iif(" arg " IN (SELECT " column " FROM " table "), " column " = " arg     \
     ", instr(" column ", " arg ") = 1))"
@@ -17,7 +17,7 @@ json_t *ww_sql_objects(ww_db *db, const char *sql, const ww_sql_arg *args, ww_er
 /* The object of the only row. */
 json_t *ww_sql_object(ww_db *db, const char *sql, const ww_sql_arg *args, ww_err *err);
 
-/* As ww_sql_intern, with the value's canonical text as the argument. No value has the id 0. */
+/* As ww_sql_intern, with the canonical text of `value` as the argument. NULL gives the id 0. */
 int ww_sql_intern_json(ww_db *db, const char *find, const char *insert, const json_t *value,
                        int64_t *id, ww_err *err);
 

@@ -1,6 +1,7 @@
-/* Writers also hold a lock on a side file, from before BEGIN until after COMMIT. It makes them
- * queue without a timeout. And since checkpoints happen within COMMIT, it rules out the race
- * between a checkpoint and a commit that can corrupt a database in SQLite before 3.51.3. */
+/* A writer also holds a lock on a side file, from before BEGIN until after COMMIT. This lets
+ * writers wait for each other without a timeout. Checkpoints happen within COMMIT, so the lock also
+ * rules out the race between a checkpoint and a commit that can corrupt a database in SQLite before
+ * 3.51.3. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -58,9 +59,9 @@ static int switch_to_wal(ww_db *db, ww_err *err)
                                "database '%s': its file system cannot do WAL mode", db->path);
 }
 
-/* A blank file is not yet in WAL mode, and neither is a backup until it is written to. Only before
- * that can a blank one be told to keep track of its pages, so that pruning can shrink it. A run
- * touches a page for each of its series, more than the cache of a reader holds. */
+/* A new file is not in WAL mode yet, and neither is a backup. A new file first gets auto_vacuum,
+ * which lets pruning shrink it and cannot be turned on later. The cache is enlarged because storing
+ * a run touches one page for each of its series. */
 static int get_ready_to_write(ww_db *db, ww_err *err)
 {
     int64_t pages;
@@ -75,8 +76,8 @@ static int get_ready_to_write(ww_db *db, ww_err *err)
     return 0;
 }
 
-/* SQLite rolls back by itself on some errors, such as a full disk. Work that went on regardless
- * would be stored without its beginning. */
+/* SQLite rolls back by itself on some errors, such as a full disk. If the work went on, its later
+ * statements would be stored without the earlier ones. */
 static int require_transaction(ww_db *db, ww_err *err)
 {
     if (sqlite3_get_autocommit(db->sqlite))

@@ -1,5 +1,5 @@
-/* Fingerprints of what a run says, whatever its id and however a file spelt it. Stored runs are
- * recognised by them, so they must never change. */
+/* Hashes of a run's content, which do not depend on its id or on how a file spelt it. Stored runs
+ * are recognised by these hashes, so the way they are computed must never change. */
 #ifndef WW_CORE_RUN_HASH_H
 #define WW_CORE_RUN_HASH_H
 
@@ -8,7 +8,7 @@
 
 typedef struct {
     char content[WW_HASH_TEXT_SIZE];
-    char outline[WW_HASH_TEXT_SIZE]; /* without samples and summaries, so pruning leaves it alone */
+    char outline[WW_HASH_TEXT_SIZE]; /* the same after pruning: it leaves out the times */
 } ww_run_hashes;
 
 ww_run_hashes ww_run_hash(const ww_run *run);

@@ -18,13 +18,13 @@ ww_summary ww_summarize(const double *samples_ns, size_t count);
 
 void ww_sort(double *values, size_t count);
 
-/* Of at least one value, for the caller to free. */
+/* A sorted copy of at least one value, for the caller to free. */
 double *ww_sorted_copy(const double *values, size_t count);
 
 /* Interpolates between the neighbouring values; `count` is at least 1. */
 double ww_quantile(const double *sorted, size_t count, double fraction);
 
-/* Of at least one value, in any order. */
+/* The median of at least one value, in any order. */
 double ww_median(const double *values, size_t count);
 
 /* The chance that Student's t with these degrees of freedom exceeds `t`, which is not negative. */

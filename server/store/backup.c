@@ -129,7 +129,7 @@ static int explain_failed_copy(ww_db *db, int fd, ww_err *err)
     return -1;
 }
 
-/* The copy is no more open to others than the database is. */
+/* The copy gets the permissions of the database. */
 static int copy_and_rename(ww_db *db, const char *temporary, const char *path, ww_err *err)
 {
     int fd = open(temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600), rc = 0;
@@ -149,7 +149,7 @@ static int copy_and_rename(ww_db *db, const char *temporary, const char *path, w
 
 static int write_copy(ww_db *db, const char *path, ww_err *err)
 {
-    /* With ./ in front, no name is taken for a URI. */
+    /* With ./ in front, SQLite never mistakes a file name for a URI. */
     char *work = ww_format("%s%s" WORK_INFIX "XXXXXX", *path == '/' ? "" : "./", path);
     int lock = mkdtemp(work) ? lock_work_folder(work, O_CREAT) : -1;
     int rc = lock < 0 ? WW_FAIL(err, "%s", strerror(errno)) : 0;

@@ -8,12 +8,12 @@ typedef struct {
     int limit, offset;
 } ww_page;
 
-/* Makes {name: rows, more} of rows that were listed with a limit of one more than the page's: the
- * extra row tells whether there is another page. Takes `rows`; NULL for NULL. */
+/* Returns {name: rows, more}. The rows were listed with a limit of one more than the page's size,
+ * so an extra row shows that there is another page. Takes `rows`, and returns NULL for NULL. */
 json_t *ww_page_of(const char *name, json_t *rows, ww_page page);
 
-/* Fails unless the rows, which `prefix` chose by their `key`, agree on it. Accepts a NULL prefix.
- */
+/* Fails if `prefix` is ambiguous, which is when the rows that it chose differ in their `key`.
+ * Accepts a NULL prefix. */
 int ww_require_one(const json_t *rows, const char *key, const char *prefix, ww_err *err);
 
 #endif

@@ -4,7 +4,8 @@
 
 #define UNANNOUNCED " FROM regressions WHERE id NOT IN (SELECT change_id FROM announced_change)"
 
-/* When the main commits that pass a further condition were last made, or else measured. */
+/* The day of main's newest commit, or of its newest run where commits have no time. A condition may
+ * follow, to narrow the commits. */
 #define LAST_DAY                                                                                   \
     "SELECT julianday(max(coalesce(git_commit.time, started_at))) FROM git_commit"                 \
     " JOIN run ON run.commit_id = git_commit.id JOIN main_run ON main_run.run_id = run.id"

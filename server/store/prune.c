@@ -25,7 +25,7 @@ static int count_samples(ww_db *db, int64_t run, ww_pruned *pruned, ww_err *err)
                        WW_ARGS(ww_arg_int(run)), add_counts, pruned, err);
 }
 
-/* Takes runs from `next` on, and moves it past them. */
+/* Prunes one batch of runs from `next` on, and advances `next` past them. */
 static int prune_some(ww_db *db, const ww_ids *runs, size_t *next, ww_pruned *pruned, ww_err *err)
 {
     ww_pruned after = *pruned;

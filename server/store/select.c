@@ -137,7 +137,7 @@ static void print_value(sqlite3_stmt *row, int column, ww_buf *out)
     }
 }
 
-/* Known before the row is printed, so that a huge value is never copied. */
+/* The size is worked out before the row is printed, so that a huge value is never copied. */
 static size_t row_cost(sqlite3_stmt *row)
 {
     size_t cost = PARSED_VALUE_BYTES;
