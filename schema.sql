@@ -248,7 +248,9 @@ CREATE TABLE triage (
     -- The change's values when its state was set. If it grows well beyond them, it is a new change.
     seen_before REAL,
     seen_after  REAL,
-    triaged_by TEXT -- the name of the token that it was last changed with
+    -- 1 if a commit's Warpwatch-Accept line made this row. Each analysis makes those anew.
+    accepted   INTEGER NOT NULL DEFAULT 0,
+    triaged_by TEXT -- the name of the token that it was last changed with, or that commit
 ) STRICT;
 
 -- A regression that the webhook has dealt with: it was in a message, joined a group that had been,

@@ -20,6 +20,8 @@ static const struct {
     {"changes", ww_command_changes, "list what has changed on the main branch"},
     {"flaky", ww_command_flaky, "list the series that often jump or fail, and come back"},
     {"compare", ww_command_compare, "compare two commits or two result files"},
+    {"summary", ww_command_summary, "say what changed between two revisions, for release notes"},
+    {"pulls", ww_command_pulls, "list the pull requests with their verdicts"},
     {"ab", ww_command_ab, "run two builds alternately and compare them, with no database"},
     {"bisect", ww_command_bisect, "find the commit that made a change"},
     {"query", ww_command_query, "answer read-only SQL"},

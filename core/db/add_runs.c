@@ -30,15 +30,6 @@ static bool is_excluded(const json_t *decisions)
     return json_is_true(json_object_get(decisions, "excluded"));
 }
 
-/* What an excluded run says of its history is neither checked nor kept. */
-static int add_commit(ww_db *db, const ww_run *run, bool excluded, ww_commit_ids *ids, ww_err *err)
-{
-    if (excluded)
-        return ww_db_name_commits(db, &run->commit, ids, err);
-    return ww_db_require_same_project(db, run, err) ? -1
-                                                    : ww_db_add_commit(db, &run->commit, ids, err);
-}
-
 /* Here and below, `decisions` are those of the run if they are to be adopted, and else NULL. */
 static int insert_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes,
                       const json_t *decisions, run_ids *ids, ww_err *err)
@@ -46,7 +37,8 @@ static int insert_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes,
     const ww_commit *commit = &run->commit;
     const char *pushed_by = ww_json_member(decisions, "pushed_by");
 
-    if (add_commit(db, run, is_excluded(decisions), &ids->git, err) ||
+    if ((is_excluded(decisions) ? ww_db_name_commits : ww_db_add_commit)(db, commit, &ids->git,
+                                                                         err) ||
         ww_db_intern_device(db, run->device.name, &ids->device, err) ||
         ww_sql_intern_json(db, "SELECT id FROM environment WHERE json = ?",
                            "INSERT INTO environment (json) VALUES (?)", run->environment,
@@ -203,13 +195,15 @@ static int queue_new_run(ww_db *db, int64_t run, ww_err *err)
 }
 
 static int add_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes,
-                   const json_t *decisions, size_t *added, ww_err *err)
+                   const json_t *decisions, const ww_run *next, size_t *added, ww_err *err)
 {
     run_ids ids = {0};
 
     if (ww_db_find_run(db, uid_of(run, hashes), &ids.run, err))
         return -1;
     bool is_new = !ids.run;
+    if (is_new && !is_excluded(decisions) && ww_db_require_same_project(db, run, next, err))
+        return -1;
     if (is_new ? insert_run(db, run, hashes, decisions, &ids, err)
                : require_same_run(db, ids.run, run, hashes, err))
         return -1;
@@ -232,8 +226,8 @@ static int add_all(ww_db *db, const ww_runs *runs, const ww_run_hashes *hashes, 
     if (ww_db_begin_write(db, err))
         return -1;
     for (size_t i = 0; i < runs->count && !rc; i++)
-        rc =
-            add_run(db, &runs->at[i], &hashes[i], adopt ? runs->at[i].decisions : NULL, added, err);
+        rc = add_run(db, &runs->at[i], &hashes[i], adopt ? runs->at[i].decisions : NULL,
+                     i + 1 < runs->count ? &runs->at[i + 1] : NULL, added, err);
     return ww_db_end(db, rc, err);
 }
 

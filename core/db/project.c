@@ -77,8 +77,6 @@ static int judge_by_content(ww_db *db, const ww_run *run, ww_err *err)
     const ww_commit *commit = &run->commit;
     int64_t spanned, nothing;
 
-    if (!ww_is_full_hash(commit->sha) || !commit->ancestors.count || commit->pull_request)
-        return 0;
     if (ww_sql_int(db, spans_its_time,
                    WW_ARGS(ww_arg_text(commit->branch), ww_arg_text(commit->time)), &spanned,
                    err) ||
@@ -90,8 +88,17 @@ static int judge_by_content(ww_db *db, const ww_run *run, ww_err *err)
     return nothing ? refuse(commit, "neither is its device or any of its benchmarks", err) : 0;
 }
 
+/* A run that says nothing of its ancestry cannot be expected to meet the stored one. */
+static bool is_part_of_a_history(const ww_commit *commit, const ww_run *next)
+{
+    return ww_is_full_hash(commit->sha) && !commit->pull_request &&
+           (commit->ancestors.count ||
+            (next && ww_strings_contain(&next->commit.ancestors, commit->sha)));
+}
+
 /* The first commit is the better evidence, since a mirror or a fork may have any name. */
-static int judge_by_names(ww_db *db, const ww_run *run, const json_t *stored, ww_err *err)
+static int judge_by_names(ww_db *db, const ww_run *run, const ww_run *next, const json_t *stored,
+                          ww_err *err)
 {
     const char *root = ww_json_member(stored, "root"), *name = ww_json_member(stored, "repository");
     const ww_commit *commit = &run->commit;
@@ -99,7 +106,7 @@ static int judge_by_names(ww_db *db, const ww_run *run, const json_t *stored, ww
     if (json_is_true(json_object_get(stored, "admitted")))
         return 0;
     if (!root && !name)
-        return judge_by_content(db, run, err);
+        return is_part_of_a_history(commit, next) ? judge_by_content(db, run, err) : 0;
     if (root ? ww_same_text(root, commit->root) : !sqlite3_stricmp(name, commit->repository))
         return 0;
     char *why = root
@@ -110,7 +117,7 @@ static int judge_by_names(ww_db *db, const ww_run *run, const json_t *stored, ww
     return rc;
 }
 
-int ww_db_require_same_project(ww_db *db, const ww_run *run, ww_err *err)
+int ww_db_require_same_project(ww_db *db, const ww_run *run, const ww_run *next, ww_err *err)
 {
     const ww_commit *commit = &run->commit;
     int64_t shares;
@@ -121,7 +128,7 @@ int ww_db_require_same_project(ww_db *db, const ww_run *run, ww_err *err)
         return 0;
     json_t *stored = ww_sql_object(
         db, stored_names, WW_ARGS(ww_arg_text(commit->root), ww_arg_text(commit->repository)), err);
-    int rc = stored ? judge_by_names(db, run, stored, err) : -1;
+    int rc = stored ? judge_by_names(db, run, next, stored, err) : -1;
     json_decref(stored);
     return rc;
 }

@@ -163,11 +163,12 @@ json_t *ww_remote_check(const ww_remote *remote, const ww_check_request *request
         print_compactly(request->runs, &document);
     else if (request->run_ids.count)
         print_run_ids(&request->run_ids, &document);
-    json_t *report = ww_remote_call(
-        remote, !request->runs && request->run_ids.count ? "check-stored" : "check",
-        PARAMETERS("commit", request->commit.name, "commit_sha", request->commit.sha, "base",
-                   request->base.name, "base_sha", request->base.sha, "fail_on", fail_on),
-        document.size ? &document : NULL, err);
+    json_t *report =
+        ww_remote_call(remote, !request->runs && request->run_ids.count ? "check-stored" : "check",
+                       PARAMETERS("commit", request->commit.name, "commit_sha", request->commit.sha,
+                                  "base", request->base.name, "base_sha", request->base.sha,
+                                  "fail_on", fail_on, "pull_request", request->pull_request),
+                       document.size ? &document : NULL, err);
     ww_buf_free(&document);
     free(fail_on);
     return having_list(report, "series", err);
@@ -188,6 +189,28 @@ json_t *ww_remote_compare_commits(const ww_remote *remote, const ww_revision *ba
     free(floor);
     free(fail_on);
     return having_list(report, "series", err);
+}
+
+json_t *ww_remote_summarize_range(const ww_remote *remote, const ww_summary_end *from,
+                                  const ww_summary_end *to, ww_err *err)
+{
+    const char *const *parameters =
+        PARAMETERS("from", from->revision.name, "from_sha", from->revision.sha, "from_ancestors",
+                   from->ancestors, "to", to->revision.name, "to_sha", to->revision.sha,
+                   "to_ancestors", to->ancestors);
+
+    return having_list(ww_remote_call(remote, "summary", parameters, NULL, err), "benchmarks", err);
+}
+
+json_t *ww_remote_list_pull_requests(const ww_remote *remote, const char *name, ww_page page,
+                                     ww_err *err)
+{
+    char *limit = ww_format("%d", page.limit);
+    json_t *answer = ww_remote_call(remote, "pull-requests",
+                                    PARAMETERS("pull_request", name, "limit", limit), NULL, err);
+
+    free(limit);
+    return having_list(answer, "pull_requests", err);
 }
 
 json_t *ww_remote_list_changes(const ww_remote *remote, const ww_revision *commit,
@@ -222,9 +245,10 @@ json_t *ww_remote_triage_changes(const ww_remote *remote, const ww_triage_choice
 json_t *ww_remote_list_runs(const ww_remote *remote, const ww_run_filter *filter,
                             const ww_exclusion *exclusion, ww_err *err)
 {
-    const char *const *chosen = PARAMETERS(
-        "id", filter->id, "commit", filter->commit, "branch", filter->branch, "device_contains",
-        filter->device, "card", filter->card, "from", filter->from, "to", filter->to);
+    const char *const *chosen =
+        PARAMETERS("id", filter->id, "commit", filter->commit, "branch", filter->branch,
+                   "device_contains", filter->device, "card", filter->card, "from", filter->from,
+                   "to", filter->to, "pull_request", filter->pull_request);
 
     if (!exclusion)
         return list_of(get_pages(remote, "runs", chosen, filter->limit, err), "runs", err);

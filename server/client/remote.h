@@ -5,8 +5,9 @@
 
 #include "server/client/call.h"
 #include "server/judge/analysis/triage.h"
-#include "server/judge/reports/report.h"
+#include "server/judge/reports/pulls.h"
 #include "server/judge/reports/runs.h"
+#include "server/judge/reports/summary.h"
 #include "server/query/query.h"
 #include "server/store/export.h"
 #include "server/store/renames.h"
@@ -18,6 +19,10 @@ json_t *ww_remote_check(const ww_remote *remote, const ww_check_request *request
 json_t *ww_remote_compare_commits(const ww_remote *remote, const ww_revision *base,
                                   const ww_revision *commit, const ww_compare_options *options,
                                   ww_err *err);
+json_t *ww_remote_summarize_range(const ww_remote *remote, const ww_summary_end *from,
+                                  const ww_summary_end *to, ww_err *err);
+json_t *ww_remote_list_pull_requests(const ww_remote *remote, const char *name, ww_page page,
+                                     ww_err *err);
 json_t *ww_remote_list_changes(const ww_remote *remote, const ww_revision *commit,
                                const ww_change_filter *filter, bool *enough_data, ww_err *err);
 json_t *ww_remote_list_flaky(const ww_remote *remote, ww_err *err);

@@ -22,6 +22,8 @@ enum {
 
     WW_DEFAULT_PAGE = 100, /* entries of a list */
     WW_MAX_PAGE = 1000,
+    WW_USUAL_PULL_REQUESTS = 20, /* fewer, since each is judged */
+    WW_MAX_PULL_REQUESTS = 100,
 };
 
 /* These are settings of a server, so that tests can lower them. */

@@ -194,7 +194,7 @@ int ww_db_triage(ww_db *db, const char *change_id, const ww_triage *triage, ww_e
         " SELECT id, coalesce(?2, 'open'), nullif(?3, ''), nullif(?4, ''),"
         "  strftime('%Y-%m-%dT%H:%M:%SZ'), before, after, ?5 FROM change WHERE id = ?1"
         " ON CONFLICT DO UPDATE SET state = coalesce(?2, state),"
-        " triaged_at = excluded.triaged_at, triaged_by = ?5,"
+        " triaged_at = excluded.triaged_at, triaged_by = ?5, accepted = 0,"
         " seen_before = iif(?2 IS NULL, seen_before, excluded.seen_before),"
         " seen_after = iif(?2 IS NULL, seen_after, excluded.seen_after),"
         " note = nullif(coalesce(?3, note), ''),"

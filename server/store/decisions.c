@@ -10,19 +10,19 @@
 #include "server/store/renames.h"
 #include "server/store/setting_edit.h"
 
-/* `main` is the row that stands for the change's result, which for a further metric is another. */
+/* The series goes by its present names, since an import adopts the renames first. What a commit
+ * message accepted is left out: the analysis finds that again. */
 static json_t *list_triage(ww_db *db, int64_t run, ww_err *err)
 {
     return ww_sql_objects(
         db,
-        "SELECT change.id, main.position AS result, series.metric, kind, worse AS 'worse:bool',"
-        " (SELECT uid FROM run WHERE id = previous_run_id) AS previous_run,"
-        " state, note, link, triaged_at, triaged_by FROM change"
-        " CROSS JOIN triage ON change_id = change.id CROSS JOIN series ON series.id = "
-        "change.series_id"
-        " CROSS JOIN series AS sibling USING (device_id, state_id, policy)"
-        " CROSS JOIN result AS main ON main.series_id = sibling.id AND main.run_id = ?1"
-        " WHERE change.run_id = ?1 AND main.position NOT NULL ORDER BY 2, 3, 1",
+        "SELECT change.id, plain_name AS benchmark, axes AS 'axes:json', policy, metric, kind,"
+        " worse AS 'worse:bool', tail AS 'tail:bool', (SELECT uid FROM run WHERE id = "
+        "previous_run_id) AS previous_run,"
+        " triage.state, note, link, triaged_at, triaged_by, seen_before, seen_after FROM change"
+        " CROSS JOIN triage ON change_id = change.id CROSS JOIN series ON series.id = series_id"
+        " CROSS JOIN state ON state.id = state_id WHERE run_id = ? AND NOT accepted ORDER BY "
+        "change.id",
         WW_ARGS(ww_arg_int(run)), err);
 }
 
@@ -38,14 +38,13 @@ static void drop_empty_members(json_t *object)
         json_object_del(object, key);
 }
 
-int ww_db_load_decisions(ww_db *db, int64_t run, bool all_results, json_t **decisions, ww_err *err)
+int ww_db_load_decisions(ww_db *db, int64_t run, json_t **decisions, ww_err *err)
 {
     json_t *all = ww_sql_object(db,
                                 "SELECT run_id NOT NULL AS 'excluded:bool', note, pushed_by"
                                 " FROM run LEFT JOIN excluded_run ON run_id = id WHERE id = ?",
                                 WW_ARGS(ww_arg_int(run)), err);
-    bool failed = !all ||
-                  (all_results && json_object_set_new(all, "triage", list_triage(db, run, err))) ||
+    bool failed = !all || json_object_set_new(all, "triage", list_triage(db, run, err)) ||
                   json_object_set_new(all, "settings", ww_db_list_setting_edits(db, err)) ||
                   json_object_set_new(all, "renames", ww_db_list_renames(db, err));
 
@@ -113,53 +112,76 @@ static int check_triage(const json_t *entry, ww_err *err)
     ww_change_filter named = {.kind = ww_json_member(entry, "kind"), .state = state};
 
     if (!id || strlen(id) != WW_CHANGE_ID_SIZE - 1 || id[strspn(id, "0123456789abcdef")] ||
-        !named.kind || !state || !strcmp(state, "fixed") || !ww_json_member(entry, "triaged_at") ||
-        !json_is_integer(json_object_get(entry, "result")))
-        return WW_FAIL(err,
-                       "expected the id, result, kind, state and triaged_at that an export writes");
+        !named.kind || !state || !strcmp(state, "fixed") || !strcmp(state, "lapsed") ||
+        !ww_json_member(entry, "triaged_at") || !ww_json_member(entry, "benchmark"))
+        return WW_FAIL(
+            err, "expected the id, benchmark, kind, state and triaged_at that an export writes");
     if (ww_change_filter_check(&named, err))
         return -1;
     return ww_triage_check(
         &(ww_triage){state, ww_json_member(entry, "note"), ww_json_member(entry, "link")}, err);
 }
 
-/* ?1 is the run and ?2 the entry. */
-#define KEY(name) "json_extract(?2, '$." name "')"
-#define ITS_SERIES                                                                                 \
-    "(SELECT own.id FROM result CROSS JOIN series ON series.id = series_id"                        \
-    " CROSS JOIN series AS own USING (device_id, state_id, policy) WHERE run_id = ?1"              \
-    " AND position = " KEY("result") " AND own.metric = " KEY("metric") ")"
-#define ITS_CHANGE                                                                                 \
-    " FROM change WHERE run_id = ?1 AND series_id = " ITS_SERIES                                   \
-    " AND kind = " KEY("kind") " AND worse = (" KEY("worse") " IS TRUE)"
+/* In the statements below, ?1 is the run and ?2 the entry. */
+#define WITH_ENTRY                                                                                 \
+    "WITH entry AS (SELECT json_extract(?2, '$.id') AS id, json_extract(?2, '$.kind') AS kind,"    \
+    " json_extract(?2, '$.worse') IS TRUE AS worse, (SELECT series.id FROM run CROSS JOIN state"   \
+    "  ON plain_name = json_extract(?2, '$.benchmark') AND axes = json_extract(?2, '$.axes')"      \
+    "  AND benchmark = coalesce((SELECT benchmark FROM program_benchmark AS pair"                  \
+    "   WHERE pair.plain_name = state.plain_name AND pair.program = run.program), plain_name)"     \
+    "  CROSS JOIN series ON state_id = state.id AND series.device_id = run.device_id"              \
+    "  WHERE run.id = ?1 AND policy = json_extract(?2, '$.policy')"                                \
+    "  AND metric = json_extract(?2, '$.metric')) AS series_id),"                                  \
+    " known AS (SELECT change.id FROM entry JOIN change ON change.id = entry.id OR run_id = ?1"    \
+    "  AND (change.series_id, change.kind, change.worse) = (entry.series_id, entry.kind, "         \
+    "entry.worse)) "
 
 /* The change is stored as withdrawn. When the analysis finds it, it takes up that id and triage, as
- * for any change that vanishes and returns. */
-static const char *const triage_steps[] = {
-    "INSERT OR IGNORE INTO change (id, series_id, kind, worse, confirmed, gradual, previous_run_id,"
+ * for any change that vanishes and returns. An entry whose series was not exported adds nothing. */
+static const char add_change[] = WITH_ENTRY
+    "INSERT INTO change (id, series_id, kind, worse, tail, confirmed, gradual, previous_run_id,"
     " run_id, new_card, cause, policy_diff, environment_diff, withdrawn)"
-    " SELECT " KEY("id") ", " ITS_SERIES ", " KEY("kind") ", " KEY(
-        "worse") " IS TRUE, 0, 0,"
-                 " (SELECT id FROM run WHERE uid = " KEY(
-                     "previous_run") "), ?1, 0, 'unknown', '{}', '{}', 1"
-                                     " WHERE NOT EXISTS (SELECT 1" ITS_CHANGE ")",
+    " SELECT id, series_id, kind, worse, json_extract(?2, '$.tail') IS TRUE, 0, 0,"
+    " (SELECT id FROM run WHERE uid = json_extract(?2, '$.previous_run')), ?1, 0, 'unknown', '{}', "
+    "'{}', 1"
+    " FROM entry WHERE series_id NOT NULL AND NOT EXISTS (SELECT 1 FROM known)";
 
-    "INSERT OR IGNORE INTO triage (change_id, state, note, link, triaged_at, triaged_by)"
-    " SELECT id, json_extract(?2, '$.state'), ?3, ?4, json_extract(?2, '$.triaged_at'), "
-    "?5" ITS_CHANGE " OR id = " KEY("id"),
-};
+/* A person's triage stays, but a commit message's gives way. */
+static const char add_triage[] = WITH_ENTRY
+    "REPLACE INTO triage (change_id, state, triaged_at, note, link, triaged_by, seen_before, "
+    "seen_after)"
+    " SELECT id, json_extract(?2, '$.state'), json_extract(?2, '$.triaged_at'), ?3, ?4, ?5, ?6, ?7"
+    " FROM known WHERE id NOT IN (SELECT change_id FROM triage WHERE NOT accepted)";
+
+static ww_sql_arg text_of(const json_t *entry, const char *key)
+{
+    return ww_arg_text(ww_json_member(entry, key));
+}
+
+static ww_sql_arg number_of(const json_t *entry, const char *key)
+{
+    const json_t *value = json_object_get(entry, key);
+
+    return ww_arg_real(json_is_number(value) ? json_number_value(value) : NAN);
+}
 
 static int adopt_triage(ww_db *db, int64_t run, const json_t *entry, ww_err *err)
 {
     char *text = ww_json_canonical(entry);
     const ww_sql_arg *args =
-        WW_ARGS(ww_arg_int(run), ww_arg_text(text), ww_arg_text(ww_json_member(entry, "note")),
-                ww_arg_text(ww_json_member(entry, "link")),
-                ww_arg_text(ww_json_member(entry, "triaged_by")));
-    bool failed = check_triage(entry, err) ||
-                  ww_sql_run(db, triage_steps[0], WW_ARGS(args[0], args[1]), err) ||
-                  ww_sql_run(db, triage_steps[1], args, err) || ww_db_queue_run(db, run, 0, err) ||
-                  ww_db_request_analysis(db, err);
+        WW_ARGS(ww_arg_int(run), ww_arg_text(text), text_of(entry, "note"), text_of(entry, "link"),
+                text_of(entry, "triaged_by"), number_of(entry, "seen_before"),
+                number_of(entry, "seen_after"));
+    const ww_sql_arg *keys = WW_ARGS(args[0], args[1]);
+    bool failed =
+        check_triage(entry, err) || ww_sql_run(db, add_change, keys, err) ||
+        ww_sql_run(db, add_triage, args, err) ||
+        ww_sql_run(
+            db,
+            WITH_ENTRY
+            "REPLACE INTO analysis_queue SELECT series_id, 0 FROM entry WHERE series_id NOT NULL",
+            keys, err) ||
+        ww_db_request_analysis(db, err);
 
     free(text);
     return failed ? -1 : 0;

@@ -5,9 +5,8 @@
 
 #include "core/db/db.h"
 
-/* Sets `decisions` to those about the run and the project, or to NULL if there are none. Triage
- * refers to results by their position, so it needs `all_results`. */
-int ww_db_load_decisions(ww_db *db, int64_t run, bool all_results, json_t **decisions, ww_err *err);
+/* Sets `decisions` to those about the run and the project, or to NULL if there are none. */
+int ww_db_load_decisions(ww_db *db, int64_t run, json_t **decisions, ww_err *err);
 
 /* As ww_db_add_runs, and also adopts the runs' decisions wherever the database has none of its own.
  */

@@ -237,9 +237,7 @@ int ww_db_load_run(ww_db *db, int64_t id, const ww_result_filter *filter, ww_run
             " JOIN device ON device.id = device_id WHERE run.id = ?",
             WW_ARGS(ww_arg_int(id)), take_run, &(run_target){run, excluded}, err) ||
         (detail == WW_WITH_SAMPLES && ww_db_load_ancestry(db, id, &run->commit, err)) ||
-        (detail == WW_WITH_SAMPLES &&
-         ww_db_load_decisions(db, id, !filter->benchmark && !filter->policy && !filter->axes,
-                              &run->decisions, err)) ||
+        (detail == WW_WITH_SAMPLES && ww_db_load_decisions(db, id, &run->decisions, err)) ||
         load_results(db, id, filter, detail, run, err) ||
         (detail == WW_WITH_SAMPLES && load_machine_code(db, id, run, err));
     return ww_db_end(db, failed ? -1 : 0, err);

@@ -3,6 +3,7 @@
 #define WW_SERVER_STORE_RUN_LIST_H
 
 #include "core/db/db.h"
+#include "server/store/lists.h"
 
 /* A zeroed filter lets everything through. */
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     const char *whole_device, *branch;
     const char *from, *to; /* of the start, inclusive: days or moments in UTC */
     int64_t limit, offset;
+    const char *pull_request;
 } ww_run_filter;
 
 /* An array of {id, started_at, commit, branch, pull_request, dirty, device, card, shard_index,
@@ -24,6 +26,10 @@ int ww_require_clear_choice(const ww_run_filter *filter, const json_t *runs, ww_
 /* Excludes the runs that pass the filter, or restores them, if the choice is clear. */
 int ww_db_exclude_runs(ww_db *db, const ww_run_filter *filter, bool excluded, const char *note,
                        ww_err *err);
+
+/* {pull_requests, more}, the last stored first; only the one of this name unless that is NULL. Each
+ * is {pull_request, branch, commit, subject, started_at} of its last run, and its run_count. */
+json_t *ww_db_list_pull_requests(ww_db *db, const char *name, ww_page page, ww_err *err);
 
 /* Appends the rows of the runs that pass the filter, oldest first and whatever its limit. */
 int ww_db_choose_runs(ww_db *db, const ww_run_filter *filter, ww_ids *ids, ww_err *err);

@@ -4,6 +4,7 @@
 
 #include "core/base/alloc.h"
 #include "core/base/hash.h"
+#include "core/base/json.h"
 #include "core/db/sql_json.h"
 
 static uint64_t fingerprint(const char *text)
@@ -141,6 +142,17 @@ json_t *ww_db_describe_series(ww_db *db, int64_t series, ww_err *err)
                          " FROM series JOIN state ON state.id = state_id"
                          " JOIN device ON device.id = device_id WHERE series.id = ?",
                          WW_ARGS(ww_arg_int(series)), err);
+}
+
+char *ww_db_plain_name(ww_db *db, int64_t series, ww_err *err)
+{
+    json_t *row = ww_sql_object(
+        db, "SELECT plain_name FROM series JOIN state ON state.id = state_id WHERE series.id = ?",
+        WW_ARGS(ww_arg_int(series)), err);
+    char *name = ww_strdup(ww_json_member(row, "plain_name"));
+
+    json_decref(row);
+    return name;
 }
 
 json_t *ww_db_describe_result(ww_db *db, int64_t series, int64_t run, ww_err *err)

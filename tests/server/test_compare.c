@@ -230,8 +230,8 @@ TEST(two_files_are_named_as_files_and_not_as_a_range_of_commits)
     write_run("a.json", RUN_OF((0), {100}, {100, "sort"}));
     write_run("b.json", RUN_OF((1), {150}, {107, "sort"}));
     const char *text = RUN(1, "warpwatch", "compare", "a.json", "b.json")->out.data;
-    assert_contains(text, "File 'b.json' (commit c1) against 'a.json' (commit c0).\n\n"
-                          "Changed, cause: unknown\n");
+    assert_contains(text, "File 'b.json' (commit c1) against 'a.json' (commit c0).\n\n");
+    assert_contains(text, "\n\nChanged, cause: unknown\n");
     assert_contains(text, "1 provisional slowdown. Two files cannot settle");
     copy_fixtures();
     assert_contains(

@@ -228,6 +228,8 @@ TEST(answers_have_just_the_keys_and_types_that_are_described)
         {"run?id=nope"},
         {"check"},
         {"compare?base=c1&commit=c82"},
+        {"summary?from=c1&to=c82"},
+        {"pull-requests"},
         {"query?sql=SELECT+1"},
         {"project"},
         {"devices"},
@@ -248,7 +250,7 @@ TEST(answers_have_just_the_keys_and_types_that_are_described)
         {"exclusion?commit=c9", "{'excluded': true}"},
         {"runs", "{'format': 'warpwatch-run/1', 'id': 'rare', 'started_at': '2026-03-01T02:00:00Z',"
                  " 'commit': {'sha': 'b', 'pull_request': 8, 'default_branch': 'main',"
-                 " 'repository': 'cub', 'root': 'c1',"
+                 " 'repository': 'cub', 'root': 'c1', 'accepts': {'b': ['b 5%']},"
                  " 'base_commits': ['c1']}, 'device': {'name': 'H100'},"
                  " 'shard': {'index': 0, 'count': 2, 'suite': 's', 'unfinished': true},"
                  " 'results': [{'benchmark': 'b', 'samples_ns': [1], 'throttled_samples': 1,"

@@ -34,6 +34,28 @@ TEST(a_rename_shows_the_step_that_came_with_it_and_can_be_undone)
     free(exported);
 }
 
+static const char *suggestion(void)
+{
+    return json_string_value(
+        json_array_get(json_object_get(ASK(3, "check"), "rename_commands"), 0));
+}
+
+TEST(a_report_suggests_the_command_that_clears_it)
+{
+    store_days(0, 5, (made_result){100, "rle<I8>"});
+    STORE((6), {100, "encode"});
+    assert_contains(RUN(3, "warpwatch", "check")->out.data,
+                    "\n    warpwatch rename 'rle<I8>' encode\n");
+    RENAME(0, "rle<I8>", "encode");
+    RUN(0, "warpwatch", "check");
+    STORE((7), {100, "encode", .size = "1"});
+    assert_string_equal(suggestion(), "warpwatch rename --add-axis Size=1 --benchmark encode");
+    RENAME(0, "--add-axis", "Size=1", "--benchmark", "encode");
+    RUN(0, "warpwatch", "check");
+    STORE((8), {100, "other", .size = "2"});
+    assert_null(suggestion());
+}
+
 TEST(later_runs_with_the_old_name_follow_whether_stored_or_not)
 {
     store_days(0, 5, (made_result){100, "rle"});
@@ -109,6 +131,8 @@ TEST(names_that_programs_share_are_renamed_within_a_program_or_with_it)
     assert_string_equal(ROWS(NAMES), "filter/base|4\nkeys|2\nunique/base|2");
     RENAME(0, "unique/base", "keys");
     assert_string_equal(ROWS(NAMES), "base|4\nkeys|4");
+    assert_string_equal(ROWS("SELECT * FROM program_benchmark"),
+                        "base|filter|base|0\nkeys|unique|keys|0");
     RENAME(0, "--undo", "unique/base", "keys");
     RENAME(0, "--undo", "--program", "if", "filter");
     assert_string_equal(ROWS(NAMES), "filter/base|2\nif/base|2\nkeys|2\nunique/base|2");
@@ -165,6 +189,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SERVING(a_rename_shows_the_step_that_came_with_it_and_can_be_undone),
+        SERVING(a_report_suggests_the_command_that_clears_it),
         SERVING(later_runs_with_the_old_name_follow_whether_stored_or_not),
         SERVING(changes_keep_their_ids_triage_and_floor_and_old_links_work),
         SERVING(a_device_under_two_names_becomes_one),

@@ -132,6 +132,19 @@ TEST(export_and_import_keep_every_decision)
     assert_contains(IMPORT(2, "script.json"), "decisions.triage[0]: the link");
 }
 
+TEST(they_keep_the_triage_of_a_series_that_went_missing)
+{
+    for (int day = 0; day < 6; day++)
+        STORE((day), {100}, {100, day < 3 ? "old" : "new"});
+    RUN(0, "warpwatch", "triage", "acknowledge", "--commit", "c3");
+    assert_changes(ASK(0, "changes"), "kind,state", "missing|acknowledged");
+    write_file("all.json", RUN(0, "warpwatch", "export")->out.data);
+    IMPORT(0, "--db", "copy.db", "all.json");
+    assert_same_answers("copy.db");
+    RUN(0, "warpwatch", "runs", "delete", "--yes", "--to", "2026-01-03");
+    assert_changes(ASK(0, "changes"), "kind", "");
+}
+
 TEST(so_does_a_push_file_by_file_in_any_order)
 {
     decide_everything();
@@ -214,6 +227,14 @@ TEST(documents_that_name_no_repository_are_told_apart_by_their_content)
     write_run("other.json",
               RUN_OF((20, .sha = HASH, .ancestors = "x", .device = "CPU"), {1, "parse"}));
     assert_contains(IMPORT(2, "other.json"), "neither is its device or any of its benchmarks");
+    ww_runs chain = {0};
+    add_made_run(&chain, RUN_OF((20, .sha = HASH, .device = "CPU"), {1, "parse"}));
+    add_made_run(&chain, RUN_OF((21, .ancestors = HASH, .device = "CPU"), {1, "parse"}));
+    ww_err err;
+    ww_db *db = ww_db_open(WW_DEFAULT_DB, WW_DB_EXISTING, &err);
+    assert_int_equal(ww_db_add_runs(db, &chain, NULL, &err), -1);
+    ww_db_close(db);
+    ww_runs_free(&chain);
     write_run("shallow.json", RUN_OF((20, .sha = HASH, .ancestors = "x", .device = "A100"), {100}));
     IMPORT(0, "shallow.json");
 }
@@ -226,6 +247,7 @@ int main(void)
         SERVING(delete_asks_first_and_leaves_no_trace),
         SERVING(deleting_through_a_server_keeps_the_triage_of_a_change_that_other_runs_show),
         SERVING(export_and_import_keep_every_decision),
+        SERVING(they_keep_the_triage_of_a_series_that_went_missing),
         SERVING(so_does_a_push_file_by_file_in_any_order),
         SERVING(another_repositorys_runs_are_refused_until_they_are_admitted),
         SERVING(shallow_clones_are_told_apart_by_their_origin),

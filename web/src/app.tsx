@@ -9,11 +9,13 @@ import { CommitPage } from "./pages/commit";
 import { Compare } from "./pages/compare";
 import { Overview } from "./pages/overview";
 import { Policies } from "./pages/policies";
+import { Pulls } from "./pages/pulls";
 import { Sql } from "./pages/sql";
 import { Trends } from "./pages/trends";
 import { Empty, Private } from "./pages/welcome";
 import { Await, OutageBanner, Problem } from "./parts/basics";
 import { SignOut } from "./parts/token";
+import { useRenames } from "./renames";
 import { type Session, SessionContext } from "./session";
 import { setAxisOrder } from "./text/axes";
 import { theme, toggleTheme } from "./theme";
@@ -24,6 +26,7 @@ const pages = new Map<string, { Page: FunctionComponent<{ view: View }>; tab?: s
   ["trends", { Page: Trends, tab: "Trends" }],
   ["policies", { Page: Policies, tab: "Policies" }],
   ["compare", { Page: Compare, tab: "Compare" }],
+  ["pulls", { Page: Pulls, tab: "Pull requests" }],
   ["sql", { Page: Sql, tab: "SQL" }],
   ["change", { Page: ChangePage }],
   ["commit", { Page: CommitPage }],
@@ -89,6 +92,7 @@ function Bar({ view, current, skip }: { view: View; current?: string; skip: () =
 function Content({ view, server, project }: Session & { view: View }) {
   const session = useMemo(() => ({ server, project }), [server, project]);
   setAxisOrder(project.axes);
+  useRenames(view);
   const [error, recover] = useErrorBoundary();
   useEffect(() => {
     if (error) recover();

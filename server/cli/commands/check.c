@@ -27,6 +27,8 @@ static const ww_option options[] = {
     WW_SOURCE_OPTIONS(check_args),
     {"commit", WW_OPT_TEXT, offsetof(check_args, files.commit), "SHA",
      .help = "the commit to judge, or that the files measured"},
+    {"pull-request", WW_OPT_TEXT, offsetof(check_args, request.pull_request), "NUMBER",
+     .help = "judge the last stored runs of this pull request"},
     {"base", WW_OPT_TEXT, offsetof(check_args, request.base.name), "SHA",
      .help = "judge against this commit instead of the merge base"},
     {"fail-on", WW_OPT_CALL, .value = "LIST", .call = add_fail_on,
@@ -107,7 +109,7 @@ static json_t *judge_by_default(ww_db *db, ww_check_request request, ww_err *err
 
 static json_t *judge(const ww_source *source, ww_check_request request, ww_err *err)
 {
-    bool chosen = request.runs || request.commit.name;
+    bool chosen = request.runs || request.commit.name || request.pull_request;
     char *own = NULL;
 
     if (source->db)

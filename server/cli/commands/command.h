@@ -24,6 +24,8 @@ ww_command ww_command_serve;
 ww_command ww_command_check;
 ww_command ww_command_changes;
 ww_command ww_command_compare;
+ww_command ww_command_summary;
+ww_command ww_command_pulls;
 ww_command ww_command_ab;
 ww_command ww_command_bisect;
 ww_command ww_command_query;

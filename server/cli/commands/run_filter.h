@@ -14,6 +14,8 @@
 #define WW_RUN_FILTER_OPTIONS(args_type)                                                           \
     WW_RUN_FILTER_OPTION(args_type, commit, "SHA", 0, "of this commit"),                           \
         WW_RUN_FILTER_OPTION(args_type, branch, "NAME", 0, "on this branch"),                      \
+        {"pull-request", WW_OPT_TEXT, offsetof(args_type, filter.pull_request), "NUMBER",          \
+         .help = "of this pull request"},                                                          \
         WW_RUN_FILTER_OPTION(args_type, device, "TEXT", 'd',                                       \
                              "on devices with this in their name"),                                \
         WW_RUN_FILTER_OPTION(args_type, card, "UUID", 0, "on the card whose UUID begins so"),      \

@@ -6,6 +6,7 @@
 #include "core/base/alloc.h"
 #include "core/base/utf8.h"
 #include "server/cli/print/groups.h"
+#include "server/cli/print/summary.h"
 #include "server/judge/reports/dropped.h"
 #include "server/judge/reports/report.h"
 #include "server/judge/reports/words.h"
@@ -383,12 +384,36 @@ static void add_doubts(ww_layout *layout, const json_t *report)
     *WW_PUSH(&layout->remarks) = finish_line(&text);
 }
 
+static void add_advice(ww_layout *layout, const char *title, const json_t *lines)
+{
+    if (!json_array_size(lines))
+        return;
+    ww_advice *advice = WW_PUSH(&layout->advice);
+
+    advice->title = title;
+    for (size_t i = 0; i < WW_MIN(json_array_size(lines), MOST_REMARKS); i++) {
+        ww_buf line = {0};
+
+        ww_buf_printf(&line, "%s",
+                      json_is_string(json_array_get(lines, i))
+                          ? json_string_value(json_array_get(lines, i))
+                          : "");
+        *WW_PUSH(&advice->lines) = finish_line(&line);
+    }
+    if (json_array_size(lines) > MOST_REMARKS)
+        *WW_PUSH(&advice->lines) =
+            ww_format("# and %zu more, which --json lists", json_array_size(lines) - MOST_REMARKS);
+}
+
 static ww_layout lay_out_verdict(const json_t *report, bool complete)
 {
     size_t changes = json_array_size(json_object_get(report, "changes"));
     ww_layout layout = {0};
     ww_buf text = {0};
 
+    ww_lay_out_summary(report, &layout);
+    if (json_object_get(report, "from"))
+        return layout;
     add_changes(&layout, report);
     if (!json_object_get(report, "outcome")) {
         layout.outcome = ww_format("%zu change%s.", changes, ww_plural(changes));
@@ -399,6 +424,12 @@ static ww_layout lay_out_verdict(const json_t *report, bool complete)
         add_doubts(&layout, report);
     add_not_judged(&layout, report, complete);
     add_missing(&layout, report, complete);
+    add_advice(&layout, "If this is a new name, join the two histories:",
+               json_object_get(report, "rename_commands"));
+    add_advice(
+        &layout,
+        "If this is slower on purpose, say so in a commit message, with the reason after the size:",
+        json_object_get(report, "lines_to_accept"));
     if (complete)
         add_series(&layout, "Within the noise or the floor", json_object_get(report, "series"),
                    "same", true);
@@ -414,8 +445,9 @@ ww_layout ww_lay_out(const json_t *report, bool complete)
 {
     const json_t *problems = json_object_get(report, "problems");
     size_t count = json_array_size(problems);
-    ww_layout layout =
-        json_object_get(report, "changes") ? lay_out_verdict(report, complete) : (ww_layout){0};
+    ww_layout layout = json_object_get(report, "changes") || json_object_get(report, "from")
+                           ? lay_out_verdict(report, complete)
+                           : (ww_layout){0};
     ww_buf text = {0};
 
     if (!count)
@@ -439,6 +471,9 @@ void ww_layout_free(ww_layout *layout)
         ww_table_free(&layout->sections.at[i].table);
     }
     free(layout->sections.at);
+    for (size_t i = 0; i < layout->advice.count; i++)
+        ww_strings_free(&layout->advice.at[i].lines);
+    free(layout->advice.at);
     ww_strings_free(&layout->remarks);
     free(layout->subject);
     free(layout->outcome);

@@ -11,6 +11,12 @@ typedef struct {
     ww_table table;
 } ww_section;
 
+/* Lines for the user to copy. */
+typedef struct {
+    const char *title;
+    ww_strings lines;
+} ww_advice;
+
 typedef struct {
     char *subject; /* NULL for a plain list of changes */
     char *outcome;
@@ -19,10 +25,14 @@ typedef struct {
         size_t count;
     } sections;         /* the worst first */
     ww_strings remarks; /* lines that each stand for many series */
+    struct {
+        ww_advice *at;
+        size_t count;
+    } advice;
 } ww_layout;
 
-/* `report` is that of check or compare, or just {changes}. With `complete` the unchanged series are
- * listed too, and no list is cut short. */
+/* `report` is that of check, compare or summary, or just {changes}. With `complete` the unchanged
+ * series are listed too, and no list is cut short. */
 ww_layout ww_lay_out(const json_t *report, bool complete);
 void ww_layout_free(ww_layout *layout);
 

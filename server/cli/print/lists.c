@@ -1,4 +1,4 @@
-/* Tables of runs, flaky series, settings and renames. */
+/* Tables of runs, flaky series, settings, renames and pull requests. */
 #include <inttypes.h>
 
 #include "core/base/alloc.h"
@@ -181,6 +181,28 @@ void ww_print_renames(const json_t *renames, ww_buf *out)
             add_text(&table, rename, "new");
         }
         add_text(&table, ww_json_is(rename, "benchmark", "*") ? NULL : rename, "benchmark");
+    }
+    ww_table_print(&table, out);
+    ww_table_free(&table);
+}
+
+void ww_print_pull_requests(const json_t *pulls, ww_buf *out)
+{
+    static const char *const headings[] = {"pull request", "measured", "commit",
+                                           "branch",       "outcome",  "verdict"};
+    ww_table table = {0};
+    json_t *pull;
+    size_t i;
+
+    for (i = 0; i < WW_COUNT(headings); i++)
+        ww_table_column(&table, headings[i], WW_ALIGN_LEFT);
+    json_array_foreach (pulls, i, pull) {
+        add_text(&table, pull, "pull_request");
+        add_text(&table, pull, "started_at");
+        add_short(&table, pull, "commit");
+        add_text(&table, pull, "branch");
+        add_text(&table, json_object_get(pull, "verdict"), "outcome");
+        add_text(&table, json_object_get(pull, "verdict"), "words");
     }
     ww_table_print(&table, out);
     ww_table_free(&table);

@@ -15,6 +15,14 @@ static void add_line(const char *before, const char *text, const char *after, ww
     ww_buf_puts(out, after);
 }
 
+/* An indented block shows any text literally, and no line of it can end the block. */
+static void add_advice(const ww_advice *advice, ww_buf *out)
+{
+    add_line("\n", advice->title, "\n\n", out);
+    for (size_t i = 0; i < advice->lines.count; i++)
+        ww_buf_printf(out, "    %s\n", advice->lines.at[i]);
+}
+
 static size_t row_count(const ww_table *table)
 {
     return table->cells.count / table->columns.count - 1;
@@ -55,6 +63,8 @@ void ww_print_markdown(const json_t *report, bool complete, ww_buf *out)
         add_line("\n", layout.subject, "\n", out);
     for (size_t i = 0; i < layout.remarks.count; i++)
         add_line("\n", layout.remarks.at[i], "\n", out);
+    for (size_t i = 0; i < layout.advice.count; i++)
+        add_advice(&layout.advice.at[i], out);
     for (size_t i = 0; i < layout.sections.count; i++) {
         const ww_section *section = &layout.sections.at[i];
 

@@ -24,4 +24,7 @@ void ww_print_flaky(const json_t *flaky, ww_buf *out);
 void ww_print_settings(const json_t *settings, ww_buf *out);
 void ww_print_renames(const json_t *renames, ww_buf *out);
 
+/* The array of ww_list_pull_requests, with verdicts. */
+void ww_print_pull_requests(const json_t *pulls, ww_buf *out);
+
 #endif

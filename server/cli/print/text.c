@@ -18,6 +18,13 @@ void ww_print_text(const json_t *report, bool complete, ww_buf *out)
     }
     for (size_t i = 0; i < layout.remarks.count; i++)
         ww_buf_printf(out, "%s\n", layout.remarks.at[i]);
+    for (size_t i = 0; i < layout.advice.count; i++) {
+        const ww_advice *advice = &layout.advice.at[i];
+
+        ww_buf_printf(out, "%s\n", advice->title);
+        for (size_t line = 0; line < advice->lines.count; line++)
+            ww_buf_printf(out, "    %s\n", advice->lines.at[line]);
+    }
     /* Last, where a CI's log ends. */
     ww_buf_printf(out, "%s\n", layout.outcome);
     ww_layout_free(&layout);

@@ -9,6 +9,7 @@
 #include "server/judge/analysis/gaps.h"
 #include "server/judge/analysis/identity.h"
 #include "server/judge/analysis/refresh.h"
+#include "server/store/accepted.h"
 #include "server/store/settings.h"
 
 /* Raise it with any change to what the analysis finds, so that stored runs are judged again. */
@@ -188,6 +189,8 @@ static int work_off_queue(ww_db *db, const ww_analysis_state *state, ww_err *err
     rc = 0;
     for (size_t i = 0; i < queue.count && !rc; i++)
         rc = analyse_series(db, &selection, &queue.at[i], upgraded, err);
+    if (!rc)
+        rc = ww_db_acknowledge_accepted(db, err);
 done:
     ww_selection_free(&selection);
     free(queue.at);

@@ -23,6 +23,7 @@ typedef struct {
     int64_t base_place, judged_place;
     int64_t fork;       /* the position at which the base leaves main, or lies on it */
     ww_changes on_main; /* of the series at hand, where the runs answer for their base */
+    ww_changes stored;  /* likewise, in any case */
 } comparison;
 
 static void place_runs(comparison *job)
@@ -75,6 +76,27 @@ static int find_blame(comparison *job, const ww_trend *trend, ww_software softwa
     return 0;
 }
 
+/* Two commits alone may be too few runs to confirm a difference, which main's runs after and
+ * between them have confirmed. That holds if its confirmed steps add up to the difference within a
+ * factor of two. */
+static bool is_confirmed_on_main(const comparison *job, const ww_trend *trend,
+                                 const ww_change *step)
+{
+    int64_t last = ww_trend_position(trend, job->sides->runs.at[0]);
+    double size = ww_relative_change(step->before, step->after), ratio = 1;
+
+    for (size_t i = 0; job->sides->trusts_main && i < job->stored.count; i++) {
+        const ww_change *known = &job->stored.at[i];
+        int64_t position = ww_trend_position(trend, known->run);
+
+        if (known->kind == WW_CHANGE_STEP && known->confirmed && !known->withdrawn &&
+            !known->tail && position > job->sides->main_until && position <= last)
+            ratio *= 1 + ww_relative_change(known->before, known->after);
+    }
+    double share = (ratio - 1) / size;
+    return share >= 0.5 && share <= 2 && fabs(size) >= trend->sensitivity.floor;
+}
+
 /* The commit `base` and the newest are ok. */
 static int compare_times(comparison *job, ww_trend *trend, size_t base, size_t split, json_t *names,
                          ww_changes *found, ww_err *err)
@@ -87,6 +109,10 @@ static int compare_times(comparison *job, ww_trend *trend, size_t base, size_t s
     ww_verdict verdict = ww_examine_ends(trend, first, split, &step);
     bool own = true;
 
+    if (verdict != WW_VERDICT_CONFIRMED && is_confirmed_on_main(job, trend, &step)) {
+        verdict = WW_VERDICT_CONFIRMED;
+        step.confirmed = true;
+    }
     if (verdict >= WW_VERDICT_PROVISIONAL && find_blame(job, trend, software, &step, &own, err))
         return -1;
     if (verdict == WW_VERDICT_UNKNOWN) {
@@ -160,6 +186,7 @@ static int judge_series(comparison *job, int64_t series, ww_err *err)
                                      job->sides->main_until + 1, &study, err)
                    : -1;
 
+    job->stored = study.stored;
     job->on_main = job->sides->answers_for_base ? study.stored : (ww_changes){0};
     ww_trend_set_floor(&study.trend, job->sides->floor);
     if (!rc && job->sides->at_merge_base)

@@ -7,6 +7,7 @@
 #include "core/db/queue.h"
 #include "server/judge/analysis/cause.h"
 #include "server/judge/analysis/main_line.h"
+#include "server/judge/reports/accept.h"
 #include "server/store/flaky.h"
 
 int ww_builder_start(ww_builder *builder, ww_db *db, const ww_fail_on *fail_on, ww_err *err)
@@ -63,6 +64,7 @@ json_t *ww_builder_finish(ww_builder *builder, int rc)
     size_t i;
 
     ww_history_free(&builder->history);
+    json_decref(builder->acceptances);
     if (rc) {
         json_decref(report);
         return NULL;
@@ -199,6 +201,19 @@ static int merge_result(json_t *entry, json_t *result)
     return 0;
 }
 
+static int apply_acceptances(const ww_builder *builder, int64_t series, json_t *entry, ww_err *err)
+{
+    if (!json_array_size(builder->acceptances))
+        return 0;
+    char *plain_name = ww_db_plain_name(builder->db, series, err);
+    int rc = plain_name ? 0 : -1;
+
+    if (plain_name)
+        ww_apply_acceptances(builder->acceptances, entry, plain_name);
+    free(plain_name);
+    return rc;
+}
+
 static int add_change(ww_builder *builder, const ww_trend *trend, json_t *names,
                       const ww_change *change, bool is_new, ww_err *err)
 {
@@ -216,6 +231,8 @@ static int add_change(ww_builder *builder, const ww_trend *trend, json_t *names,
     json_object_update_new(entry, json_pack("{sbsb}", "flaky", flaky, "new", is_new));
     if (change->cause)
         json_object_set_new(entry, "cause", json_string(ww_cause_names[change->cause]));
+    if (apply_acceptances(builder, trend->series, entry, err))
+        return -1;
     if (is_open_regression(entry) && is_in_doubt(trend, change, is_new))
         add_doubt(builder, names, change);
     if (!change->rival)

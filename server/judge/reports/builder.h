@@ -12,8 +12,9 @@ typedef struct {
     ww_history history;
     size_t series_bound;
     ww_fail_on fail_on;
-    bool lacks_history; /* nothing earlier was measured on the devices that are judged */
-    bool undecided;     /* a slowdown may or may not be the commit's, so it does not pass */
+    bool lacks_history;  /* nothing earlier was measured on the devices that are judged */
+    bool undecided;      /* a slowdown may or may not be the commit's, so it does not pass */
+    json_t *acceptances; /* the lines of a judged branch, or NULL */
     json_t *report;
 } ww_builder;
 
@@ -27,6 +28,7 @@ typedef struct {
     bool at_merge_base;    /* the runs hold main's code up to `main_until`, measured or not */
     bool answers_for_base; /* they stem from the base, so what differs is their own doing */
     bool whole_suites;     /* what the base measured and they skip or lack is a change */
+    bool trusts_main;      /* both sides are main's, so its confirmed steps between them count */
     double floor;          /* NAN keeps the project's */
 } ww_sides;
 
@@ -93,6 +95,9 @@ int64_t ww_choose_newest_run(const ww_history *history, int64_t commit);
  */
 int64_t ww_choose_default_run(const ww_history *history, const char *checked_out);
 
+/* The pull request's run that was stored last. */
+int ww_choose_pull_request(const ww_history *history, const char *name, int64_t *run, ww_err *err);
+
 /* Appends `run` with its shards and reruns, on every device. */
 void ww_choose_runs_like(const ww_history *history, int64_t run, ww_ids *runs);
 
@@ -141,6 +146,12 @@ typedef enum {
  * commit, `fork` where the branch left main, and `on_main` the series' stored changes. */
 ww_software ww_allow_for_software(ww_trend *trend, size_t base, int64_t fork,
                                   const ww_changes *on_main);
+
+/* summary.c */
+
+/* Adds "benchmarks", "largest_changes", "added" and "removed" to the report. Each list has the runs
+ * of its nearest commit first, and a series counts with the first commit that has it. */
+int ww_report_summary(ww_builder *builder, const ww_ids *before, const ww_ids *after, ww_err *err);
 
 /* against_base.c */
 

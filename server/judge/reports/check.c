@@ -6,8 +6,11 @@
 #include "core/base/alloc.h"
 #include "server/judge/analysis/analyse.h"
 #include "server/judge/analysis/main_line.h"
+#include "server/judge/reports/accept.h"
 #include "server/judge/reports/builder.h"
 #include "server/judge/reports/dropped.h"
+#include "server/judge/reports/renamed.h"
+#include "server/store/accepted.h"
 
 /* The last commit of main that is no younger, for a clone too shallow to show a merge base. */
 static int64_t guess_base_by_time(const ww_history *history, const ww_stored_run *run)
@@ -80,6 +83,12 @@ static int judge_at_base(ww_builder *builder, const char *source, int64_t base, 
     const ww_history *history = &builder->history;
 
     sides->main_until = history->commits[base].main.position;
+    if (!history->runs[sides->runs.at[0]].on_main) {
+        int64_t fork = history->commits[ww_find_fork_point(history, base).commit].main.position;
+
+        if (!(builder->acceptances = ww_db_list_acceptances(builder->db, &sides->runs, fork, err)))
+            return -1;
+    }
     sides->base_runs_only = base && sides->main_until == WW_OFF_MAIN;
     if (sides->base_runs_only)
         ww_choose_runs_like(history, ww_choose_newest_run(history, base), &sides->base_runs);
@@ -186,6 +195,8 @@ static int choose_run(const ww_history *history, const ww_check_request *request
         if (other->excluded)
             return WW_FAIL(err, "run '%.80s' is stored, and excluded", other->uid);
     }
+    if (request->pull_request)
+        return ww_choose_pull_request(history, request->pull_request, run, err);
     if (request->commit.name && ww_choose_commit(history, &request->commit, true, &commit, err))
         return -1;
     *run = given->count ? given->at[0]
@@ -244,13 +255,26 @@ static int judge(ww_builder *builder, const ww_check_request *request, const ww_
     return failed ? -1 : 0;
 }
 
+/* A commit of main can no longer change its message, so it is triaged instead. Accepts NULL. */
+static json_t *add_advice(json_t *report)
+{
+    const json_t *commit = json_object_get(report, "commit");
+
+    json_object_set_new(report, "lines_to_accept",
+                        json_is_true(json_object_get(commit, "on_main"))
+                            ? json_array()
+                            : ww_suggest_acceptances(report));
+    json_object_set_new(report, "rename_commands", ww_suggest_renames(report));
+    return report;
+}
+
 static json_t *build_report(ww_db *db, const ww_check_request *request, const ww_ids *given,
                             ww_err *err)
 {
     ww_builder builder;
     int rc = ww_builder_start(&builder, db, &request->fail_on, err);
 
-    return ww_builder_finish(&builder, rc ? rc : judge(&builder, request, given, err));
+    return add_advice(ww_builder_finish(&builder, rc ? rc : judge(&builder, request, given, err)));
 }
 
 typedef struct {
@@ -309,6 +333,10 @@ static int find_given(ww_db *db, const ww_strings *uids, ww_ids *given, ww_err *
 
 json_t *ww_check(ww_db *db, const ww_check_request *request, ww_err *err)
 {
+    if (request->pull_request && (request->runs || request->commit.name)) {
+        ww_err_set(err, WW_ERR_FAILED, "give a pull request, or else a commit or files");
+        return NULL;
+    }
     if (request->runs)
         return check_without_storing(db, request, err);
     if (ww_begin_analysed_read(db, err))

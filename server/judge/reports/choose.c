@@ -98,6 +98,16 @@ int64_t ww_choose_default_run(const ww_history *history, const char *checked_out
     return tip;
 }
 
+int ww_choose_pull_request(const ww_history *history, const char *name, int64_t *run, ww_err *err)
+{
+    for (*run = history->run_count - 1; *run; --*run)
+        if (!history->runs[*run].excluded && ww_same_text(history->runs[*run].pull_request, name))
+            return 0;
+    return WW_FAIL_AS(
+        err, WW_ERR_NOT_FOUND,
+        "the database has no run of pull request '%.80s'; 'warpwatch pulls' lists them", name);
+}
+
 void ww_choose_runs_like(const ww_history *history, int64_t run, ww_ids *runs)
 {
     const ww_stored_run *model = &history->runs[run];

@@ -4,6 +4,7 @@
 #include "core/base/alloc.h"
 #include "server/judge/analysis/analyse.h"
 #include "server/judge/reports/builder.h"
+#include "server/judge/reports/renamed.h"
 
 static int judge_sides(ww_builder *builder, ww_sides *sides, const ww_compare_options *options,
                        ww_err *err)
@@ -21,7 +22,12 @@ static int judge_sides(ww_builder *builder, ww_sides *sides, const ww_compare_op
         sides->base_runs.count = 0;
         ww_choose_main_runs(history, &sides->runs, sides->main_until, &sides->base_runs);
     }
-    return ww_judge_against_base(builder, sides, err);
+    sides->trusts_main =
+        history->runs[base_run].on_main && history->runs[sides->runs.at[0]].on_main;
+    if (ww_judge_against_base(builder, sides, err))
+        return -1;
+    json_object_set_new(builder->report, "rename_commands", ww_suggest_renames(builder->report));
+    return ww_report_summary(builder, &sides->base_runs, &sides->runs, err);
 }
 
 static int judge_commits(ww_builder *builder, const ww_revision *base, const ww_revision *commit,
@@ -138,5 +144,6 @@ json_t *ww_compare_runs(ww_runs *base, ww_runs *runs, const ww_compare_options *
                   judge_sides(&builder, &sides, options, err);
     ww_sides_free(&sides);
     ww_db_close(db);
+    json_object_del(builder.report, "rename_commands"); /* there is no database to rename in */
     return ww_builder_finish(&builder, failed);
 }

@@ -37,6 +37,7 @@ typedef struct {
     /* Instead of `commit` or `runs`: the ids of one job's stored runs. The verdict then answers
      * only for the devices and labels that they measured. */
     ww_strings run_ids;
+    const char *pull_request; /* instead of any of those: judges its run that was stored last */
 } ww_check_request;
 
 json_t *ww_check(ww_db *db, const ww_check_request *request, ww_err *err);

@@ -1,7 +1,8 @@
-/* The routes of verdicts: check and compare. */
+/* The routes of verdicts: check, compare, summary and the list of pull requests. */
 #include <math.h>
 
-#include "server/judge/reports/report.h"
+#include "server/judge/reports/pulls.h"
+#include "server/judge/reports/summary.h"
 #include "server/protocol/limits.h"
 #include "server/service/routes/answer.h"
 #include "server/service/routes/body.h"
@@ -34,7 +35,9 @@ static int check(ww_request *request, ww_check_request wanted, ww_err *err)
 
 static int get_check(ww_request *request, ww_err *err)
 {
-    return check(request, (ww_check_request){0}, err);
+    return check(request,
+                 (ww_check_request){.pull_request = ww_query_text(request->query, "pull_request")},
+                 err);
 }
 
 static int post_check_stored(ww_request *request, ww_err *err)
@@ -92,9 +95,39 @@ static int get_compare(ww_request *request, ww_err *err)
                           err);
 }
 
+static int get_summary(ww_request *request, ww_err *err)
+{
+    const json_t *query = request->query;
+    ww_summary_end from = {{.sha = ww_query_text(query, "from_sha")},
+                           ww_query_text(query, "from_ancestors")};
+    ww_summary_end to = {{.sha = ww_query_text(query, "to_sha")},
+                         ww_query_text(query, "to_ancestors")};
+
+    if (ww_query_require(query, "from", &from.revision.name, err) ||
+        ww_query_require(query, "to", &to.revision.name, err))
+        return MHD_HTTP_BAD_REQUEST;
+    return ww_answer_with(request, ww_summarize_range(request->db, &from, &to, err), err);
+}
+
+static int get_pull_requests(ww_request *request, ww_err *err)
+{
+    const char *verdicts;
+    ww_page page;
+
+    if (ww_query_page(request->query, WW_USUAL_PULL_REQUESTS, WW_MAX_PULL_REQUESTS, &page, err) ||
+        ww_read_choice(request, "verdicts", WW_PARAMETERS("true", "false"), &verdicts, err))
+        return MHD_HTTP_BAD_REQUEST;
+    return ww_answer_with(request,
+                          ww_list_pull_requests(request->db,
+                                                ww_query_text(request->query, "pull_request"), page,
+                                                !ww_same_text(verdicts, "false"), err),
+                          err);
+}
+
 const ww_route ww_report_routes[] = {
     {"GET", "/api/v1/check", WW_ACCESS_READ, WW_CONNECTION, get_check,
-     WW_PARAMETERS("commit", "commit_sha", "base", "base_sha", "fail_on"), WW_WORK_REPORTING},
+     WW_PARAMETERS("commit", "commit_sha", "base", "base_sha", "fail_on", "pull_request"),
+     WW_WORK_REPORTING},
     {"POST", "/api/v1/check", WW_ACCESS_READ, WW_CONNECTION, post_check,
      WW_PARAMETERS("base", "base_sha", "fail_on"), WW_WORK_REPORTING, .takes_runs = true},
     {"POST", "/api/v1/check-stored", WW_ACCESS_READ, WW_CONNECTION, post_check_stored,
@@ -102,5 +135,10 @@ const ww_route ww_report_routes[] = {
     {"GET", "/api/v1/compare", WW_ACCESS_READ, WW_CONNECTION, get_compare,
      WW_PARAMETERS("base", "base_sha", "commit", "commit_sha", "floor", "fail_on", "base_match"),
      WW_WORK_REPORTING},
+    {"GET", "/api/v1/summary", WW_ACCESS_READ, WW_CONNECTION, get_summary,
+     WW_PARAMETERS("from", "from_sha", "from_ancestors", "to", "to_sha", "to_ancestors"),
+     WW_WORK_REPORTING},
+    {"GET", "/api/v1/pull-requests", WW_ACCESS_READ, WW_CONNECTION, get_pull_requests,
+     WW_PARAMETERS("pull_request", "verdicts", "limit", "offset"), WW_WORK_REPORTING},
     {0},
 };

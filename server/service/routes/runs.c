@@ -46,7 +46,7 @@ static int post_runs(ww_request *request, ww_err *err)
 }
 
 #define FILTER_PARAMETERS                                                                          \
-    "id", "commit", "branch", "device", "device_contains", "card", "from", "to"
+    "id", "commit", "branch", "device", "device_contains", "card", "from", "to", "pull_request"
 
 static ww_run_filter filter_of(const json_t *query)
 {
@@ -59,6 +59,7 @@ static ww_run_filter filter_of(const json_t *query)
         .card = ww_query_text(query, "card"),
         .from = ww_query_text(query, "from"),
         .to = ww_query_text(query, "to"),
+        .pull_request = ww_query_text(query, "pull_request"),
     };
 }
 

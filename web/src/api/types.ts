@@ -4,6 +4,7 @@ import type * as api from "../../generated/api";
 export type { Api, Change, Pair, Report, Server, Spark } from "../../generated/api";
 
 export type Project = api.ProjectAnswer;
+export type PullRequest = api.PullRequest;
 export type Device = api.DevicesAnswer["devices"][number];
 export type StateOnDevices = api.StatesAnswer["states"][number];
 export type Group = api.ChangeGroupsAnswer["groups"][number];

@@ -1,13 +1,21 @@
 // One device on the overview: its open changes, and whether its last run can be trusted.
 import type { Device } from "../api/types";
 import { Where } from "../parts/names";
-import { age, counted, hoursSince, moment, whole } from "../text/format";
+import { age, counted, moment, whole } from "../text/format";
 import { linkTo } from "../view";
 
-/** A nightly job that missed a night. */
-const staleHours = 36;
+const hoursText = (hours: number) =>
+  hours < 48 ? counted(Math.round(hours), "hour") : counted(Math.floor(hours / 24), "day");
 
-const isLate = ({ last_run }: Device) => hoursSince(last_run.started_at) > staleHours;
+function Late({ late }: { late: NonNullable<Device["late"]> }) {
+  return (
+    <p class="late">
+      Late: no run on main for {hoursText(late.silent_hours)}
+      {late.usual_hours && `, though it usually runs at least every ${hoursText(late.usual_hours)}`}
+      .
+    </p>
+  );
+}
 
 /** What the last run failed to measure. No change shows these, since they leave no time to judge. */
 function gapsOf({ last_run: run }: Device): string[] {
@@ -27,7 +35,7 @@ function gapsOf({ last_run: run }: Device): string[] {
 /** Why the absence of regressions says too little about the device. */
 export function doubtsAbout(device: Device): string[] {
   const late = `the last run was ${age(device.last_run.started_at)}`;
-  return [...gapsOf(device), ...(isLate(device) ? [late] : [])];
+  return [...gapsOf(device), ...(device.late ? [late] : [])];
 }
 
 export function DeviceTile({ device }: { device: Device }) {
@@ -47,15 +55,12 @@ export function DeviceTile({ device }: { device: Device }) {
       </h2>
       <p class="muted">
         Last run{" "}
-        <time
-          class={isLate(device) ? "late" : undefined}
-          dateTime={run.started_at}
-          title={moment(run.started_at)}
-        >
+        <time dateTime={run.started_at} title={moment(run.started_at)}>
           {age(run.started_at)}
         </time>{" "}
         <Where run={{ ...run, branch: run.on_main ? null : run.branch }} device={name} />
       </p>
+      {device.late && <Late late={device.late} />}
       <div class="counts">
         {counts.map(([kind, tone, count, one, many]) => (
           <a

@@ -9,6 +9,7 @@ import { go, seriesEdits, type View } from "../view";
 import { Await, Heads, Panel, Search, Segments, Table } from "./basics";
 import { SeriesDetails, StateName } from "./names";
 import { DiffTable } from "./pair";
+import { Summary } from "./summary";
 import { keyOf, matches, type Row, rowsOf, verdicts } from "./verdicts";
 
 const usualRows = 25;
@@ -56,7 +57,15 @@ function SeriesRow({ row, view }: { row: Row; view: View }) {
   );
 }
 
-function SeriesTable({ report, stored, view }: { report: Report; stored?: Change[]; view: View }) {
+export function SeriesTable({
+  report,
+  stored,
+  view,
+}: {
+  report: Report;
+  stored?: Change[];
+  view: View;
+}) {
   const all = useMemo(() => rowsOf(report, stored), [report, stored]);
   const [search, verdict] = [view.get("search") ?? "", view.oneOf("verdict", ["", ...verdicts])];
   const found = useMemo(() => all.filter((row) => matches(row, search)), [all, search]);
@@ -132,6 +141,7 @@ export function Comparison({ base, commit, view }: Props) {
   const report = useApi("compare", { base, commit: commit.commit });
   return (
     <>
+      <Summary report={report.stale ? undefined : report.data} view={view} />
       <Environments base={base} commit={commit} />
       <Panel title={`Every series against ${shortCommit(base)}`}>
         <Await loaded={report} what="the comparison">

@@ -137,6 +137,7 @@ export function Triage(props: Props) {
       {notesOf(props).map(({ note, link, count }) => (
         <Quote key={`${note} ${link}`} note={note} link={link} count={commit && count} />
       ))}
+      {change?.triaged_by && <p class="muted">By {change.triaged_by}.</p>}
       {server.access === "write" ? (
         <Form {...props} />
       ) : server.writable ? (

@@ -95,7 +95,7 @@ export function shortCommit(commit: string): string {
 
 export const day = (utc: string) => utc.slice(0, 10);
 export const moment = (utc: string) => `${day(utc)} ${utc.slice(11, 16)} UTC`;
-export const hoursSince = (utc: string) => (Date.now() - Date.parse(utc)) / 3_600_000;
+const hoursSince = (utc: string) => (Date.now() - Date.parse(utc)) / 3_600_000;
 
 export function age(utc: string): string {
   const hours = hoursSince(utc);

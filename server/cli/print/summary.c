@@ -1,0 +1,244 @@
+#include "server/cli/print/summary.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/base/alloc.h"
+#include "core/base/utf8.h"
+#include "server/judge/reports/words.h"
+
+#define LEAST_LISTED 0.01 /* of a benchmark's mean, where there are more than a page holds */
+
+enum {
+    LISTED_BENCHMARKS = 20,
+    NAMED_BENCHMARKS = 8,
+    LONGEST_SUBJECT = 60,
+    LONGEST_LINE = 400,
+};
+
+typedef void word_function(const json_t *entry, ww_buf *out);
+
+static double number(const json_t *entry, const char *key)
+{
+    return json_number_value(json_object_get(entry, key));
+}
+
+/* Takes the buffer's text as one line of bounded length. */
+static char *finish(ww_buf *text)
+{
+    ww_buf_shorten(text, LONGEST_LINE);
+    char *line = ww_utf8_printable(ww_buf_text(text));
+    ww_buf_free(text);
+    return line;
+}
+
+static void add_worded(ww_table *table, word_function *word, const json_t *entry)
+{
+    ww_buf text = {0};
+
+    word(entry, &text);
+    *WW_PUSH(&table->cells) = finish(&text);
+}
+
+/* A heading that begins with ">" is that of a column of numbers. */
+static ww_section *add_section(ww_layout *layout, char *title, const char *const *headings)
+{
+    ww_section *section = WW_PUSH(&layout->sections);
+
+    section->title = title;
+    for (; *headings; headings++)
+        ww_table_column(&section->table, *headings + (**headings == '>'),
+                        **headings == '>' ? WW_ALIGN_RIGHT : WW_ALIGN_LEFT);
+    return section;
+}
+
+/* The device of all the benchmarks, or NULL if they differ in it. */
+static const char *only_device(const json_t *benchmarks)
+{
+    const char *device = ww_json_member(json_array_get(benchmarks, 0), "device");
+
+    for (size_t i = 1; i < json_array_size(benchmarks); i++)
+        if (!ww_json_is(json_array_get(benchmarks, i), "device", device))
+            return NULL;
+    return device;
+}
+
+static void word_extremes(const json_t *benchmark, ww_buf *out)
+{
+    if (number(benchmark, "series_count") > 1)
+        ww_buf_printf(out, "%+.1f%% to %+.1f%%", 100 * number(benchmark, "least"),
+                      100 * number(benchmark, "most"));
+}
+
+/* They come largest first. */
+static size_t count_listed(const json_t *benchmarks)
+{
+    size_t count = json_array_size(benchmarks), listed = 1;
+
+    if (count <= LISTED_BENCHMARKS)
+        return count;
+    while (listed < LISTED_BENCHMARKS &&
+           fabs(number(json_array_get(benchmarks, listed), "change")) >= LEAST_LISTED)
+        listed++;
+    return listed;
+}
+
+static void add_benchmarks(const json_t *benchmarks, ww_layout *layout)
+{
+    static const char *const headings[] = {">change", "benchmark",   "metric", "device",
+                                           ">series", "their range", NULL};
+    size_t count = json_array_size(benchmarks), listed = count_listed(benchmarks);
+    const char *device = only_device(benchmarks);
+    ww_section *section =
+        add_section(layout, ww_strdup("Geometric mean of each benchmark"), headings);
+    ww_buf note = {0};
+
+    if (device) {
+        ww_buf_printf(&note, "device: %s", device);
+        *WW_PUSH(&section->notes) = finish(&note);
+    }
+    if (listed < count)
+        *WW_PUSH(&section->notes) =
+            ww_format("%zu more changed by %.1f%% at most; --json lists all", count - listed,
+                      100 * fabs(number(json_array_get(benchmarks, listed), "change")));
+    for (size_t i = 0; i < listed; i++) {
+        const json_t *entry = json_array_get(benchmarks, i);
+
+        ww_table_cell(&section->table, "%+.1f%%", 100 * number(entry, "change"));
+        ww_table_cell(&section->table, "%s", ww_json_member(entry, "benchmark"));
+        add_worded(&section->table, ww_word_metric, entry);
+        ww_table_cell(&section->table, "%s", device ? "" : ww_json_member(entry, "device"));
+        ww_table_cell(&section->table, "%.0f", number(entry, "series_count"));
+        add_worded(&section->table, word_extremes, entry);
+    }
+}
+
+static void word_states(const json_t *change, ww_buf *out)
+{
+    ww_word_axes(change, out);
+    if (number(change, "series_count") > 1)
+        ww_buf_printf(out, "%sand %.0f more", out->size ? " " : "",
+                      number(change, "series_count") - 1);
+}
+
+static bool has_one_commit(const json_t *change)
+{
+    return number(change, "commit_count") == 1 || !ww_json_member(change, "previous_commit");
+}
+
+static void word_commit(const json_t *change, ww_buf *out)
+{
+    if (!has_one_commit(change)) {
+        ww_word_hash(ww_json_member(change, "previous_commit"), out);
+        ww_buf_puts(out, "..");
+    }
+    ww_word_hash(ww_json_member(change, "commit"), out);
+}
+
+/* The last commit of a range is no more to blame than the others, so its subject is not shown. */
+static void word_subject(const json_t *change, ww_buf *out)
+{
+    if (number(change, "commit_count") > 1)
+        ww_buf_printf(out, "(among %.0f commits)", number(change, "commit_count"));
+    else     if (ww_json_member(change, "commit_subject"))
+        ww_buf_puts(out, ww_json_member(change, "commit_subject"));
+    ww_buf_shorten(out, LONGEST_SUBJECT);
+}
+
+static void add_changes(const json_t *changes, bool one_device, ww_layout *layout)
+{
+    static const char *const headings[] = {">change", "benchmark", "axes",    "metric", "device",
+                                           "cause",   "commit",    "subject", "note",   NULL};
+    ww_table *table =
+        &add_section(layout, ww_strdup("Largest confirmed changes on main"), headings)->table;
+    json_t *change;
+    size_t i;
+
+    json_array_foreach (changes, i, change) {
+        const char *note = ww_json_member(change, "note");
+
+        add_worded(table, ww_word_size, change);
+        ww_table_cell(table, "%s", ww_json_member(change, "benchmark"));
+        add_worded(table, word_states, change);
+        add_worded(table, ww_word_metric, change);
+        ww_table_cell(table, "%s", one_device ? "" : ww_json_member(change, "device"));
+        ww_table_cell(table, "%s", ww_json_member(change, "cause"));
+        add_worded(table, word_commit, change);
+        add_worded(table, word_subject, change);
+        ww_table_cell(table, "%s", note ? note : "");
+    }
+}
+
+static void add_names(const char *what, const json_t *names, ww_layout *layout)
+{
+    size_t count = json_array_size(names);
+    ww_buf text = {0};
+
+    if (!count)
+        return;
+    for (size_t i = 0; i < WW_MIN(count, NAMED_BENCHMARKS); i++)
+        ww_buf_printf(&text, "%s%s", i ? ", " : what, json_string_value(json_array_get(names, i)));
+    if (count > NAMED_BENCHMARKS)
+        ww_buf_printf(&text, " and %zu more", count - NAMED_BENCHMARKS);
+    ww_buf_puts(&text, ".");
+    *WW_PUSH(&layout->remarks) = finish(&text);
+}
+
+static void word_end(const json_t *end, ww_buf *out)
+{
+    const char *name = ww_json_member(end, "name"), *sha = ww_json_member(end, "sha");
+
+    ww_word_hash(name, out);
+    if (!sha || ww_starts_with(sha, name))
+        return;
+    ww_buf_puts(
+        out, json_is_true(json_object_get(end, "measured")) ? " (" : " (nearest measured commit: ");
+    ww_word_hash(sha, out);
+    ww_buf_puts(out, ")");
+}
+
+static char *word_outcome(const json_t *benchmarks)
+{
+    size_t count = json_array_size(benchmarks), times = 0, slower = 0, faster = 0;
+
+    if (!count)
+        return ww_strdup(
+            "Nothing to compare: no series was measured both before and between these revisions.");
+    for (size_t i = 0; i < count; i++) {
+        const json_t *entry = json_array_get(benchmarks, i);
+        bool is_time = ww_json_is(entry, "metric", "time");
+
+        times += is_time;
+        slower += is_time && number(entry, "change") >= LEAST_LISTED;
+        faster += is_time && number(entry, "change") <= -LEAST_LISTED;
+    }
+    const char *noun = only_device(benchmarks) ? "" : " on their devices";
+    if (!times)
+        return ww_format("%zu benchmark%s%s compared.", count, ww_plural(count), noun);
+    return ww_format("%zu timed benchmark%s%s: %zu faster, %zu slower, %zu within %g%%.", times,
+                     ww_plural(times), noun, faster, slower, times - faster - slower,
+                     100 * LEAST_LISTED);
+}
+
+void ww_lay_out_summary(const json_t *report, ww_layout *layout)
+{
+    const json_t *benchmarks = json_object_get(report, "benchmarks");
+    const json_t *changes = json_object_get(report, "largest_changes");
+    ww_buf text = {0};
+
+    if (json_array_size(benchmarks))
+        add_benchmarks(benchmarks, layout);
+    if (json_array_size(changes))
+        add_changes(changes, only_device(benchmarks), layout);
+    if (!json_object_get(report, "from"))
+        return;
+    add_names("New: ", json_object_get(report, "added"), layout);
+    add_names("No longer measured: ", json_object_get(report, "removed"), layout);
+    ww_buf_puts(&text, "From ");
+    word_end(json_object_get(report, "from"), &text);
+    ww_buf_puts(&text, " to ");
+    word_end(json_object_get(report, "to"), &text);
+    ww_buf_puts(&text, ".");
+    layout->subject = finish(&text);
+    layout->outcome = word_outcome(benchmarks);
+}

@@ -1,0 +1,78 @@
+#include "server/judge/reports/accept.h"
+
+#include <fnmatch.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/run/accept.h"
+
+/* Main measures the change again, and may find it a little larger. */
+#define HEADROOM 1.1
+#define LEAST_HEADROOM 0.02
+#define ROUNDING_PERCENT 5.0
+
+static bool matches(const char *pattern, const char *name)
+{
+    return !strcmp(pattern, name) || !fnmatch(pattern, name, FNM_NOESCAPE);
+}
+
+/* How much worse a step is, as a fraction; NAN for any other change. */
+static double size_of(const json_t *change)
+{
+    const json_t *fraction = json_object_get(change, "change");
+
+    return ww_json_is(change, "kind", "step") && ww_json_is(change, "direction", "slower") &&
+                   json_is_number(fraction)
+               ? fabs(json_number_value(fraction))
+               : NAN;
+}
+
+void ww_apply_acceptances(const json_t *lines, json_t *change, const char *plain_name)
+{
+    json_t *line;
+    size_t i;
+
+    json_array_foreach (lines, i, line) {
+        const char *pattern = ww_json_member(line, "pattern"),
+                   *reason = ww_json_member(line, "reason");
+
+        if (ww_json_is(change, "state", "open") &&
+            size_of(change) <= json_number_value(json_object_get(line, "limit")) &&
+            (matches(pattern, ww_json_member(change, "benchmark")) ||
+             matches(pattern, plain_name))) {
+            char *by = ww_format("commit %.8s", ww_json_member(line, "commit"));
+
+            json_object_update_new(change, json_pack("{ssss?so}", "state", "acknowledged", "note",
+                                                     *reason ? reason : NULL, "triaged_by",
+                                                     ww_json_text(by)));
+            free(by);
+        }
+    }
+}
+
+json_t *ww_suggest_acceptances(const json_t *report)
+{
+    json_t *largest = json_object(), *lines = json_array(), *change, *size;
+    const char *benchmark;
+    size_t i;
+
+    json_array_foreach (json_object_get(report, "changes"), i, change) {
+        benchmark = ww_json_member(change, "benchmark");
+        if (json_is_true(json_object_get(change, "fails")) &&
+            json_is_true(json_object_get(change, "new")) &&
+            size_of(change) > json_number_value(json_object_get(largest, benchmark)))
+            json_object_set_new(largest, benchmark, json_real(size_of(change)));
+    }
+    json_object_foreach (largest, benchmark, size) {
+        double limit =
+            fmax(json_number_value(size) * HEADROOM, json_number_value(size) + LEAST_HEADROOM);
+        char *line = ww_format(WW_ACCEPT_KEY " %s %.0f%%", benchmark,
+                               ROUNDING_PERCENT * ceil(100 * limit / ROUNDING_PERCENT));
+
+        json_array_append_new(lines, json_string(line));
+        free(line);
+    }
+    json_decref(largest);
+    return lines;
+}
