@@ -8,6 +8,7 @@
 
 int ww_db_intern_kernels(ww_db *db, const json_t *kernels, int64_t *id, ww_err *err)
 {
+    static const char find[] = "SELECT id FROM kernel_list WHERE hash = ?";
     char key[WW_HASH_TEXT_SIZE], fingerprint[WW_HASH_TEXT_SIZE];
     char *text = ww_json_canonical(kernels);
     ww_hash hash = {0};
@@ -17,15 +18,16 @@ int ww_db_intern_kernels(ww_db *db, const json_t *kernels, int64_t *id, ww_err *
         return 0;
     ww_hash_add_text(&hash, text);
     ww_hash_text(&hash, key);
-    int rc = ww_sql_int(db, "SELECT id FROM kernel_list WHERE hash = ?", WW_ARGS(ww_arg_text(key)),
-                        id, err);
-    if (!rc && !*id)
-        rc = ww_sql_int(
-            db, "INSERT INTO kernel_list (hash, fingerprint, json) VALUES (?, ?, ?) RETURNING id",
+    int rc = ww_sql_int(db, find, WW_ARGS(ww_arg_text(key)), id, err);
+    if (!rc && !*id) /* without RETURNING, which a scratch database lacks for this table */
+        rc = ww_sql_run(
+            db, "INSERT INTO kernel_list (hash, fingerprint, json) VALUES (?, ?, ?)",
             WW_ARGS(ww_arg_text(key),
                     ww_arg_text(ww_kernels_fingerprint(kernels, fingerprint) ? fingerprint : NULL),
                     ww_arg_text(text)),
-            id, err);
+            err);
+    if (!rc && !*id)
+        rc = ww_sql_int(db, find, WW_ARGS(ww_arg_text(key)), id, err);
     free(text);
     return rc;
 }

@@ -54,14 +54,16 @@ static int rename_run(const job *work, const json_t *run, ww_err *err)
 
 /* The results that move together: those of one series whose documents and runs have equal names. */
 static const char list_groups[] =
-    "SELECT series_id AS series, result.renamed_from, run.device_id AS device, run.program,"
-    " " OWN_PROGRAM " AS own_program, plain_name AS benchmark,"
+    "WITH source AS MATERIALIZED (SELECT id, device_id, program, " OWN_PROGRAM " AS own_program"
+    "  FROM run WHERE id BETWEEN ? AND ?)"
+    " SELECT series_id AS series, renamed_from, device, program, own_program, runs,"
+    " plain_name AS benchmark,"
     " (SELECT json_group_object(name.value, axis.value) FROM json_each(axis_order) AS name"
-    "  CROSS JOIN json_each(axes) AS axis ON axis.key = name.value) AS 'axes:json',"
-    " json_group_array(run_id) AS runs"
-    " FROM run CROSS JOIN result ON run_id = run.id CROSS JOIN series ON series.id = series_id"
-    " CROSS JOIN state ON state.id = state_id WHERE run.id BETWEEN ? AND ?"
-    " GROUP BY 1, 2, 3, 4, 5";
+    "  CROSS JOIN json_each(axes) AS axis ON axis.key = name.value) AS 'axes:json'"
+    " FROM (SELECT series_id, renamed_from, device_id AS device, program, own_program,"
+    "  json_group_array(run_id) AS runs FROM source CROSS JOIN result ON run_id = source.id"
+    "  GROUP BY 1, 2, 3, 4, 5)"
+    " CROSS JOIN series ON series.id = series_id CROSS JOIN state ON state.id = state_id";
 
 /* Sets `series` to the one like `old` for this state and device. */
 static int intern_series(ww_db *db, int64_t old, int64_t state, int64_t device, int64_t *series,

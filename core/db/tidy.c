@@ -72,11 +72,6 @@ int ww_db_drop_unused_names(ww_db *db, ww_err *err)
         "DELETE FROM device WHERE NOT EXISTS (SELECT 1 FROM run WHERE device_id = device.id)"
         " AND NOT EXISTS (SELECT 1 FROM series WHERE device_id = device.id);"
 
-        "DELETE FROM machine_code WHERE code_hash NOT IN (SELECT atom"
-        " FROM kernel_list AS list, json_tree(list.json)"
-        " WHERE key = 'code_hash' AND atom NOT NULL AND list.id IN (SELECT kernel_list_id FROM "
-        "result));"
-
         "DELETE FROM program_benchmark AS pair WHERE NOT EXISTS (SELECT 1 FROM state"
         "  CROSS JOIN series ON state_id = state.id CROSS JOIN result ON series_id = series.id"
         "  CROSS JOIN run ON run.id = run_id WHERE state.benchmark = pair.benchmark"

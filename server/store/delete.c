@@ -21,6 +21,11 @@ static const char *const steps[] = {
     "DELETE FROM run WHERE id IN " LISTED,
 };
 
+static const char drop_unused_code[] =
+    "DELETE FROM machine_code WHERE code_hash NOT IN (SELECT atom FROM kernel_list AS list,"
+    " json_tree(list.json) WHERE key = 'code_hash' AND atom NOT NULL"
+    " AND list.id IN (SELECT kernel_list_id FROM result))";
+
 int ww_db_delete_excluded_runs(ww_db *db, const ww_ids *runs, ww_err *err)
 {
     char *list = ww_sql_id_list(runs);
@@ -32,7 +37,8 @@ int ww_db_delete_excluded_runs(ww_db *db, const ww_ids *runs, ww_err *err)
         failed = ww_sql_run(db, steps[i], args, err);
     failed = failed ||
              ww_sql_ids(db, "SELECT series_id FROM excluded_series", NULL, &emptied, err) ||
-             ww_db_tidy_series(db, &emptied, err) || ww_db_drop_unused_names(db, err);
+             ww_db_tidy_series(db, &emptied, err) || ww_db_drop_unused_names(db, err) ||
+             ww_sql_run(db, drop_unused_code, NULL, err);
     free(emptied.at);
     free(list);
     return failed ? -1 : 0;

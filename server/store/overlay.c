@@ -3,14 +3,20 @@
 #include "server/store/overlay.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/alloc.h"
 #include "core/base/json.h"
 #include "core/db/sql_json.h"
 
+enum {
+    KEY_COUNT = 2
+};
+
 typedef struct {
     sqlite3_vtab base;
     ww_db *db;
+    char *name, *keys[KEY_COUNT]; /* of the table, and of its first columns */
 } table;
 
 typedef struct {
@@ -18,43 +24,48 @@ typedef struct {
     sqlite3_stmt *rows; /* NULL after the last */
 } cursor;
 
-/* The first two columns of `result`. */
-static const char *const keys[] = {"series_id", "run_id"};
-
-/* The arguments of CREATE VIRTUAL TABLE, from argv[3] on, are the columns. */
+/* The arguments of CREATE VIRTUAL TABLE are the name of the stored table in argv[3], and then its
+ * columns. */
 static int open_table(sqlite3 *sqlite, void *db, int argc, const char *const *argv,
                       sqlite3_vtab **opened, char **message)
 {
     ww_buf sql = {0};
 
     (void)message;
-    for (int i = 3; i < argc; i++)
-        ww_buf_printf(&sql, "%s%s", i == 3 ? "CREATE TABLE x (" : ",", argv[i]);
+    for (int i = 4; i < argc; i++)
+        ww_buf_printf(&sql, "%s%s", i == 4 ? "CREATE TABLE x (" : ",", argv[i]);
     ww_buf_puts(&sql, ")");
     int rc = sqlite3_declare_vtab(sqlite, sql.data);
     ww_buf_free(&sql);
     if (rc == SQLITE_OK) {
         table *overlay = ww_alloc(1, sizeof *overlay);
 
-        overlay->db = db;
+        *overlay = (table){.db = db, .name = ww_strdup(argv[3])};
+        for (int i = 0; i < KEY_COUNT; i++)
+            overlay->keys[i] = ww_strndup(argv[4 + i], strcspn(argv[4 + i], " "));
         *opened = &overlay->base;
     }
     return rc;
 }
 
-static int close_table(sqlite3_vtab *overlay)
+static int close_table(sqlite3_vtab *base)
 {
+    table *overlay = (table *)base;
+
+    for (int i = 0; i < KEY_COUNT; i++)
+        free(overlay->keys[i]);
+    free(overlay->name);
     free(overlay);
     return SQLITE_OK;
 }
 
-static int plan_lookup(sqlite3_vtab *overlay, sqlite3_index_info *plan)
+static int plan_lookup(sqlite3_vtab *base, sqlite3_index_info *plan)
 {
-    bool fixed[WW_COUNT(keys)] = {0};
+    const table *overlay = (table *)base;
+    bool fixed[KEY_COUNT] = {0};
     ww_buf where = {0};
     int used = 0;
 
-    (void)overlay;
     for (int i = 0; i < plan->nConstraint; i++) {
         const struct sqlite3_index_constraint *term = &plan->aConstraint[i];
         const char *test = term->op == SQLITE_INDEX_CONSTRAINT_EQ   ? "="
@@ -62,19 +73,22 @@ static int plan_lookup(sqlite3_vtab *overlay, sqlite3_index_info *plan)
                            : term->op == SQLITE_INDEX_CONSTRAINT_LE ? "<="
                                                                     : NULL;
 
-        if (!term->usable || !test || (size_t)term->iColumn >= WW_COUNT(keys))
+        if (!term->usable || !test || (size_t)term->iColumn >= KEY_COUNT)
             continue;
         plan->aConstraintUsage[i].argvIndex = ++used;
-        ww_buf_printf(&where, " AND %s %s ?%d", keys[term->iColumn], test, used);
+        ww_buf_printf(&where, " AND %s %s ?%d", overlay->keys[term->iColumn], test, used);
         fixed[term->iColumn] |= *test == '=';
     }
-    /* The proportions of the planner's statistics in schema.sql. */
+    /* The proportions of the table result, as in the planner's statistics in schema.sql. */
     plan->estimatedRows = fixed[0] && fixed[1] ? 1 : fixed[0] || fixed[1] ? 500 : 1000000;
     plan->estimatedCost = (double)plan->estimatedRows;
-    plan->idxStr =
-        sqlite3_mprintf("SELECT * FROM stored.result WHERE (series_id, run_id) NOT IN"
-                        " replaced_result%s UNION ALL SELECT * FROM new_result WHERE 1%s",
-                        ww_buf_text(&where), ww_buf_text(&where));
+    char *sql =
+        ww_format("SELECT * FROM stored.%1$s AS old WHERE NOT EXISTS (SELECT 1 FROM replaced_%1$s"
+                  "  WHERE %2$s = old.%2$s AND %3$s = old.%3$s) %4$s"
+                  " UNION ALL SELECT * FROM new_%1$s WHERE TRUE %4$s",
+                  overlay->name, overlay->keys[0], overlay->keys[1], ww_buf_text(&where));
+    plan->idxStr = sqlite3_mprintf("%s", sql);
+    free(sql);
     plan->needToFreeIdxStr = true;
     ww_buf_free(&where);
     return plan->idxStr ? SQLITE_OK : SQLITE_NOMEM;
@@ -152,31 +166,37 @@ static const sqlite3_module module = {
     .xRowid = read_rowid,
 };
 
-/* With legacy_alter_table, the schema's views go on naming `result`. */
+/* Takes the table's name, its columns, its first two, and the values of a trigger's new row. With
+ * legacy_alter_table, the schema's views keep the name. The last stored row moves into memory, so
+ * that the ids of new rows follow on from it. */
 #define INSTALL                                                                                    \
-    "PRAGMA legacy_alter_table = ON; ALTER TABLE result RENAME TO new_result;"                     \
-    "CREATE TABLE replaced_result (series_id INT, run_id INT, PRIMARY KEY (series_id, run_id));"   \
-    "CREATE VIRTUAL TABLE any_result USING overlay(%s);"                                           \
-    "CREATE VIEW result AS SELECT * FROM any_result;"                                              \
-    "CREATE TRIGGER on_insert INSTEAD OF INSERT ON result BEGIN"                                   \
-    " INSERT INTO new_result VALUES (%s); END;"                                                    \
-    "CREATE TRIGGER on_update INSTEAD OF UPDATE ON result BEGIN"                                   \
-    " REPLACE INTO replaced_result VALUES (old.series_id, old.run_id);"                            \
-    " DELETE FROM new_result WHERE series_id = old.series_id AND run_id = old.run_id;"             \
-    " INSERT INTO new_result VALUES (%s); END"
+    "PRAGMA legacy_alter_table = ON; ALTER TABLE %1$s RENAME TO new_%1$s;"                         \
+    "INSERT INTO new_%1$s SELECT * FROM stored.%1$s ORDER BY %3$s DESC LIMIT 1;"                   \
+    "CREATE TABLE replaced_%1$s AS SELECT %3$s, %4$s FROM new_%1$s;"                               \
+    "CREATE UNIQUE INDEX key_of_%1$s ON replaced_%1$s (%3$s, %4$s);"                               \
+    "CREATE VIRTUAL TABLE any_%1$s USING overlay(%1$s, %2$s);"                                     \
+    "CREATE VIEW %1$s AS SELECT * FROM any_%1$s;"                                                  \
+    "CREATE TRIGGER insert_%1$s INSTEAD OF INSERT ON %1$s BEGIN"                                   \
+    " INSERT INTO new_%1$s VALUES (%5$s); END;"                                                    \
+    "CREATE TRIGGER update_%1$s INSTEAD OF UPDATE ON %1$s BEGIN"                                   \
+    " REPLACE INTO replaced_%1$s VALUES (old.%3$s, old.%4$s);"                                     \
+    " DELETE FROM new_%1$s WHERE %3$s = old.%3$s AND %4$s = old.%4$s;"                             \
+    " INSERT INTO new_%1$s VALUES (%5$s); END"
 
-int ww_overlay_results(ww_db *scratch, ww_err *err)
+int ww_overlay_table(ww_db *scratch, const char *name, ww_err *err)
 {
     json_t *lists = ww_sql_object(scratch,
                                   "SELECT group_concat(name || ' ' || type) AS columns,"
-                                  " group_concat('new.' || name) AS row"
-                                  " FROM pragma_table_info('result')",
-                                  NULL, err);
+                                  " max(name) FILTER (WHERE cid = 0) AS first,"
+                                  " max(name) FILTER (WHERE cid = 1) AS second,"
+                                  " group_concat('new.' || name) AS row FROM pragma_table_info(?)",
+                                  WW_ARGS(ww_arg_text(name)), err);
 
     if (!lists)
         return -1;
-    const char *row = ww_json_member(lists, "row");
-    char *script = ww_format(INSTALL, ww_json_member(lists, "columns"), row, row);
+    char *script =
+        ww_format(INSTALL, name, ww_json_member(lists, "columns"), ww_json_member(lists, "first"),
+                  ww_json_member(lists, "second"), ww_json_member(lists, "row"));
     sqlite3_create_module(scratch->sqlite, "overlay", &module, scratch);
     int rc = ww_sql_script(scratch, script, err);
     free(script);

@@ -1,11 +1,13 @@
-/* The table `result` of a scratch database, which shows the stored results without copying them. */
+/* The large tables of a scratch database, which show the stored rows without copying them. */
 #ifndef WW_SERVER_STORE_OVERLAY_H
 #define WW_SERVER_STORE_OVERLAY_H
 
 #include "core/db/db.h"
 
-/* Replaces the empty table `result` of `scratch` by one that reads the attached database "stored".
- * Rows that are inserted or updated afterwards stay in memory. */
-int ww_overlay_results(ww_db *scratch, ww_err *err);
+/* Replaces an empty table of `scratch` by one that reads its namesake in the attached database
+ * "stored". Rows that are inserted or updated afterwards stay in memory; an INSERT cannot return
+ * their ids. The table's first two columns must identify a row, and only they are quick to search.
+ */
+int ww_overlay_table(ww_db *scratch, const char *name, ww_err *err);
 
 #endif

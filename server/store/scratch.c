@@ -69,7 +69,7 @@ static int add_statement(sqlite3_stmt *row, void *script, ww_err *err)
     return 0;
 }
 
-/* Every table but the two large ones. Judging reads no samples. */
+/* Every table that is not among the large ones. Judging reads no samples, so those stay empty. */
 static int copy_history(ww_db *scratch, ww_err *err)
 {
     ww_buf script = {0};
@@ -79,7 +79,8 @@ static int copy_history(ww_db *scratch, ww_err *err)
         " name, name, columns, columns, name)"
         " FROM (SELECT t.name, group_concat(c.name) AS columns FROM sqlite_schema AS t,"
         "  pragma_table_info(t.name) AS c WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%'"
-        "  AND t.name NOT IN ('result', 'sample_set') GROUP BY t.name)",
+        "  AND t.name NOT IN ('result', 'kernel_list', 'machine_code', 'sample_set') GROUP BY "
+        "t.name)",
         NULL, add_statement, &script, err);
 
     if (!rc)
@@ -95,7 +96,9 @@ int ww_db_in_scratch(ww_db *db, const ww_scratch_limits *limits, ww_scratch_work
     ww_db *scratch = ww_db_open_beside(db, err);
     bool failed = !scratch || ww_sql_script(scratch, "PRAGMA foreign_keys = OFF", err) ||
                   ww_db_begin_read(scratch, err) || copy_history(scratch, err) ||
-                  ww_overlay_results(scratch, err);
+                  ww_overlay_table(scratch, "result", err) ||
+                  ww_overlay_table(scratch, "kernel_list", err) ||
+                  ww_overlay_table(scratch, "machine_code", err);
     int rc = failed ? -1 : work_within(scratch, limits, work, context, err);
 
     ww_db_close(scratch);

@@ -1,7 +1,7 @@
 /* A scratch database shows a snapshot of a stored one, and keeps in memory whatever is written to
- * it. It copies the commits, runs, series and changes, but not the results or their samples. It
- * takes no write lock, so it neither waits for writers nor delays them, and the file may be
- * read-only. */
+ * it. It copies the commits, runs, series and changes, but not the results, their samples or their
+ * kernels. It takes no write lock, so it neither waits for writers nor delays them, and the file
+ * may be read-only. */
 #ifndef WW_SERVER_STORE_SCRATCH_H
 #define WW_SERVER_STORE_SCRATCH_H
 

@@ -101,6 +101,31 @@ TEST(a_file_is_judged_as_after_an_import_even_if_it_moves_stored_results)
     free(unstored);
 }
 
+static int add_kernels(ww_db *db, void *name, ww_err *err)
+{
+    ww_runs runs = {0};
+    int64_t own;
+
+    add_made_run(&runs, RUN_OF((.sha = name), {100}));
+    runs.at->results.at->kernels = json_pack("[{ss}]", "name", name);
+    bool failed =
+        ww_db_add_runs(db, &runs, NULL, err) ||
+        ww_sql_int(db, "SELECT min(json_extract(kernels, '$[0].name') IS commit_sha) FROM results",
+                   NULL, &own, err);
+    ww_runs_free(&runs);
+    return failed ? -1 : own ? 0 : WW_FAIL(err, "a result has the kernels of another");
+}
+
+TEST(new_kernels_do_not_take_the_ids_of_stored_ones)
+{
+    ww_err err;
+    ww_db *db = ww_db_open(WW_DEFAULT_DB, WW_DB_CREATE, &err);
+
+    assert_ok(add_kernels(db, "a", &err) || add_kernels(db, "b", &err), &err);
+    assert_ok(ww_db_in_scratch(db, NO_LIMITS, add_kernels, "c", &err), &err);
+    ww_db_close(db);
+}
+
 #define ENDLESS "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
 
 TEST(endless_work_is_stopped_at_each_limit)
@@ -183,6 +208,7 @@ int main(void)
         SANDBOXED(it_works_on_a_copy_that_is_not_in_wal_mode),
         SANDBOXED(not_even_a_commit_reaches_the_file),
         SANDBOXED(a_file_is_judged_as_after_an_import_even_if_it_moves_stored_results),
+        SANDBOXED(new_kernels_do_not_take_the_ids_of_stored_ones),
         SANDBOXED(endless_work_is_stopped_at_each_limit),
         SANDBOXED(its_snapshot_holds_through_commits_and_checkpoints),
     };

@@ -140,7 +140,7 @@ static void word_subject(const json_t *change, ww_buf *out)
 {
     if (number(change, "commit_count") > 1)
         ww_buf_printf(out, "(among %.0f commits)", number(change, "commit_count"));
-    else     if (ww_json_member(change, "commit_subject"))
+    else if (ww_json_member(change, "commit_subject"))
         ww_buf_puts(out, ww_json_member(change, "commit_subject"));
     ww_buf_shorten(out, LONGEST_SUBJECT);
 }
