@@ -245,7 +245,8 @@ static int migrate(ww_db *db, const ww_schema *schema, int version, ww_err *err)
         failed = ww_sql_script(db, *step, err);
     failed = failed || ww_sql_script(db, ww_buf_text(&scripts.after), err) ||
              ww_db_adopt_kernels(db, err) || ww_db_apply_exclusions(db, err) ||
-             ww_sql_each(db, "PRAGMA foreign_key_check", NULL, refuse_orphan, NULL, err);
+             ww_sql_each(db, "PRAGMA foreign_key_check", NULL, refuse_orphan, NULL, err) ||
+             ww_sql_script(db, "PRAGMA incremental_vacuum", err) /* the pages of the old tables */;
     ww_buf_free(&scripts.before);
     ww_buf_free(&scripts.after);
     if (failed)

@@ -43,7 +43,7 @@ size_t ww_non_finite_length(const char *text);
  * reader's (core/base/json_fields.h). */
 int ww_read_figure(const json_t *value, double *figure, ww_err *err);
 
-/* The same of a key that matters too little to refuse a file for: NAN for anything unreadable. */
+/* Likewise reads a key that is not worth refusing a file for. Anything unreadable is NAN. */
 double ww_member_figure(const json_t *object, const char *key);
 
 /* Multiplies by a power of ten as on paper: 1.1 µs is 1100 ns, not 1100.0000000000002. */

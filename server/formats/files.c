@@ -31,7 +31,7 @@ typedef struct {
     ww_provenance provenance;
 } reading;
 
-/* The same for every path to one file; NULL where there is none. */
+/* A key that is the same for every path to one file; NULL if the file does not exist. */
 static char *identity_of(const char *path)
 {
     struct stat info;
@@ -56,7 +56,8 @@ static json_t *index_manifest(const ww_manifest *manifest)
     return rows_of;
 }
 
-/* Files that are named choose their rows of the manifest. A side of a comparison has only one. */
+/* Each file on the command line is read once for each of its rows in the manifest. In a comparison
+ * only its first row counts. */
 static void list_named(reading *job)
 {
     const ww_strings *paths = job->files->paths;
@@ -215,7 +216,7 @@ static int complete(reading *job, entry *item, ww_err *err)
                            err) ||
             ww_run_check(&file->runs.at[i], err))
             return -1;
-    if (file->converted && ww_provenance_refuse_pile(&job->provenance, file, err))
+    if (file->converted && ww_provenance_refuse_repeat(&job->provenance, file, err))
         return -1;
     return direct(job, file, err) ? -1 : attach_params(job, item, err);
 }
@@ -248,7 +249,8 @@ static bool can_read_again(const char *path)
     return strcmp(path, "-") && !stat(path, &info) && S_ISREG(info.st_mode);
 }
 
-/* Keeps in memory what came through a pipe, and the last file if it was read at once. */
+/* Reads every file to find its errors. What came through a pipe cannot be read again, so it stays
+ * in memory, and so does the last file unless it was read in parts. */
 static int check_all(reading *job, ww_err *err)
 {
     for (size_t i = 0; i < job->entries.count; i++) {

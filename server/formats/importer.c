@@ -17,15 +17,15 @@
     X(gbench)                                                                                      \
     X(pytest)                                                                                      \
     X(llama_bench)                                                                                 \
-    X(github_action) X(nccl) X(ncu) X(gbench_csv) X(own_csv) X(liger) X(plain_csv) X(triton)       \
-        X(lines)
+    X(github_action)                                                                               \
+    X(nccl) X(ncu) X(gbench_csv) X(own_csv) X(liger) X(plain_csv) X(triton) X(lines)
 
 #define DECLARATION(name) extern const ww_importer ww_importer_##name;
 #define ROW(name) &ww_importer_##name,
 FORMATS(DECLARATION)
 static const ww_importer *const importers[] = {FORMATS(ROW)};
 
-/* Stored ids depend on it. */
+/* Hashes what a document says. The ids of stored runs depend on this, so it must not change. */
 static void fingerprint(json_t *value, ww_hash *hash)
 {
     const char *key;

@@ -33,7 +33,7 @@ static bool replace_non_finite(const char *text, ww_buf *out)
     return copied != text;
 }
 
-/* Where nothing helps, the error is the first that is no matter of NaN. */
+/* If the text has both a NaN and a real mistake, the error names the mistake. */
 json_t *ww_parse_result_json(const ww_buf *text, ww_err *err)
 {
     json_t *document = ww_json_parse(text->data, text->size, err);

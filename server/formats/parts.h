@@ -1,5 +1,5 @@
-/* The bytes of a result file. An export is one array of any length, so an array can be had in
- * parts, each an array itself. */
+/* The bytes of a result file. An export is one array of any length, so an array can be read in
+ * parts, each of which is an array itself. */
 #ifndef WW_SERVER_FORMATS_PARTS_H
 #define WW_SERVER_FORMATS_PARTS_H
 

@@ -7,8 +7,8 @@
 /* NULL on failure. */
 json_t *ww_policy_params_read(const char *path, ww_err *err);
 
-/* Gives parameters to the results that have none. Returns a warning where they may have missed
- * their mark, and else NULL. */
+/* Gives parameters to the results that have none. Returns a warning if they match no result, or
+ * match in a way that the user may not have meant; else NULL. */
 const char *ww_policy_params_attach(const json_t *params, ww_runs *runs);
 
 #endif

@@ -55,7 +55,8 @@ static int find_common(ww_provenance *provenance, ww_err *err)
     return 0;
 }
 
-/* Within a checkout an unknown commit is a typo or a shallow clone, and would spoil the order. */
+/* Within a checkout, a commit that git does not know means a typo or a shallow clone. Storing it
+ * without a date would put the history out of order. */
 static int find_listed(ww_provenance *provenance, const ww_manifest_row *row, ww_commit *commit,
                        ww_err *err)
 {
@@ -203,8 +204,8 @@ static char *guess_start(const char *path, const ww_manifest_row *row, const ww_
     return ww_timestamp_format(dated ? info.st_mtime : time(NULL));
 }
 
-/* Stored runs are recognised by it. A run that can never join main must not stand in the way of
- * the same file under a clean commit. */
+/* A file that is imported again is recognised by this id. Dirty runs and those of pull requests get
+ * other ids, so that the same file can later be imported for main. */
 static char *make_id(const ww_result_file *file, size_t index)
 {
     const ww_run *run = &file->runs.at[index];
@@ -222,7 +223,8 @@ static char *make_id(const ww_result_file *file, size_t index)
     return id;
 }
 
-/* Files that were unpacked or copied together have one date, and then hashes decide. */
+/* Files that were unpacked or copied together have the same date, which leaves their commits in an
+ * arbitrary order. */
 static void warn_of_tie(ww_provenance *provenance, const ww_run *run)
 {
     if (!provenance->undated)
@@ -237,8 +239,8 @@ static void warn_of_tie(ww_provenance *provenance, const ww_run *run)
                   "commits is arbitrary; use a checkout, or give the manifest a date column");
 }
 
-/* A loop that imports an archive file by file would pile it onto HEAD, unseen by the check of one
- * command's files. A day allows for dates without a zone. */
+/* A loop that imports an archive one file at a time would store it all at HEAD, and no single
+ * command would see the repeats. The margin of a day allows for dates without a zone. */
 static bool predates_commit(const ww_run *run)
 {
     time_t started, committed;
@@ -288,31 +290,31 @@ int ww_provenance_give(ww_provenance *provenance, const ww_manifest_row *row, ww
 }
 
 /* `owner` is the file's path and its first run's id. A copy of a file is no second measurement. */
-static int claim_series(ww_provenance *provenance, const ww_run *run, const ww_result *result,
-                        json_t *owner, ww_err *err)
+static int check_first_file(ww_provenance *provenance, const ww_run *run, const ww_result *result,
+                            json_t *owner, ww_err *err)
 {
     char series[WW_HASH_TEXT_SIZE];
 
     ww_series_hash(result, series);
     const char *program = ww_run_program(run);
     char *key = ww_format("%s %s %s", run->device.name, series, program ? program : "");
-    const json_t *first = json_object_get(provenance->piled, key);
+    const json_t *first = json_object_get(provenance->first_files, key);
     int rc = 0;
 
     if (!first)
-        json_object_set(provenance->piled, key, owner);
+        json_object_set(provenance->first_files, key, owner);
     else if (!ww_json_is(first, "id", ww_json_member(owner, "id")))
-        rc = WW_FAIL(err,
-                     "it measures '%.200s' on '%.80s' as '%.300s' does, and both would fall to "
-                     "commit %.12s; list their commits in a --manifest, or confirm with --commit "
-                     "that they are reruns",
-                     result->benchmark, run->device.name, ww_json_member(first, "path"),
-                     run->commit.sha);
+        rc = WW_FAIL(
+            err,
+            "it measures '%.200s' on '%.80s' as '%.300s' does, and both would be stored at "
+            "commit %.12s; list their commits in a --manifest, or confirm with --commit "
+            "that they are reruns",
+            result->benchmark, run->device.name, ww_json_member(first, "path"), run->commit.sha);
     free(key);
     return rc;
 }
 
-int ww_provenance_refuse_pile(ww_provenance *provenance, const ww_result_file *file, ww_err *err)
+int ww_provenance_refuse_repeat(ww_provenance *provenance, const ww_result_file *file, ww_err *err)
 {
     if (!provenance->took_implied || !file->runs.at[0].id)
         return 0;
@@ -320,11 +322,11 @@ int ww_provenance_refuse_pile(ww_provenance *provenance, const ww_result_file *f
         json_pack("{soss}", "path", ww_json_text(file->path), "id", file->runs.at[0].id);
     int rc = 0;
 
-    if (!provenance->piled)
-        provenance->piled = json_object();
+    if (!provenance->first_files)
+        provenance->first_files = json_object();
     for (const ww_run *run = file->runs.at; run < file->runs.at + file->runs.count; run++)
         for (size_t i = 0; i < run->results.count && !rc; i++)
-            rc = claim_series(provenance, run, &run->results.at[i], owner, err);
+            rc = check_first_file(provenance, run, &run->results.at[i], owner, err);
     json_decref(owner);
     return rc;
 }
@@ -333,6 +335,6 @@ void ww_provenance_free(ww_provenance *provenance)
 {
     ww_checkout_close(&provenance->checkout);
     ww_commit_free(&provenance->common);
-    json_decref(provenance->piled);
+    json_decref(provenance->first_files);
     json_decref(provenance->undated);
 }

@@ -9,10 +9,10 @@
 
 typedef struct {
     void (*say)(const char *format, ...) WW_PRINTF(1);
-    json_t *said; /* the set of them */
+    json_t *said; /* the set of the remarks so far */
 } ww_remarks;
 
-/* Says it unless it has been said. */
+/* Prints the remark, unless the same one has been printed before. */
 void ww_remark(ww_remarks *remarks, const char *format, ...) WW_PRINTF(2);
 
 #endif

@@ -15,7 +15,7 @@ int ww_reshape_start(ww_reshape *reshape, const ww_strings *labels, const char *
     return ww_axes_parse("--label", labels, reshape->labels, err);
 }
 
-/* Collects in `added` the labels that it did not have yet. */
+/* Collects in `added` the labels that the result did not have yet. */
 static int add_labels(json_t *labels, ww_result *result, json_t *added, ww_err *err)
 {
     const char *axis;

@@ -8,7 +8,7 @@ typedef struct {
     json_t *labels;          /* an object of axes to add */
     const char *policy_axis; /* NULL for none */
     bool axis_found;         /* in any run so far */
-    json_t *other_axes;      /* the set of those seen until then, for the user who mistyped it */
+    json_t *other_axes;      /* the axes seen so far, to suggest one if the name was mistyped */
 } ww_reshape;
 
 /* The caller frees it either way. */

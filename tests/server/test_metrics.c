@@ -4,6 +4,9 @@
 
 #include <stdlib.h>
 
+#include "server/service/webhook/message.h"
+#include "server/store/notices.h"
+
 #define MEMORY "'peak_memory': {'value': %g, 'unit': '%s', 'better': 'lower'}"
 #define TOKENS "'tokens': {'samples': [%g, %g, %g], 'unit': '1/s', 'better': 'higher'}"
 #define AROUND(value) (value) * 0.997, (value), (value)*1.003
@@ -58,6 +61,9 @@ TEST(halved_tokens_a_second_fail_the_check)
     assert_contains(RUN(1, "warpwatch", "check")->out.data, "/s  tokens  llm");
     assert_string_equal(ROWS("SELECT metric, worse, before_ns IS NULL FROM regressions"),
                         "tokens|1|1");
+    assert_contains(RUN(1, "warpwatch", "check", "--markdown")->out.data, "| tokens");
+    assert_contains(RUN(1, "warpwatch", "check", "--junit", "/dev/stdout")->out.data,
+                    "name=\"tokens of llm default on H100\"");
     assert_string_equal(ROWS("SELECT count(*), count(mean_ns) FROM results"), "8|0");
 }
 
@@ -79,6 +85,22 @@ TEST(a_metric_that_has_never_varied_is_exact)
     assert_string_equal(columns(ASK(0, "runs", "--limit", "1"), "runs", "result_count"), "1");
     RUN(0, "warpwatch", "settings", "floor", "5", "--metric", "peak_*");
     assert_changes(ASK(0, "changes"), "metric", "");
+}
+
+TEST(the_webhook_names_the_metric)
+{
+    json_t *group = json_pack("{sssssi}", "commit", "c2", "cause", "unknown", "count", 1);
+
+    import_memory(0, 1, 1000, "B");
+    import_memory(2, 2, 2000, "B");
+    ww_db *db = ww_db_open(WW_DEFAULT_DB, WW_DB_EXISTING, &(ww_err){0});
+    json_t *worst = ww_db_list_worst_unannounced(db, "c2", "unknown", 5, &(ww_err){0});
+    char *body = ww_message_of_group(group, worst, NULL);
+    assert_contains(body, "+100.0% in `peak_memory` `llm` on `H100`");
+    free(body);
+    json_decref(worst);
+    json_decref(group);
+    ww_db_close(db);
 }
 
 TEST(zero_is_a_value)
@@ -190,6 +212,7 @@ int main(void)
         SANDBOXED(halved_tokens_a_second_fail_the_check),
         SANDBOXED(more_tokens_a_second_pass),
         SANDBOXED(a_metric_that_has_never_varied_is_exact),
+        SANDBOXED(the_webhook_names_the_metric),
         SANDBOXED(zero_is_a_value),
         SANDBOXED(a_changed_unit_is_converted_or_refused),
         SANDBOXED(a_metric_without_a_direction_waits_for_a_setting),

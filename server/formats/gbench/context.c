@@ -7,8 +7,8 @@
 #include "core/base/timestamp.h"
 #include "server/formats/convert.h"
 
-/* What can explain a change. Users' other keys, such as a commit's hash, would get the blame for
- * every one. */
+/* The keys that can explain a change. Other keys that users add, such as a commit's hash, would be
+ * blamed for every change. */
 static const char *const environment_keys[] = {"library_version", "library_build_type",
                                                "cpu_scaling_enabled", "compiler", "toolkit"};
 

@@ -46,7 +46,7 @@ static int check_row(const json_t *row, ww_err *err)
     return ww_field_error_in_key("run_type", err);
 }
 
-/* Collects the set of them. */
+/* Checks the rows, and collects the set of their names. */
 static int read_names(const json_t *rows, json_t *names, ww_err *err)
 {
     const json_t *row;
@@ -142,7 +142,7 @@ static int group_rows(const json_t *rows, groups *all, ww_err *err)
     return rc;
 }
 
-/* Names that differ only in their settings need those as axes after all. */
+/* Where two names differ only in settings such as min_time, those settings become axes too. */
 static void name_results(const groups *all, ww_run *run)
 {
     json_t *shared = json_object(); /* for each state, whether several names give it */

@@ -110,7 +110,7 @@ static int take_times(const ww_gbench_rows *rows, ww_result *result, ww_err *err
     return 0;
 }
 
-/* The row whose counters stand for all: the median, or the mean, or the first repetition. */
+/* The row that represents the result: the median, or the mean, or the first repetition. */
 static const json_t *typical_row(const ww_gbench_rows *rows)
 {
     static const char *const preferred[] = {"median", "mean", NULL};

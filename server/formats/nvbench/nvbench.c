@@ -30,8 +30,8 @@ static bool recognizes(const json_t *document)
     return json_object_get(document, "benchmarks") && json_object_get(document, "devices");
 }
 
-/* Drivers have changed their minds about the maker's name. This is the present spelling, so that a
- * series outlasts the upgrade. */
+/* Drivers differ in whether a model's name begins with "NVIDIA". This gives the present spelling,
+ * so that a series continues after a driver upgrade. */
 static char *model_name(const char *name)
 {
     static const char *const without_maker[] = {"Quadro ", "Tesla "};
@@ -137,7 +137,7 @@ static int find_card(const conversion *job, const json_t *state, bool timed_on_h
     return ww_field_error_in_key("device", err);
 }
 
-/* A real is spelt one way, whichever layout it came in. */
+/* A floating-point value gets the same text, whichever layout it came in. */
 static int read_axis(const char *name, const json_t *axis, void *axes, ww_err *err)
 {
     const json_t *value = json_object_get(axis, "value");

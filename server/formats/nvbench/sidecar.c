@@ -12,8 +12,8 @@
 #include "server/formats/nvbench/layout.h"
 #include "server/formats/parts.h"
 
-/* A rerun overwrites sidecars, and may leave one of the same length. Its mean gives it away, unless
- * that is too close to matter. */
+/* A rerun overwrites sidecars, and may leave one of the same length. Its mean then differs from the
+ * JSON's, or else the difference is too small to matter. */
 #define MEAN_TOLERANCE 0.01
 
 enum {

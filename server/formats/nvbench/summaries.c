@@ -126,7 +126,8 @@ static double ns_of(const reading *read, figure which)
     return read->figures[which] > 0 ? ww_shift_decimal(read->figures[which], 9) : NAN;
 }
 
-/* The rate counts everything, but a summary of its own has only what the author gave a column. */
+/* The rate covers all items or bytes, while the named summaries cover only those for which the
+ * author asked for a column. */
 static int64_t amount(const reading *read, figure rate, figure named)
 {
     int64_t count = ww_count_near(read->figures[rate] * read->figures[MEAN]);
