@@ -138,17 +138,49 @@ TEST(a_relative_include_cannot_reach_a_users_file_and_so_is_cached)
     ww_buf_free(&cubin);
 }
 
-int main(void)
+static void fetch_numbered(int number)
+{
+    char *source = ww_format(KERNEL("*p = %d;"), number);
+    ww_buf cubin = {0};
+    ww_err err;
+
+    assert_ok(ww_cached_cubin(source, 80, &cubin, &err), &err);
+    ww_buf_free(&cubin);
+    free(source);
+}
+
+/* A process evicts when it writes its first entry. */
+TEST(a_full_cache_loses_the_entries_that_were_used_longest_ago)
+{
+    setenv("WARPWATCH_CACHE", "cache", 1);
+    fetch_numbered(1);
+    RUN(0, "sh", "-ec",
+        "cd cache; ls > ../used; touch -d 2001-01-01 *.cubin; truncate -s 1M mine.cubin;"
+        "truncate -s 1M $(printf %032d 0).cubin; touch -d 2002-01-01 mine.cubin 0000*.cubin");
+    fetch_numbered(1);
+    setenv("WARPWATCH_CACHE_MB", "1", 1);
+    RUN(0, "/proc/self/exe", "fetch");
+    assert_string_equal(
+        RUN(0, "sh", "-ec", "cd cache; ls $(cat ../used) mine.cubin > ../kept; ls | wc -l")
+            ->out.data,
+        "3\n");
+}
+
+int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_code_hash_follows_the_code_and_nothing_else),
         cmocka_unit_test(a_mistake_in_the_source_shows_the_compilers_words),
         SANDBOXED(the_cache_serves_concurrent_jobs_and_survives_damage),
         SANDBOXED(a_source_that_includes_a_users_file_is_never_stale),
+        SANDBOXED(a_full_cache_loses_the_entries_that_were_used_longest_ago),
         SANDBOXED(a_relative_include_cannot_reach_a_users_file_and_so_is_cached),
     };
     ww_err err;
 
+    (void)argv;
+    if (argc > 1)
+        return fetch_numbered(2), 0;
     if (ww_nvrtc_version(&err))
         return cmocka_run_group_tests(tests, NULL, NULL);
     printf("skipped: %s\n", err.message);

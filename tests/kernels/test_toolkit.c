@@ -104,6 +104,34 @@ TEST(the_harness_says_when_it_passes_over_cuda_home)
         "warning: CUDA_HOME is ignored, since 'new' has no NVRTC 12, which this driver needs");
 }
 
+static int print_cache_key(void)
+{
+    char key[WW_HASH_TEXT_SIZE];
+    ww_hash hash = {0};
+
+    ww_nvrtc_version(&(ww_err){0});
+    ww_nvrtc_fingerprint("#include <cub/block.cuh>", 90, &hash);
+    ww_hash_text(&hash, key);
+    return puts(key) < 0;
+}
+
+TEST(a_header_that_is_updated_in_place_changes_the_key_of_the_cache)
+{
+    install_nvrtc("cuda/lib64", "13");
+    setenv("CUDA_HOME", "cuda", 1);
+    setenv("DRIVER_VERSION", "13000", 1);
+    RUN(0, "sh", "-ec",
+        "mkdir -p cuda/include/cccl/cub; cd cuda/include; touch cuda_fp16.h;"
+        "echo 1 > cccl/cub/block.cuh; touch -d 2001-01-01 cccl/cub/block.cuh");
+    char *before = ww_strdup(RUN(0, "/proc/self/exe", "key")->out.data);
+
+    assert_string_equal(RUN(0, "/proc/self/exe", "key")->out.data, before);
+    RUN(0, "sh", "-ec",
+        "sleep 0.02; cd cuda/include/cccl/cub; echo 2 > block.cuh; touch -d 2001-01-01 block.cuh");
+    assert_string_not_equal(RUN(0, "/proc/self/exe", "key")->out.data, before);
+    free(before);
+}
+
 #define WITH_DRIVER(test) cmocka_unit_test_setup_teardown(test, enter, sandbox_leave)
 
 int main(int argc, char **argv)
@@ -113,9 +141,12 @@ int main(int argc, char **argv)
         WITH_DRIVER(an_nvrtc_that_is_too_new_for_the_driver_is_refused_with_the_remedy),
         WITH_DRIVER(cuda_home_and_its_headers_are_found_in_every_layout),
         WITH_DRIVER(the_harness_says_when_it_passes_over_cuda_home),
+        WITH_DRIVER(a_header_that_is_updated_in_place_changes_the_key_of_the_cache),
     };
 
     if (argc > 1 && !strcmp(argv[1], "choose"))
         return print_choice();
+    if (argc > 1 && !strcmp(argv[1], "key"))
+        return print_cache_key();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

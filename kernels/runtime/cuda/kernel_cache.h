@@ -2,7 +2,8 @@
  *
  * An entry is named after everything that went into it, so none is ever stale. It appears by an
  * atomic rename and ends with its own checksum, so any number of jobs can share the folder. A cache
- * that is damaged or cannot be written costs only the time to compile. */
+ * that is damaged or cannot be written costs only the time to compile. Past $WARPWATCH_CACHE_MB,
+ * the entries that were used longest ago are removed. */
 #ifndef WW_KERNELS_RUNTIME_CUDA_KERNEL_CACHE_H
 #define WW_KERNELS_RUNTIME_CUDA_KERNEL_CACHE_H
 

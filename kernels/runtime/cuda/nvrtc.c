@@ -1,6 +1,7 @@
 #include "kernels/runtime/cuda/nvrtc.h"
 
 #include <dlfcn.h>
+#include <fts.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,6 +49,7 @@ static nvrtc_functions nvrtc;
 static char version[24]; /* empty until the library is open */
 static int release;      /* 1300 for 13.0 */
 static ww_strings include_options;
+static ww_hash headers;     /* of the files in those folders */
 static off_t library_bytes; /* tells patch releases apart, which the version does not */
 static ww_err open_error;
 static char *open_warning;
@@ -114,10 +116,38 @@ static ww_strings options_for(int compute_capability)
     return options;
 }
 
+static int by_name(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+/* Every worker would take a second to read the toolkit's headers. Their sizes and times of change
+ * stand in for their contents: unlike a time of modification, no installer can preserve those. */
+static void hash_headers_once(void)
+{
+    for (size_t i = 0; i < include_options.count; i++) {
+        FTS *tree = fts_open((char *[]){include_options.at[i] + strlen("-I"), NULL},
+                             FTS_LOGICAL | FTS_NOCHDIR, by_name);
+
+        for (const FTSENT *file; tree && (file = fts_read(tree));) {
+            if (file->fts_info != FTS_F)
+                continue;
+            ww_hash_add_text(&headers, file->fts_path);
+            ww_hash_add(&headers, &file->fts_statp->st_size, sizeof file->fts_statp->st_size);
+            ww_hash_add(&headers, &file->fts_statp->st_ctim, sizeof file->fts_statp->st_ctim);
+        }
+        if (tree)
+            fts_close(tree);
+    }
+}
+
 void ww_nvrtc_fingerprint(const char *source, int compute_capability, ww_hash *hash)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     ww_strings inputs = options_for(compute_capability);
 
+    pthread_once(&once, hash_headers_once);
+    ww_hash_add(hash, &headers, sizeof headers);
     ww_hash_add(hash, &library_bytes, sizeof library_bytes);
     ww_strings_add(&inputs, version);
     ww_strings_add(&inputs, source);
