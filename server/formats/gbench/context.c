@@ -1,5 +1,7 @@
 #include "server/formats/gbench/context.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "core/base/alloc.h"
@@ -10,7 +12,15 @@
 /* The keys that can explain a change. Other keys that users add, such as a commit's hash, would be
  * blamed for every change. */
 static const char *const environment_keys[] = {"library_version", "library_build_type",
-                                               "cpu_scaling_enabled", "compiler", "toolkit"};
+                                               "cpu_scaling_enabled"};
+
+/* Projects name these as they like: Kokkos has KOKKOS_COMPILER_GNU and "Driver Version". */
+static const struct {
+    const char *word, *fact;
+} toolchain[] = {
+    {"compiler", "compiler"},    {"toolkit", "toolkit"}, {"cuda_version", "toolkit"},
+    {"cuda version", "toolkit"}, {"driver", "driver"},
+};
 
 /* Old versions wrote local time without its zone. Reading that as UTC gives the same run on every
  * machine. */
@@ -55,6 +65,37 @@ static char *describe_cpu(const json_t *context)
     return ww_buf_take(&name);
 }
 
+/* Every key with the word in its name, as "KEY VALUE"; a key that is just the word gives its value.
+ */
+static void add_matching(const json_t *context, const char *word, ww_buf *text)
+{
+    const char *key;
+    json_t *value;
+
+    json_object_foreach ((json_t *)context, key, value) {
+        char *said = strcasestr(key, word) ? ww_json_scalar_text(value) : NULL;
+        bool is_plain = !strcasecmp(key, word);
+
+        if (said)
+            ww_buf_printf(text, "%s%s%s%s", text->size ? ", " : "", is_plain ? "" : key,
+                          is_plain ? "" : " ", said);
+        free(said);
+    }
+}
+
+static json_t *describe_toolchain(const json_t *context, const char *fact)
+{
+    ww_buf text = {0};
+
+    for (size_t i = 0; i < WW_COUNT(toolchain); i++)
+        if (!strcmp(toolchain[i].fact, fact))
+            add_matching(context, toolchain[i].word, &text);
+    ww_buf_shorten(&text, WW_MAX_NAME / 2);
+    json_t *described = text.size ? ww_json_text(text.data) : NULL;
+    ww_buf_free(&text);
+    return described;
+}
+
 void ww_gbench_read_context(const json_t *context, ww_run *run)
 {
     const char *date = ww_json_member(context, "date");
@@ -65,6 +106,11 @@ void ww_gbench_read_context(const json_t *context, ww_run *run)
     run->environment = json_object();
     for (size_t i = 0; i < WW_COUNT(environment_keys); i++)
         ww_copy_member(run->environment, context, environment_keys[i]);
+    json_object_set_new(run->environment, "compiler", describe_toolchain(context, "compiler"));
+    json_object_set_new(run->environment, "toolkit", describe_toolchain(context, "toolkit"));
+    json_t *driver = describe_toolchain(context, "driver");
+    run->device.driver = ww_strdup(json_string_value(driver));
+    json_decref(driver);
     ww_note_source(run, "program", json_deep_copy(json_object_get(context, "executable")));
     ww_note_source(run, "context", json_deep_copy(context));
 }
