@@ -349,12 +349,19 @@ CREATE TABLE change (
     noise            REAL,
     rival_id         INTEGER REFERENCES series(id),
     new_card         INTEGER NOT NULL CHECK (new_card IN (0, 1)), -- it had not measured the series
-    cause            TEXT NOT NULL CHECK (cause IN ('policy', 'code', 'environment', 'unknown')),
+    cause            TEXT NOT NULL CHECK (cause IN ('policy', 'code', 'work', 'environment',
+                                                    'unknown')),
     policy_diff      TEXT NOT NULL,
     environment_diff TEXT NOT NULL,
     -- Later results no longer bear it out. The row stays, so that its id and triage return with it.
     withdrawn        INTEGER NOT NULL CHECK (withdrawn IN (0, 1)),
     tail             INTEGER NOT NULL DEFAULT 0 CHECK (tail IN (0, 1)), -- in the slowest samples
+    kernel_diff      TEXT,
+    work_diff        TEXT NOT NULL DEFAULT '{}',
+    -- A run of another device, which shows the same change at one commit of this one's range. The
+    -- change is then reported at that commit.
+    pinned_run_id    INTEGER,
+    shown_run_id     INTEGER AS (coalesce(pinned_run_id, run_id)),
     -- Orders changes worst first. Each term outweighs all that follow it, so from 16 on the change
     -- is for the worse and not fixed. The last is its size, below 1.
     severity         REAL AS (16 * (worse AND fixed_run_id IS NULL) + 8 * (kind <> 'outpaced')
@@ -364,6 +371,7 @@ CREATE TABLE change (
 ); -- not STRICT: with a generated column, SQLite 3.37 would refuse a whole number in a REAL column
 CREATE INDEX change_by_series ON change(series_id);
 CREATE INDEX change_by_run ON change(run_id);
+CREATE INDEX change_by_shown_run ON change(shown_run_id);
 CREATE INDEX change_by_severity ON change(severity, run_id, id) WHERE NOT withdrawn;
 -- Holds all that is needed to count what is open.
 CREATE INDEX change_unfixed ON change(run_id, kind, confirmed, id, worse, fixed_run_id, withdrawn)
@@ -401,6 +409,7 @@ INSERT INTO sqlite_stat1 VALUES
     ('change', 'sqlite_autoindex_change_1', '5000 1'),
     ('change', 'change_by_series', '5000 5'),
     ('change', 'change_by_run', '5000 10'),
+    ('change', 'change_by_shown_run', '5000 10'),
     ('change', 'change_by_severity', '5000 1 1 1');
 ANALYZE sqlite_schema;
 
@@ -546,7 +555,8 @@ CREATE VIEW changes AS SELECT
                            ORDER BY run_id DESC LIMIT 1)) AS role,
     change.kind,                          -- 'step', 'failure', 'missing' or 'outpaced'
     git_commit.sha AS "commit",           -- commit_sha again; a word of SQL, so it needs quotes
-    git_commit.sha AS commit_sha,         -- the first commit measured with the change
+    git_commit.sha AS commit_sha,         -- the first commit measured with the change, on this
+                                          -- device or on one that narrows its range to one commit
     git_commit.subject AS commit_subject, place.position AS main_position,
     previous_commit.sha AS previous_commit,
                                           -- the last commit measured without it
@@ -568,7 +578,7 @@ CREATE VIEW changes AS SELECT
     coalesce(result.status, 'missing') AS status,
                                           -- of the result at commit_sha; 'missing' if there is none
     result.message,
-    change.cause,                         -- 'policy', 'code', 'environment' or 'unknown'
+    change.cause,                         -- 'policy', 'code', 'work', 'environment' or 'unknown'
     change.policy_diff,                   -- JSON: {"lookahead.stages": {"old": 3, "new": 1}}
     change.environment_diff,              -- JSON, like policy_diff
     iif(change.confirmed, 'confirmed', 'provisional') AS confidence,
@@ -588,19 +598,23 @@ CREATE VIEW changes AS SELECT
     triage.triaged_by,                    -- the name of the token that it was last triaged with
     change.tail,                          -- 1 if the slowest samples moved more than the level;
                                           -- before and after are then means
-    change.series_id IN (SELECT series_id FROM series_flakiness) AS flaky
+    change.series_id IN (SELECT series_id FROM series_flakiness) AS flaky,
                                           -- 1 if its series is in the view flaky
+    change.kernel_diff,                   -- JSON: json_extract(kernel_diff, '$[0].summary'); '[]'
+                                          -- if the kernels are the same, NULL if that is unknown
+    change.work_diff                      -- JSON, like policy_diff, of bytes and items
 FROM change
 JOIN series ON series.id = change.series_id
 JOIN state ON state.id = series.state_id
 JOIN device ON device.id = series.device_id
-JOIN run ON run.id = change.run_id
+JOIN run ON run.id = change.shown_run_id
 JOIN git_commit ON git_commit.id = run.commit_id
 JOIN main_commit AS place ON place.commit_id = run.commit_id
 LEFT JOIN result ON result.series_id = change.series_id AND result.run_id = change.run_id
 LEFT JOIN run AS previous_run ON previous_run.id = change.previous_run_id
-LEFT JOIN git_commit AS previous_commit ON previous_commit.id = previous_run.commit_id
-LEFT JOIN main_commit AS previous_place ON previous_place.commit_id = previous_run.commit_id
+LEFT JOIN git_commit AS previous_commit ON previous_commit.id =
+    iif(change.pinned_run_id IS NULL, previous_run.commit_id, git_commit.parent_id)
+LEFT JOIN main_commit AS previous_place ON previous_place.commit_id = previous_commit.id
 LEFT JOIN run AS fixed_run ON fixed_run.id = change.fixed_run_id
 LEFT JOIN git_commit AS fixed_commit ON fixed_commit.id = fixed_run.commit_id
 LEFT JOIN series AS rival ON rival.id = change.rival_id

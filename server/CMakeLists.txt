@@ -6,7 +6,8 @@ ww_add_layer(formats USES ww_core_run)
 ww_add_layer(store USES ww_core_db)
 
 ww_add_layer(judge/detect USES ww_core_run)
-ww_add_layer(judge/analysis USES ww_server_judge_detect ww_server_store)
+ww_add_layer(judge/kernels USES ww_core_run)
+ww_add_layer(judge/analysis USES ww_server_judge_detect ww_server_judge_kernels ww_server_store)
 ww_add_layer(judge/reports USES ww_server_judge_analysis)
 ww_add_layer(query USES ww_server_judge_analysis)
 
@@ -16,7 +17,7 @@ ww_add_layer(client USES ww_server_protocol ww_server_judge_reports ww_server_qu
 ww_add_layer(drive/program USES ww_server_formats)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 target_compile_definitions(ww_server_drive_program PRIVATE WW_BIN_TO_LIB="${bin_to_lib}")
-ww_add_layer(drive/ab USES ww_server_drive_program ww_server_judge_reports)
+ww_add_layer(drive/ab USES ww_server_drive_program ww_server_client)
 ww_add_layer(drive/night USES ww_server_drive_program ww_server_client)
 
 ww_add_layer(service/http USES ww_server_protocol PkgConfig::MICROHTTPD)

@@ -24,6 +24,7 @@ static const struct {
     {"pulls", ww_command_pulls, "list the pull requests with their verdicts"},
     {"ab", ww_command_ab, "run two builds alternately and compare them, with no database"},
     {"bisect", ww_command_bisect, "find the commit that made a change"},
+    {"instructions", ww_command_instructions, "show how the machine code of a change differs"},
     {"query", ww_command_query, "answer read-only SQL"},
     {"serve", ww_command_serve, "serve the dashboard and its API"},
     {"triage", ww_command_triage, "acknowledge, ignore or reopen changes"},
@@ -42,7 +43,7 @@ static void print_usage(FILE *out)
           "They come from warpwatch-bench, your own benchmarks, nvbench or Google Benchmark.\n\n",
           out);
     for (size_t i = 0; i < WW_COUNT(commands); i++)
-        fprintf(out, "  %-10s%s\n", commands[i].name, commands[i].summary);
+        fprintf(out, "  %-14s%s\n", commands[i].name, commands[i].summary);
     fputs("\n'warpwatch COMMAND --help' describes a command; 'warpwatch --version' prints the "
           "version.\nThe manual and the examples, with CI jobs, are installed in "
           "share/doc/warpwatch.\n",

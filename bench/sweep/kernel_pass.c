@@ -1,7 +1,19 @@
 #include "bench/sweep/kernel_pass.h"
 
 #include "bench/sweep/interrupt.h"
+#include "core/base/alloc.h"
 #include "core/run/kernels.h"
+
+/* For --kernels only, where no round has told them. */
+static void take_facts(const ww_result *recorded, ww_result *result)
+{
+    result->policy_params = json_incref(recorded->policy_params);
+    result->code_hash = ww_strdup(recorded->code_hash);
+    result->bytes = recorded->bytes;
+    result->items = recorded->items;
+    result->status = recorded->status;
+    result->message = ww_strdup(recorded->message);
+}
 
 /* On a tally of its own, so that a fault under CUPTI costs no result its times. */
 static int record_state(ww_session *session, ww_tally *tally, ww_err *err)
@@ -16,8 +28,8 @@ static int record_state(ww_session *session, ww_tally *tally, ww_err *err)
         ww_result *result = &tally->at[i].result, *recorded = &pass.at[i].result;
 
         result->kernels = json_incref(recorded->kernels);
-        if (!result->policy_params)
-            result->policy_params = json_incref(recorded->policy_params);
+        if (result->status == WW_STATUS_OK && session->settings->args->kernels == WW_KERNELS_ONLY)
+            take_facts(recorded, result);
     }
     ww_tally_free(&pass);
     return rc;

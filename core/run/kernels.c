@@ -78,7 +78,7 @@ bool ww_is_transfer(const json_t *launch)
     return ww_json_is(launch, "name", "memset") || ww_json_is(launch, "name", "memcpy");
 }
 
-static json_t *identity_of(const json_t *launch)
+char *ww_launch_identity(const json_t *launch)
 {
     json_t *hash = json_object_get(launch, "code_hash");
     json_t *attributes = json_object_get(launch, "attributes");
@@ -88,17 +88,9 @@ static json_t *identity_of(const json_t *launch)
     for (size_t i = 0; i < WW_COUNT(counts); i++)
         json_array_append_new(identity,
                               json_integer(json_integer_value(json_object_get(launch, counts[i]))));
-    return identity;
-}
-
-bool ww_same_launch(const json_t *a, const json_t *b)
-{
-    json_t *first = identity_of(a), *second = identity_of(b);
-    bool same = json_equal(first, second);
-
-    json_decref(first);
-    json_decref(second);
-    return same;
+    char *text = ww_json_canonical(identity);
+    json_decref(identity);
+    return text;
 }
 
 bool ww_kernels_fingerprint(const json_t *kernels, char hex[WW_HASH_TEXT_SIZE])
@@ -110,12 +102,10 @@ bool ww_kernels_fingerprint(const json_t *kernels, char hex[WW_HASH_TEXT_SIZE])
     json_array_foreach (kernels, i, launch) {
         if (!json_object_get(launch, "code_hash") && !ww_is_transfer(launch))
             return false;
-        json_t *identity = identity_of(launch);
-        char *text = ww_json_canonical(identity);
+        char *text = ww_launch_identity(launch);
 
         ww_hash_add_text(&hash, text);
         free(text);
-        json_decref(identity);
     }
     ww_hash_text(&hash, hex);
     return json_array_size(kernels) > 0;
@@ -155,7 +145,7 @@ void ww_result_leave_untimed(ww_result *result)
     if (result->status != WW_STATUS_OK)
         return;
     free(result->message);
-    result->message = ww_strdup("only its kernels were recorded");
+    result->message = ww_strdup(WW_UNTIMED_MESSAGE);
     result->status = WW_STATUS_SKIPPED;
     result->summary = ww_summarize(NULL, 0);
     result->samples_ns.count = result->round_sizes.count = 0;

@@ -6,6 +6,8 @@
 #include "core/base/hash.h"
 #include "core/run/run.h"
 
+#define WW_UNTIMED_MESSAGE "it ran only to record its kernels"
+
 enum {
     WW_MAX_LAUNCHES = 10000,              /* of one result */
     WW_MAX_MACHINE_CODE_BYTES = 16 << 20, /* that a recorded run takes along, as base64 */
@@ -18,11 +20,11 @@ int ww_machine_code_check(const json_t *machine_code, ww_err *err);
 /* Whether the entry is a memset or a memcpy, which has no code. */
 bool ww_is_transfer(const json_t *launch);
 
-/* Whether two entries run the same code in the same way. Kernels' names do not count, since they
- * often hold a library's version. */
-bool ww_same_launch(const json_t *a, const json_t *b);
+/* Equal for entries that run the same code in the same way; the caller frees it. Kernels' names do
+ * not count, since they often hold a library's version. */
+char *ww_launch_identity(const json_t *launch);
 
-/* Equal for lists whose entries are the same by ww_same_launch. False, and no fingerprint, for a
+/* Equal for lists whose entries have the same identities. False, and no fingerprint, for a
  * list that is NULL or empty or has a kernel of unknown code. */
 bool ww_kernels_fingerprint(const json_t *kernels, char hex[WW_HASH_TEXT_SIZE]);
 

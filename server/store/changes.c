@@ -10,7 +10,8 @@
 
 const char *const ww_change_kind_names[WW_CHANGE_KIND_COUNT] = {"step", "failure", "outpaced",
                                                                 "missing"};
-const char *const ww_cause_names[WW_CAUSE_COUNT] = {"", "policy", "code", "environment", "unknown"};
+const char *const ww_cause_names[WW_CAUSE_COUNT] = {"",     "policy",      "code",
+                                                    "work", "environment", "unknown"};
 
 static int take_change(sqlite3_stmt *row, void *context, ww_err *err)
 {
@@ -58,16 +59,19 @@ int ww_db_load_changes(ww_db *db, int64_t series, ww_changes *changes, ww_err *e
 int ww_db_save_change(ww_db *db, int64_t series, const ww_change *change, const json_t *cause,
                       ww_err *err)
 {
-    ww_buf policy_diff = {0}, environment_diff = {0};
+    ww_buf policy_diff = {0}, environment_diff = {0}, kernel_diff = {0}, work_diff = {0};
 
     ww_json_print(json_object_get(cause, "policy_diff"), JSON_COMPACT, &policy_diff);
     ww_json_print(json_object_get(cause, "environment_diff"), JSON_COMPACT, &environment_diff);
+    ww_json_print(json_object_get(cause, "work_diff"), JSON_COMPACT, &work_diff);
+    if (json_is_array(json_object_get(cause, "kernel_diff")))
+        ww_json_print_readable(json_object_get(cause, "kernel_diff"), &kernel_diff);
     int rc = ww_sql_run(
         db,
         "REPLACE INTO change (id, series_id, kind, worse, confirmed, gradual, new_card, withdrawn,"
         " previous_run_id, run_id, fixed_run_id, rival_id, before, after, noise, cause,"
-        " policy_diff, environment_diff, tail)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " policy_diff, environment_diff, tail, kernel_diff, work_diff)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         WW_ARGS(ww_arg_text(change->id), ww_arg_int(series),
                 ww_arg_text(ww_change_kind_names[change->kind]), ww_arg_int(change->worse),
                 ww_arg_int(change->confirmed), ww_arg_int(change->gradual),
@@ -76,10 +80,13 @@ int ww_db_save_change(ww_db *db, int64_t series, const ww_change *change, const 
                 ww_arg_nonzero(change->fixed_run), ww_arg_nonzero(change->rival),
                 ww_arg_real(change->before), ww_arg_real(change->after), ww_arg_real(change->noise),
                 ww_arg_text(ww_json_member(cause, "cause")), ww_arg_text(policy_diff.data),
-                ww_arg_text(environment_diff.data), ww_arg_int(change->tail)),
+                ww_arg_text(environment_diff.data), ww_arg_int(change->tail),
+                ww_arg_text(kernel_diff.data), ww_arg_text(work_diff.data)),
         err);
     ww_buf_free(&policy_diff);
     ww_buf_free(&environment_diff);
+    ww_buf_free(&kernel_diff);
+    ww_buf_free(&work_diff);
     return rc;
 }
 
@@ -136,6 +143,7 @@ json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *er
         " commit_subject, previous_commit, commit_count, gradual AS 'gradual:bool', direction,"
         " change, before_ns, after_ns, noise, better_policy, status, message, cause,"
         " policy_diff AS 'policy_diff:json', environment_diff AS 'environment_diff:json',"
+        " kernel_diff AS 'kernel_diff:json', work_diff AS 'work_diff:json',"
         " confidence, state, fixed_commit, tail AS 'tail:bool', flaky AS 'flaky:bool',"
         " note, link, triaged_by, metric, unit, before, after,"
         " worse AS 'worse:bool' FROM changes"

@@ -18,6 +18,7 @@ typedef enum {
     WW_CAUSE_NOT_FOUND_YET,
     WW_CAUSE_POLICY,
     WW_CAUSE_CODE,
+    WW_CAUSE_WORK,
     WW_CAUSE_ENVIRONMENT,
     WW_CAUSE_UNKNOWN,
     WW_CAUSE_COUNT,
@@ -51,7 +52,7 @@ typedef struct {
 /* Appends all of a series' changes, the withdrawn ones too. */
 int ww_db_load_changes(ww_db *db, int64_t series, ww_changes *changes, ww_err *err);
 
-/* `cause` is {cause, policy_diff, environment_diff}. */
+/* `cause` is {cause, policy_diff, kernel_diff, work_diff, environment_diff}. */
 int ww_db_save_change(ww_db *db, int64_t series, const ww_change *change, const json_t *cause,
                       ww_err *err);
 

@@ -21,7 +21,7 @@ json_t *ww_db_list_unannounced(ww_db *db, ww_err *err)
         db,
         "SELECT commit_sha AS 'commit', cause, count,"
         " EXISTS (SELECT 1 FROM git_commit JOIN run ON run.commit_id = git_commit.id"
-        "  JOIN change ON change.run_id = run.id JOIN announced_change ON change_id = change.id"
+        "  JOIN change ON shown_run_id = run.id JOIN announced_change ON change_id = change.id"
         "  WHERE sha = fresh.commit_sha AND change.cause = fresh.cause) AS 'known:bool',"
         " (" LAST_DAY ") - (" LAST_DAY " WHERE sha = fresh.commit_sha) AS age_days"
         " FROM (SELECT commit_sha, cause, count(*) AS count, main_position" UNANNOUNCED
@@ -37,6 +37,7 @@ json_t *ww_db_list_worst_unannounced(ww_db *db, const char *commit, const char *
         "SELECT id, benchmark, axes AS 'axes:json', policy, device, kind, \"commit\","
         " commit_subject, previous_commit, commit_count, gradual AS 'gradual:bool', change, status,"
         " metric, after, message, policy_diff AS 'policy_diff:json',"
+        " cause, kernel_diff AS 'kernel_diff:json', work_diff AS 'work_diff:json',"
         " environment_diff AS 'environment_diff:json'" UNANNOUNCED
         " AND commit_sha = ? AND cause = ?"
         " ORDER BY kind = 'failure' DESC, abs(change) DESC NULLS FIRST, id LIMIT ?",

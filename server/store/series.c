@@ -7,6 +7,9 @@
 #include "core/base/json.h"
 #include "core/db/sql_json.h"
 
+/* A condition on a row of result. */
+#define UNTIMED "status = 'skipped' AND kernel_list_id NOT NULL"
+
 static uint64_t fingerprint(const char *text)
 {
     ww_hash hash = {0};
@@ -39,6 +42,8 @@ static int take_measurement(sqlite3_stmt *row, void *context, ww_err *err)
         .min = ww_column_real(row, 13),
         .stddev = ww_column_real(row, 14),
         .sample_count = ww_column_real(row, 15),
+        .kernels = fingerprint(ww_column_text(row, 16)),
+        .untimed = sqlite3_column_int(row, 17),
     };
     return 0;
 }
@@ -50,7 +55,9 @@ int ww_db_load_measurements(ww_db *db, int64_t series, int64_t first_run, int64_
                        "SELECT series_id, run_id, status, role, policy_params_id, code_hash,"
                        " level, median, mean, spread, round_error,"
                        " (SELECT better FROM series WHERE id = ?1), position NOT NULL,"
-                       " min, stddev, sample_count FROM result"
+                       " min, stddev, sample_count,"
+                       " (SELECT fingerprint FROM kernel_list WHERE id = kernel_list_id),"
+                       " " UNTIMED " FROM result"
                        " WHERE series_id = ?1 AND run_id BETWEEN ?2 AND ?3",
                        WW_ARGS(ww_arg_int(series), ww_arg_int(first_run), ww_arg_int(last_run)),
                        take_measurement, measurements, err);
@@ -162,10 +169,38 @@ json_t *ww_db_describe_result(ww_db *db, int64_t series, int64_t run, ww_err *er
         "SELECT coalesce(role, (SELECT role FROM result WHERE series_id = ?1"
         "  ORDER BY run_id DESC LIMIT 1)) AS role, coalesce(status, 'missing') AS status,"
         " message, policy_params.json AS 'policy_params:json', code_hash,"
+        " (SELECT json FROM kernel_list WHERE id = kernel_list_id) AS 'kernels:json', bytes, items,"
+        " (SELECT name FROM device WHERE id = device_id) AS device,"
         " environment.json AS 'environment:json', driver, card, sm_clock_mhz"
         " FROM run LEFT JOIN result ON series_id = ?1 AND run_id = ?2"
         " LEFT JOIN policy_params ON policy_params.id = policy_params_id"
         " LEFT JOIN environment ON environment.id = environment_id"
         " WHERE run.id = ?2",
         WW_ARGS(ww_arg_int(series), ww_arg_int(run)), err);
+}
+
+int ww_db_is_untimed(ww_db *db, int64_t series, int64_t commit, bool *untimed, ww_err *err)
+{
+    int64_t found = 0;
+    int rc = ww_sql_int(db,
+                        "SELECT 1 FROM series AS own CROSS JOIN series AS other"
+                        " USING (device_id, state_id, policy) CROSS JOIN run"
+                        " CROSS JOIN result ON series_id = other.id AND run_id = run.id"
+                        " WHERE own.id = ? AND commit_id = ? AND " UNTIMED,
+                        WW_ARGS(ww_arg_int(series), ww_arg_int(commit)), &found, err);
+
+    *untimed = found;
+    return rc;
+}
+
+json_t *ww_db_load_machine_code(ww_db *db, const char *code_hash, ww_err *err)
+{
+    json_t *rows = ww_sql_objects(db, "SELECT sm, base64 FROM machine_code WHERE code_hash = ?",
+                                  WW_ARGS(ww_arg_text(code_hash)), err);
+    json_t *code = json_incref(json_array_get(rows, 0));
+
+    if (rows && !code)
+        ww_err_set(err, WW_ERR_NOT_FOUND, "the machine code of '%.80s' is not stored", code_hash);
+    json_decref(rows);
+    return code;
 }

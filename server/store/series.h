@@ -13,6 +13,8 @@ typedef struct {
     ww_role role;
     int64_t params;   /* equal for equal parameters, and 0 where they are not given */
     uint64_t code;    /* likewise */
+    uint64_t kernels; /* likewise, whatever they are called */
+    bool untimed;     /* it is skipped, and only its kernels were recorded */
     ww_better better; /* of its series */
     bool main_metric; /* of its result */
     double level, median, mean, spread, round_error;
@@ -57,8 +59,14 @@ json_t *ww_db_describe_series(ww_db *db, int64_t series, ww_err *err);
 /* Its benchmark's name without the program, for the caller to free; NULL on failure. */
 char *ww_db_plain_name(ww_db *db, int64_t series, ww_err *err);
 
-/* {role, status, message, policy_params, code_hash, environment, driver, card, sm_clock_mhz}. The
- * status is "missing" if the run has no result of the series. */
+/* {role, status, message, policy_params, code_hash, kernels, bytes, items, device, environment,
+ * driver, card, sm_clock_mhz}. The status is "missing" if the run has no result of the series. */
 json_t *ww_db_describe_result(ww_db *db, int64_t series, int64_t run, ww_err *err);
+
+/* Whether a run of `commit` recorded only the kernels of the series' state and policy. */
+int ww_db_is_untimed(ww_db *db, int64_t series, int64_t commit, bool *untimed, ww_err *err);
+
+/* An entry of a run's `machine_code`. Fails as WW_ERR_NOT_FOUND if no run has brought it. */
+json_t *ww_db_load_machine_code(ww_db *db, const char *code_hash, ww_err *err);
 
 #endif

@@ -2,7 +2,7 @@ pkg_check_modules(GBENCH REQUIRED IMPORTED_TARGET benchmark)
 add_executable(staged-gbench staged_gbench.cpp)
 target_link_libraries(staged-gbench PRIVATE PkgConfig::GBENCH Threads::Threads)
 add_executable(staged-nvbench staged_nvbench.c)
-target_link_libraries(staged-nvbench PRIVATE ww_core_base)
+target_link_libraries(staged-nvbench PRIVATE ww_core_cuda)
 
 # Each function story_NAME in these files is a test. ci.slurm is skipped without Slurm.
 foreach(file test_examples test_run)

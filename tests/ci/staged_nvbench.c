@@ -1,8 +1,13 @@
 /* Stands in for an nvbench program, which needs a GPU. Like CUB's, it has one benchmark, "base".
  * It reads its command line as nvbench does, refuses the options that nvbench lacks, and writes its
- * file only at the end. */
+ * file only at the end. With --profile, the state Count=N launches the kernel in N.cubin, if there
+ * is one. */
+#include <dlfcn.h>
+
 #include "core/base/alloc.h"
+#include "core/base/file.h"
 #include "core/base/json.h"
+#include "core/cuda/cuda_driver.h"
 #include "tests/ci/staged.h"
 
 static const char listing[] =
@@ -15,6 +20,7 @@ static const char listing[] =
 static unsigned choices[256] = {0x1e};
 static size_t chosen;
 static const char *output;
+static bool profiles;
 
 static void refuse(const char *word)
 {
@@ -58,6 +64,34 @@ static json_t *summary(const char *tag, const char *type, json_t *value)
                      "value", value);
 }
 
+static void call_driver(const char *name)
+{
+    int (*function)(void) = dlsym(dlopen("libcuda.so.1", RTLD_NOW), name);
+
+    function();
+}
+
+/* The launch before the range stands for those of the set-up. */
+static double profile(int count)
+{
+    char *path = ww_format("%d.cubin", count);
+    void *module, *function;
+    ww_buf cubin = {0};
+    ww_err err;
+
+    if (!ww_file_read(path, 1 << 20, &cubin, &err) && !ww_cuda_init(&err)) {
+        ww_cu.cuModuleLoadData(&module, cubin.data);
+        ww_cu.cuModuleGetFunction(&function, module, "scale");
+        ww_cu.cuLaunchKernel(function, 1, 1, 1, 32, 1, 1, 0, NULL, NULL, NULL);
+        call_driver("cuProfilerStart");
+        ww_cu.cuLaunchKernel(function, (unsigned)count, 1, 1, 256, 1, 1, 0, NULL, NULL, NULL);
+        call_driver("cuProfilerStop");
+    }
+    ww_buf_free(&cubin);
+    free(path);
+    return 1;
+}
+
 static json_t *measure(int count)
 {
     return json_pack(
@@ -65,13 +99,15 @@ static json_t *measure(int count)
         "string", "value", "I8", "name", "Count", "type", "int64", "value",
         json_sprintf("%d", count), "summaries",
         summary("nv/cold/sample_size", "int64", json_string("100")),
-        summary("nv/cold/time/gpu/mean", "float64", json_sprintf("%.9e", staged_seconds(count))),
+        summary("nv/cold/time/gpu/mean", "float64",
+                json_sprintf("%.9e", profiles ? profile(count) : staged_seconds(count))),
         summary("nv/cold/time/gpu/stdev/relative", "float64", json_string("0.004")));
 }
 
 int main(int argc, char **argv)
 {
-    for (int i = 1; i < argc; i += 2)
+    profiles = argc > 1 && !strcmp(argv[1], "--profile");
+    for (int i = 1 + profiles; i < argc; i += 2)
         read_option(argv[i], argv[i + 1]);
     FILE *file = fopen(output ? output : "/dev/null", "w");
     json_t *benchmarks = json_array();

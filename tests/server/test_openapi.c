@@ -217,6 +217,14 @@ static void assert_answer_fits(const char *target, const char *body)
 
 #define STATE "device=H100&benchmark=rle&axes=%7B%22T%22:%22I32%22,%22Elements%22:%2265536%22%7D"
 
+#define WITH_KERNEL(commit, ns, hash)                                                              \
+    "{'format': 'warpwatch-run/1', 'id': '" hash "', 'started_at': '2026-06-01T02:00:00Z',"        \
+    " 'device': {'name': 'B200'}, 'commit': {'sha': '" commit "', 'branch': 'main'},"              \
+    " 'machine_code': {'" hash "': {'sm': 100, 'base64': 'TU9WCg=='}}, 'results': [{'benchmark':"  \
+    " 'k', 'samples_ns': [" #ns "], 'kernels': [{'name': 'k', 'code_hash': '" hash "',"            \
+    " 'code_bytes': 4, 'registers': 8, 'shared_bytes': 0, 'local_bytes': 0, 'blocks': 1,"          \
+    " 'threads': 32, 'blocks_per_sm': 32, 'max_threads_per_sm': 2048, 'attributes': {}}]}]}"
+
 TEST(answers_have_just_the_keys_and_types_that_are_described)
 {
     static const char *const requests[][2] = {
@@ -261,11 +269,16 @@ TEST(answers_have_just_the_keys_and_types_that_are_described)
         {"settings"},
         {"renames", "{'kind': 'benchmark', 'old': 'sort', 'new': 'radix_sort'}"},
         {"renames?benchmark=sort"},
+        {"runs", "[" WITH_KERNEL("c78", 1, "old") "," WITH_KERNEL("c79", 9, "new") "]"},
+        {"run?id=new"},
+        {"pair?device=B200&benchmark=k&axes=%7B%7D&base=c78&commit=c79"},
+        {"instructions?old=old&new=new"},
         {"runs", DOCUMENT("'sha': 'forced', 'branch': 'main', 'ancestors': ['c80']", A_RESULT)},
     };
     const char *path;
     json_t *operations;
 
+    install_nvdisasm();
     write_first_version(WW_DEFAULT_DB);
     fetch_description();
     assert_answer_fits("/healthz", NULL);

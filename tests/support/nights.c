@@ -42,6 +42,8 @@ static ww_result make_result(const made_result *made)
         .policy_params = made->params ? json_from(made->params) : NULL,
         .role = made->role,
         .code_hash = ww_strdup(made->code),
+        .kernels = made->kernels ? json_from(made->kernels) : NULL,
+        .items = made->items,
         .status = made->status,
         .message = ww_strdup(made->message),
     };

@@ -20,6 +20,8 @@ typedef struct {
         WITH_DEVIATION,
         WITH_MEAN_ONLY,
     } detail;
+    const char *kernels; /* JSON with ' for " */
+    int64_t items;
 } made_result;
 
 typedef struct {

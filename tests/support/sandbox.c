@@ -117,3 +117,11 @@ const char *query(const char *db_path, const char *sql)
         last_rows.data[--last_rows.size] = '\0';
     return ww_buf_text(&last_rows);
 }
+
+void install_nvdisasm(void)
+{
+    RUN(0, "mkdir", "bin");
+    write_file("bin/nvdisasm", "#!/bin/sh\nsed 's|.*|  /*0000*/  & ;|' \"$3\"\n");
+    RUN(0, "chmod", "+x", "bin/nvdisasm");
+    setenv("CUDA_HOME", getenv("HOME"), true);
+}

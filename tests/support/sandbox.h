@@ -28,4 +28,8 @@ void start_program(const char *const *argv, ww_process *process);
  * lasts until the next call. */
 const char *query(const char *db_path, const char *sql);
 
+/* Makes the sandbox $CUDA_HOME, with an nvdisasm that takes each line of its input for an
+ * instruction. */
+void install_nvdisasm(void);
+
 #endif

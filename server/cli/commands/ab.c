@@ -40,6 +40,8 @@ static const ww_option options[] = {
      .help = "OLD and NEW are commits, and one command follows them"},
     {"build", WW_OPT_TEXT, offsetof(ab_args, build), "COMMAND",
      .help = "with --commits, builds each in a temporary worktree"},
+    {"changed-only", WW_OPT_FLAG, offsetof(ab_args, plan.changed_only),
+     .help = "time only the states whose kernels differ"},
     {"floor", WW_OPT_CALL, .value = "PERCENT", .call = set_floor,
      .help = "the smallest change to report, instead of 1%"},
     {"fail-on", WW_OPT_CALL, .value = "LIST", .call = add_fail_on,
@@ -103,6 +105,8 @@ static int complete_plan(ab_args *args, const ww_strings *operands, const ww_str
     ww_ab_set_commands(plan, args->commits ? last : operands->at[0], last, arguments);
     if (args->reproduce && !isnan(plan->question.compare.floor))
         return WW_FAIL(err, "give --floor or --reproduce, which goes by its change's size");
+    if (args->reproduce && plan->changed_only)
+        return WW_FAIL(err, "give --changed-only or --reproduce, which times one state");
     if (args->reproduce && !(plan->question.known = ww_known_change_read(args->reproduce, err)))
         return -1;
     if (ww_form_check(&args->form, err) || ww_file_options_check(&args->files, err))

@@ -18,6 +18,7 @@ typedef int ww_command(int argc, char **argv, ww_err *err);
 
 ww_command ww_command_run;
 ww_command ww_command_import;
+ww_command ww_command_instructions;
 ww_command ww_command_push;
 ww_command ww_command_export;
 ww_command ww_command_serve;

@@ -30,6 +30,8 @@ static const ww_option options[] = {
     WW_SOURCE_OPTIONS(run_args),
     {"no-store", WW_OPT_FLAG, offsetof(run_args, plan.no_store),
      .help = "only judge, as for a pull request; that needs no token"},
+    {"changed-only", WW_OPT_FLAG, offsetof(run_args, plan.changed_only),
+     .help = "time only the states whose kernels differ from the base's"},
     {"reruns", WW_OPT_INT, offsetof(run_args, plan.reruns), "N", .initial = "5", .max = 1000,
      .help = "measure what is in doubt again at most this often"},
     {"budget", WW_OPT_INT, offsetof(run_args, plan.budget_s), "SECONDS", .initial = "3600",
@@ -109,6 +111,9 @@ static int choose_shard(run_args *args, ww_err *err)
 {
     ww_night_plan *plan = &args->plan;
 
+    if (plan->changed_only && (plan->measure_into || plan->judge_from))
+        return WW_FAIL(err, "--changed-only needs the history before it measures, so it cannot be "
+                            "divided into shards");
     if (plan->judge_from)
         return plan->measure_into ? WW_FAIL(err, "give --measure-into or --judge-from, not both")
                                   : 0;

@@ -105,6 +105,8 @@ void ww_print_junit(const json_t *report, ww_buf *out)
         tests.skipped += add_case(&tests, entry, "skipped", ww_json_member(entry, "reason"));
     json_array_foreach (json_object_get(report, "skipped"), i, entry)
         tests.skipped += add_case(&tests, entry, "skipped", ww_json_member(entry, "reason"));
+    json_array_foreach (json_object_get(report, "unchanged"), i, entry)
+        tests.skipped += add_case(&tests, entry, "skipped", "the same kernels as at the base");
     json_array_foreach (json_object_get(report, "missing"), i, entry)
         tests.skipped += add_case(&tests, entry, "skipped", "missing from this commit's runs");
     ww_buf_printf(out,

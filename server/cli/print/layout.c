@@ -348,6 +348,30 @@ static void add_missing(ww_layout *layout, const json_t *report, bool complete)
     json_decref(list);
 }
 
+static void add_unchanged(ww_layout *layout, const json_t *report, bool complete)
+{
+    const json_t *list = json_object_get(report, "unchanged");
+
+    if (complete)
+        add_series(layout, "Unchanged: the same kernels as at the base", list, NULL, true);
+    else if (json_array_size(list))
+        *WW_PUSH(&layout->remarks) =
+            remark_on("Unchanged", list, "the same kernels as at the base, so not timed");
+}
+
+static void add_instructions(ww_layout *layout, const json_t *report)
+{
+    const json_t *entry;
+    ww_buf text = {0};
+    size_t i;
+
+    json_array_foreach (json_object_get(report, "instructions"), i, entry) {
+        ww_buf_printf(&text, "%s: %s", ww_json_member(entry, "kernel"),
+                      ww_json_member(entry, "summary"));
+        *WW_PUSH(&layout->remarks) = finish_line(&text);
+    }
+}
+
 static void add_dropped(ww_layout *layout, const json_t *report)
 {
     char *sentence = ww_word_dropped(json_object_get(report, "dropped"));
@@ -419,11 +443,13 @@ static ww_layout lay_out_verdict(const json_t *report, bool complete)
         layout.outcome = ww_format("%zu change%s.", changes, ww_plural(changes));
         return layout;
     }
+    add_instructions(&layout, report);
     add_dropped(&layout, report);
     if (!ww_compares_files(report) && !ww_compares_commands(report))
         add_doubts(&layout, report);
     add_not_judged(&layout, report, complete);
     add_missing(&layout, report, complete);
+    add_unchanged(&layout, report, complete);
     add_advice(&layout, "If this is a new name, join the two histories:",
                json_object_get(report, "rename_commands"));
     add_advice(

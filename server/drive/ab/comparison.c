@@ -4,8 +4,11 @@
 
 #include "core/base/alloc.h"
 #include "core/base/json.h"
+#include "server/client/instructions.h"
 #include "server/drive/ab/pairs.h"
+#include "server/drive/program/changed.h"
 #include "server/drive/program/folder.h"
+#include "server/drive/program/profile.h"
 #include "server/drive/program/signals.h"
 
 typedef struct {
@@ -13,6 +16,7 @@ typedef struct {
     const char *folder;
     ww_selection selection;
     ww_ab_rounds rounds;
+    ww_runs first_round[WW_AB_SIDES]; /* the later ones take their kernels from these */
     size_t undecided;
 } comparison;
 
@@ -44,11 +48,16 @@ static int play_turn(comparison *job, ww_ab_turn turn, ww_err *err)
     ww_program *program = &job->plan->programs[turn.side];
     char *stem = ww_format("%s/%s-%02d", job->folder, program->name, turn.round + 1);
     ww_runs runs = {0};
-    int rc = ww_program_measure(&job->plan->setting, program, &job->selection, stem, &runs, err)
-                 ? WW_FAIL_IN(err, "%s, '%.200s', failed in round %d", program->title,
-                              program->command, turn.round + 1)
-                 : ww_ab_rounds_add(&job->rounds, turn, &runs, err);
 
+    job->selection.without_kernels = turn.round > 0;
+    int rc = ww_program_measure(&job->plan->setting, program, &job->selection, stem, &runs, err);
+    for (size_t i = 0; i < runs.count && turn.round; i++)
+        ww_attach_kernels(&job->first_round[turn.side], &runs.at[i]);
+    rc = rc ? WW_FAIL_IN(err, "%s, '%.200s', failed in round %d", program->title, program->command,
+                         turn.round + 1)
+            : ww_ab_rounds_add(&job->rounds, turn, &runs, err);
+    if (!turn.round)
+        ww_runs_move(&runs, &job->first_round[turn.side]);
     ww_runs_free(&runs);
     free(stem);
     return rc;
@@ -86,11 +95,59 @@ static void narrow_to_undecided(comparison *job, const json_t *report)
     job->selection.series = series;
 }
 
+static int record_both(comparison *job, ww_runs untimed[WW_AB_SIDES], ww_err *err)
+{
+    for (int side = 0; side < WW_AB_SIDES; side++) {
+        ww_program *program = &job->plan->programs[side];
+        char *stem = ww_format("%s/%s", job->folder, program->name);
+        int rc = ww_program_kernels(&job->plan->setting, program, &job->selection, stem,
+                                    &untimed[side], err);
+
+        free(stem);
+        if (rc)
+            return -1;
+    }
+    return 0;
+}
+
+/* Untimed runs are no round. */
+static int add_untimed(ww_ab_rounds *rounds, ww_runs untimed[WW_AB_SIDES], ww_err *err)
+{
+    for (int side = 0; side < WW_AB_SIDES; side++)
+        if (ww_ab_rounds_add(rounds, (ww_ab_turn){side}, &untimed[side], err))
+            return -1;
+    rounds->count = 0;
+    return 0;
+}
+
+/* `verdict` becomes the report if nothing is left to time. */
+static int narrow_to_changed(comparison *job, json_t **verdict, ww_err *err)
+{
+    ww_runs untimed[WW_AB_SIDES] = {0};
+    json_t *report = NULL;
+    int rc = record_both(job, untimed, err);
+
+    if (!rc && untimed[WW_AB_OLD].count && untimed[WW_AB_NEW].count &&
+        (add_untimed(&job->rounds, untimed, err) ||
+         !(report = ww_ab_judge(&job->rounds, &job->plan->question, err))))
+        rc = -1;
+    job->selection.series = ww_changed_series(&untimed[WW_AB_NEW], report);
+    if (job->selection.series && !json_array_size(job->selection.series))
+        *verdict = json_incref(report);
+    json_decref(report);
+    for (int side = 0; side < WW_AB_SIDES; side++)
+        ww_runs_free(&untimed[side]);
+    return rc;
+}
+
 /* Further rounds come in twos, so that each side goes first equally often. */
 static json_t *play_until_decided(comparison *job, ww_err *err)
 {
     const ww_ab_plan *plan = job->plan;
+    json_t *verdict = NULL;
 
+    if (plan->changed_only && (narrow_to_changed(job, &verdict, err) || verdict))
+        return verdict;
     for (int goal = plan->rounds;; goal = WW_MIN(goal / 2 * 2 + 2, plan->max_rounds)) {
         while (job->rounds.count < goal)
             if (play_round(job, err))
@@ -124,6 +181,10 @@ json_t *ww_ab_compare(ww_ab_plan *plan, ww_err *err)
     comparison job = {plan, folder, {known ? json_pack("[O]", known) : NULL, true}};
     json_t *report = folder ? play_until_decided(&job, err) : NULL;
 
+    if (!known)
+        ww_report_instructions(&(ww_source){.db = job.rounds.db}, report);
+    for (int side = 0; side < WW_AB_SIDES; side++)
+        ww_runs_free(&job.first_round[side]);
     ww_ab_rounds_free(&job.rounds);
     json_decref(job.selection.series);
     ww_work_folder_close(folder);

@@ -9,6 +9,7 @@ typedef struct {
     ww_program programs[WW_AB_SIDES];
     ww_program_setting setting;
     int rounds, max_rounds;
+    bool changed_only;
     const char *commits[WW_AB_SIDES]; /* for the report, if the programs were built from commits */
     const char *keep;                 /* a folder, or NULL */
     ww_ab_question question;

@@ -349,7 +349,8 @@ json_t *ww_ab_judge(const ww_ab_rounds *rounds, const ww_ab_question *question, 
     json_t *report = ww_builder_finish(&job.builder, failed);
 
     /* A steady ceiling must not pass a build of which nothing else could be judged. */
-    if (report && job.mattering && !job.mattering_judged)
+    if (report && job.mattering && !job.mattering_judged &&
+        !json_array_size(json_object_get(report, "unchanged")))
         json_object_set_new(report, "outcome", json_string(WW_OUTCOME_NOTHING));
     if (report && question->known)
         conclude_on_known(report, question->known);

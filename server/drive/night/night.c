@@ -5,9 +5,11 @@
 #include "core/base/alloc.h"
 #include "core/base/deadline.h"
 #include "core/base/file.h"
+#include "server/client/instructions.h"
 #include "server/drive/night/delivery.h"
 #include "server/drive/night/doubt.h"
 #include "server/drive/night/shard_folder.h"
+#include "server/drive/program/changed.h"
 #include "server/drive/program/folder.h"
 #include "server/drive/program/signals.h"
 #include "server/formats/convert.h"
@@ -54,20 +56,65 @@ static void keep(night *job, size_t first)
         ww_delivery_add(&job->delivery, &job->runs, first);
 }
 
+/* Asks the history which of the untimed states are unchanged. Where it cannot say, all are timed.
+ */
+static json_t *compare_kernels(night *job, size_t index, ww_runs *untimed)
+{
+    ww_check_request request = job->plan->request;
+    ww_err err = {.message = "its kernels are not recorded"};
+
+    for (size_t i = 0; i < untimed->count; i++) {
+        adopt(job, index, &untimed->at[i]);
+        json_decref(untimed->at[i].machine_code); /* what is unchanged has none that is new */
+        untimed->at[i].machine_code = NULL;
+    }
+    request.runs = untimed;
+    json_t *report = untimed->count ? ww_source_check(job->plan->source, &request, &err) : NULL;
+    if (!report)
+        job->say("timing all of %s: %s", job->plan->suite.at[index].name, err.message);
+    return report;
+}
+
+/* The states that are not timed become a run of their own, which says what they launch. */
+static int measure_changed(night *job, size_t index, const char *stem, ww_runs *runs, ww_err *err)
+{
+    ww_program_setting *setting = &job->plan->setting;
+    ww_program *program = &job->plan->suite.at[index];
+    ww_runs untimed = {0};
+    int rc = ww_program_kernels(setting, program, &(ww_selection){0}, stem, &untimed, err);
+    json_t *report = rc ? NULL : compare_kernels(job, index, &untimed);
+    ww_selection changed = {ww_changed_series(&untimed, report)};
+
+    if (report)
+        job->say("%zu series of %s are unchanged",
+                 json_array_size(json_object_get(report, "unchanged")), program->name);
+    if (!rc && (!changed.series || json_array_size(changed.series)))
+        rc = ww_program_measure(setting, program, &changed, stem, runs, err);
+    ww_keep_unchanged(&untimed, report, runs);
+    ww_runs_move(&untimed, runs);
+    json_decref(changed.series);
+    json_decref(report);
+    return rc;
+}
+
 /* A signal takes effect at the end, when what the program has written is safe. */
 static int measure(night *job, size_t index, const ww_selection *selection)
 {
     ww_program *program = &job->plan->suite.at[index];
     size_t first = job->runs.count;
+    ww_runs runs = {0};
     ww_err err;
+    int rc = -1;
 
     ww_signals_hold();
     char *folder = ww_work_folder_open(NULL, &err);
     char *stem = folder ? ww_format("%s/results", folder) : NULL;
-    int rc =
-        stem ? ww_program_measure(&job->plan->setting, program, selection, stem, &job->runs, &err)
-             : -1;
 
+    if (stem && job->plan->changed_only && !selection->series)
+        rc = measure_changed(job, index, stem, &runs, &err);
+    else if (stem)
+        rc = ww_program_measure(&job->plan->setting, program, selection, stem, &runs, &err);
+    ww_runs_move(&runs, &job->runs);
     for (ww_run *run = job->runs.at + first; run < job->runs.at + job->runs.count; run++) {
         adopt(job, index, run);
         ww_note_source(run, "rerun", selection->series ? json_true() : NULL);
@@ -205,7 +252,9 @@ static json_t *work(night *job)
         measure_all(job);
     json_t *report = job->plan->measure_into || !job->runs.count ? NULL : judge_until_settled(job);
 
-    if (!report)
+    if (report)
+        ww_report_instructions(job->plan->source, report);
+    else
         report = json_object();
     json_object_set_new(report, "reruns", json_integer(job->reruns));
     json_object_set_new(report, "problems", ww_json_texts(&job->problems));

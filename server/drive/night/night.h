@@ -11,7 +11,7 @@ typedef struct {
     ww_program_setting setting;
     ww_commit commit;        /* what was built */
     const ww_source *source; /* the history; NULL for a shard */
-    bool no_store;
+    bool no_store, changed_only;
     const char *measure_into, *judge_from; /* folders, or NULL */
     ww_shard shard;
     int reruns, budget_s; /* the limits on measuring again */

@@ -160,6 +160,13 @@ static void attach_run(const ww_run *profiled, ww_run *run, json_t *kernels, jso
         run->device.driver = ww_strdup(profiled->device.driver);
 }
 
+static bool on_same_card(const ww_run *a, const ww_run *b)
+{
+    if (a->device.uuid && b->device.uuid)
+        return ww_same_text(a->device.uuid, b->device.uuid);
+    return json_equal(index_of_card(a), index_of_card(b));
+}
+
 void ww_attach_kernels(const ww_runs *profiled, ww_run *run)
 {
     json_t *kernels = json_object(), *machine_code = json_object();
@@ -167,12 +174,12 @@ void ww_attach_kernels(const ww_runs *profiled, ww_run *run)
 
     json_object_update(machine_code, run->machine_code);
     for (size_t i = 0; i < profiled->count; i++)
-        if (json_equal(index_of_card(&profiled->at[i]), index_of_card(run)))
+        if (on_same_card(&profiled->at[i], run))
             attach_run(&profiled->at[i], run, kernels, machine_code);
     for (ww_result *result = run->results.at; result < run->results.at + run->results.count;
          result++) {
         ww_series_hash(result, key);
-        if (!result->kernels)
+        if (!result->kernels && result->status != WW_STATUS_SKIPPED)
             result->kernels = json_incref(json_object_get(kernels, key));
     }
     ww_run_take_machine_code(run, machine_code);

@@ -10,6 +10,7 @@
 #include "server/judge/analysis/identity.h"
 #include "server/judge/analysis/refresh.h"
 #include "server/store/accepted.h"
+#include "server/store/pins.h"
 #include "server/store/settings.h"
 
 /* Raise it with any change to what the analysis finds, so that stored runs are judged again. */
@@ -173,6 +174,7 @@ static int work_off_queue(ww_db *db, const ww_analysis_state *state, ww_err *err
     ww_selection selection = {0};
     ww_history history = {0};
     ww_queue queue = {0};
+    ww_ids analysed = {0};
     int64_t series_count;
     int rc = -1;
 
@@ -187,13 +189,17 @@ static int work_off_queue(ww_db *db, const ww_analysis_state *state, ww_err *err
     selection = ww_select_main(&history, INT64_MAX, (size_t)done.series_bound);
     ww_selection_find_suites(&selection);
     rc = 0;
-    for (size_t i = 0; i < queue.count && !rc; i++)
+    for (size_t i = 0; i < queue.count && !rc; i++) {
         rc = analyse_series(db, &selection, &queue.at[i], upgraded, err);
+        *WW_PUSH(&analysed) = queue.at[i].series;
+    }
+    rc = rc ? rc : ww_db_pin_changes(db, &analysed, err);
     if (!rc)
         rc = ww_db_acknowledge_accepted(db, err);
 done:
     ww_selection_free(&selection);
     free(queue.at);
+    free(analysed.at);
     ww_history_free(&history);
     return rc;
 }

@@ -5,10 +5,15 @@
 
 #include "core/base/alloc.h"
 #include "core/base/json.h"
+#include "core/run/kernels.h"
+#include "server/judge/kernels/diff.h"
 #include "server/store/series.h"
 
 /* Unlocked clocks wander by a percent or so from run to run. */
 #define CLOCK_TOLERANCE 0.03
+
+/* Bytes that depend on random input, or that an importer derives from a rate, vary a little. */
+#define WORK_TOLERANCE 0.002
 
 /* What turns the same source into other code: a new code hash is then no fault of the commit. */
 static const char *const toolchain_keys[] = {"toolkit", "compiler"};
@@ -75,17 +80,37 @@ static json_t *diff_environment(json_t *old, json_t *new)
     return diff;
 }
 
-static const char *blame(json_t *old, json_t *new, json_t *environment_diff, bool new_card)
+static json_t *diff_work(json_t *old, json_t *new)
 {
+    static const char *const keys[] = {"items", "bytes"};
+    json_t *diff = json_object();
+
+    for (size_t i = 0; i < WW_COUNT(keys); i++) {
+        double before = json_number_value(json_object_get(old, keys[i]));
+        double after = json_number_value(json_object_get(new, keys[i]));
+
+        if (before > 0 && after > 0 && fabs(after / before - 1) > WORK_TOLERANCE)
+            add_member(diff, "", keys[i], old, new);
+    }
+    return diff;
+}
+
+static const char *blame(json_t *old, json_t *new, json_t *diffs, bool new_card)
+{
+    json_t *environment_diff = json_object_get(diffs, "environment_diff"), *entry;
+    const json_t *kernel_diff = json_object_get(diffs, "kernel_diff");
+    bool other_code = differs(old, new, "code_hash");
     const char *key;
-    json_t *entry;
 
     if (differs(old, new, "policy_params"))
         return "policy";
+    if (json_object_size(json_object_get(diffs, "work_diff")) && !other_code &&
+        ww_only_grids_differ(kernel_diff))
+        return "work";
     for (size_t i = 0; i < WW_COUNT(toolchain_keys); i++)
         if (entry_differs(json_object_get(environment_diff, toolchain_keys[i])))
             return "environment";
-    if (differs(old, new, "code_hash"))
+    if (other_code || json_array_size(kernel_diff))
         return "code";
     /* A card that has measured the old level itself is not what made the new one. */
     json_object_foreach (environment_diff, key, entry)
@@ -96,13 +121,28 @@ static const char *blame(json_t *old, json_t *new, json_t *environment_diff, boo
 
 json_t *ww_compare_results(json_t *old, json_t *new, bool new_card)
 {
-    json_t *policy_diff = json_object(), *environment_diff = diff_environment(old, new);
+    json_t *policy_diff = json_object();
 
     if (differs(old, new, "policy_params"))
         add_difference(policy_diff, "", json_object_get(old, "policy_params"),
                        json_object_get(new, "policy_params"));
-    return json_pack("{sssoso}", "cause", blame(old, new, environment_diff, new_card),
-                     "policy_diff", policy_diff, "environment_diff", environment_diff);
+    json_t *diffs =
+        json_pack("{sn so so so so}", "cause", "policy_diff", policy_diff, "kernel_diff",
+                  ww_diff_kernels(json_object_get(old, "kernels"), json_object_get(new, "kernels"),
+                                  ww_json_member(new, "device")),
+                  "work_diff", diff_work(old, new), "environment_diff", diff_environment(old, new));
+    json_object_set_new(diffs, "cause", json_string(blame(old, new, diffs, new_card)));
+    return diffs;
+}
+
+bool ww_does_the_same(json_t *old, json_t *new)
+{
+    json_t *work_diff = diff_work(old, new);
+    bool same_work = !json_object_size(work_diff);
+
+    json_decref(work_diff);
+    return same_work && !differs(old, new, "policy_params") && !differs(old, new, "code_hash") &&
+           ww_same_kernels(json_object_get(old, "kernels"), json_object_get(new, "kernels"));
 }
 
 json_t *ww_find_cause(ww_db *db, int64_t series, const ww_change *change, ww_err *err)

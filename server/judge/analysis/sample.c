@@ -34,9 +34,12 @@ static ww_code_evidence compare_code(const ww_measurement *before, const ww_meas
 {
     if (before->params && after->params && before->params != after->params)
         return WW_CODE_CHANGED;
-    if (!before->code || !after->code)
-        return WW_CODE_UNKNOWN;
-    return before->code == after->code ? WW_CODE_SAME : WW_CODE_CHANGED;
+    bool has_code = before->code && after->code, has_kernels = before->kernels && after->kernels;
+
+    if ((has_code && before->code != after->code) ||
+        (has_kernels && before->kernels != after->kernels))
+        return WW_CODE_CHANGED;
+    return has_code || has_kernels ? WW_CODE_SAME : WW_CODE_UNKNOWN;
 }
 
 static bool has_new_conditions(const ww_stored_run *before, const ww_stored_run *run,
@@ -65,6 +68,7 @@ void ww_sample_add(const ww_trend *trend, size_t commit, const ww_measurement *r
         const ww_measurement *before = taken->results[taken->count - 1];
 
         point->code = compare_code(before, result);
+        point->same_kernels = point->code == WW_CODE_SAME && before->kernels && result->kernels;
         point->new_conditions =
             has_new_conditions(&runs[before->run], run, point[-1].commit == commit);
     }

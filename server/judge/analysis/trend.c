@@ -155,12 +155,14 @@ static bool may_begin_gap(const ww_trend *trend)
 static int add_absence(ww_db *db, ww_trend *trend, int64_t run, ww_measurement *slot, ww_err *err)
 {
     const ww_measurement *last = ww_trend_newest(trend, trend->commits.count - 1);
-    bool is_news = last->main_metric;
+    int64_t commit = trend->selection->history->runs[run].commit;
+    bool is_news = last->main_metric, untimed = false;
 
-    if (!is_news &&
-        ww_db_has_other_metric(db, trend->series, trend->selection->history->runs[run].commit,
-                               &is_news, err))
+    if (!is_news && (ww_db_has_other_metric(db, trend->series, commit, &is_news, err) ||
+                     ww_db_is_untimed(db, trend->series, commit, &untimed, err)))
         return -1;
+    if (untimed)
+        return 0;
     *slot = (ww_measurement){trend->series,      run,          .status = WW_STATUS_SKIPPED,
                              .role = last->role, .level = NAN, .median = NAN,
                              .mean = NAN};
@@ -184,7 +186,8 @@ static int group_by_commit(ww_db *db, ww_trend *trend, ww_err *err)
                             end < count ? places[results[end].run] : INT64_MAX, &absent_from, err))
             return -1;
         ww_trend_commit commit = pool(trend, &results[first], &results[end - 1]);
-        if (commit.results->status != WW_STATUS_SKIPPED || may_begin_gap(trend))
+        if (commit.results->status != WW_STATUS_SKIPPED ||
+            (may_begin_gap(trend) && !commit.results->untimed))
             *WW_PUSH(&trend->commits) = commit;
         if (!absent_from || !may_begin_gap(trend))
             continue;

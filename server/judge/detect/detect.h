@@ -23,6 +23,7 @@ typedef struct {
     double fastest;     /* the level of its fastest sample, or NAN */
     int card;           /* equal for the results of one card */
     ww_code_evidence code;
+    bool same_kernels; /* all that it launches is known, and is as at the point before */
     /* It repeats the commit of the point before, but on another day or under another driver or
      * toolkit, so a step may lie between the two. */
     bool new_conditions;

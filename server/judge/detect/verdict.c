@@ -87,6 +87,10 @@ ww_judgement ww_judge_cut(const ww_fit *fit, ww_span before, ww_span after)
      * them all. */
     if (verdict == WW_VERDICT_CONFIRMED && runs == 1 && ww_weigh(fit, alone, runs) != verdict)
         verdict = WW_VERDICT_PROVISIONAL;
+    /* When the GPU is given the very same work, one run that is off is more often a disturbance
+     * than a change in host code or data. */
+    if (verdict == WW_VERDICT_CONFIRMED && runs == 1 && fit->points[after.first].same_kernels)
+        verdict = WW_VERDICT_PROVISIONAL;
     return (ww_judgement){evidence, verdict};
 }
 

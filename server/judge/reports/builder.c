@@ -9,6 +9,7 @@
 #include "server/judge/analysis/main_line.h"
 #include "server/judge/reports/accept.h"
 #include "server/store/flaky.h"
+#include "server/store/pins.h"
 
 int ww_builder_start(ww_builder *builder, ww_db *db, const ww_fail_on *fail_on, ww_err *err)
 {
@@ -16,8 +17,8 @@ int ww_builder_start(ww_builder *builder, ww_db *db, const ww_fail_on *fail_on, 
 
     *builder = (ww_builder){db, .fail_on = *fail_on};
     builder->report =
-        json_pack("{snsnsns[]s[]s[]s[]s[]s[]}", "outcome", "commit", "base", "changes", "series",
-                  "not_judged", "skipped", "missing", "in_doubt");
+        json_pack("{snsnsns[]s[]s[]s[]s[]s[]s[]}", "outcome", "commit", "base", "changes", "series",
+                  "not_judged", "skipped", "unchanged", "missing", "in_doubt");
     if (ww_db_load_analysis_state(db, &state, err))
         return -1;
     builder->series_bound = (size_t)state.series_bound;
@@ -59,7 +60,9 @@ static bool is_first_night(const ww_builder *builder, const char *outcome)
 json_t *ww_builder_finish(ww_builder *builder, int rc)
 {
     json_t *report = builder->report, *change;
-    bool compared = json_array_size(json_object_get(report, "series")) && !builder->undecided;
+    bool compared = (json_array_size(json_object_get(report, "series")) ||
+                     json_array_size(json_object_get(report, "unchanged"))) &&
+                    !builder->undecided;
     const char *outcome = compared ? WW_OUTCOME_PASS : WW_OUTCOME_NOTHING;
     size_t i;
 
@@ -225,6 +228,7 @@ static int add_change(ww_builder *builder, const ww_trend *trend, json_t *names,
     add_values(entry, change->before, change->after);
     if (merge_result(entry, ww_db_describe_result(db, trend->series, change->run, err)) ||
         json_object_update_new(entry, ww_find_cause(db, trend->series, change, err)) ||
+        json_object_update_new(entry, ww_db_describe_pin(db, change->id, change->run, err)) ||
         json_object_update_new(entry, ww_db_describe_triage(db, change->id, err)) ||
         ww_db_is_flaky(db, trend->series, &flaky, err))
         return -1;

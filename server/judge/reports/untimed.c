@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "core/base/json.h"
+#include "server/judge/analysis/cause.h"
 #include "server/judge/reports/builder.h"
 
 /* Describes the series' newest result in `runs`, as null if they have none. */
@@ -26,9 +27,42 @@ static json_t *describe_judged(ww_db *db, const ww_trend *trend, const ww_ids *r
     return describe_newest(db, trend->series, runs, err);
 }
 
+static bool has_status(const json_t *result, ww_status status)
+{
+    return ww_json_is(result, "status", ww_status_names[status]);
+}
+
+/* The state can run, but only its kernels were recorded. */
+static bool is_untimed(const json_t *result)
+{
+    return has_status(result, WW_STATUS_SKIPPED) &&
+           json_is_array(json_object_get(result, "kernels"));
+}
+
 static bool is_skip(const json_t *result)
 {
-    return ww_json_is(result, "status", ww_status_names[WW_STATUS_SKIPPED]);
+    return has_status(result, WW_STATUS_SKIPPED) && !is_untimed(result);
+}
+
+static bool is_unchanged(json_t *result, json_t *at_base)
+{
+    return is_untimed(result) && (has_status(at_base, WW_STATUS_OK) || is_untimed(at_base)) &&
+           ww_does_the_same(at_base, result);
+}
+
+/* A result that was not timed has no further metrics, and misses none. */
+static int report_absence(ww_builder *builder, const ww_trend *trend, json_t *names,
+                          const ww_sides *sides, ww_err *err)
+{
+    bool untimed = false;
+
+    if (sides->runs.count &&
+        ww_db_is_untimed(builder->db, trend->series,
+                         builder->history.runs[sides->runs.at[0]].commit, &untimed, err))
+        return -1;
+    if (!untimed)
+        ww_report_entry(builder, "missing", names);
+    return 0;
 }
 
 /* Suites skip the states that make no sense, night after night. Only a new skip is news. */
@@ -54,10 +88,12 @@ int ww_report_untimed(ww_builder *builder, const ww_trend *trend, json_t *names,
         result ? describe_newest(builder->db, trend->series, &sides->base_runs, err) : NULL;
     int rc = at_base ? 0 : -1;
 
-    if (!rc && !json_is_null(result))
+    if (!rc && is_unchanged(result, at_base))
+        ww_report_entry(builder, "unchanged", names);
+    else if (!rc && !json_is_null(result))
         report_result(builder, trend, names, result, at_base);
     else if (!rc && !is_skip(at_base))
-        ww_report_entry(builder, "missing", names);
+        rc = report_absence(builder, trend, names, sides, err);
     json_decref(result);
     json_decref(at_base);
     return rc;

@@ -10,6 +10,7 @@
 enum {
     SHORT_HASH = 8,
     SHORTEST_FULL_HASH = 20,
+    WORDED_KERNELS = 2,
 };
 
 void ww_word_hash(const char *sha, ww_buf *out)
@@ -111,6 +112,38 @@ static void word_diff(json_t *diff, size_t start, ww_buf *out)
     }
 }
 
+static void word_kernels(const json_t *change, size_t start, ww_buf *out)
+{
+    const json_t *diff = json_object_get(change, "kernel_diff");
+    size_t count = json_array_size(diff);
+    bool is_explained =
+        ww_json_is(change, "cause", "policy") || ww_json_is(change, "cause", "code");
+
+    if (json_is_array(diff) && !count && ww_json_is(change, "kind", "step") && !is_explained) {
+        separate(start, out);
+        ww_buf_puts(out, "the device code did not change");
+    }
+    for (size_t i = 0; i < count && i <= WORDED_KERNELS; i++) {
+        const char *summary = ww_json_member(json_array_get(diff, i), "summary");
+
+        separate(start, out);
+        if (i < WORDED_KERNELS)
+            ww_buf_puts(out, summary ? summary : "");
+        else
+            ww_buf_printf(out, "and %zu more", count - i);
+    }
+}
+
+static void word_work(json_t *diff, size_t start, ww_buf *out)
+{
+    if (!json_object_size(diff))
+        return;
+    separate(start, out);
+    ww_buf_puts(out, "the work changed (");
+    word_diff(diff, out->size, out);
+    ww_buf_puts(out, ")");
+}
+
 void ww_word_detail(const json_t *change, ww_buf *out)
 {
     const char *better = ww_json_member(change, "better_policy");
@@ -126,6 +159,8 @@ void ww_word_detail(const json_t *change, ww_buf *out)
         ww_buf_puts(out, "in the slowest samples, shown by the mean");
     }
     word_diff(json_object_get(change, "policy_diff"), start, out);
+    word_work(json_object_get(change, "work_diff"), start, out);
+    word_kernels(change, start, out);
     word_diff(json_object_get(change, "environment_diff"), start, out);
 }
 
@@ -223,7 +258,9 @@ static void word_commands(const json_t *report, ww_buf *out)
     }
     if (fewest < most)
         ww_buf_printf(out, "%lld to ", fewest);
-    ww_buf_printf(out, "%lld interleaved rounds of '%s' (old) and '%s' (new).", most,
+    if (most)
+        ww_buf_printf(out, "%lld interleaved rounds", most);
+    ww_buf_printf(out, "%s of '%s' (old) and '%s' (new).", most ? "" : "The kernels",
                   ww_json_member(json_object_get(report, "base"), "command"),
                   ww_json_member(json_object_get(report, "commit"), "command"));
 }
@@ -348,6 +385,7 @@ void ww_word_outcome(const json_t *report, ww_buf *out)
     size_t not_judged = json_array_size(json_object_get(report, "not_judged"));
     size_t skipped = json_array_size(json_object_get(report, "skipped"));
     size_t missing = json_array_size(json_object_get(report, "missing"));
+    size_t unchanged = json_array_size(json_object_get(report, "unchanged"));
     size_t undecided = json_array_size(json_object_get(report, "undecided"));
 
     if (json_object_get(report, "reproduce")) {
@@ -366,6 +404,8 @@ void ww_word_outcome(const json_t *report, ww_buf *out)
     add_count(", ", counts.suspected, "provisional slowdown", out);
     add_count(", ", counts.others, counts.failing + counts.suspected ? "other change" : "change",
               out);
+    if (unchanged)
+        ww_buf_printf(out, ", %zu unchanged", unchanged);
     if (not_judged)
         ww_buf_printf(out, ", %zu not judged", not_judged);
     if (skipped)

@@ -116,7 +116,8 @@ static int get_change_groups(ww_request *request, ww_err *err)
     const char *order;
 
     if (ww_change_filter_check(&filter, err) ||
-        ww_read_choice(request, "cause", WW_PARAMETERS("policy", "code", "environment", "unknown"),
+        ww_read_choice(request, "cause",
+                       WW_PARAMETERS("policy", "code", "work", "environment", "unknown"),
                        &wanted.cause, err) ||
         ww_read_choice(request, "order", WW_PARAMETERS("worst", "newest"), &order, err) ||
         ww_query_page(request->query, USUAL_GROUPS, MOST_GROUPS, &wanted.page, err) ||

@@ -1,6 +1,7 @@
 /* The routes of verdicts: check, compare, summary and the list of pull requests. */
 #include <math.h>
 
+#include "server/judge/reports/instructions.h"
 #include "server/judge/reports/pulls.h"
 #include "server/judge/reports/summary.h"
 #include "server/protocol/limits.h"
@@ -124,6 +125,19 @@ static int get_pull_requests(ww_request *request, ww_err *err)
                           err);
 }
 
+static int get_instructions(ww_request *request, ww_err *err)
+{
+    const char *old, *new;
+
+    if (ww_query_require(request->query, "old", &old, err) ||
+        ww_query_require(request->query, "new", &new, err))
+        return MHD_HTTP_BAD_REQUEST;
+    json_t *diff = ww_compare_instructions(request->db, old, new, err);
+    if (!diff && err->kind == WW_ERR_UNSUPPORTED)
+        return MHD_HTTP_NOT_IMPLEMENTED;
+    return ww_answer_with(request, diff, err);
+}
+
 const ww_route ww_report_routes[] = {
     {"GET", "/api/v1/check", WW_ACCESS_READ, WW_CONNECTION, get_check,
      WW_PARAMETERS("commit", "commit_sha", "base", "base_sha", "fail_on", "pull_request"),
@@ -140,5 +154,7 @@ const ww_route ww_report_routes[] = {
      WW_WORK_REPORTING},
     {"GET", "/api/v1/pull-requests", WW_ACCESS_READ, WW_CONNECTION, get_pull_requests,
      WW_PARAMETERS("pull_request", "verdicts", "limit", "offset"), WW_WORK_REPORTING},
+    {"GET", "/api/v1/instructions", WW_ACCESS_READ, WW_CONNECTION, get_instructions,
+     WW_PARAMETERS("old", "new"), WW_WORK_REPORTING},
     {0},
 };

@@ -161,7 +161,7 @@ static json_t *list_notes(ww_db *db, int64_t commit, ww_err *err)
 {
     return ww_sql_objects(
         db,
-        "SELECT note, link, count(*) AS count FROM run CROSS JOIN change ON run_id = run.id"
+        "SELECT note, link, count(*) AS count FROM run CROSS JOIN change ON shown_run_id = run.id"
         " CROSS JOIN triage ON change_id = change.id"
         " WHERE commit_id = ? AND NOT withdrawn AND coalesce(note, link) IS NOT NULL"
         " GROUP BY note, link ORDER BY count DESC, note, link",

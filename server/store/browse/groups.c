@@ -17,9 +17,11 @@ enum {
 
 /* What a search looks through. A status is there both as it is stored and as the pages word it. */
 #define CHANGE_TEXT                                                                                \
-    "printf('%s %s %s %s %s %s %s %s %s %s %s %s %s %s %s %s %s', benchmark, " WW_SQL_AXES_TEXT    \
+    "printf('%s %s %s %s %s %s %s %s %s %s %s %s %s %s %s %s %s %s', benchmark, " WW_SQL_AXES_TEXT \
     ","                                                                                            \
     " policy, metric, device, changes.commit_subject, change.kind, direction, confidence, state,"  \
+    " (SELECT group_concat(json_extract(value, '$.kernel'), ' ')"                                  \
+    "  FROM json_each(change.kernel_diff)),"                                                       \
     " change.cause, better_policy, note, message, CASE status WHEN 'ok' THEN ''"                   \
     "  WHEN 'wrong' THEN 'wrong output' WHEN 'timeout' THEN 'timeout timed out' ELSE status "      \
     "END, " FIELDS_OF("change.policy_diff") ", " FIELDS_OF("change.environment_diff") ")"
@@ -38,7 +40,7 @@ enum {
         ww_arg_text((job)->words)
 
 #define GROUP_KEY "SELECT run.commit_id, change.cause, change.kind = 'outpaced' FROM"
-#define CHANGES_OF_RUNS " run CROSS JOIN change ON change.run_id = run.id"
+#define CHANGES_OF_RUNS " run CROSS JOIN change ON shown_run_id = run.id"
 #define IN_THE_GROUP                                                                               \
     CHANGES_OF_RUNS PASSING_THE_FILTER " AND run.commit_id = ?8 AND change.cause = ?9"             \
                                        " AND (change.kind = 'outpaced') = ?10"
@@ -103,7 +105,7 @@ static int find_worst_keys(grouping *job, ww_err *err)
 {
     return ww_sql_each(job->db,
                        GROUP_KEY
-                       " change CROSS JOIN run ON run.id = change.run_id" PASSING_THE_FILTER
+                       " change CROSS JOIN run ON run.id = shown_run_id" PASSING_THE_FILTER
                        " AND severity >= iif(?3 = 'open' AND ?4 = 'slower', 16, 0)"
                        " ORDER BY severity DESC, change.run_id DESC, change.id DESC",
                        WW_ARGS(FILTER_ARGS(job)), take_key, job, err);

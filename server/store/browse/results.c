@@ -129,7 +129,7 @@ static json_t *describe_figures(ww_db *db, ww_result_key result, ww_err *err)
         " iif(metric = 'time', median, NULL) AS median_ns,"
         " iif(metric = 'time', mean, NULL) AS mean_ns, iif(metric = 'time', min, NULL) AS min_ns,"
         " iif(metric = 'time', stddev, NULL) AS stddev_ns,"
-        " bytes, throttled_samples, run.extra AS 'run_extra:json', result.extra AS 'extra:json'"
+        " throttled_samples, run.extra AS 'run_extra:json', result.extra AS 'extra:json'"
         " FROM series, run JOIN git_commit ON git_commit.id = commit_id"
         " LEFT JOIN result ON series_id = ?1 AND run_id = ?2 WHERE series.id = ?1 AND run.id = ?2",
         WW_ARGS(ww_arg_int(result.series), ww_arg_int(result.run)), err);

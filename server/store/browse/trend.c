@@ -259,7 +259,9 @@ static json_t *list_changes(const chart_parts *chart, ww_err *err)
 {
     return ww_sql_objects(
         chart->db,
-        "SELECT changes.id, changes.policy, kind, \"commit\", direction, change, status, cause,"
+        "SELECT changes.id, changes.policy, kind, (SELECT sha FROM change CROSS JOIN run ON"
+        " run.id = run_id CROSS JOIN git_commit ON git_commit.id = commit_id"
+        " WHERE change.id = changes.id) AS 'commit', direction, change, status, cause,"
         " better_policy, confidence, state, changes.metric"
         " FROM series CROSS JOIN changes ON series_id = series.id"
         " WHERE device_id = ?1 AND state_id = ?2 AND main_position BETWEEN ?3 AND ?4"

@@ -1,7 +1,15 @@
 // Short names for the server's JSON. `npm run typecheck` generates the types from docs/openapi.json.
 import type * as api from "../../generated/api";
 
-export type { Api, Change, Pair, Report, Server, Spark } from "../../generated/api";
+export type {
+  Api,
+  Change,
+  KernelDifference,
+  Pair,
+  Report,
+  Server,
+  Spark,
+} from "../../generated/api";
 
 export type Project = api.ProjectAnswer;
 export type PullRequest = api.PullRequest;

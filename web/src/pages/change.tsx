@@ -16,7 +16,8 @@ import { go, linkTo, stateEdits, type View } from "../view";
 
 const causes = {
   policy: "Its policy's parameters changed.",
-  code: "Its compiled code changed.",
+  code: "Its compiled code, or how that is launched, changed.",
+  work: "The work that it is given changed.",
   environment: "The environment changed.",
   unknown: "Nothing that was recorded explains it.",
 };

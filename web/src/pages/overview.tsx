@@ -46,6 +46,7 @@ const filters: [name: string, label: string, options: Option[]][] = [
       any,
       ["policy", "Policy"],
       ["code", "Code"],
+      ["work", "Work"],
       ["environment", "Environment"],
       ["unknown", "Unknown"],
     ],

@@ -32,9 +32,18 @@ export function rangeText({ commit_count, previous_commit, gradual }: Change): s
 }
 
 /** The difference that was taken as the cause. */
-export function evidence({ cause, policy_diff, environment_diff }: Change): string {
+export function evidence({
+  cause,
+  policy_diff,
+  kernel_diff,
+  work_diff,
+  environment_diff,
+}: Change): string {
   if (cause === "policy") return diffText(policy_diff, 2);
-  return cause === "environment" ? diffText(environment_diff, 2) : "";
+  if (cause === "work") return diffText(work_diff, 2);
+  if (cause === "environment") return diffText(environment_diff, 2);
+  if (cause === "code") return kernel_diff?.[0]?.summary ?? "";
+  return kernel_diff?.length === 0 ? "the device code did not change" : "";
 }
 
 /** A default may simply never have been the best, and then it needs no cause. */

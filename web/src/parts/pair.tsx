@@ -19,6 +19,7 @@ import {
 } from "../text/format";
 import { linkTo, stateEdits } from "../view";
 import { Await, Heads, Panel, Table } from "./basics";
+import { KernelDiff } from "./kernels";
 import { Dotted, PolicyName, StateName } from "./names";
 import { Reproduce } from "./reproduce";
 
@@ -102,18 +103,29 @@ function sameness(what: string, before: unknown, after: unknown): string {
   return `${what} ${JSON.stringify(before) === JSON.stringify(after) ? "the same" : "different"}`;
 }
 
+/** For two results with no kernel that is known to differ. */
+function codeText(before: FullResult, after: FullResult, sameKernels: boolean): string {
+  const otherHash = before.code_hash && after.code_hash && before.code_hash !== after.code_hash;
+  if (sameKernels && !otherHash) return "The device code did not change";
+  return sameness("The compiled code is", before.code_hash, after.code_hash);
+}
+
 function Differences({ pair }: { pair: Pair }) {
-  const { before, after, policy_diff, environment_diff } = pair;
+  const { before, after, policy_diff, kernel_diff, work_diff, environment_diff } = pair;
   const names = sidesOf(pair).map((side) => side.name);
-  const [policy, environment] = [policy_diff, environment_diff].map((d) => Object.keys(d).length);
+  const [policy, work, environment] = [policy_diff, work_diff, environment_diff].map(
+    (d) => Object.keys(d).length,
+  );
   const others = before && [
     !policy && sameness("The policy's parameters are", before.policy_params, after.policy_params),
-    sameness("The compiled code is", before.code_hash, after.code_hash),
+    !kernel_diff?.length && codeText(before, after, kernel_diff !== null),
     !environment && "The recorded environment is the same",
   ];
   return (
     <Panel title={before ? "What differs" : "How it ran"}>
       {Boolean(policy) && <PolicyDiff diff={policy_diff} names={names} />}
+      {Boolean(work) && <DiffTable label="Work" diff={work_diff} names={names} />}
+      {kernel_diff && kernel_diff.length > 0 && <KernelDiff diff={kernel_diff} />}
       {Boolean(environment) && (
         <DiffTable label="Environment" diff={environment_diff} names={names} />
       )}
@@ -123,6 +135,7 @@ function Differences({ pair }: { pair: Pair }) {
           : "There is no earlier result to compare with."}
       </p>
       <Fields summary={`All parameters of ${after.policy}`} value={after.policy_params} />
+      <Fields summary="All that it launches" value={after.kernels && { ...after.kernels }} />
       <Fields summary="The whole environment" value={machineFacts(after)} />
     </Panel>
   );

@@ -1,0 +1,35 @@
+// The kernels behind a change.
+import { history, result } from "../fixtures.mjs";
+import { cards, link, shows, visitNew } from "../walk.mjs";
+
+const launch = (code_hash, registers) => ({
+  name: "_ZN3cub11SweepKernelIiEEvv",
+  code_hash,
+  registers,
+  blocks: 100,
+  threads: 256,
+});
+const stepped = (before, after) =>
+  history(1, 12, (night) => [
+    result("default", night < 7 ? 5000 : 9000, {
+      benchmark: "scan",
+      kernels: [night < 7 ? before : after],
+    }),
+  ]);
+
+export default {
+  "a change names its kernel, and says why it has no instructions to show": () =>
+    visitNew(stepped(launch("a", 64), launch("b", 80)), {}, async (page, _, errors) => {
+      await shows(cards(page), "SweepKernel: registers 64 → 80, so 3 blocks fit an SM");
+      await link(cards(page), "scan").click();
+      await shows(page.getByLabel("Kernels that differ"), "occupancy 50% → 38%");
+      await page.getByText("The difference in instructions").click();
+      await shows(page, "the machine code of 'a' is not stored");
+      errors.length = 0; // the 404
+    }),
+
+  "a change with the same kernels says so": () =>
+    visitNew(stepped(launch("a", 64), launch("a", 64)), {}, async (page) => {
+      await shows(cards(page), "the device code did not change");
+    }),
+};
