@@ -1,7 +1,7 @@
 -- The warpwatch database: one SQLite file for each project, in WAL mode.
 --
--- Query the views at the end of this file: their columns stay, while the tables may change between
--- versions. Everything reads in the stock sqlite3 shell, from 3.37 on. Durations are nanoseconds,
+-- Query the views at the end of this file. Later versions keep their columns, but may change the
+-- tables. The stock sqlite3 shell reads everything, from version 3.37 on. Durations are nanoseconds,
 -- and moments are UTC text such as 2026-03-01T02:00:00Z. JSON is compact, with sorted keys, so equal
 -- values are equal text. `PRAGMA application_id` marks the file as warpwatch's, and
 -- `PRAGMA user_version` is the version of this schema.
@@ -10,12 +10,12 @@
 -- one first-parent history, which never has a cycle.
 CREATE TABLE git_commit (
     id        INTEGER PRIMARY KEY,
-    sha       TEXT NOT NULL UNIQUE,              -- or any name that a user gave, or 'unknown'
-    parent_id INTEGER REFERENCES git_commit(id), -- NULL for a root, and where no run has told
-    time      TEXT,                              -- NULL until a run of this very commit tells
+    sha       TEXT NOT NULL UNIQUE,              -- a hash, a name that a user gave, or 'unknown'
+    parent_id INTEGER REFERENCES git_commit(id), -- NULL for a root, or if no run has named it
+    time      TEXT,                              -- NULL until a run of this commit gives it
     subject   TEXT                               -- likewise
 ) STRICT;
-CREATE INDEX git_commit_by_prefix ON git_commit(sha COLLATE NOCASE); -- as LIKE needs it
+CREATE INDEX git_commit_by_prefix ON git_commit(sha COLLATE NOCASE); -- for LIKE
 CREATE INDEX git_commit_by_time ON git_commit(time);
 
 -- A model of GPU or CPU. Its physical cards are told apart by run.card.
@@ -28,7 +28,7 @@ CREATE TABLE device (
 CREATE TABLE state (
     id         INTEGER PRIMARY KEY, -- in order of arrival, so values come as the suite lists them
     benchmark  TEXT NOT NULL, -- the name that users see: plain_name, or PROGRAM/plain_name
-    plain_name TEXT NOT NULL, -- the benchmark's name in its run documents
+    plain_name TEXT NOT NULL, -- the benchmark's name in its run documents, after any rename
     axes       TEXT NOT NULL, -- a JSON object of strings
     axis_order TEXT NOT NULL, -- a JSON array of the axes' names, as its first result listed them
     UNIQUE (benchmark, axes, plain_name)
@@ -57,15 +57,15 @@ CREATE TABLE series (
     policy    TEXT NOT NULL,
     metric    TEXT NOT NULL, -- 'time', or a key of a result's metrics
     unit      TEXT NOT NULL, -- of its first result; the later ones are converted to it
-    -- 'lower', 'higher' or 'none'. The first is what its newest run says. The second is what counts:
-    -- that of the table metric_direction, or else the first.
+    -- Which direction is better: 'lower', 'higher' or 'none'. stated_better is what the newest run
+    -- says. The analysis uses better, which is the same unless metric_direction overrides it.
     stated_better TEXT NOT NULL,
     better        TEXT NOT NULL,
     UNIQUE (device_id, state_id, policy, metric)
 ) STRICT;
 CREATE INDEX series_by_state ON series(state_id);
 
--- Each distinct set of policy parameters, once: results have the same parameters if the ids agree.
+-- Each distinct set of policy parameters is stored once, so equal ids mean equal parameters.
 CREATE TABLE policy_params (
     id   INTEGER PRIMARY KEY,
     json TEXT NOT NULL UNIQUE
@@ -88,29 +88,31 @@ CREATE TABLE machine_code (
     base64    TEXT NOT NULL
 ) STRICT;
 
--- Each distinct environment (toolkit, libraries), once.
+-- Each distinct environment (the toolkit and the libraries) is stored once.
 CREATE TABLE environment (
     id   INTEGER PRIMARY KEY,
     json TEXT NOT NULL UNIQUE
 ) STRICT;
 
--- One execution of a harness: one commit, one card. With its results it holds all that its run
--- document said; NULL is something that the document left out.
+-- One execution of a harness: one commit, one card. Together with its results it holds everything
+-- in its run document. NULL stands for a key that the document left out.
 CREATE TABLE run (
     id             INTEGER PRIMARY KEY,  -- in order of arrival
     uid            TEXT NOT NULL UNIQUE, -- the document's id, or else content_hash
     content_hash   TEXT NOT NULL,        -- of the document without its id
-    outline_hash   TEXT NOT NULL,        -- nor its times: by it a run is known once it is pruned
+    -- This hash also leaves out the times, so that a pruned run is still recognised when its file is
+    -- imported again.
+    outline_hash   TEXT NOT NULL,
     started_at     TEXT NOT NULL,
     commit_id      INTEGER NOT NULL REFERENCES git_commit(id),
     commit_time    TEXT,
     commit_subject TEXT,
-    -- The first of its ancestors, and how many it listed. For a pull request, history starts here
-    -- and not at git_commit.parent_id: what was built may be a merge onto this commit.
+    -- The first of its ancestors, and how many it listed. A pull request may have been built as a
+    -- merge onto this commit, so its history starts here and not at git_commit.parent_id.
     parent_id      INTEGER REFERENCES git_commit(id),
     ancestor_count INTEGER NOT NULL,
     branch         TEXT,
-    pull_request   TEXT,                 -- its number or name; such a run is never main's
+    pull_request   TEXT,                 -- its number or name; such a run is never in main's trend
     dirty          INTEGER NOT NULL CHECK (dirty IN (0, 1)), -- built with uncommitted changes
     device_id      INTEGER NOT NULL REFERENCES device(id),
     device_kind    TEXT,                 -- 'gpu' or 'cpu'
@@ -119,7 +121,7 @@ CREATE TABLE run (
     environment_id INTEGER REFERENCES environment(id),
     shard_index    INTEGER,              -- from 0
     shard_count    INTEGER,
-    shard_suite    TEXT,                 -- equal for shards that were cut from the same states
+    shard_suite    TEXT,                 -- equal for the shards of one suite
     shard_unfinished INTEGER NOT NULL CHECK (shard_unfinished IN (0, 1)), -- it ended early
     extra          TEXT,                 -- JSON: the keys that warpwatch does not know
     default_branch TEXT,                 -- the repository's, according to git or the CI
@@ -187,8 +189,8 @@ CREATE TABLE result (
 CREATE UNIQUE INDEX result_by_run ON result(run_id, position);
 CREATE INDEX result_not_ok ON result(run_id) WHERE status <> 'ok';
 
--- The raw samples of a result that has any. They lie apart, in order of arrival, so that a trend
--- does not read them and old ones can be deleted without touching anything else.
+-- The raw samples of a result that has any. They have their own table, so that a trend does not
+-- read them and old ones can be deleted without touching anything else.
 CREATE TABLE sample_set (
     run_id   INTEGER NOT NULL,
     position INTEGER NOT NULL,
@@ -197,7 +199,7 @@ CREATE TABLE sample_set (
     FOREIGN KEY (run_id, position) REFERENCES result(run_id, position)
 ) STRICT;
 
--- What users have decided: `warpwatch settings`, `warpwatch runs` and `warpwatch triage`.
+-- The next tables hold what users have decided with the commands settings, runs, rename and triage.
 
 CREATE TABLE setting (
     name  TEXT PRIMARY KEY,
@@ -222,7 +224,7 @@ CREATE TABLE metric_direction (
     PRIMARY KEY (pattern, metric_pattern)
 ) STRICT;
 
--- A run that counts for nothing: not its results, its ancestors or its device. Its rows stay.
+-- An excluded run stays stored, but its results, its ancestors and its device count for nothing.
 CREATE TABLE excluded_run (
     run_id INTEGER PRIMARY KEY REFERENCES run(id),
     note   TEXT
@@ -272,8 +274,8 @@ CREATE TABLE notice (
     body TEXT NOT NULL -- JSON
 ) STRICT;
 
--- What the analysis derives from all of the above. A harness only queues work for it; the warpwatch
--- program works that off before it answers. These tables are current while analysis.pending is 0.
+-- The analysis derives the remaining tables from those above. A harness only queues work for it,
+-- which the warpwatch program does before it answers. They are current while analysis.pending is 0.
 
 CREATE TABLE analysis (
     pending      INTEGER NOT NULL CHECK (pending IN (0, 1)),
@@ -293,20 +295,22 @@ CREATE TABLE excluded_series (
 -- The series that wait to be analysed.
 CREATE TABLE analysis_queue (
     series_id INTEGER PRIMARY KEY REFERENCES series(id),
-    since     INTEGER -- the first position on main that is affected; NULL if none is known to be
+    since     INTEGER -- the first position on main that is affected; NULL if that is not known yet
 ) STRICT;
 
 -- The commits of the main branch, measured or not. Commits that a force-push dropped are not here.
 CREATE TABLE main_commit (
     commit_id INTEGER PRIMARY KEY REFERENCES git_commit(id),
     position  INTEGER NOT NULL, -- from 0, oldest first; it shifts when older commits become known
-    -- Shallow clones leave history in pieces. Within one, depths differ by the number of commits.
+    -- Shallow clones leave the history in unconnected pieces. Within one piece, the difference of
+    -- two depths is the number of commits between them.
     piece     INTEGER NOT NULL,
     depth     INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX main_commit_by_position ON main_commit(position);
 
--- The runs that make up the main trend: clean, not excluded, of a main commit, of no pull request.
+-- The runs that make up the main trend. They are clean, not excluded, of a commit of main, and of no
+-- pull request.
 CREATE TABLE main_run (
     run_id INTEGER PRIMARY KEY REFERENCES run(id),
     -- How many of its results jumped since the device's previous commit, and how many could be
@@ -324,8 +328,8 @@ CREATE TABLE series_flakiness (
     failures  INTEGER NOT NULL
 ) STRICT;
 
--- Where the analysis of a long series resumes. The changes before boundary_id are settled: they rest on
--- the results up to settled_id, and stand until one of those changes.
+-- Where the analysis of a long series resumes. The changes before boundary_id were found from the
+-- results up to settled_id, and are not looked for again unless one of those results changes.
 CREATE TABLE checkpoint (
     series_id  INTEGER PRIMARY KEY REFERENCES series(id),
     start_id   INTEGER NOT NULL REFERENCES git_commit(id), -- the first commit to read again
@@ -353,7 +357,8 @@ CREATE TABLE change (
                                                     'unknown')),
     policy_diff      TEXT NOT NULL,
     environment_diff TEXT NOT NULL,
-    -- Later results no longer bear it out. The row stays, so that its id and triage return with it.
+    -- Later results no longer support it. The row stays, so that the change has the same id and
+    -- triage if it is found again.
     withdrawn        INTEGER NOT NULL CHECK (withdrawn IN (0, 1)),
     tail             INTEGER NOT NULL DEFAULT 0 CHECK (tail IN (0, 1)), -- in the slowest samples
     kernel_diff      TEXT,
@@ -373,7 +378,7 @@ CREATE INDEX change_by_series ON change(series_id);
 CREATE INDEX change_by_run ON change(run_id);
 CREATE INDEX change_by_shown_run ON change(shown_run_id);
 CREATE INDEX change_by_severity ON change(severity, run_id, id) WHERE NOT withdrawn;
--- Holds all that is needed to count what is open.
+-- A covering index for counting the open changes.
 CREATE INDEX change_unfixed ON change(run_id, kind, confirmed, id, worse, fixed_run_id, withdrawn)
     WHERE worse AND fixed_run_id IS NULL AND NOT withdrawn;
 
