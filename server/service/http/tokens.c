@@ -68,15 +68,13 @@ static int read_line(char *line, search *wanted, ww_err *err)
 
 static int search_file(const char *path, const char *given, ww_client *client, ww_err *err)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     search wanted = {given, client};
     ww_strings lines = {0};
     ww_buf bytes = {0};
-    int rc = ww_file_read(path, LARGEST_FILE, &bytes, err);
-    const char *text = rc ? "" : ww_buf_text(&bytes);
+    int rc =
+        ww_file_read(path, LARGEST_FILE, &bytes, err) || ww_convert_to_utf8(&bytes, err) ? -1 : 0;
 
-    ww_split(text + (ww_starts_with(text, byte_order_mark) ? strlen(byte_order_mark) : 0), '\n',
-             &lines);
+    ww_split(rc ? "" : ww_buf_text(&bytes), '\n', &lines);
     for (size_t i = 0; i < lines.count; i++) {
         ww_err fault;
 
