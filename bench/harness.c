@@ -3,8 +3,8 @@
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "bench/common/channel.h"
 #include "bench/output/destinations.h"
 #include "bench/output/listing.h"
 #include "bench/plan/declarations.h"
@@ -191,10 +191,11 @@ static int choose_work(const ww_arguments *args, ww_plan *plan, ww_targets *targ
     return ww_keep_shard(args, plan, err);
 }
 
-static int run_plan(const ww_arguments *args, ww_plan *plan, char **argv, ww_err *err)
+static int run_plan(const ww_arguments *args, ww_plan *plan, char **argv, ww_worker_command worker,
+                    ww_err *err)
 {
     ww_targets targets = {0};
-    ww_sweep_settings settings = {args, plan, &targets, argv};
+    ww_sweep_settings settings = {args, plan, &targets, argv, worker};
     ww_runs runs = {0};
 
     if (!args->profile)
@@ -211,7 +212,8 @@ static int run_plan(const ww_arguments *args, ww_plan *plan, char **argv, ww_err
     return code;
 }
 
-static int run_command(ww_arguments *args, ww_plan *plan, int argc, char **argv, ww_err *err)
+static int run_command(ww_arguments *args, ww_plan *plan, int argc, char **argv,
+                       ww_worker_command worker, ww_err *err)
 {
     int parsed = ww_arguments_parse(argc, argv, args, err);
 
@@ -223,19 +225,22 @@ static int run_command(ww_arguments *args, ww_plan *plan, int argc, char **argv,
         return -1;
     if (args->list)
         return ww_list(args, plan, err);
-    return ww_plan_make(args, plan, err) ? -1 : run_plan(args, plan, argv, err);
+    return ww_plan_make(args, plan, err) ? -1 : run_plan(args, plan, argv, worker, err);
 }
 
-int ww_bench_main(const ww_benchmark *benchmarks, size_t count, int argc, char **argv)
+static int run_program(const ww_benchmark *benchmarks, size_t count, int argc, char **argv,
+                       ww_worker_command worker)
 {
     ww_arguments args = {0};
     ww_plan plan = {benchmarks, count};
     ww_err err;
 
     setlocale(LC_NUMERIC, "C"); /* axis values name series, so 0.5 must never become 0,5 */
-    if (ww_getenv(WW_WORKER_VARIABLE))
-        ww_worker_main(benchmarks, count, ww_getenv(WW_WORKER_VARIABLE));
-    int code = run_command(&args, &plan, argc, argv, &err);
+    if (ww_worker_begin()) {
+        ww_worker_serve(benchmarks, count);
+        return EXIT_SUCCESS;
+    }
+    int code = run_command(&args, &plan, argc, argv, worker, &err);
     if (code < 0) {
         char *message = ww_utf8_printable(err.message);
 
@@ -245,4 +250,30 @@ int ww_bench_main(const ww_benchmark *benchmarks, size_t count, int argc, char *
     ww_plan_free(&plan);
     ww_arguments_free(&args);
     return code < 0 ? EXIT_ERROR : code;
+}
+
+void ww_bench_init(void)
+{
+    ww_worker_begin();
+}
+
+int ww_bench_main(const ww_benchmark *benchmarks, size_t count, int argc, char **argv)
+{
+    int code =
+        run_program(benchmarks, count, argc, argv, (ww_worker_command){argv, "/proc/self/exe"});
+
+    if (ww_worker_begin())
+        exit(code); /* so that what follows this call happens only once */
+    return code;
+}
+
+int ww_bench_run(const ww_benchmark *benchmarks, size_t count, int argc, char **argv,
+                 char **worker_command)
+{
+    char *runner = program_invocation_short_name;
+
+    program_invocation_short_name = basename(argv[0]); /* for messages, and for --only */
+    int code = run_program(benchmarks, count, argc, argv, (ww_worker_command){worker_command});
+    program_invocation_short_name = runner;
+    return code;
 }

@@ -1,6 +1,7 @@
 /* The link between the harness and a worker process: one JSON object per line.
  *
- * The harness sends {"tunings": [documents]} once, and then requests for one round of one state:
+ * The harness sends {"gpu": its UUID unless it is the host, "tunings": [documents]} once, and then
+ * requests for one round of one state:
  *
  *   {"benchmark": its index, "axes": {...}, "hot": bool, "check": bool, "keep": bool,
  *    "method": {...}, "policies": [{"id": the harness's number, "row": in the table, "name",
@@ -23,8 +24,7 @@
 
 #include "core/base/json.h"
 
-/* Makes the program a worker. Its value is the channel's descriptor, a comma and the GPU's index.
- */
+/* Makes the program a worker. Its value is the channel's descriptor. */
 #define WW_WORKER_VARIABLE "WARPWATCH_WORKER"
 
 /* Ends that value for a worker that records each policy's kernels in place of timing it. */

@@ -100,12 +100,14 @@ static int blame(ww_session *s, const exchange *x, bool hung, bool was_fresh, ww
 static int start_worker(ww_session *s, ww_err *err)
 {
     const ww_tunings *tunings = s->settings->plan->tunings;
+    const ww_device_info *device = &s->target->info;
 
-    if (ww_worker_start(s->settings->argv, s->target->index, s->machine_code, s->progress,
+    if (ww_worker_start(s->settings->worker, s->target->index, s->machine_code, s->progress,
                         &s->worker, err))
         return -1;
     ww_channel_send(&s->worker.channel,
-                    json_pack("{sO*}", "tunings", tunings ? tunings->documents : NULL));
+                    json_pack("{ss*, sO*}", "gpu", device->is_gpu ? device->uuid : NULL, "tunings",
+                              tunings ? tunings->documents : NULL));
     return 0;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     const ww_plan *plan;
     const ww_targets *targets;
     char **argv;
+    ww_worker_command worker;
 } ww_sweep_settings;
 
 typedef struct {

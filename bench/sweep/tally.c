@@ -100,6 +100,7 @@ static void record_samples(ww_entry *entry, const json_t *event)
     entry->result.items = json_integer_value(json_object_get(event, "items"));
     entry->flops = json_number_value(json_object_get(event, "flops"));
     record_metrics(&entry->result, json_object_get(event, "metrics"));
+    replace_text(&entry->result.message, ww_json_member(event, "message"));
     entry->clock_sum_mhz += mhz;
     entry->clock_rounds += mhz > 0;
     /* The result reports a timeout if any of its rounds had one. */

@@ -17,20 +17,49 @@
 
 #define SLICE_S 0.5
 
-/* Standard output is for the results alone, so whatever a benchmark prints goes to `output_fd`. */
-static int spawn(char **argv, int fd, int output_fd, int device_index, bool records, pid_t *pid,
-                 ww_err *err)
+/* Makes that GPU the worker's device 0, which is where libraries work unless they are told
+ * otherwise. The others stay visible. NULL if nothing need change. */
+static char *put_gpu_first(int index)
 {
-    char *role = ww_format(WW_WORKER_VARIABLE "=%d,%d%s", fd, device_index,
-                           records ? WW_RECORDING_SUFFIX : "");
+    const char *visible = ww_getenv("CUDA_VISIBLE_DEVICES");
+    ww_strings gpus = {0};
+    ww_buf variable = {0};
+
+    if (index <= 0)
+        return NULL;
+    if (visible)
+        ww_split(visible, ',', &gpus);
+    for (int i = 0, count = visible ? 0 : ww_gpu_count(&(ww_err){0}); i < count; i++)
+        *WW_PUSH(&gpus) = ww_format("%d", i);
+    if ((size_t)index < gpus.count) {
+        ww_buf_printf(&variable, "CUDA_VISIBLE_DEVICES=%s", gpus.at[index]);
+        for (size_t i = 0; i < gpus.count; i++)
+            if (i != (size_t)index)
+                ww_buf_printf(&variable, ",%s", gpus.at[i]);
+    }
+    ww_strings_free(&gpus);
+    return variable.data;
+}
+
+/* Standard output is for the results alone, so whatever a benchmark prints goes to `output_fd`. */
+static int spawn(ww_worker_command command, int fd, int output_fd, int device_index, bool records,
+                 pid_t *pid, ww_err *err)
+{
+    ww_strings variables = {0};
+
+    *WW_PUSH(&variables) =
+        ww_format(WW_WORKER_VARIABLE "=%d%s", fd, records ? WW_RECORDING_SUFFIX : "");
     /* Lazy loading would make a first launch wait for the GPU, behind the gate. */
-    const char *variables[] = {
-        role, records || getenv("CUDA_MODULE_LOADING") ? NULL : "CUDA_MODULE_LOADING=EAGER", NULL};
-    int rc = ww_spawn(&(ww_spawning){(const char *const *)argv, "/proc/self/exe", variables,
-                                     output_fd, output_fd, fd, .own_session = true},
+    if (!records && !getenv("CUDA_MODULE_LOADING"))
+        ww_strings_add(&variables, "CUDA_MODULE_LOADING=EAGER");
+    *WW_PUSH(&variables) = put_gpu_first(device_index);
+    *WW_PUSH(&variables) = NULL;
+    int rc = ww_spawn(&(ww_spawning){(const char *const *)command.argv, command.path,
+                                     (const char *const *)variables.at, output_fd, output_fd, fd,
+                                     .own_session = true},
                       pid, err);
 
-    free(role);
+    ww_strings_free(&variables);
     return rc;
 }
 
@@ -41,8 +70,8 @@ static void close_output(ww_worker *worker)
     worker->channel.wake_fd = 0;
 }
 
-int ww_worker_start(char **argv, int device_index, bool records, ww_progress *progress,
-                    ww_worker *worker, ww_err *err)
+int ww_worker_start(ww_worker_command command, int device_index, bool records,
+                    ww_progress *progress, ww_worker *worker, ww_err *err)
 {
     int ends[2], output[2] = {0, STDERR_FILENO};
 
@@ -50,7 +79,7 @@ int ww_worker_start(char **argv, int device_index, bool records, ww_progress *pr
         return WW_FAIL(err, "cannot start a worker: %s", strerror(errno));
     bool passes_on = ww_progress_rewrites(progress) && !pipe2(output, O_CLOEXEC);
     *worker = (ww_worker){.channel = {ends[0], .wake_fd = output[0]}, progress};
-    int rc = spawn(argv, ends[1], output[1], device_index, records, &worker->pid, err);
+    int rc = spawn(command, ends[1], output[1], device_index, records, &worker->pid, err);
     close(ends[1]);
     if (passes_on) {
         close(output[1]);

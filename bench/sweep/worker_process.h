@@ -8,6 +8,11 @@
 #include "bench/common/channel.h"
 #include "bench/sweep/progress.h"
 
+typedef struct {
+    char **argv;
+    const char *path; /* NULL looks argv[0] up in $PATH */
+} ww_worker_command;
+
 /* A zeroed one is not running. */
 typedef struct {
     pid_t pid;
@@ -16,8 +21,8 @@ typedef struct {
 } ww_worker;
 
 /* What it prints goes to standard error: through `progress` where that has a line to clear. */
-int ww_worker_start(char **argv, int device_index, bool records, ww_progress *progress,
-                    ww_worker *worker, ww_err *err);
+int ww_worker_start(ww_worker_command command, int device_index, bool records,
+                    ww_progress *progress, ww_worker *worker, ww_err *err);
 
 /* Lets it finish for up to `patience_s`, then kills it, and waits. Appends to `how`, unless that is
  * NULL, how it ended. Does nothing if it is not running. */

@@ -55,14 +55,17 @@ void ww_tell_samples(ww_listener listener, const ww_state *state, const ww_trial
     json_t *measured = json_pack(
         "{so*, sI, sI, so, so, sf, ss*}", "fields",
         trial->policy ? ww_policy_to_json(state->benchmark->policy_type, trial->policy) : NULL,
-        "bytes", (json_int_t)state->bytes, "items", (json_int_t)state->items, "samples",
-        list_of(&trial->samples.ns, trial->repeats), "throttled",
-        list_of(&trial->throttled, trial->repeats), "sm_clock_mhz", mhz, "stop_reason",
+        "bytes", (json_int_t)(trial->bytes ? trial->bytes : state->bytes), "items",
+        (json_int_t)state->items, "samples", list_of(&trial->samples.ns, trial->repeats),
+        "throttled", list_of(&trial->throttled, trial->repeats), "sm_clock_mhz", mhz, "stop_reason",
         trial->stop_reason);
 
     json_object_set(event, "kernels", trial->kernels);
     json_object_update(event, measured);
-    json_object_set_new(event, "flops", json_real(state->flops));
+    json_object_set_new(event, "flops", json_real(trial->flops ? trial->flops : state->flops));
+    if (trial->synchronizes)
+        json_object_set_new(event, "message",
+                            json_string("it waits for the GPU, so its time includes the host's"));
     json_object_set_new(event, "metrics", list_metrics(state, trial));
     json_decref(measured);
     listener.send(listener.context, event);

@@ -4,6 +4,7 @@
 #include "bench/worker/sampler.h"
 #include "bench/worker/trials.h"
 #include "core/base/alloc.h"
+#include "kernels/runtime/host/host_device.h"
 
 enum {
     /* On one stream, times alternate slowly between two levels about 1 µs apart. */
@@ -129,6 +130,9 @@ static int launch_once(round_run *run, ww_trial *trial, bool *wrong)
 
     (void)wrong;
     ww_tell_busy(run->listener, trial->ids, "launching", 1);
+    if (ww_state_reset(run->state, trial, &run->err))
+        return -1;
+    double start_s = ww_host_clock_s();
     device->launch_hash = &launched;
     int rc = ww_state_launch(run->state, trial, &run->err);
     device->launch_hash = NULL;
@@ -136,7 +140,9 @@ static int launch_once(round_run *run, ww_trial *trial, bool *wrong)
         ww_hash_text(&launched, text);
         trial->code_hash = ww_strdup(text);
     }
-    return rc ? -1 : ww_device_synchronize(device, &run->err);
+    rc = rc ? -1 : ww_device_synchronize(device, &run->err);
+    trial->launch_s = ww_host_clock_s() - start_s;
+    return rc;
 }
 
 /* The first launch may also tune or initialise, as those of Triton and cuBLAS do. */
@@ -294,6 +300,7 @@ int ww_run_round(ww_device *device, const ww_benchmark *benchmarks, const json_t
 
     json_array_foreach (json_object_get(request, "policies"), i, requested)
         json_array_append(run.ids, json_object_get(requested, "id"));
+    device->keeps_streams |= run.state->benchmark->keeps_streams;
     int rc = set_up_and_measure(&run);
     json_t *done = ww_done_event(run.state);
     if (!rc && run.keeps && run.state->is_set_up)

@@ -10,6 +10,10 @@
 /* Slow work gets shorter bursts, so that the harness hears from the worker regularly. */
 #define MAX_BURST_S 0.05
 
+/* The gate gives up in time, since work that synchronises would wait for it forever. */
+#define MIN_GATE_S 0.02
+#define MAX_GATE_S 2.0
+
 static int misuse(ww_state *state, const char *message, ww_err *err)
 {
     ww_err_set(err, WW_ERR_FAILED, "%s", message);
@@ -18,8 +22,7 @@ static int misuse(ww_state *state, const char *message, ww_err *err)
 
 static int start_timer(ww_state *state, ww_err *err)
 {
-    ww_timer_mode mode = {.cold = !state->hot,
-                          .gated = !state->benchmark->synchronizes && !state->method.no_gate};
+    ww_timer_mode mode = {!state->hot, state->gate_s};
 
     if (state->timer != WW_TIMER_READY)
         return misuse(state, "a launch may start the timer only once, and only if 'timed_by_hand'",
@@ -49,10 +52,16 @@ int ww_state_stop_timer(ww_state *state, ww_err *err)
     return state->device->ops->stop_timer(state->device, err);
 }
 
+static bool may_gate(const ww_state *state)
+{
+    return !state->benchmark->synchronizes && !state->method.no_gate;
+}
+
 int ww_warm_up_timer(ww_state *state, ww_err *err)
 {
     double ns;
 
+    state->gate_s = may_gate(state) ? MIN_GATE_S : 0;
     state->timer = WW_TIMER_READY;
     int rc = start_timer(state, err) || ww_state_stop_timer(state, err) ||
              state->device->ops->read_timer(state->device, &ns, err);
@@ -84,6 +93,8 @@ static int queue_sample(ww_state *state, ww_trial *trial, int launches, ww_err *
 
 int ww_record_launch(ww_state *state, ww_trial *trial, ww_err *err)
 {
+    if (ww_state_reset(state, trial, err))
+        return -1;
     state->timer = WW_TIMER_RECORDING;
     ww_recorder_start();
     int rc = ww_state_launch(state, trial, err);
@@ -96,17 +107,39 @@ int ww_record_launch(ww_state *state, ww_trial *trial, ww_err *err)
     return rc ? -1 : ww_device_synchronize(state->device, err);
 }
 
-static int take_sample(ww_state *state, ww_trial *trial, double *ns, ww_err *err)
+/* `ns` is NAN if the gate gave up before all was queued. */
+static int try_sample(ww_state *state, ww_trial *trial, int launches, double gate_s, double *ns,
+                      ww_err *err)
 {
-    int launches = state->hot && !is_timed_by_hand(state, trial) ? state->method.batch_size : 1;
     ww_err later;
 
+    if (ww_state_reset(state, trial, err))
+        return -1;
+    state->gate_s = fmin(gate_s, MAX_GATE_S);
     state->timer = WW_TIMER_READY;
     int rc = queue_sample(state, trial, launches, err);
     if (state->timer != WW_TIMER_READY &&
         state->device->ops->read_timer(state->device, ns, rc ? &later : err))
         rc = -1;
     state->timer = WW_TIMER_OFF;
+    return rc;
+}
+
+/* A launch that outlasts the gate once may have lost the CPU. One that also outlasts a much longer
+ * gate is waiting for the GPU, and is timed without a gate from then on. */
+static int take_sample(ww_state *state, ww_trial *trial, double *ns, ww_err *err)
+{
+    int launches = state->hot && !is_timed_by_hand(state, trial) ? state->method.batch_size : 1;
+    bool gated = may_gate(state) && !trial->synchronizes;
+    double gate_s = gated ? MIN_GATE_S + 3 * launches * trial->launch_s : 0;
+    int rc = try_sample(state, trial, launches, gate_s, ns, err);
+
+    if (!rc && isnan(*ns))
+        rc = try_sample(state, trial, launches, 5 * gate_s, ns, err);
+    if (!rc && isnan(*ns)) {
+        trial->synchronizes = true;
+        rc = try_sample(state, trial, launches, 0, ns, err);
+    }
     *ns = fmax(*ns, 1) / launches;
     return rc;
 }
@@ -160,7 +193,8 @@ int ww_sample_burst(ww_state *state, ww_trial *trial, ww_err *err)
     double ns[WW_SAMPLES_PER_BURST] = {0};
     size_t count = 0;
 
-    if (state->hot && ww_state_launch(state, trial, err)) /* another policy has had the cache */
+    /* Another policy has had the cache. */
+    if (state->hot && (ww_state_reset(state, trial, err) || ww_state_launch(state, trial, err)))
         return -1;
     do {
         if (take_sample(state, trial, &ns[count++], err))

@@ -58,6 +58,13 @@ int ww_state_call(ww_state *state, ww_trial *trial, ww_hook hook, ww_err *err)
     return rc ? -1 : 0;
 }
 
+int ww_state_reset(ww_state *state, ww_trial *trial, ww_err *err)
+{
+    bool is_ceiling = trial->row->role == WW_ROLE_CEILING;
+
+    return ww_state_call(state, trial, is_ceiling ? NULL : state->benchmark->reset, err);
+}
+
 int ww_state_launch(ww_state *state, ww_trial *trial, ww_err *err)
 {
     ww_hook own = trial->row->launch;
@@ -90,6 +97,11 @@ static bool require(ww_state *state, bool holds, const char *function, const cha
 static bool in_set_up(ww_state *state, const char *function)
 {
     return require(state, !state->is_set_up, function, "belongs in 'set_up'");
+}
+
+static bool in_prepare(const ww_state *state)
+{
+    return state->trial && !state->trial->is_prepared;
 }
 
 static bool has_policy(ww_state *state, const char *function)
@@ -163,14 +175,20 @@ void ww_state_set_items(ww_state *state, uint64_t items)
 
 void ww_state_set_bytes(ww_state *state, uint64_t bytes)
 {
-    if (in_set_up(state, __func__))
-        state->bytes = WW_MIN(bytes, INT64_MAX);
+    bytes = WW_MIN(bytes, INT64_MAX);
+    if (in_prepare(state))
+        state->trial->bytes = bytes;
+    if (in_prepare(state) ? !state->bytes : in_set_up(state, __func__))
+        state->bytes = bytes;
 }
 
 void ww_state_set_flops(ww_state *state, double flops)
 {
-    if (in_set_up(state, __func__) &&
-        require(state, flops >= 0 && flops < 1e24, __func__, "needs a count from 0 to 1e24"))
+    if (!require(state, flops >= 0 && flops < 1e24, __func__, "needs a count from 0 to 1e24"))
+        return;
+    if (in_prepare(state))
+        state->trial->flops = flops;
+    if (in_prepare(state) ? !state->flops : in_set_up(state, __func__))
         state->flops = flops;
 }
 

@@ -21,7 +21,11 @@ typedef struct {
     json_t *kernels;           /* only in a worker that records them */
     unsigned repeats;          /* of the work in a launch; 0 counts as 1 */
     void *copy_from, *copy_to; /* for the copy ceiling */
+    uint64_t bytes;            /* 0 for the state's */
+    double flops;              /* likewise */
     bool is_prepared, is_skipped;
+    bool synchronizes; /* as found while sampling */
+    double launch_s;   /* how long its latest untimed launch took to finish */
 
     ww_stopping samples;
     ww_samples throttled;
@@ -82,6 +86,7 @@ struct ww_state {
     } temporaries;
 
     ww_timer_phase timer;
+    double gate_s; /* of the sample that is being taken */
     ww_err misuse; /* the first mistake of the running hook; an empty message if none */
 };
 
@@ -97,7 +102,8 @@ int ww_state_misused(ww_state *state, const ww_err *err);
 /* Calls a hook, unless it is NULL, for `trial`, which may be NULL. */
 int ww_state_call(ww_state *state, ww_trial *trial, ww_hook hook, ww_err *err);
 
-/* Calls the trial's `launch`. */
+/* These call the trial's `reset` and `launch`. */
+int ww_state_reset(ww_state *state, ww_trial *trial, ww_err *err);
 int ww_state_launch(ww_state *state, ww_trial *trial, ww_err *err);
 
 /* Frees the trials, and the buffers that they own. */

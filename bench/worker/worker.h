@@ -4,9 +4,11 @@
 
 #include <warpwatch/bench.h>
 
-/* Serves requests until the harness closes the channel, and then ends the process, so that what
- * follows ww_bench_main happens only once. `variable` is the value of WW_WORKER_VARIABLE. */
-_Noreturn void ww_worker_main(const ww_benchmark *benchmarks, size_t count, const char *variable);
+/* Whether this process is a worker. The first call takes up that role. */
+bool ww_worker_begin(void);
+
+/* Serves requests until the harness closes the channel. After a fault it ends the process. */
+void ww_worker_serve(const ww_benchmark *benchmarks, size_t count);
 
 /* `index` is a GPU's, or WW_HOST_INDEX. */
 ww_device *ww_worker_open_device(int index, ww_err *err);

@@ -70,7 +70,7 @@ typedef struct {
     size_t data_size;        /* of the hooks' `data`, which starts zeroed */
     size_t policy_data_size; /* of ww_state_policy_data, likewise */
 
-    bool synchronizes;  /* `launch` waits for the GPU, so the stream must not be held for it */
+    bool synchronizes;  /* `launch` waits for the GPU; this saves the time to find that out */
     bool timed_by_hand; /* `launch` calls ww_state_start_timer and ww_state_stop_timer, once */
 
     ww_hook set_up;    /* for each state in each round: allocates and fills the buffers */
@@ -86,11 +86,29 @@ typedef struct {
      * many items as the largest value on an axis of powers of two, or else on an axis of
      * integers. */
     double (*launch_ns)(ww_state *state);
+
+    /* Called outside the timer, before each sample and each untimed launch of every policy but a
+     * ceiling. It restores what `launch` changes, or tells a library of a new stream. */
+    ww_hook reset;
+
+    /* For a library that remembers the streams that it has seen, as a caching allocator does: those
+     * that the harness has finished with are not destroyed. */
+    bool keeps_streams;
 } ww_benchmark;
 
 /* Returns the exit code. Each round is measured by running the program again, so the code before
  * this call runs in every round, and must produce the same benchmarks each time. */
 int ww_bench_main(const ww_benchmark *benchmarks, size_t count, int argc, char **argv);
+
+/* As ww_bench_main, for a program that something else runs, such as an interpreter. `argv` has the
+ * program's name and the harness's options, and `worker_command`, up to a NULL, starts the program
+ * again. This returns in a worker too, and the caller must then exit with the code. */
+int ww_bench_run(const ww_benchmark *benchmarks, size_t count, int argc, char **argv,
+                 char **worker_command);
+
+/* A program that uses CUDA before either of those calls this first. Otherwise, the kernels that it
+ * has loaded by then are recorded without their machine code. */
+void ww_bench_init(void);
 
 /* The value on an axis. Asking for one that is absent, or of another kind, fails the hook. */
 int64_t ww_state_int(ww_state *state, const char *axis);
@@ -104,12 +122,13 @@ ww_device *ww_state_device(const ww_state *state);
 void *ww_state_stream(const ww_state *state);
 
 /* Call these in `set_up`. They give the items that one launch handles, and the bytes that it reads
- * plus those that it writes. */
+ * plus those that it writes. `prepare` may give the bytes for its policy; a policy without any then
+ * has those of the first. */
 void ww_state_set_items(ww_state *state, uint64_t items);
 void ww_state_set_bytes(ww_state *state, uint64_t bytes);
 
-/* Call this in `set_up`. It gives the floating-point operations of one launch. Their rate follows
- * from the time, so it is shown as the metric `flops`, and not judged. */
+/* Gives the floating-point operations of one launch, in the same way as the bytes. Their rate
+ * follows from the time, so it is shown as the metric `flops`, and not judged. */
 void ww_state_set_flops(ww_state *state, double flops);
 
 /* Call this in `set_up`. For a policy type with algorithms, the selector chooses a tuning by this

@@ -55,6 +55,7 @@ typedef struct {
     bool (*applies)(const void *policy);
 
     bool gpu_only; /* it means nothing on the host, so the tuner leaves it alone there */
+    bool numeric;  /* its `choices` are numbers, such as "128", so JSON has them without quotes */
 } ww_policy_field;
 
 /* The first two values of a row whose key is its member's name. */

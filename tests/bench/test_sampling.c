@@ -1,6 +1,7 @@
 /* Stopping and throttling, on made-up times and clocks. */
 #include "tests/support/test.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "bench/common/tables.h"
@@ -53,10 +54,25 @@ TEST(entropy_needs_more_samples_for_a_wider_distribution)
 /* A card whose clock follows a script, one reading for each turn. It is slow while that is low. */
 static const ww_clock_reading *script;
 
+/* How many gated samples are still to outlast their gate. */
+static int blocked_samples;
+static bool is_gated;
+
+static int start_scripted_timer(ww_device *device, ww_timer_mode mode, ww_err *err)
+{
+    (void)device, (void)err;
+    is_gated = mode.gate_s > 0;
+    return 0;
+}
+
 static int read_scripted_time(ww_device *device, double *ns, ww_err *err)
 {
     (void)device, (void)err;
-    *ns = 2e6 / script->sm_mhz;
+    *ns = 2e6 / script->sm_mhz + (is_gated ? 0 : 5000);
+    if (is_gated && blocked_samples) {
+        blocked_samples--;
+        *ns = NAN;
+    }
     return 0;
 }
 
@@ -104,6 +120,7 @@ static ww_run measure_launch(ww_hook launch, const ww_clock_reading *readings, d
     ww_device *device = ww_device_open_host(1, &err);
     ww_device_ops ops = *device->ops;
 
+    ops.start_timer = start_scripted_timer;
     ops.read_timer = read_scripted_time;
     ops.read_clock = read_scripted_clock;
     device->ops = &ops;
@@ -174,6 +191,30 @@ TEST(a_result_with_only_throttled_samples_keeps_them_and_says_so)
     ww_run_free(&run);
 }
 
+TEST(a_launch_that_outlasts_the_gate_once_stays_gated)
+{
+    blocked_samples = 2; /* the first is the timer's warm-up */
+    ww_run run = measure_with_clocks((ww_clock_reading[]){{2000, 2000}, {0}}, 100);
+    ww_summary summary = ww_result_summary(run.results.at);
+
+    assert_true(summary.sample_count == 16 && summary.mean_ns == 1000);
+    assert_null(run.results.at->message);
+    ww_run_free(&run);
+}
+
+TEST(a_launch_that_waits_for_the_gpu_is_timed_without_the_gate_and_says_so)
+{
+    blocked_samples = 100;
+    ww_run run = measure_with_clocks((ww_clock_reading[]){{2000, 2000}, {0}}, 100);
+    int gates_outlasted = 100 - blocked_samples;
+
+    blocked_samples = 0;
+    assert_int_equal(gates_outlasted, 3);
+    assert_true(ww_result_summary(run.results.at).mean_ns == 6000);
+    assert_contains(run.results.at->message, "it waits for the GPU");
+    ww_run_free(&run);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +226,8 @@ int main(void)
         cmocka_unit_test(throttled_samples_are_set_aside_and_replaced),
         cmocka_unit_test(a_clock_that_was_locked_low_is_not_throttling),
         cmocka_unit_test(a_result_with_only_throttled_samples_keeps_them_and_says_so),
+        cmocka_unit_test(a_launch_that_outlasts_the_gate_once_stays_gated),
+        cmocka_unit_test(a_launch_that_waits_for_the_gpu_is_timed_without_the_gate_and_says_so),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

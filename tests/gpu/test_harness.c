@@ -16,11 +16,11 @@ TEST(faults_are_recorded_against_their_policy_and_the_sweep_goes_on)
     assert_string_equal(outcome_of("last"), "ok");
 }
 
-TEST(work_that_synchronises_is_timed_if_marked_and_explained_if_not)
+TEST(work_that_synchronises_is_timed_whether_or_not_it_is_marked)
 {
-    RUN(1, FIXTURES, BRIEFLY, "-d", "0", "-b", "gpu_waits", "-b", "gpu_waits_unmarked");
+    RUN(0, FIXTURES, BRIEFLY, "-d", "0", "-b", "gpu_waits", "-b", "gpu_waits_unmarked");
     assert_contains(recorded("SELECT status, message FROM results ORDER BY benchmark"),
-                    "ok|\ncrashed|the launch waited for the GPU while its stream was held");
+                    "ok|\nok|it waits for the GPU");
 }
 
 TEST(a_state_too_large_for_the_gpu_is_skipped_with_the_numbers)
@@ -64,7 +64,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(faults_are_recorded_against_their_policy_and_the_sweep_goes_on),
-        SANDBOXED(work_that_synchronises_is_timed_if_marked_and_explained_if_not),
+        SANDBOXED(work_that_synchronises_is_timed_whether_or_not_it_is_marked),
         SANDBOXED(a_state_too_large_for_the_gpu_is_skipped_with_the_numbers),
         SANDBOXED(the_quick_suite_is_right_and_describes_the_card),
         SANDBOXED(the_gpu_and_the_host_get_the_same_input_and_a_run_each),

@@ -55,6 +55,12 @@ static int synchronize(ww_device *device, ww_err *err)
                                       : ww_cuda_check(ww_cu.cuCtxSynchronize(), "the work", err);
 }
 
+static void retire_stream(ww_cuda_device *gpu)
+{
+    if (gpu->own_stream && !gpu->device.keeps_streams)
+        ww_cu.cuStreamDestroy(gpu->own_stream);
+}
+
 /* A blocking stream, so that work which a library puts on the default stream is timed as well. */
 static int renew_stream(ww_device *device, ww_err *err)
 {
@@ -63,8 +69,7 @@ static int renew_stream(ww_device *device, ww_err *err)
 
     if (synchronize(device, err) || WW_CU(err, cuStreamCreate, &fresh, 0))
         return -1;
-    if (gpu->own_stream)
-        ww_cu.cuStreamDestroy(gpu->own_stream);
+    retire_stream(gpu);
     device->stream = gpu->own_stream = fresh;
     return 0;
 }
@@ -110,8 +115,7 @@ static void close_gpu(ww_device *device)
         return;
     ww_cuda_timer_free(&gpu->timer);
     ww_device_free(device, gpu->first_difference);
-    if (gpu->own_stream)
-        ww_cu.cuStreamDestroy(gpu->own_stream);
+    retire_stream(gpu);
     ww_cu.cuDevicePrimaryCtxRelease(gpu->handle);
 }
 

@@ -4,10 +4,6 @@
 
 #include <math.h>
 
-enum {
-    GATE_TIMEOUT_NS = 2000000000
-};
-
 static int set_up(ww_device *device, ww_cuda_timer *timer, ww_err *err)
 {
     if ((!timer->start && WW_CU(err, cuEventCreate, &timer->start, 0)) ||
@@ -34,8 +30,8 @@ int ww_cuda_start_timer(ww_device *device, ww_timer_mode mode, ww_err *err)
         WW_CU(err, cuStreamSynchronize, device->stream))
         return -1;
     *timer->gate = (ww_gate){0};
-    ww_gate_params gate = {timer->gate, GATE_TIMEOUT_NS};
-    if (mode.gated && ww_cuda_launch_utility(device, "gate", 1, 1, &gate, err))
+    ww_gate_params gate = {timer->gate, (ww_u64)(mode.gate_s * 1e9)};
+    if (mode.gate_s > 0 && ww_cuda_launch_utility(device, "gate", 1, 1, &gate, err))
         return -1;
     return WW_CU(err, cuEventRecord, timer->start, device->stream);
 }
@@ -56,13 +52,9 @@ int ww_cuda_read_timer(ww_device *device, double *ns, ww_err *err)
     timer->gate->open = 1;
     if (ww_cuda_check(ww_cu.cuStreamSynchronize(device->stream), "the work", err))
         return -1;
-    if (timer->gate->timed_out)
-        return WW_FAIL(
-            err, "the launch waited for the GPU while its stream was held; mark the "
-                 "benchmark with 'synchronizes', or pass --no-gate under a debugger or sanitizer");
     if (WW_CU(err, cuEventElapsedTime, &ms, timer->start, timer->stop))
         return -1;
-    *ns = round(ms * 1e6);
+    *ns = timer->gate->timed_out ? NAN : round(ms * 1e6);
     return 0;
 }
 

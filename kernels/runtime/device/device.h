@@ -28,8 +28,11 @@ struct ww_kernel {
 };
 
 typedef struct {
-    bool cold;  /* overwrite the last-level cache first */
-    bool gated; /* hold the stream until the timer is stopped, so that queueing is not timed */
+    bool cold; /* overwrite the last-level cache first */
+
+    /* Hold the stream until the timer is stopped, so that queueing is not timed, but for at most
+     * this long. With 0 it is not held. */
+    double gate_s;
 } ww_timer_mode;
 
 /* 0 for what is unknown. */
@@ -62,7 +65,7 @@ typedef struct {
     int (*compare)(ww_device *device, const ww_comparison *what, size_t *offset, ww_err *err);
 
     /* One sample. `read_timer` waits for the work. It must follow a start that succeeded, even if
-     * the timer was never stopped. */
+     * the timer was never stopped. It gives NAN if the gate ran out of time. */
     int (*start_timer)(ww_device *device, ww_timer_mode mode, ww_err *err);
     int (*stop_timer)(ww_device *device, ww_err *err);
     int (*read_timer)(ww_device *device, double *ns, ww_err *err);
@@ -87,6 +90,7 @@ struct ww_device {
     ww_selector selector;
     void *selector_context;
     ww_kernel *kernels;
+    bool keeps_streams;   /* the streams that it has made are never destroyed */
     bool defers_loading;  /* ww_device_kernel leaves new kernels for ww_device_load_pending */
     ww_hash *launch_hash; /* unless NULL, ww_device_launch adds each kernel's code to it */
 };

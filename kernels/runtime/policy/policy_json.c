@@ -20,6 +20,16 @@ static void set_nested(json_t *object, const char *key, json_t *value)
     ww_strings_free(&path);
 }
 
+static json_t *value_to_json(const ww_policy_field *field, int value)
+{
+    if (!field->choices)
+        return json_integer(value);
+    const char *choice = field->choices[value];
+    json_t *number = field->numeric ? json_loads(choice, JSON_DECODE_ANY, NULL) : NULL;
+
+    return number ? number : json_string(choice);
+}
+
 json_t *ww_policy_to_json(const ww_policy_type *type, const void *policy)
 {
     ww_policy_block block = ww_active_block(type, policy);
@@ -29,8 +39,7 @@ json_t *ww_policy_to_json(const ww_policy_type *type, const void *policy)
         int value = ww_policy_field_get(block, field, policy);
 
         if (ww_policy_has_field(field, policy))
-            set_nested(fields, field->key,
-                       field->choices ? json_string(field->choices[value]) : json_integer(value));
+            set_nested(fields, field->key, value_to_json(field, value));
     }
     if (!type->blocks)
         return fields;
