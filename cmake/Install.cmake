@@ -1,6 +1,14 @@
 # cmake --install, find_package(warpwatch), pkg-config and the .deb. An installed tree can be moved.
 include(CMakePackageConfigHelpers)
 
+# A wheel has only what the Python package loads and runs (pyproject.toml).
+if(SKBUILD)
+    set_target_properties(warpwatch ww_program ww_inject PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS warpwatch ww_program ww_inject
+        LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} NAMELINK_SKIP)
+    return()
+endif()
+
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/warpwatch)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(warpwatch-bench PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})

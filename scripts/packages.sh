@@ -83,6 +83,20 @@ install_with_conda() {
     rm -f build/CMakeCache.txt # it would still name the system's compiler and libraries
 }
 
+# Puts the tools for Python on PATH, after the machine's own. Debian has neither ruff nor the build
+# backend, so they come from conda-forge, into build-python/.
+provide_python_tools() {
+    local conda
+    PATH=$PATH:$PWD/build-python/bin
+    [ ! -d build-python ] || return 0
+    conda=$(command -v micromamba || command -v conda) || return 1
+    echo "Installing the tools for Python from conda-forge into build-python/." >&2
+    "$conda" create --yes --quiet --prefix "$PWD/build-python" --override-channels --channel conda-forge \
+        python=3.12 pip pytest mypy ruff scikit-build-core >&2 && return
+    rm -rf build-python
+    return 1
+}
+
 # try_apt NEEDS: succeeds if they are met, if need be after installing
 try_apt() {
     is_met "$1" || { install_with_apt && is_met "$1"; }

@@ -1,5 +1,5 @@
-/* A libcuda.so.1 that describes one GPU and can do nothing with it. $DRIVER_VERSION is what
- * cuDriverGetVersion answers. */
+/* A libcuda.so.1 that describes one GPU, or $DRIVER_GPUS, and can do nothing with them.
+ * $DRIVER_VERSION is what cuDriverGetVersion answers. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +17,9 @@ int cuDriverGetVersion(int *version)
 
 int cuDeviceGetCount(int *count)
 {
-    *count = 1;
+    const char *text = getenv("DRIVER_GPUS");
+
+    *count = text ? (int)strtol(text, NULL, 10) : 1;
     return 0;
 }
 
