@@ -11,19 +11,13 @@
 #include "server/formats/json_text.h"
 
 /* In the order in which they are tried, so those that accept the most come last. */
-#define FORMATS(X)                                                                                 \
-    X(run_document)                                                                                \
-    X(nvbench)                                                                                     \
-    X(gbench)                                                                                      \
-    X(pytest)                                                                                      \
-    X(llama_bench)                                                                                 \
-    X(github_action)                                                                               \
-    X(nccl) X(ncu) X(gbench_csv) X(own_csv) X(liger) X(plain_csv) X(triton) X(lines)
-
-#define DECLARATION(name) extern const ww_importer ww_importer_##name;
-#define ROW(name) &ww_importer_##name,
-FORMATS(DECLARATION)
-static const ww_importer *const importers[] = {FORMATS(ROW)};
+static const ww_importer *const importers[] = {
+    &ww_importer_run_document, &ww_importer_nvbench,     &ww_importer_gbench,
+    &ww_importer_pytest,       &ww_importer_llama_bench, &ww_importer_github_action,
+    &ww_importer_nccl,         &ww_importer_ncu,         &ww_importer_gbench_csv,
+    &ww_importer_own_csv,      &ww_importer_liger,       &ww_importer_plain_csv,
+    &ww_importer_triton,       &ww_importer_lines,
+};
 
 /* Hashes what a document says. The ids of stored runs depend on this, so it must not change. */
 static void fingerprint(json_t *value, ww_hash *hash)

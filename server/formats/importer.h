@@ -1,5 +1,5 @@
-/* One result file to runs. A format is one ww_importer and one row in importer.c. It is recognised
- * by its content, so callers never name it. */
+/* One result file to runs. A format is one ww_importer, declared here and listed in importer.c. It
+ * is recognised by its content, so callers never name it. */
 #ifndef WW_SERVER_FORMATS_IMPORTER_H
 #define WW_SERVER_FORMATS_IMPORTER_H
 
@@ -54,6 +54,21 @@ typedef struct {
      * is, unless the text is of this format. */
     int (*read_text)(const char *text, ww_result_file *file, ww_err *err);
 } ww_importer;
+
+extern const ww_importer ww_importer_run_document;
+extern const ww_importer ww_importer_nvbench;
+extern const ww_importer ww_importer_gbench;
+extern const ww_importer ww_importer_pytest;
+extern const ww_importer ww_importer_llama_bench;
+extern const ww_importer ww_importer_github_action;
+extern const ww_importer ww_importer_nccl;
+extern const ww_importer ww_importer_ncu;
+extern const ww_importer ww_importer_gbench_csv;
+extern const ww_importer ww_importer_own_csv;
+extern const ww_importer ww_importer_liger;
+extern const ww_importer ww_importer_plain_csv;
+extern const ww_importer ww_importer_triton;
+extern const ww_importer ww_importer_lines;
 
 /* Fills a file of which only `path`, `in_parts` and `hints` are set, or replaces its runs by the
  * next while `parts.more`. An error names the file, the place and the cause. The caller frees it

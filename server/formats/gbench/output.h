@@ -6,8 +6,6 @@
 
 #include "server/formats/importer.h"
 
-extern const ww_importer ww_importer_gbench;
-
 /* The format's ww_importer.read_text. */
 int ww_gbench_read_output(const char *text, ww_result_file *file, ww_err *err);
 

@@ -12,8 +12,6 @@
 
 #define ASSIGNMENT "window.BENCHMARK_DATA"
 
-extern const ww_importer ww_importer_github_action;
-
 static bool recognizes(const json_t *document)
 {
     const json_t *first = json_array_get(document, 0);

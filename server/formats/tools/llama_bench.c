@@ -13,8 +13,6 @@
 
 #define FIRST_FIELD "build_commit"
 
-extern const ww_importer ww_importer_llama_bench;
-
 /* A setting is an axis only where it differs from its default, so that a series continues when a
  * later version adds one. NULL makes it an axis always. */
 static const char *const settings[][2] = {
