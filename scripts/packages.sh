@@ -102,6 +102,15 @@ try_apt() {
     is_met "$1" || { install_with_apt && is_met "$1"; }
 }
 
+need_test_packages() {
+    need_build_packages
+    need_program c++ g++
+    need_program sqlite3 sqlite3
+    need_program jq jq
+    need_library cmocka libcmocka-dev
+    need_library benchmark libbenchmark-dev
+}
+
 # provide NEEDS: meets them, or says what to do and exits
 provide() {
     [ -d build-env ] || try_apt "$1" || install_with_conda || true

@@ -4,6 +4,10 @@ foreach(name check_scaling false_alarms)
     add_executable(measure.${name} ${name}.c suite.c)
     target_link_libraries(measure.${name} PRIVATE ww_server_cli ww_test_support)
 endforeach()
+add_executable(measure.detection detection.c planted.c)
+target_link_libraries(measure.detection PRIVATE ww_server_cli ww_test_support)
+add_executable(measure.sensitivity sensitivity.c)
+target_link_libraries(measure.sensitivity PRIVATE ww_server_judge_detect ww_test_support)
 
 # Its figures are in docs/performance.md.
 add_executable(measure.scale scale.c fleet.c probe.c)

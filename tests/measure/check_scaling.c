@@ -1,4 +1,5 @@
-/* Times `check` after one new night of 2,000 series, with 50 nights of history and with 500. */
+/* The CPU time of `check` after one new night of 2,000 series, with 50 nights of history and with
+ * 500. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -22,7 +23,7 @@ static double seconds_now(void)
 {
     struct timespec now;
 
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
