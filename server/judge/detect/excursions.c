@@ -17,7 +17,7 @@
 
 /* Such a machine also wanders for days. A step must clear the series' recent levels by this much
  * after SETTLING_RUNS runs, and by less with every further run, down to WW_LARGE_DIFFERENCE. */
-#define WANDER 0.09
+#define WANDER 0.095
 
 /* An excursion makes a series flaky if it is this many deviations high. */
 #define FLAKY_DEVIATIONS 6.0
@@ -101,7 +101,8 @@ static double highest_held(const ww_fit *fit, double sign, ww_span span, size_t 
     return highest;
 }
 
-/* The level that nearly all of the `runs` points from `first` on have reached. */
+/* The level that nearly all of the `runs` points from `first` on have reached, and the last one
+ * too. */
 static double level_kept(const ww_fit *fit, double sign, size_t first, size_t runs)
 {
     double *sorted = ww_sorted_copy(&fit->levels[first], runs);
@@ -109,7 +110,7 @@ static double level_kept(const ww_fit *fit, double sign, size_t first, size_t ru
     double level = sign * sorted[sign > 0 ? lapses : runs - 1 - lapses];
 
     free(sorted);
-    return level;
+    return fmin(level, sign * fit->levels[first + runs - 1]);
 }
 
 static bool is_unsteady_machine(const ww_fit *fit)
@@ -131,11 +132,12 @@ static bool towers_over_excursions(const ww_fit *fit, double sign, double base, 
 }
 
 /* Whether a step has stayed above the series' earlier levels. At first it must clear all the recent
- * ones; later only those that lasted half as long as it has, so that a second level which comes and
- * goes is no step, but one that stays is. */
+ * ones; later only those that lasted a good part of its own time, so that a second level which
+ * comes and goes is no step, but one that stays is. */
 static bool outlasts_earlier_levels(const ww_fit *fit, double sign, double base, ww_span after)
 {
     size_t most = WW_MIN(ww_span_size(after), (size_t)WW_LONGEST_TRIAL);
+    size_t times_as_long = is_unsteady_machine(fit) ? 4 : 2;
 
     for (size_t runs = SETTLING_RUNS; runs <= most; runs++) {
         bool early = runs == SETTLING_RUNS;
@@ -144,7 +146,8 @@ static bool outlasts_earlier_levels(const ww_fit *fit, double sign, double base,
         double bar = base;
 
         if (runs < WW_LONGEST_TRIAL)
-            bar = fmax(bar, highest_held(fit, sign, past, early ? 1 : runs / 2));
+            bar = fmax(bar,
+                       highest_held(fit, sign, past, early ? 1 : WW_MAX(2, runs / times_as_long)));
         if (is_unsteady_machine(fit))
             bar += fmax(WW_LARGE_DIFFERENCE, WANDER * SETTLING_RUNS / (double)runs);
         if (level_kept(fit, sign, after.first, runs) >= bar)

@@ -87,7 +87,13 @@ export function recipeFor(state: State, pair: Pair, url: string, change?: Change
   const rival = before && before.policy !== after.policy ? before : undefined;
   const recorded = invocationOf(state, after, rival);
   const invocation = { ...recorded, ...locate(recorded, after) };
-  if (!before || rival || change?.kind === "missing" || !isCommitted(before) || after.commit === "unknown")
+  if (
+    !before ||
+    rival ||
+    change?.kind === "missing" ||
+    !isCommitted(before) ||
+    after.commit === "unknown"
+  )
     return { ...invocation, ...measureOnce(after, invocation.words) };
   const { options } = invocationOf(state, before);
   return {
