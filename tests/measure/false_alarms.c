@@ -1,4 +1,4 @@
-/* Counts the nights that `check` turns red although nothing has changed. */
+/* Counts the nights on which `check` raises a regression although nothing has changed. */
 #include <stdlib.h>
 
 #include "core/base/options.h"
@@ -42,9 +42,10 @@ static int count_red_nights(const arguments *args, ww_db *db, ww_err *err)
     free(suite.us);
     if (failed)
         return -1;
-    printf("%d series: %d of %d nights red; %.2f slowdowns listed a night, provisional ones "
-           "included\n",
-           args->series, red_nights, args->nights, (double)listed / args->nights);
+    printf(
+        "%d series: %d of %d nights newly red; %.2f new slowdowns listed a night, provisional ones "
+        "included\n",
+        args->series, red_nights, args->nights, (double)listed / args->nights);
     return 100 * red_nights > args->nights;
 }
 

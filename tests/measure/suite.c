@@ -39,7 +39,7 @@ int store_night(made_suite *suite, ww_db *db, ww_err *err)
 
 int check_night(ww_db *db, bool *red, size_t *slowdowns, ww_err *err)
 {
-    json_t *report = ww_check(db, &(ww_check_request){0}, err), *change;
+    json_t *report = ww_check(db, &(ww_check_request){.fail_on.only_new = true}, err), *change;
     size_t i;
 
     if (!report)
@@ -47,7 +47,8 @@ int check_night(ww_db *db, bool *red, size_t *slowdowns, ww_err *err)
     *red = ww_json_is(report, "outcome", WW_OUTCOME_REGRESSION);
     *slowdowns = 0;
     json_array_foreach (json_object_get(report, "changes"), i, change)
-        *slowdowns += ww_json_is(change, "direction", "slower");
+        *slowdowns += ww_json_is(change, "direction", "slower") &&
+                      json_is_true(json_object_get(change, "new"));
     json_decref(report);
     return 0;
 }

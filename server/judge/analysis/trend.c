@@ -156,9 +156,9 @@ static int add_absence(ww_db *db, ww_trend *trend, int64_t run, ww_measurement *
 {
     const ww_measurement *last = ww_trend_newest(trend, trend->commits.count - 1);
     int64_t commit = trend->selection->history->runs[run].commit;
-    bool is_news = last->main_metric, untimed = false;
+    bool is_change = last->main_metric, untimed = false;
 
-    if (!is_news && (ww_db_has_other_metric(db, trend->series, commit, &is_news, err) ||
+    if (!is_change && (ww_db_has_other_metric(db, trend->series, commit, &is_change, err) ||
                      ww_db_is_untimed(db, trend->series, commit, &untimed, err)))
         return -1;
     if (untimed)
@@ -166,7 +166,8 @@ static int add_absence(ww_db *db, ww_trend *trend, int64_t run, ww_measurement *
     *slot = (ww_measurement){trend->series,      run,          .status = WW_STATUS_SKIPPED,
                              .role = last->role, .level = NAN, .median = NAN,
                              .mean = NAN};
-    *WW_PUSH(&trend->commits) = (ww_trend_commit){trend->selection->places[run], slot, 1, !is_news};
+    *WW_PUSH(&trend->commits) =
+        (ww_trend_commit){trend->selection->places[run], slot, 1, !is_change};
     return 0;
 }
 

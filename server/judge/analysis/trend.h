@@ -34,7 +34,7 @@ typedef struct {
      * reruns of its code. A gap has one skipped result, which may stand for one that is absent. */
     const ww_measurement *results;
     size_t count;
-    bool follows_other_metric; /* a gap that is no news, since its whole result failed or went */
+    bool follows_other_metric; /* a gap that is no change, since its whole result failed or went */
 } ww_trend_commit;
 
 typedef struct {

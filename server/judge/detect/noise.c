@@ -30,8 +30,8 @@
 /* Distances count for at most this many deviations, so that spikes do not hide steps. */
 #define CLIP 3.0
 
-/* Identical values do not prove that there is no noise, only that the timer cannot show it. Whoever
- * lowers the floor vouches for a finer timer. */
+/* Identical values do not prove that there is no noise, only that the timer cannot show it. A lower
+ * floor says that the timer is finer. */
 #define TIMER_NOISE 0.001
 #define TIMER_NOISE_PER_FLOOR 0.1
 #define LEAST_NOISE 1e-5
@@ -173,7 +173,8 @@ static size_t distances_to_levels(const ww_fit *fit, double *distances)
     for (size_t s = 0; s < fit->segments.count; s++) {
         ww_span span = fit->segments.at[s];
 
-        /* The newest commit is on trial, and must not vouch for itself. */
+        /* The newest commit is being judged, so it must not widen the noise that it is judged by.
+         */
         while (span.end > span.first &&
                fit->points[span.end - 1].commit == fit->points[fit->count - 1].commit &&
                ww_span_size(span) > TELLING_DISTANCES + 1)

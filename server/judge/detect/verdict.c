@@ -12,9 +12,11 @@
 #define CONFIRMING_PER_LOG_SERIES (4.0 / 3.0)
 #define LEAST_CONFIRMING 7.0
 
-/* Far-off results come alone much more often than in pairs, so the bar for a single run rises
- * faster. However small the suite, a run that nothing backs must be about 10 deviations off. */
-#define CONFIRMING_ALONE_PER_LOG_SERIES 2.15
+/* That holds for two runs. In a large suite, chance more often gives one run that is far off, or a
+ * small step in a series whose noise happened to look low, so there the bar rises faster. */
+#define CONFIRMING_PER_LOG_SERIES_UNLESS_TWO 2.15
+
+/* However small the suite, a single run that nothing backs must be about 10 deviations off. */
 #define LEAST_CONFIRMING_ALONE 8.0
 
 /* A provisional change fails no job, so its bar rises only so far: from one run that is 3.5
@@ -60,13 +62,14 @@ static double other_series_evidence(const ww_fit *fit, size_t i)
 ww_verdict ww_weigh(const ww_fit *fit, double evidence, size_t runs)
 {
     double log_series = log((double)WW_MAX(fit->sensitivity.series_count, 1));
-    double confirming =
-        runs > 1 ? fmax(LEAST_CONFIRMING, CONFIRMING_BASE + CONFIRMING_PER_LOG_SERIES * log_series)
-                 : fmax(LEAST_CONFIRMING_ALONE, CONFIRMING_ALONE_PER_LOG_SERIES * log_series);
+    double confirming = fmax(runs > 1 ? LEAST_CONFIRMING : LEAST_CONFIRMING_ALONE,
+                             CONFIRMING_BASE + CONFIRMING_PER_LOG_SERIES * log_series);
     double provisional =
         fmin(MOST_PROVISIONAL, PROVISIONAL_BASE + PROVISIONAL_PER_LOG_SERIES * log_series) +
         PROVISIONAL_PER_LOG_RUNS * log((double)runs);
 
+    if (runs != 2)
+        confirming = fmax(confirming, CONFIRMING_PER_LOG_SERIES_UNLESS_TWO * log_series);
     if (evidence >= confirming)
         return WW_VERDICT_CONFIRMED;
     if (evidence >= provisional && runs < WW_DECIDING_RUNS)

@@ -27,7 +27,7 @@ static bool lives_on_beside(const ww_change *old, const ww_change *change, const
     return false;
 }
 
-/* A confirmed change is old news once it was confirmed, and a provisional one once it was raised.
+/* A confirmed change is not new if it was confirmed before, nor a provisional one if it was listed.
  */
 static bool was_reported(const ww_trend *trend, const ww_change *change, const ww_changes *earlier,
                          const ww_changes *now)
@@ -42,8 +42,8 @@ static bool was_reported(const ww_trend *trend, const ww_change *change, const w
     return false;
 }
 
-static bool is_news(const ww_trend *trend, ww_window window, const ww_change *change,
-                    const ww_changes *now)
+static bool is_new(const ww_trend *trend, ww_window window, const ww_change *change,
+                   const ww_changes *now)
 {
     int64_t began = trend->selection->places[change->gradual ? change->previous_run : change->run];
     size_t oldest = WW_MIN(ww_trend_find(trend, began) + 1, trend->commits.count - 1);
@@ -61,9 +61,9 @@ static bool is_news(const ww_trend *trend, ww_window window, const ww_change *ch
     return !reported;
 }
 
-/* No news means no change only if the data could have shown one. */
-static void report_no_news(ww_builder *builder, const ww_trend *trend, ww_window window,
-                           size_t previous, json_t *names)
+/* A series without a new change is called the same only if its results could have shown one. */
+static void report_unchanged(ww_builder *builder, const ww_trend *trend, ww_window window,
+                             size_t previous, json_t *names)
 {
     size_t newest = trend->commits.count - 1;
     double before = ww_measurement_value(ww_trend_newest(trend, previous));
@@ -82,15 +82,15 @@ static void report_no_news(ww_builder *builder, const ww_trend *trend, ww_window
         ww_report_judged(builder, names, WW_SAME, before, after);
 }
 
-/* `news` is the series' newest new step or failure, or NULL. */
+/* `raised` is the series' newest new step or failure, or NULL. */
 static int report_verdict(const judging *job, const ww_study *study, json_t *names,
-                          const ww_change *news, ww_err *err)
+                          const ww_change *raised, ww_err *err)
 {
     const ww_trend *trend = &study->trend;
     size_t newest = ww_trend_find(trend, job->position), previous = newest;
 
-    if (news) {
-        ww_report_judged(job->builder, names, ww_verdict_of(news), news->before, news->after);
+    if (raised) {
+        ww_report_judged(job->builder, names, ww_verdict_of(raised), raised->before, raised->after);
         return 0;
     }
     if (newest == trend->commits.count || !ww_trend_is_ok(trend, newest))
@@ -98,7 +98,7 @@ static int report_verdict(const judging *job, const ww_study *study, json_t *nam
     while (previous && !ww_trend_is_ok(trend, previous - 1))
         previous--;
     if (previous)
-        report_no_news(job->builder, trend, study->window, previous - 1, names);
+        report_unchanged(job->builder, trend, study->window, previous - 1, names);
     else
         ww_report_not_judged(job->builder, names, WW_NO_BASE);
     return 0;
@@ -117,7 +117,7 @@ static bool is_still_open(const judging *job, const ww_trend *trend, const ww_ch
 }
 
 static int report_changes(const judging *job, const ww_study *study, json_t *names,
-                          const ww_change **news, ww_err *err)
+                          const ww_change **raised, ww_err *err)
 {
     const ww_trend *trend = &study->trend;
     const ww_changes *now = &study->current;
@@ -127,10 +127,10 @@ static int report_changes(const judging *job, const ww_study *study, json_t *nam
     for (const ww_change *change = now->at; change < now->at + now->count && !rc; change++) {
         if (change->fixed_run)
             continue;
-        if (measured && is_news(trend, study->window, change, now)) {
+        if (measured && is_new(trend, study->window, change, now)) {
             rc = ww_report_change(job->builder, trend, names, change, err);
             if (change->kind == WW_CHANGE_FAILURE || change->kind == WW_CHANGE_STEP)
-                *news = change;
+                *raised = change;
         } else if (is_still_open(job, trend, change, measured)) {
             rc = ww_report_older_change(job->builder, trend, names, change, err);
         }
@@ -154,12 +154,13 @@ static int judge_series(judging *job, int64_t series, bool needs_verdict, ww_err
 {
     ww_db *db = job->builder->db;
     json_t *names = ww_db_describe_series(db, series, err);
-    const ww_change *news = NULL;
+    const ww_change *raised = NULL;
     ww_study study = {0};
-    bool failed =
-        !names || ww_study_series(db, &job->selection, series, job->position + 1, &study, err) ||
-        find_current_changes(job, &study, err) || report_changes(job, &study, names, &news, err) ||
-        (needs_verdict && report_verdict(job, &study, names, news, err));
+    bool failed = !names ||
+                  ww_study_series(db, &job->selection, series, job->position + 1, &study, err) ||
+                  find_current_changes(job, &study, err) ||
+                  report_changes(job, &study, names, &raised, err) ||
+                  (needs_verdict && report_verdict(job, &study, names, raised, err));
 
     ww_study_free(&study);
     json_decref(names);

@@ -65,7 +65,7 @@ static int report_absence(ww_builder *builder, const ww_trend *trend, json_t *na
     return 0;
 }
 
-/* Suites skip the states that make no sense, night after night. Only a new skip is news. */
+/* Suites skip the states that make no sense, night after night. Only a new skip is listed. */
 static void report_result(ww_builder *builder, const ww_trend *trend, json_t *names,
                           const json_t *result, const json_t *at_base)
 {
