@@ -51,6 +51,8 @@ static json_t *describe_selection(const ww_arguments *args, const ww_run *run)
             add_choice("--policy", scope->policies.at[i], &text);
         add_choice("--cache", scope->cache, &text);
     }
+    if (args->quick)
+        ww_buf_puts(&text, text.size ? " --quick" : "--quick");
     add_choice("--only, in run", args->only ? run->id : NULL, &text);
     json_t *selection = text.size ? ww_json_text(text.data) : NULL;
     ww_buf_free(&text);

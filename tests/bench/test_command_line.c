@@ -162,6 +162,7 @@ TEST(json_on_standard_output_is_only_a_run_document_and_replaces_the_database)
     assert_contains(ww_json_member(source, "program"), FIXTURES);
     assert_string_equal(json_string_value(json_array_get(json_object_get(source, "labels"), 0)),
                         "Cuda");
+    assert_string_equal(ww_json_member(source, "selection"), "-b echo");
     const json_t *argv = json_object_get(source, "argv");
     assert_string_equal(json_string_value(json_array_get(argv, json_array_size(argv) - 1)), "echo");
     assert_contains(run->err.data, "noise from the benchmark");

@@ -48,6 +48,7 @@ static void measure(project *p, made_run run)
     size_t count = 0;
 
     run.card = one_in(p, 3) ? "b" : "a";
+    run.driver = run.day * 24 + run.hour < 2400 ? "570" : "575";
     for (size_t i = 0; i < SERIES; i++) {
         double us = p->us[i] * (1 + 0.003 * heavy_noise(&p->random) + (*run.card == 'b') * 0.01);
         bool crashed = p->broken[i] || one_in(p, 100);
@@ -55,7 +56,9 @@ static void measure(project *p, made_run run)
         if (!one_in(p, 15))
             results[count++] =
                 (made_result){us, i < 3 ? "rle" : "scan", policies[i], .params = p->params[i],
-                              .status = crashed ? WW_STATUS_CRASHED : WW_STATUS_OK};
+                              .status = crashed         ? WW_STATUS_CRASHED
+                                        : one_in(p, 60) ? WW_STATUS_SKIPPED
+                                                        : WW_STATUS_OK};
     }
     add_made_run(&p->runs, &run, results, count);
 }

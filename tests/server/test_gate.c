@@ -124,6 +124,8 @@ TEST(so_is_a_new_toolkit_and_a_machine_that_gets_slower)
     STORE((9, 24, .device = "H200"), {120});
     assert_changes(ASK(1, "check"), "device,previous_commit,cause",
                    "H100|c9|environment\nH200|c9|unknown");
+    STORE((PULL_REQUEST("c9"), .device = "H200"), {120});
+    RUN(0, "warpwatch", "check");
 }
 
 TEST(a_branch_is_not_blamed_for_a_driver_that_slowed_main_too)

@@ -1,4 +1,5 @@
 /* What was not measured well is not green: failed, skipped and missing series. */
+#include "tests/support/fixtures.h"
 #include "tests/support/reports.h"
 #include "tests/support/serving.h"
 
@@ -140,6 +141,18 @@ TEST(a_pull_request_fails_for_what_it_drops_or_skips_unless_it_chose_a_part)
     RUN(0, "warpwatch", "check", "--selection", "only scan", "dropped.json");
 }
 
+TEST(an_nvbench_files_filters_are_its_selection_and_no_selection_makes_it_another_run)
+{
+    copy_fixtures();
+    RUN(0, "sed", "-i", "s/\"--jsonbin\"/\"-b\", \"copy\", \"-a\", \"T=I8\", &/",
+        "nvbench/tags.json");
+    RUN(0, "warpwatch", "import", "--commit", "c1", "nvbench/tags.json");
+    RUN(0, "warpwatch", "import", "--commit", "c1", "--selection", "x", "nvbench/tags.json");
+    assert_string_equal(
+        query(WW_DEFAULT_DB, "SELECT DISTINCT json_extract(extra, '$.source.selection') FROM run"),
+        "-b copy -a T=I8");
+}
+
 TEST(labels_given_on_import_make_jobs_of_their_own)
 {
     for (int day = 0; day < 8; day++) {
@@ -182,6 +195,7 @@ int main(void)
         SANDBOXED(two_jobs_that_name_no_program_do_not_miss_each_others_series),
         SANDBOXED(measuring_a_part_of_the_suite_closes_nothing_in_the_rest),
         SANDBOXED(a_pull_request_fails_for_what_it_drops_or_skips_unless_it_chose_a_part),
+        SANDBOXED(an_nvbench_files_filters_are_its_selection_and_no_selection_makes_it_another_run),
         SANDBOXED(labels_given_on_import_make_jobs_of_their_own),
         SERVING(the_dashboard_gets_a_missing_series_change),
     };

@@ -19,9 +19,10 @@ static bool still_stands(const ww_trend *trend, int64_t base, const ww_changes *
 {
     for (size_t i = 0; i < on_main->count; i++) {
         const ww_change *other = &on_main->at[i];
+        bool began = ww_trend_position(trend, other->previous_run) < base ||
+                     ww_trend_position(trend, other->run) <= base;
 
-        if (!other->withdrawn && ww_trend_position(trend, other->previous_run) < base &&
-            ww_is_same_change(trend, other, step))
+        if (!other->withdrawn && began && ww_is_same_change(trend, other, step))
             return true;
     }
     return false;
