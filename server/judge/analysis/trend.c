@@ -159,7 +159,7 @@ static int add_absence(ww_db *db, ww_trend *trend, int64_t run, ww_measurement *
     bool is_change = last->main_metric, untimed = false;
 
     if (!is_change && (ww_db_has_other_metric(db, trend->series, commit, &is_change, err) ||
-                     ww_db_is_untimed(db, trend->series, commit, &untimed, err)))
+                       ww_db_is_untimed(db, trend->series, commit, &untimed, err)))
         return -1;
     if (untimed)
         return 0;
