@@ -49,7 +49,7 @@ static json_t *describe_selection(const ww_arguments *args, const ww_run *run)
             add_choice("-a", scope->axes.at[i], &text);
         for (size_t i = 0; i < scope->policies.count; i++)
             add_choice("--policy", scope->policies.at[i], &text);
-        add_choice("--cache", scope->cache, &text);
+        add_choice("--cache", ww_same_text(scope->cache, "cold") ? NULL : scope->cache, &text);
     }
     if (args->quick)
         ww_buf_puts(&text, text.size ? " --quick" : "--quick");
