@@ -4,11 +4,6 @@
 #include "core/base/options.h"
 #include "tests/measure/suite.h"
 
-enum {
-    /* Until then the noise is a guess from the samples, which here understate it on purpose. */
-    EARLY_NIGHTS = 10
-};
-
 typedef struct {
     int series, nights, seed;
 } arguments;
@@ -25,13 +20,13 @@ static const ww_option options[] = {
 
 static const ww_command_line command_line = {
     "measure.false_alarms [options]",
-    "Exits with 1 if more than one night in 100 after the tenth turns red.", options};
+    "Exits with 1 if more than one night in 100 turns red.", options};
 
 static int count_red_nights(const arguments *args, ww_db *db, ww_err *err)
 {
     made_suite suite = {(size_t)args->series, .random = {(uint64_t)args->seed}};
     size_t listed = 0;
-    int red_nights = 0, early = 0;
+    int red_nights = 0;
     bool failed = store_night(&suite, db, err);
 
     for (int night = 1; night <= args->nights && !failed; night++) {
@@ -42,7 +37,6 @@ static int count_red_nights(const arguments *args, ww_db *db, ww_err *err)
         if (red)
             printf("night %d is red\n", night);
         red_nights += red;
-        early += red && night <= EARLY_NIGHTS;
         listed += slowdowns;
     }
     free(suite.us);
@@ -52,7 +46,7 @@ static int count_red_nights(const arguments *args, ww_db *db, ww_err *err)
         "%d series: %d of %d nights newly red; %.2f new slowdowns listed a night, provisional ones "
         "included\n",
         args->series, red_nights, args->nights, (double)listed / args->nights);
-    return 100 * (red_nights - early) > args->nights - EARLY_NIGHTS;
+    return 100 * red_nights > args->nights;
 }
 
 int main(int argc, char **argv)
