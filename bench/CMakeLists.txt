@@ -3,7 +3,7 @@ ww_add_layer(worker USES ww_bench_common)
 ww_add_layer(plan USES ww_bench_worker)
 ww_add_layer(output USES ww_bench_plan ww_core_db)
 ww_add_layer(sweep USES ww_bench_plan)
-ww_add_layer(tune USES ww_bench_sweep)
+ww_add_layer(tune USES ww_bench_sweep ww_core_tune)
 
 get_directory_property(layers BUILDSYSTEM_TARGETS)
 list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE layer_objects)
@@ -14,7 +14,7 @@ target_link_libraries(ww_bench PUBLIC ${layers})
 add_library(warpwatch SHARED)
 add_library(warpwatch::warpwatch ALIAS warpwatch)
 target_sources(warpwatch PRIVATE $<TARGET_OBJECTS:ww_bench> ${layer_objects} ${WW_KERNEL_OBJECTS})
-target_link_libraries(warpwatch PRIVATE ww_core_db ww_core_cuda)
+target_link_libraries(warpwatch PRIVATE ww_core_db ww_core_cuda ww_core_tune)
 target_include_directories(warpwatch PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 # Raise this in a release that changes a public struct or signature.

@@ -1,7 +1,7 @@
 ww_add_layer(runtime/device USES ww_core_base)
 ww_add_layer(runtime/host USES ww_kernels_runtime_device)
 ww_add_layer(runtime/cuda USES ww_kernels_runtime_device ww_core_cuda)
-ww_add_layer(runtime/policy USES ww_kernels_runtime_device)
+ww_add_layer(runtime/policy USES ww_kernels_runtime_device ww_core_policy)
 ww_add_layer(common USES ww_kernels_runtime_host ww_kernels_runtime_cuda ww_kernels_runtime_policy)
 ww_add_layer(cooperative USES ww_kernels_common)
 

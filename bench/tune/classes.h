@@ -4,8 +4,8 @@
 #define WW_BENCH_TUNE_CLASSES_H
 
 #include "bench/sweep/session.h"
-#include "bench/tune/search.h"
 #include "core/base/hash.h"
+#include "core/tune/search.h"
 
 enum {
     WW_PRESENT = 0, /* the candidate that `default` is today */

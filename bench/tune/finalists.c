@@ -6,7 +6,7 @@
 
 #include "bench/sweep/interrupt.h"
 #include "core/base/alloc.h"
-#include "kernels/runtime/policy/policy_field.h"
+#include "core/policy/field.h"
 
 enum {
     LEADERS = 24,

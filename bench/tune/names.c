@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "kernels/runtime/policy/policy_field.h"
+#include "core/policy/field.h"
 
 static void show_items(uint64_t items, ww_buf *out)
 {

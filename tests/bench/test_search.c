@@ -8,9 +8,9 @@
 #include <warpwatch/rle_encode.h>
 
 #include "bench/tune/layout.h"
-#include "bench/tune/moves.h"
 #include "bench/tune/rows.h"
 #include "core/base/embed.h"
+#include "core/tune/moves.h"
 #include "kernels/runtime/policy/policy.h"
 
 enum {

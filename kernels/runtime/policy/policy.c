@@ -1,4 +1,4 @@
-/* Validating, comparing and overriding policies. */
+/* Overriding policies, and their constants in a kernel. */
 #include "kernels/runtime/policy/policy.h"
 
 #include <stdlib.h>
@@ -6,53 +6,6 @@
 
 #include "core/base/alloc.h"
 #include "core/base/text.h"
-#include "kernels/runtime/policy/policy_field.h"
-
-const char *const ww_algorithm_names[WW_ALGORITHM_COUNT + 1] = {"lookback", "lookahead"};
-
-ww_algorithm ww_policy_algorithm(const void *policy)
-{
-    return *(const ww_algorithm *)policy;
-}
-
-static int check_algorithm(ww_algorithm algorithm, ww_err *err)
-{
-    static const ww_policy_field field = {"algorithm", .choices = ww_algorithm_names};
-
-    return ww_policy_field_check(&field, algorithm, err);
-}
-
-static int check_tag(const ww_policy_type *type, const void *policy, ww_err *err)
-{
-    return type->blocks ? check_algorithm(ww_policy_algorithm(policy), err) : 0;
-}
-
-int ww_policy_validate(const ww_policy_type *type, const void *policy, ww_err *err)
-{
-    if (check_tag(type, policy, err))
-        return -1;
-    ww_policy_block block = ww_active_block(type, policy);
-    for (const ww_policy_field *field = block.fields; field->key; field++)
-        if (ww_policy_has_field(field, policy) &&
-            ww_policy_field_check(field, ww_policy_field_get(block, field, policy), err))
-            return -1;
-    return type->check ? type->check(policy, err) : 0;
-}
-
-bool ww_policy_equal(const ww_policy_type *type, const void *a, const void *b)
-{
-    ww_err ignored;
-
-    if ((type->blocks && ww_policy_algorithm(a) != ww_policy_algorithm(b)) ||
-        check_tag(type, a, &ignored))
-        return false;
-    ww_policy_block block = ww_active_block(type, a);
-    for (const ww_policy_field *field = block.fields; field->key; field++)
-        if (ww_policy_has_field(field, a) &&
-            ww_policy_field_get(block, field, a) != ww_policy_field_get(block, field, b))
-            return false;
-    return true;
-}
 
 /* Sets the fields that "a=1,b=2" names, and lists their keys. */
 static int assign(ww_policy_block block, const char *text, void *policy, ww_strings *keys,
@@ -150,7 +103,7 @@ void ww_policy_constants(const ww_policy_type *type, const void *policy, ww_buf 
 int ww_policy_check_device(const ww_policy_type *type, ww_algorithm algorithm,
                            const ww_device_info *device, ww_err *err)
 {
-    if (check_algorithm(algorithm, err))
+    if (ww_algorithm_check(algorithm, err))
         return -1;
     int needed = type->blocks[algorithm].min_compute_capability, has = device->compute_capability;
 

@@ -5,20 +5,10 @@
 #include <warpwatch/policy.h>
 
 #include "core/base/json.h"
-
-enum {
-    WW_ALGORITHM_COUNT = 2
-};
-
-extern const char *const ww_algorithm_names[WW_ALGORITHM_COUNT + 1];
+#include "core/policy/field.h"
 
 /* Every policy type (kernels/algorithms.c); NULL ends the list. */
 extern const ww_policy_type *const ww_policy_types[];
-
-ww_algorithm ww_policy_algorithm(const void *policy);
-
-/* Appends "a multiple of 32 from 32 to 1024", or the like. */
-void ww_policy_field_range(const ww_policy_field *field, ww_buf *out);
 
 json_t *ww_policy_to_json(const ww_policy_type *type, const void *policy);
 int ww_policy_from_json(const ww_policy_type *type, const json_t *json, void *policy, ww_err *err);

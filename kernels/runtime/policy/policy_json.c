@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/base/text.h"
-#include "kernels/runtime/policy/policy_field.h"
+#include "kernels/runtime/policy/policy.h"
 
 /* Sets object["a"]["b"] for the key "a.b". */
 static void set_nested(json_t *object, const char *key, json_t *value)

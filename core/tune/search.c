@@ -1,12 +1,12 @@
-#include "bench/tune/search.h"
+#include "core/tune/search.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/tune/moves.h"
 #include "core/base/alloc.h"
-#include "kernels/runtime/policy/policy_field.h"
+#include "core/policy/field.h"
+#include "core/tune/moves.h"
 
 enum {
     ELITE = 8,

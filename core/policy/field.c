@@ -1,4 +1,4 @@
-#include "kernels/runtime/policy/policy_field.h"
+#include "core/policy/field.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -4,8 +4,8 @@
  * algorithm that is ahead or gaining gets more of the tries, and so do the fields whose changes
  * have mattered and the moves that have helped. The same seed and the same scores give the same
  * search. */
-#ifndef WW_BENCH_TUNE_SEARCH_H
-#define WW_BENCH_TUNE_SEARCH_H
+#ifndef WW_CORE_TUNE_SEARCH_H
+#define WW_CORE_TUNE_SEARCH_H
 
 #include <warpwatch/policy.h>
 

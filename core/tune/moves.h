@@ -1,6 +1,6 @@
 /* The steps that a search takes from one policy to another. */
-#ifndef WW_BENCH_TUNE_MOVES_H
-#define WW_BENCH_TUNE_MOVES_H
+#ifndef WW_CORE_TUNE_MOVES_H
+#define WW_CORE_TUNE_MOVES_H
 
 #include <warpwatch/policy.h>
 

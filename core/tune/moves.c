@@ -1,4 +1,4 @@
-#include "bench/tune/moves.h"
+#include "core/tune/moves.h"
 
 #include <math.h>
 
