@@ -87,14 +87,21 @@ static void find_range(const ww_plan *plan, bool has_items, ww_tune_class *tuned
     narrow_range(plan, ww_shipped_tunings(&ignored), tuned);
 }
 
+static bool is_gpu_only(const ww_policy_field *field)
+{
+    return field->gpu_only;
+}
+
 static ww_tune_class *class_for(const ww_session *session, const ww_tally *tally,
                                 const void *present, ww_tune_classes *classes)
 {
     const ww_policy_type *type = tally->job->benchmark->policy_type;
-    ww_tune_class made = {session->target, tally->has_type,
-                          .search = {{type, &session->target->info, tally->type,
-                                      (uint64_t)tally->at->result.items, WW_ALGORITHM_ANY},
-                                     .seed = (uint64_t)session->settings->args->seed}};
+    ww_tune_class made = {
+        session->target, tally->has_type,
+        .search = {{type, &session->target->info, tally->type, (uint64_t)tally->at->result.items,
+                    WW_ALGORITHM_ANY},
+                   .seed = (uint64_t)session->settings->args->seed,
+                   .is_fixed = session->target->info.is_gpu ? NULL : is_gpu_only}};
 
     find_range(session->settings->plan, tally->has_items, &made);
     for (ww_tune_class *tuned = classes->at; tuned != classes->at + classes->count; tuned++)

@@ -5,12 +5,7 @@
 
 #include "bench/sweep/session.h"
 #include "core/base/hash.h"
-#include "core/tune/search.h"
-
-enum {
-    WW_PRESENT = 0, /* the candidate that `default` is today */
-    WW_MAX_FINALISTS = 4,
-};
+#include "core/tune/finalists.h"
 
 typedef struct {
     const ww_target *target;
@@ -27,7 +22,7 @@ typedef struct {
     double searched_s;
     double reference_s; /* of that, what the first check took; the finals take it again */
     bool is_searched;
-    size_t finalists[WW_MAX_FINALISTS], finalist_count;
+    ww_finalists finalists;
 
     size_t winner;
     double present_ns, winner_ns; /* geometric means from the finals; 0 without finals */

@@ -5,7 +5,6 @@
 
 #include "bench/sweep/interrupt.h"
 #include "bench/tune/batch.h"
-#include "bench/tune/finalists.h"
 #include "core/base/alloc.h"
 #include "core/run/stats.h"
 #include "kernels/runtime/host/host_device.h"
@@ -23,22 +22,11 @@ typedef struct {
 
 static const overheads on_gpu = {1e-4, 0.4}, on_host = {5e-3, 0.02};
 
-/* In the logarithm of the time. A smaller gain is one that `check` would not report either. */
-#define FALSE_WIN_CHANCE 0.01
-#define LEAST_GAIN 0.01
-#define MOST_LOSS 0.02 /* in any one state */
-#define WORTH_MORE_CHANGES 0.005
-
 /* One class's batches: one for each state, with the present policy first. */
 typedef struct {
     ww_tune_class *tuned;
     ww_batch *batches;
 } final;
-
-typedef struct {
-    bool is_better;
-    double mean, present_log_ns;
-} verdict;
 
 int ww_finals_rounds(const ww_arguments *args)
 {
@@ -67,7 +55,7 @@ double ww_finals_seconds(const ww_tune_classes *classes, size_t decided, size_t 
     double seconds = rounds * overheads_of(classes->at).worker_s;
 
     for (size_t i = 0; i < count; i++)
-        if (i >= decided || classes->at[i].finalist_count)
+        if (i >= decided || classes->at[i].finalists.count)
             seconds += classes->at[i].reference_s + rounds * seconds_per_round(&classes->at[i]);
     return seconds;
 }
@@ -81,79 +69,37 @@ static double round_log_ns(const ww_result *result, size_t round)
     return log(ww_median(result->samples_ns.at + first, result->round_sizes.at[round]));
 }
 
-/* The rounds that both have in every state. */
-static size_t common_rounds(const final *f, size_t entry)
+/* The rounds that it has in every state. */
+static size_t complete_rounds(const final *f, size_t entry)
 {
     size_t rounds = SIZE_MAX;
 
     for (size_t state = 0; state < f->tuned->jobs.count; state++) {
-        const ww_result *present = &f->batches[state].tally.at[0].result,
-                        *other = &f->batches[state].tally.at[entry].result;
+        const ww_result *result = &f->batches[state].tally.at[entry].result;
 
-        if (present->status != WW_STATUS_OK || other->status != WW_STATUS_OK)
-            return 0;
-        rounds = WW_MIN(rounds, WW_MIN(present->round_sizes.count, other->round_sizes.count));
+        rounds = result->status == WW_STATUS_OK ? WW_MIN(rounds, result->round_sizes.count) : 0;
     }
     return rounds;
-}
-
-/* A paired test: each round gives one difference, the mean over the states. */
-static verdict judge(const final *f, size_t entry)
-{
-    size_t rounds = common_rounds(f, entry), states = f->tuned->jobs.count;
-    verdict found = {0};
-    double worst = -INFINITY, squares = 0;
-
-    if (rounds < WW_LEAST_FINAL_ROUNDS)
-        return found;
-    double *by_round = ww_alloc(rounds, sizeof *by_round);
-    for (size_t state = 0; state < states; state++) {
-        double in_state = 0;
-
-        for (size_t round = 0; round < rounds; round++) {
-            double present = round_log_ns(&f->batches[state].tally.at[0].result, round);
-            double difference =
-                round_log_ns(&f->batches[state].tally.at[entry].result, round) - present;
-
-            by_round[round] += difference / (double)states;
-            in_state += difference / (double)rounds;
-            found.present_log_ns += present / (double)(states * rounds);
-        }
-        found.mean += in_state / (double)states;
-        worst = fmax(worst, in_state);
-    }
-    for (size_t round = 0; round < rounds; round++)
-        squares += (by_round[round] - found.mean) * (by_round[round] - found.mean);
-    double error = sqrt(squares / (double)(rounds - 1) / (double)rounds);
-    found.is_better = found.mean < -LEAST_GAIN &&
-                      found.mean + ww_t_quantile(FALSE_WIN_CHANCE, rounds - 1) * error < 0 &&
-                      worst < MOST_LOSS;
-    free(by_round);
-    return found;
 }
 
 static void name_winner(const final *f)
 {
     ww_tune_class *tuned = f->tuned;
-    verdict best = judge(f, 0);
+    ww_final entrants = ww_final_start(&tuned->finalists);
 
-    for (size_t i = 0; i < tuned->finalist_count; i++) {
-        verdict found = judge(f, i + 1);
-        size_t changes = ww_changed_fields(&tuned->search, tuned->finalists[i]);
-        size_t winners_changes = ww_changed_fields(&tuned->search, tuned->winner);
-        double margin = changes > winners_changes   ? WORTH_MORE_CHANGES
-                        : changes < winners_changes ? -WORTH_MORE_CHANGES
-                                                    : 0;
+    for (size_t i = 0; i < entrants.count; i++)
+        for (size_t round = 0, rounds = complete_rounds(f, i); round < rounds; round++)
+            for (size_t state = 0; state < tuned->jobs.count; state++)
+                *WW_PUSH(&entrants.at[i].log_ns) =
+                    round_log_ns(&f->batches[state].tally.at[i].result, round);
+    const ww_entrant *best = ww_final_judge(&tuned->search, &entrants);
 
-        if (found.is_better && found.mean + margin < best.mean) {
-            best = found;
-            tuned->winner = tuned->finalists[i];
-        }
+    tuned->winner = best->candidate;
+    if (best->verdict != WW_FINAL_UNMEASURED) {
+        tuned->present_ns = exp(best->present_log_ns);
+        tuned->winner_ns = exp(best->present_log_ns + best->mean);
     }
-    if (best.present_log_ns) {
-        tuned->present_ns = exp(best.present_log_ns);
-        tuned->winner_ns = exp(best.present_log_ns + best.mean);
-    }
+    ww_final_free(&entrants);
 }
 
 static final start_final(ww_tune_class *tuned, int rounds)
@@ -161,13 +107,13 @@ static final start_final(ww_tune_class *tuned, int rounds)
     final f = {tuned, ww_alloc(tuned->jobs.count, sizeof *f.batches)};
     size_t indexes[1 + WW_MAX_FINALISTS] = {WW_PRESENT};
 
-    for (size_t i = 0; i < tuned->finalist_count; i++)
-        indexes[1 + i] = tuned->finalists[i];
+    for (size_t i = 0; i < tuned->finalists.count; i++)
+        indexes[1 + i] = tuned->finalists.at[i];
     for (size_t state = 0; state < tuned->jobs.count; state++) {
         ww_method method = ww_method_counted(
             &tuned->jobs.at[state]->method, rounds * SAMPLES_PER_ROUND, rounds * SECONDS_PER_ROUND);
 
-        ww_batch_start(tuned, state, &(ww_indexes){indexes, 1 + tuned->finalist_count}, method,
+        ww_batch_start(tuned, state, &(ww_indexes){indexes, 1 + tuned->finalists.count}, method,
                        &f.batches[state]);
     }
     return f;
@@ -184,11 +130,10 @@ int ww_finals_run(ww_session *session, ww_tune_classes *classes, double seconds,
 
     session->hung_after_s = 0;
     for (size_t i = 0; i < classes->count; i++)
-        if (classes->at[i].target == session->target && classes->at[i].finalist_count)
+        if (classes->at[i].target == session->target && classes->at[i].finalists.count)
             *WW_PUSH(&finals) = start_final(&classes->at[i], rounds);
     for (int round = 0; round < rounds && finals.count && !rc && !ww_interrupted(); round++) {
-        if (round >= WW_LEAST_FINAL_ROUNDS &&
-            (ww_host_clock_s() - start_s) * (round + 1) / round > seconds)
+        if (!ww_finals_go_on(round, ww_host_clock_s() - start_s, seconds))
             break;
         ww_progress_status(session->progress, round == 0, "finals: round %d/%d", round + 1, rounds);
         for (size_t i = 0; i < finals.count; i++)

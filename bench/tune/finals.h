@@ -1,13 +1,9 @@
-/* Measures the finalists afresh beside the present policy, in rounds with a new worker each, and
- * names a winner only for a gain beyond the noise between those rounds. */
+/* Measures the rounds of the finals (core/tune/finals.h), each in a new worker. */
 #ifndef WW_BENCH_TUNE_FINALS_H
 #define WW_BENCH_TUNE_FINALS_H
 
 #include "bench/tune/classes.h"
-
-enum {
-    WW_LEAST_FINAL_ROUNDS = 4
-};
+#include "core/tune/finals.h"
 
 /* Where there is time for all. */
 int ww_finals_rounds(const ww_arguments *args);

@@ -6,9 +6,9 @@
 #include "bench/sweep/interrupt.h"
 #include "bench/tune/batch.h"
 #include "core/base/alloc.h"
+#include "core/tune/score.h"
 
 enum {
-    CONTENDERS = 4,
     ENOUGH_SAMPLES = 64, /* the finals decide among those that are this close */
 };
 
@@ -20,29 +20,20 @@ typedef struct {
 
 static const effort screening = {4, 0.02}, closer_look = {16, 0.1};
 
-/* These are differences of log times, so 0.01 is about 1%. */
-#define CLEARLY_BEHIND 0.2
-#define IN_CONTENTION 0.04
-#define HARMLESS_LOSS 0.01
-
-#define LOSS_PENALTY 3
+#define CLEARLY_BEHIND 0.2 /* a difference of log times, so about 20% */
 #define LEAST_PATIENCE_S 5
 #define PATIENCE_IN_LAUNCHES 100
 
 static void record(ww_candidate *candidate, size_t state, const ww_entry *entry)
 {
     const ww_result *result = entry->result.samples_ns.count ? &entry->result : &entry->throttled;
-    ww_timing *timing = &candidate->timings[state];
     int samples = (int)result->samples_ns.count;
 
     candidate->is_unsaved = true;
     candidate->status = entry->result.status;
-    if (samples && candidate->status == WW_STATUS_OK) {
-        double log_ns = log(ww_median(result->samples_ns.at, result->samples_ns.count));
-
-        timing->samples += samples;
-        timing->log_ns += (log_ns - timing->log_ns) * samples / timing->samples;
-    }
+    if (samples && candidate->status == WW_STATUS_OK)
+        ww_timing_add(&candidate->timings[state],
+                      log(ww_median(result->samples_ns.at, result->samples_ns.count)), samples);
 }
 
 /* Takes those that fail out of the list. */
@@ -68,28 +59,6 @@ static int measure(ww_race *race, size_t state, ww_indexes *field, effort spent,
     return rc;
 }
 
-/* The mean over the first states. */
-static double gap(const ww_candidate *candidate, const ww_candidate *other, size_t states)
-{
-    double sum = 0;
-
-    for (size_t i = 0; i < states; i++)
-        sum += candidate->timings[i].log_ns - other->timings[i].log_ns;
-    return sum / (double)states;
-}
-
-/* A slowdown in one state weighs more than a gain in the others, so that no state is sacrificed. */
-static void score(const ww_search *search, ww_candidate *candidate)
-{
-    const ww_candidate *present = &search->at[WW_PRESENT];
-    double mean = gap(candidate, present, search->states), excess = 0;
-
-    for (size_t i = 0; i < search->states; i++)
-        excess = fmax(excess, candidate->timings[i].log_ns - present->timings[i].log_ns -
-                                  fmax(mean, 0) - HARMLESS_LOSS);
-    candidate->score = mean + LOSS_PENALTY * excess;
-}
-
 static int measure_everywhere(ww_race *race, ww_indexes *field, ww_err *err)
 {
     ww_search *search = &race->tuned->search;
@@ -98,7 +67,7 @@ static int measure_everywhere(ww_race *race, ww_indexes *field, ww_err *err)
         if (measure(race, state, field, closer_look, err))
             return -1;
     for (size_t i = 0; i < field->count; i++)
-        score(search, &search->at[field->at[i]]);
+        ww_search_score(search, &search->at[field->at[i]]);
     return 0;
 }
 
@@ -126,10 +95,10 @@ static void drop_losers(ww_search *search, ww_indexes *field, size_t best, size_
 
     for (size_t i = 0; i < field->count; i++) {
         ww_candidate *candidate = &search->at[field->at[i]];
-        double behind = gap(candidate, &search->at[best], states_so_far);
+        double behind = ww_candidate_gap(candidate, &search->at[best], states_so_far);
 
         if (states_so_far == search->states)
-            score(search, candidate);
+            ww_search_score(search, candidate);
         else if (behind > CLEARLY_BEHIND)
             candidate->score = search->at[best].score + behind;
         else
@@ -157,23 +126,12 @@ static int screen(ww_race *race, ww_err *err)
     return rc;
 }
 
-/* The best of many measurements is biased by noise, so the leaders are measured again. */
 int ww_race_run(ww_race *race, ww_err *err)
 {
-    const ww_search *search = &race->tuned->search;
-    size_t leaders[CONTENDERS], indexes[CONTENDERS];
-    ww_indexes field = {indexes};
+    size_t contenders[WW_MAX_CONTENDERS];
 
     if (screen(race, err))
         return -1;
-    size_t count = ww_search_rank(search, leaders, CONTENDERS);
-    for (size_t i = 0; i < count; i++) {
-        const ww_candidate *leader = &search->at[leaders[i]];
-        int samples = leader->timings[search->states - 1].samples;
-
-        if (leaders[i] != WW_PRESENT && samples && samples < ENOUGH_SAMPLES &&
-            leader->score < search->at[leaders[0]].score + IN_CONTENTION)
-            indexes[field.count++] = leaders[i];
-    }
-    return measure_everywhere(race, &field, err);
+    size_t count = ww_search_contenders(&race->tuned->search, ENOUGH_SAMPLES, contenders);
+    return measure_everywhere(race, &(ww_indexes){contenders, count}, err);
 }

@@ -28,8 +28,8 @@ static const char *why_unchanged(const ww_tune_class *tuned, counts own)
         return "none: the budget left no time for it";
     if (!own.timed)
         return "none: no other variant ran";
-    return tuned->finalist_count ? "none: no finalist is surely better"
-                                 : "none: no variant was better";
+    return tuned->finalists.count ? "none: no finalist is surely better"
+                                  : "none: no variant was better";
 }
 
 static void add_row(const ww_tune_class *tuned, bool names_device, ww_table *table)

@@ -7,12 +7,12 @@
 
 #include "bench/common/tables.h"
 #include "bench/sweep/interrupt.h"
-#include "bench/tune/finalists.h"
 #include "bench/tune/finals.h"
 #include "bench/tune/journal.h"
 #include "bench/tune/layout.h"
 #include "bench/tune/names.h"
 #include "bench/tune/rows.h"
+#include "bench/tune/simplify.h"
 #include "bench/tune/summary.h"
 #include "core/base/alloc.h"
 #include "core/base/file.h"
@@ -23,7 +23,6 @@ enum {
     MOST_BATCH = 24,
 };
 
-#define MOST_FOR_FINALS 0.4 /* of the budget */
 #define SECONDS_PER_LOG_LINE 10
 
 typedef struct {
@@ -117,9 +116,9 @@ static void show_progress(tuner *t, const ww_tune_class *tuned, double left_s, b
 static void borrow_winners(tuner *t, ww_tune_class *tuned)
 {
     for (const ww_tune_class *other = t->classes.at; other < tuned; other++) {
-        const ww_candidate *best = &other->search.at[other->finalists[0]];
+        const ww_candidate *best = &other->search.at[other->finalists.at[0]];
 
-        if (other->finalist_count && other->target == tuned->target &&
+        if (other->finalists.count && other->target == tuned->target &&
             ww_type_size(other->search.problem.type) == ww_type_size(tuned->search.problem.type) &&
             ww_search_allows(&tuned->search, best->policy))
             ww_search_add(&tuned->search, best->policy, -1);
@@ -198,7 +197,7 @@ static double seconds_to_share(const tuner *t, size_t index, double least_finals
     double finals_s =
         ww_finals_seconds(&t->classes, index, t->classes.count, ww_finals_rounds(args));
 
-    return t->left_s - fmax(fmin(finals_s, MOST_FOR_FINALS * args->budget_s), least_finals_s);
+    return t->left_s - ww_finals_reserve(finals_s, least_finals_s, args->budget_s);
 }
 
 /* Each class gets an equal share of the remaining time. Even the shortest search may exceed that
@@ -225,7 +224,7 @@ static int search_all(tuner *t, ww_err *err)
         }
         t->left_s -= tuned->searched_s;
         if (tuned->search.at[WW_PRESENT].status == WW_STATUS_OK)
-            ww_choose_finalists(tuned);
+            tuned->finalists = ww_choose_finalists(&tuned->search);
         t->classes.failed_states += tuned->search.at[WW_PRESENT].status > WW_STATUS_SKIPPED;
     }
     return 0;

@@ -12,7 +12,8 @@ enum {
     ELITE = 8,
     TRIES_NEARBY = 200, /* for one new candidate, before any value will do */
     TRIES = 2000,
-    RECENT = 24, /* candidates of one algorithm */
+    RECENT = 24,  /* candidates of one algorithm */
+    OVERALL = -1, /* in place of an algorithm */
 };
 
 /* A change of score that large counts fully, and an untried field is taken to cause half of it. */
@@ -45,7 +46,8 @@ static size_t find(const ww_search *search, const void *policy)
     size_t i = 0;
 
     while (i < search->count &&
-           !ww_policy_equal(search->problem.policy_type, search->at[i].policy, policy))
+           !(search->at[i].policy &&
+             ww_policy_equal(search->problem.policy_type, search->at[i].policy, policy)))
         i++;
     return i;
 }
@@ -56,7 +58,7 @@ size_t ww_search_add(ww_search *search, const void *policy, int parent)
 
     if (index == search->count)
         *WW_PUSH(search) =
-            (ww_candidate){memcpy(ww_alloc(1, size), policy, size), parent,
+            (ww_candidate){policy ? memcpy(ww_alloc(1, size), policy, size) : NULL, parent,
                            .timings = ww_alloc(search->states, sizeof(ww_timing)), .score = NAN};
     return index;
 }
@@ -80,8 +82,18 @@ bool ww_search_allows(const ww_search *search, const void *policy)
            (!type->may_fit || type->may_fit(policy, &search->problem));
 }
 
+/* A duplicate is as good a parent as any other, and a candidate without fields is none. */
+static bool takes_part(const ww_search *search, const ww_candidate *candidate, int algorithm)
+{
+    if (candidate->status != WW_STATUS_OK || isnan(candidate->score))
+        return false;
+    if (algorithm == OVERALL)
+        return !candidate->is_duplicate;
+    return candidate->policy && ww_search_algorithm(search, candidate->policy) == algorithm;
+}
+
 /* An insertion sort that keeps the best `most`. Of equals, the earlier comes first. */
-static size_t rank(const ww_search *search, unsigned algorithms, size_t *ranked, size_t most)
+static size_t rank(const ww_search *search, int algorithm, size_t *ranked, size_t most)
 {
     size_t count = 0;
 
@@ -89,8 +101,7 @@ static size_t rank(const ww_search *search, unsigned algorithms, size_t *ranked,
         const ww_candidate *candidate = &search->at[i];
         size_t place = count;
 
-        if (candidate->status != WW_STATUS_OK || isnan(candidate->score) ||
-            !(algorithms >> ww_search_algorithm(search, candidate->policy) & 1))
+        if (!takes_part(search, candidate, algorithm))
             continue;
         for (; place && candidate->score < search->at[ranked[place - 1]].score; place--)
             if (place < most)
@@ -104,7 +115,7 @@ static size_t rank(const ww_search *search, unsigned algorithms, size_t *ranked,
 
 size_t ww_search_rank(const ww_search *search, size_t *ranked, size_t most)
 {
-    return rank(search, ~0U, ranked, most);
+    return rank(search, OVERALL, ranked, most);
 }
 
 static int get(const branch *b, size_t field, const void *policy)
@@ -148,7 +159,7 @@ static void weigh_fields(const ww_search *search, int algorithm, branch *b)
     }
     b->weights = ww_alloc(b->fields, sizeof *b->weights);
     for (size_t i = 0; i < b->fields; i++)
-        if (search->problem.device->is_gpu || !b->block.fields[i].gpu_only)
+        if (!search->is_fixed || !search->is_fixed(&b->block.fields[i]))
             b->weights[i] = fmax((effects[i] + FULL_EFFECT / 2) / (tries[i] + 1), LEAST_WEIGHT);
     free(effects);
     free(tries);
@@ -165,7 +176,8 @@ static void review_progress(const ww_search *search, int algorithm, branch *b)
     for (size_t i = search->count; i--;) {
         const ww_candidate *child = &search->at[i];
 
-        if (isnan(child->score) || ww_search_algorithm(search, child->policy) != algorithm)
+        if (!child->policy || isnan(child->score) ||
+            ww_search_algorithm(search, child->policy) != algorithm)
             continue;
         if (child->parent >= 0)
             b->gains[i] = fmax(search->at[child->parent].score - child->score, 0) *
@@ -184,7 +196,8 @@ static bool survey_branches(const ww_search *search, branch *branches)
     for (int algorithm = 0; algorithm < WW_ALGORITHM_COUNT; algorithm++) {
         branch *b = &branches[algorithm];
 
-        b->elite_count = rank(search, search->algorithms & 1U << algorithm, b->elite, ELITE);
+        b->elite_count =
+            search->algorithms >> algorithm & 1 ? rank(search, algorithm, b->elite, ELITE) : 0;
         if (!b->elite_count)
             continue;
         b->block = ww_active_block(search->problem.policy_type, search->at[b->elite[0]].policy);
@@ -311,10 +324,31 @@ static bool propose_one(ww_search *search, const branch *branches, void *policy,
     return false;
 }
 
+/* The count includes the candidates that a resumed search has loaded. */
+static ww_random next_random(const ww_search *search)
+{
+    return (ww_random){search->seed * 1000003 + search->count};
+}
+
+void ww_search_scatter(ww_search *search, size_t count)
+{
+    ww_random random = next_random(search);
+    ww_policy_block block = {0, search->problem.policy_type->fields};
+    void *policy = ww_alloc(1, search->problem.policy_type->size);
+    size_t wanted = search->count + count;
+
+    for (size_t tries = 0; tries < TRIES * count && search->count < wanted; tries++) {
+        for (const ww_policy_field *field = block.fields; field->key; field++)
+            ww_policy_field_put(block, field, policy, ww_any_value(field, &random));
+        if (ww_search_allows(search, policy))
+            ww_search_add(search, policy, -1);
+    }
+    free(policy);
+}
+
 void ww_search_propose(ww_search *search, size_t count)
 {
-    /* This includes the candidates that a resumed search has loaded. */
-    ww_random random = {search->seed * 1000003 + search->count};
+    ww_random random = next_random(search);
     branch branches[WW_ALGORITHM_COUNT] = {0};
     void *policy = ww_alloc(1, search->problem.policy_type->size);
 

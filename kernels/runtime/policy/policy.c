@@ -34,7 +34,7 @@ static int assign(ww_policy_block block, const char *text, void *policy, ww_stri
 int ww_policy_override(const ww_policy_type *type, const char *fields, void *policy, ww_err *err)
 {
     ww_strings keys = {0};
-    int rc = check_tag(type, policy, err) ||
+    int rc = (type->blocks && ww_algorithm_check(ww_policy_algorithm(policy), err)) ||
              assign(ww_active_block(type, policy), fields, policy, &keys, err);
 
     for (size_t i = 0; i < keys.count && !rc; i++)
