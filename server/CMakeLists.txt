@@ -18,7 +18,9 @@ ww_add_layer(drive/program USES ww_server_formats)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 target_compile_definitions(ww_server_drive_program PRIVATE WW_BIN_TO_LIB="${bin_to_lib}")
 ww_add_layer(drive/ab USES ww_server_drive_program ww_server_client)
-ww_add_layer(drive/night USES ww_server_drive_program ww_server_client)
+ww_add_layer(drive/variant USES ww_server_drive_program)
+ww_add_layer(drive/tune USES ww_server_drive_variant ww_server_judge_reports ww_core_tune)
+ww_add_layer(drive/night USES ww_server_drive_variant ww_server_client)
 
 ww_add_layer(service/http USES ww_server_protocol PkgConfig::MICROHTTPD)
 ww_add_layer(service/routes
@@ -28,7 +30,8 @@ ww_embed(ww_server_service_routes ww_openapi_files ${PROJECT_SOURCE_DIR}/docs op
 ww_add_layer(service/webhook USES ww_server_client)
 
 ww_add_layer(cli
-    USES ww_server_drive_ab ww_server_drive_night ww_server_service_routes ww_server_service_webhook)
+    USES ww_server_drive_ab ww_server_drive_night ww_server_drive_tune ww_server_service_routes
+    ww_server_service_webhook)
 
 add_executable(ww_program main.c)
 set_target_properties(ww_program PROPERTIES OUTPUT_NAME warpwatch)

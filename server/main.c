@@ -25,6 +25,7 @@ static const struct {
     {"ab", ww_command_ab, "run two builds alternately and compare them, with no database"},
     {"bisect", ww_command_bisect, "find the commit that made a change"},
     {"instructions", ww_command_instructions, "show how the machine code of a change differs"},
+    {"tune", ww_command_tune, "search the compile-time parameters of your program for the fastest"},
     {"query", ww_command_query, "answer read-only SQL"},
     {"serve", ww_command_serve, "serve the dashboard and its API"},
     {"triage", ww_command_triage, "acknowledge, ignore or reopen changes"},

@@ -8,6 +8,9 @@
 
 #include "core/base/buf.h"
 
+/* How many CPUs this process may run on. */
+int ww_usable_cpus(void);
+
 /* How to start a program. Its standard input is empty. Lists end with NULL. */
 typedef struct {
     const char *const *argv;

@@ -5,7 +5,7 @@ add_executable(staged-nvbench staged_nvbench.c)
 target_link_libraries(staged-nvbench PRIVATE ww_core_cuda)
 
 # Each function story_NAME in these files is a test. ci.slurm is skipped without Slurm.
-foreach(file test_examples test_run)
+foreach(file test_examples test_run test_tune)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
     file(STRINGS ${file} stories REGEX "^story_")
     list(TRANSFORM stories REPLACE "story_([a-z_]+).*" "\\1")

@@ -26,13 +26,6 @@ struct ww_pool {
     int threads;
 };
 
-int ww_usable_cpus(void)
-{
-    cpu_set_t cpus;
-
-    return sched_getaffinity(0, sizeof cpus, &cpus) ? 1 : CPU_COUNT(&cpus);
-}
-
 static void *help(void *argument)
 {
     helper *self = argument;

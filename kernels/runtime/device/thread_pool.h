@@ -2,13 +2,10 @@
 #ifndef WW_KERNELS_RUNTIME_DEVICE_THREAD_POOL_H
 #define WW_KERNELS_RUNTIME_DEVICE_THREAD_POOL_H
 
-#include <warpwatch/error.h>
+#include "core/base/process.h"
 
 typedef struct ww_pool ww_pool;
 typedef void (*ww_pool_job)(void *context, int thread, int threads);
-
-/* How many CPUs this process may run on. */
-int ww_usable_cpus(void);
 
 /* The caller counts as one of the threads. */
 ww_pool *ww_pool_start(int threads, ww_err *err);

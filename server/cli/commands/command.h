@@ -29,6 +29,7 @@ ww_command ww_command_summary;
 ww_command ww_command_pulls;
 ww_command ww_command_ab;
 ww_command ww_command_bisect;
+ww_command ww_command_tune;
 ww_command ww_command_query;
 ww_command ww_command_triage;
 ww_command ww_command_flaky;

@@ -32,15 +32,19 @@
                    "the device of files that name none, as Google Benchmark's"),                   \
         WW_FILE_OPTION(args_type, "label", WW_OPT_LIST, labels, "AXIS=VALUE",                      \
                        "add an axis to every result, to keep builds apart"),                       \
-        WW_FILE_OPTION(args_type, "name", WW_OPT_TEXT, name, "NAME",                               \
-                       "the benchmark of files that name none, as Triton's"),                      \
-        WW_FILE_OPTION(args_type, "unit", WW_OPT_TEXT, unit, "UNIT",                               \
-                       "the unit of values that have none, such as ms or GB/s"),                   \
-        WW_FILE_OPTION(args_type, "better", WW_OPT_LIST, better, "[METRIC=]WAY",                   \
-                       "lower, higher or none; without METRIC, for those that have no direction"), \
+        WW_READING_OPTIONS(args_type),                                                             \
         WW_FILE_OPTION(args_type, "policy-axis", WW_OPT_TEXT, policy_axis, "NAME",                 \
                        "take this axis's value as the policy"),                                    \
         WW_FILE_OPTION(args_type, "policy-params", WW_OPT_TEXT, policy_params, "FILE",             \
                        "JSON with the parameters that the library used")
+
+/* Those that say what a file leaves unsaid. */
+#define WW_READING_OPTIONS(args_type)                                                              \
+    WW_FILE_OPTION(args_type, "name", WW_OPT_TEXT, name, "NAME",                                   \
+                   "the benchmark of files that name none, as Triton's"),                          \
+        WW_FILE_OPTION(args_type, "unit", WW_OPT_TEXT, unit, "UNIT",                               \
+                       "the unit of values that have none, such as ms or GB/s"),                   \
+        WW_FILE_OPTION(args_type, "better", WW_OPT_LIST, better, "[METRIC=]WAY",                   \
+                       "lower, higher or none; without METRIC, for those that have no direction")
 
 #endif

@@ -14,6 +14,7 @@
 typedef struct {
     ww_source_args source;
     const char *commit, *branch, *shard, *markdown, *junit;
+    ww_strings variants, range_files;
     bool nvbench;
     int retries;
     ww_form form;
@@ -58,6 +59,14 @@ static const ww_option options[] = {
      .help = "take every program for nvbench's, without asking it"},
     {"retries", WW_OPT_INT, offsetof(run_args, retries), "N", .env = "WARPWATCH_RETRIES",
      .initial = "6", .max = 1000, .help = "of a server that is down, after pauses that double"},
+    {"variant", WW_OPT_LIST, offsetof(run_args, variants), "[NAME:]MACROS",
+     .help = "also measure this as a candidate policy, as in tuned:ITEMS=19,THREADS=512"},
+    {"build", WW_OPT_TEXT, offsetof(run_args, plan.candidates.build), "COMMAND",
+     .help = "builds a variant, as for 'tune'; and the default too, if PROGRAM has {program}"},
+    {"ranges", WW_OPT_LIST, offsetof(run_args, range_files), "FILE",
+     .help = "a source with '// %RANGE%' comments, so that MACROS may be ipt_19.tpb_512"},
+    {"build-timeout", WW_OPT_INT, offsetof(run_args, plan.candidates.build_timeout_s), "SECONDS",
+     .initial = "1800", .min = 1, .max = 1e7, .help = "stop a build that runs this long"},
     WW_RESHAPING_OPTIONS(run_args),
     {0},
 };
@@ -127,6 +136,24 @@ static int choose_shard(run_args *args, ww_err *err)
     return 0;
 }
 
+static int plan_candidates(run_args *args, ww_err *err)
+{
+    ww_night_plan *plan = &args->plan;
+    ww_ranges ranges = {0};
+    int rc = 0;
+
+    for (size_t i = 0; i < args->range_files.count && !rc; i++)
+        rc = ww_ranges_read(&ranges, args->range_files.at[i], err);
+    if (!rc && args->variants.count && args->files.policy_axis)
+        rc = WW_FAIL(err,
+                     "give --variant or --policy-axis, not both, since each names the policies");
+    if (!rc)
+        rc = ww_candidates_plan(&plan->candidates, &args->variants, &ranges, plan->suite.at,
+                                plan->suite.count, err);
+    ww_ranges_free(&ranges);
+    return rc;
+}
+
 static int check_output(const char *path, ww_err *err)
 {
     return path && (ww_make_parents(path, err) || ww_file_check_writable(path, err)) ? -1 : 0;
@@ -182,9 +209,10 @@ static int run(run_args *args, const ww_strings *programs, const ww_strings *arg
     plan->request.base.sha = base;
     bool refused = ww_suite_open(programs, arguments, args->nvbench ? &ww_kind_nvbench : NULL,
                                  &plan->suite, err) ||
-                   choose_shard(args, err) || ww_file_options_check(&args->files, err) ||
-                   describe_commit(args, err) || check_output(args->markdown, err) ||
-                   check_output(args->junit, err) || open_history(args, &source, err);
+                   plan_candidates(args, err) || choose_shard(args, err) ||
+                   ww_file_options_check(&args->files, err) || describe_commit(args, err) ||
+                   check_output(args->markdown, err) || check_output(args->junit, err) ||
+                   open_history(args, &source, err);
     json_t *report = refused ? NULL : ww_night_run(plan, err);
     int code = report ? conclude(args, report, err) : -1;
 
@@ -192,6 +220,7 @@ static int run(run_args *args, const ww_strings *programs, const ww_strings *arg
     ww_source_close(&source);
     ww_commit_free(&plan->commit);
     ww_suite_free(&plan->suite);
+    ww_candidates_free(&plan->candidates);
     free(base);
     return code;
 }
@@ -209,6 +238,8 @@ int ww_command_run(int argc, char **argv, ww_err *err)
 
     json_decref(args.plan.setting.remarks.said);
     ww_file_options_free(&args.files);
+    ww_strings_free(&args.variants);
+    ww_strings_free(&args.range_files);
     ww_strings_free(&arguments);
     ww_strings_free(&programs);
     ww_strings_free(&own);

@@ -17,6 +17,9 @@ void ww_print_markdown(const json_t *report, bool complete, ww_buf *out);
 /* One test case for each series. */
 void ww_print_junit(const json_t *report, ww_buf *out);
 
+/* The report of `tune`. */
+void ww_print_tuning(const json_t *report, ww_buf *out);
+
 /* As ww_db_list_runs, ww_db_list_flaky, ww_db_describe_settings and ww_db_list_renames give them.
  */
 void ww_print_runs(const json_t *runs, ww_buf *out);

@@ -97,6 +97,46 @@ static int measure_changed(night *job, size_t index, const char *stem, ww_runs *
     return rc;
 }
 
+/* That does not return after a signal, so what was built has to go first. */
+static void release_signals(night *job)
+{
+    if (ww_was_interrupted())
+        ww_candidates_free(&job->plan->candidates);
+    ww_signals_release();
+}
+
+/* Before the first measurement. Further calls do nothing. */
+static int prepare(night *job, ww_err *err)
+{
+    ww_night_plan *plan = job->plan;
+
+    ww_signals_hold();
+    bool failed = ww_candidates_build(&plan->candidates, &plan->setting, plan->suite.at, err) ||
+                  ww_suite_prepare(&plan->suite, &plan->setting, err);
+    release_signals(job);
+    return failed ? -1 : 0;
+}
+
+/* Into the default's runs. Returns whether all were measured. */
+static bool measure_candidates(night *job, const ww_program *program, const ww_selection *selection,
+                               const char *stem, ww_runs *runs)
+{
+    ww_strings problems = {0};
+    ww_err err;
+
+    if (runs->count)
+        ww_candidates_measure(&job->plan->candidates, &job->plan->setting, program, selection, stem,
+                              runs, &problems);
+    bool is_whole = !problems.count && !(job->plan->candidates.count && ww_was_interrupted());
+
+    for (size_t i = 0; i < problems.count; i++) {
+        ww_err_set(&err, WW_ERR_FAILED, "%s", problems.at[i]);
+        add_problem(job, &err);
+    }
+    ww_strings_free(&problems);
+    return is_whole;
+}
+
 /* A signal takes effect at the end, when what the program has written is safe. */
 static int measure(night *job, size_t index, const ww_selection *selection)
 {
@@ -114,11 +154,13 @@ static int measure(night *job, size_t index, const ww_selection *selection)
         rc = measure_changed(job, index, stem, &runs, &err);
     else if (stem)
         rc = ww_program_measure(&job->plan->setting, program, selection, stem, &runs, &err);
+    bool is_whole = !rc && measure_candidates(job, program, selection, stem, &runs);
+
     ww_runs_move(&runs, &job->runs);
     for (ww_run *run = job->runs.at + first; run < job->runs.at + job->runs.count; run++) {
         adopt(job, index, run);
         ww_note_source(run, "rerun", selection->series ? json_true() : NULL);
-        ww_note_source(run, "unfinished", rc ? json_true() : NULL);
+        ww_note_source(run, "unfinished", is_whole ? NULL : json_true());
     }
     keep(job, first);
     if (rc) {
@@ -128,7 +170,7 @@ static int measure(night *job, size_t index, const ww_selection *selection)
     }
     free(stem);
     ww_work_folder_close(folder);
-    ww_signals_release();
+    release_signals(job);
     return rc;
 }
 
@@ -203,12 +245,13 @@ static bool measure_doubts(night *job, const json_t *report)
     json_array_foreach (shares, i, series) {
         if (!json_array_size(series) || job->cannot_rerun[i])
             continue;
-        if (ww_suite_prepare(&plan->suite, &plan->setting, &err)) {
+        if (prepare(job, &err)) {
             add_problem(job, &err);
             break;
         }
         job->say("rerun %d of at most %d: %zu series of %s in doubt", job->reruns + 1, plan->reruns,
                  json_array_size(series), plan->suite.at[i].name);
+        ww_candidates_ask_as_default(&plan->candidates, series);
         job->cannot_rerun[i] = measure(job, i, &(ww_selection){series});
     }
     json_decref(shares);
@@ -236,7 +279,7 @@ static int begin(night *job, ww_err *err)
 {
     ww_night_plan *plan = job->plan;
 
-    if (!plan->judge_from && ww_suite_prepare(&plan->suite, &plan->setting, err))
+    if (!plan->judge_from && prepare(job, err))
         return -1;
     if (plan->measure_into)
         return ww_make_writable_folder(plan->measure_into, err);

@@ -4,10 +4,12 @@
 #define WW_SERVER_DRIVE_NIGHT_NIGHT_H
 
 #include "server/client/source.h"
+#include "server/drive/night/candidates.h"
 #include "server/drive/night/suite.h"
 
 typedef struct {
     ww_suite suite;
+    ww_candidates candidates; /* of the only program */
     ww_program_setting setting;
     ww_commit commit;        /* what was built */
     const ww_source *source; /* the history; NULL for a shard */

@@ -54,7 +54,7 @@ static void show_progress(const ww_child *child, int seconds)
 
 /* In a session of its own, so that one signal reaches all that it starts, and so that a prompt for
  * a password fails instead of waiting unseen. */
-static int start(const ww_child *child, pid_t *pid, ww_err *err)
+int ww_child_start(const ww_child *child, pid_t *pid, ww_err *err)
 {
     const int anew = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC;
     ww_spawning how = {child->argv,
@@ -86,6 +86,8 @@ static int wait_for(const ww_child *child, pid_t pid, int *status, ww_err *err)
         if (child->timeout_s && seconds >= child->timeout_s)
             return WW_FAIL(err, "it was still running after %d s; --timeout allows more",
                            child->timeout_s);
+        if (child->meanwhile)
+            child->meanwhile(child->context);
         if (seconds >= shown + PROGRESS_S)
             show_progress(child, shown = seconds);
     }
@@ -113,7 +115,7 @@ int ww_child_run(const ww_child *child, int *status, ww_err *err)
 {
     pid_t pid;
 
-    if (start(child, &pid, err))
+    if (ww_child_start(child, &pid, err))
         return -1;
     int rc = wait_for(child, pid, status, err);
     end_group(pid);
@@ -151,6 +153,22 @@ void ww_child_show_output(const ww_child *child)
         return;
     show_tail(child, child->out_path, "output");
     show_tail(child, child->err_path, "error");
+}
+
+/* A compiler's first error is the cause of the others. */
+char *ww_child_complaint(const ww_child *child)
+{
+    ww_strings lines = {0};
+    size_t first = 0;
+
+    read_tail(child->err_path, &lines);
+    if (!lines.count)
+        read_tail(child->out_path, &lines);
+    while (first + 1 < lines.count && !strcasestr(lines.at[first], "error"))
+        first++;
+    char *line = ww_format("%.*s", LONGEST_LINE, lines.count ? lines.at[first] : "");
+    ww_strings_free(&lines);
+    return line;
 }
 
 void ww_child_show_warnings(const ww_child *child, const char *name)

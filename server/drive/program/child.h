@@ -3,21 +3,31 @@
 #ifndef WW_SERVER_DRIVE_PROGRAM_CHILD_H
 #define WW_SERVER_DRIVE_PROGRAM_CHILD_H
 
+#include <sys/types.h>
+
 #include "core/base/text.h"
 #include "server/formats/remarks.h"
 
 typedef struct {
-    const char *title;               /* what messages call it, such as "the new command" */
-    const char *const *argv;         /* ends with NULL */
-    const char *const *variables;    /* as in ww_spawning */
-    const char *out_path, *err_path; /* they receive its standard output and error */
-    int timeout_s;                   /* 0 for none */
-    ww_remarks *remarks;             /* hears twice a minute that it is still running */
+    const char *title;                /* what messages call it, such as "the new command" */
+    const char *const *argv;          /* ends with NULL */
+    const char *const *variables;     /* as in ww_spawning */
+    const char *out_path, *err_path;  /* they receive its standard output and error */
+    int timeout_s;                    /* 0 for none */
+    ww_remarks *remarks;              /* hears twice a minute that it is still running */
+    void (*meanwhile)(void *context); /* optional: called whenever another child may have ended */
+    void *context;
 } ww_child;
 
 /* `status` becomes the exit code, which is no failure. A timeout or a signal is one. The caller
  * holds the signals (signals.h). */
 int ww_child_run(const ww_child *child, int *status, ww_err *err);
+
+/* Only starts it, as the leader of a process group. The caller waits for it and ends that group. */
+int ww_child_start(const ww_child *child, pid_t *pid, ww_err *err);
+
+/* The line of its output that best tells why it failed, or "", for the caller to free. */
+char *ww_child_complaint(const ww_child *child);
 
 /* Whether a line of the file starts with `text`. */
 bool ww_file_has_line(const char *path, const char *text);

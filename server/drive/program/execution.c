@@ -30,8 +30,13 @@ static attempt begin(const ww_execution *execution, const char *stem, int timeou
     attempt now = {execution, ww_format("%s.json", stem), ww_format("%s.stdout", stem),
                    ww_format("%s.stderr", stem)};
 
-    now.child = (ww_child){execution->program->title, .out_path = now.out, .err_path = now.err,
-                           .timeout_s = timeout_s, .remarks = &execution->setting->remarks};
+    now.child = (ww_child){execution->program->title,
+                           .out_path = now.out,
+                           .err_path = now.err,
+                           .timeout_s = timeout_s,
+                           .remarks = &execution->setting->remarks,
+                           .meanwhile = execution->setting->meanwhile,
+                           .context = execution->setting->context};
     return now;
 }
 
@@ -42,32 +47,27 @@ static void end(attempt *now)
     free(now->err);
 }
 
-/* `${out}` is the shell's. */
-static const char *find_placeholder(const char *text)
+bool ww_program_has_placeholder(const ww_program *program, const char *placeholder)
 {
-    const char *at = strstr(text, PLACEHOLDER);
-
-    while (at && at > text && at[-1] == '$')
-        at = strstr(at + 1, PLACEHOLDER);
-    return at;
+    for (size_t i = 0; i < program->arguments.count; i++)
+        if (ww_has_placeholder(program->arguments.at[i], placeholder))
+            return true;
+    return ww_has_placeholder(program->command, placeholder);
 }
 
 static bool has_placeholder(const ww_execution *execution)
 {
-    for (size_t i = 0; i < execution->arguments->count; i++)
-        if (find_placeholder(execution->arguments->at[i]))
-            return true;
-    return find_placeholder(execution->program->command);
+    return ww_program_has_placeholder(
+        &(ww_program){execution->program->command, .arguments = *execution->arguments},
+        PLACEHOLDER);
 }
 
-static char *expand(const char *text, const char *path)
+static char *expand(const char *text, const attempt *now)
 {
-    ww_buf expanded = {0};
+    const ww_program *program = now->execution->program;
 
-    for (const char *at; (at = find_placeholder(text)); text = at + strlen(PLACEHOLDER))
-        ww_buf_printf(&expanded, "%.*s%s", (int)(at - text), text, path);
-    ww_buf_puts(&expanded, text);
-    return ww_buf_take(&expanded);
+    return ww_fill_placeholders(text,
+                                &(ww_placeholders){now->results, program->header, program->built});
 }
 
 bool ww_command_is_file(const char *command)
@@ -82,7 +82,7 @@ static void add_shell(const attempt *now, bool has_arguments, ww_strings *argv)
 {
     const ww_program *program = now->execution->program;
     bool is_file = !program->directory && ww_command_is_file(program->command);
-    char *line = is_file ? ww_strdup("exec \"$0\"") : expand(program->command, now->results);
+    char *line = is_file ? ww_strdup("exec \"$0\"") : expand(program->command, now);
     ww_buf script = {0};
 
     if (program->directory)
@@ -124,7 +124,7 @@ static int run(attempt *now, const char *option, const char *value, ww_err *err)
 
     add_shell(now, arguments->count || option, &argv);
     for (size_t i = 0; i < arguments->count; i++)
-        *WW_PUSH(&argv) = expand(arguments->at[i], now->results);
+        *WW_PUSH(&argv) = expand(arguments->at[i], now);
     ww_strings_add(&argv, option);
     ww_strings_add(&argv, value);
     *WW_PUSH(&argv) = NULL;

@@ -4,6 +4,7 @@
 #define WW_SERVER_DRIVE_PROGRAM_EXECUTION_H
 
 #include "server/drive/program/kind.h"
+#include "server/drive/program/placeholder.h"
 #include "server/formats/files.h"
 #include "server/formats/remarks.h"
 
@@ -12,6 +13,8 @@ typedef struct {
     const ww_file_options *files;
     int timeout_s; /* of one execution; 0 for none */
     ww_remarks remarks;
+    void (*meanwhile)(void *context); /* as in ww_child */
+    void *context;
 } ww_program_setting;
 
 typedef struct {
@@ -20,6 +23,7 @@ typedef struct {
     const char *directory;       /* where it runs; NULL for here */
     ww_strings arguments;        /* the caller owns them */
     const ww_program_kind *kind; /* NULL while it is unknown */
+    const char *header, *built;  /* what {header} and {program} stand for, or NULL */
 } ww_program;
 
 typedef struct {
@@ -34,6 +38,9 @@ typedef struct {
 
 /* Whether the command is the path of a file, which the shell must not take apart. */
 bool ww_command_is_file(const char *command);
+
+/* In its command or its arguments. */
+bool ww_program_has_placeholder(const ww_program *program, const char *placeholder);
 
 /* Appends the runs that it measured. Those of a format without commits have none yet. It may learn
  * the program's kind. After a failure, such as a crash, `runs` has what the program did write. The

@@ -5,9 +5,6 @@
 
 #include "core/base/json.h"
 
-/* In a command or its arguments, the file that it is to write. */
-#define WW_RESULTS_PLACEHOLDER "{out}"
-
 typedef struct {
     const char *name;
     const char *help_text;   /* is in its answer to --help */
