@@ -1,1 +1,1 @@
-ww_add_tests()
+ww_add_tests(ww_core_tune)

@@ -50,7 +50,7 @@ static const ww_option options[] = {
     {"timeout", WW_OPT_INT, PLAN(setting.timeout_s), "SECONDS", .min = 1, .max = 1e7,
      .help = "of one run (default: 5 s and ten times the baseline's)"},
     {"build-timeout", WW_OPT_INT, PLAN(build_timeout_s), "SECONDS", .min = 1, .max = 1e7,
-     .help = "of one build or check (default: 30 s and ten times the longest build; else 1800)"},
+     .help = "of one build or check (default: 30 s and ten times the longest so far)"},
     {"seed", WW_OPT_INT, PLAN(seed), "N", .min = 1, .max = 2e9,
      .help = "for the search's choices (default: a random one)"},
     {"nvbench", WW_OPT_FLAG, offsetof(tune_args, nvbench),

@@ -263,6 +263,10 @@ static void show_progress(explorer *e)
     if (elapsed_s(e) - e->logged_s < SECONDS_PER_LOG_LINE)
         return;
     e->logged_s = elapsed_s(e);
+    if (!e->baseline) {
+        e->tuner->plan->setting.remarks.say("%.0f s: building the baseline", e->logged_s);
+        return;
+    }
     ww_search_rank(&e->variants->search, &best, 1);
     char *name = best == WW_PRESENT
                      ? ww_strdup("the baseline")

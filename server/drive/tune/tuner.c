@@ -49,9 +49,17 @@ static double build_limit_s(const ww_tuner *t, size_t index)
 {
     if (t->plan->build_timeout_s)
         return t->plan->build_timeout_s;
-    return t->has_built_variant && index != WW_PRESENT
-               ? BUILD_GRACE_S + PATIENCE * t->longest_build_s
-               : UNKNOWN_LIMIT_S;
+    if (index == WW_PRESENT || !t->longest_build_s)
+        return UNKNOWN_LIMIT_S;
+    return fmax(BUILD_GRACE_S + PATIENCE * t->longest_build_s,
+                t->has_built_variant ? 0 : t->plan->budget_s);
+}
+
+static double check_limit_s(const ww_tuner *t)
+{
+    if (t->plan->build_timeout_s)
+        return t->plan->build_timeout_s;
+    return t->check_s ? BUILD_GRACE_S + PATIENCE * t->check_s : UNKNOWN_LIMIT_S;
 }
 
 static void note_build_time(ww_tuner *t, size_t index)
@@ -260,18 +268,19 @@ bool ww_tuner_needs_check(const ww_tuner *t, size_t index)
 /* The builds are looked after meanwhile, which may move the variants. */
 int ww_tuner_check(ww_tuner *t, size_t index, ww_err *err)
 {
-    int limit_s = t->plan->build_timeout_s ? t->plan->build_timeout_s : UNKNOWN_LIMIT_S;
-
     if (ww_build_start_check(&t->variants.at[index].build, t->plan->check, err))
         return -1;
     t->variants.at[index].is_checked = true;
-    while (!ww_build_poll(&t->variants.at[index].build, limit_s) && !ww_was_interrupted()) {
+    while (!ww_build_poll(&t->variants.at[index].build, check_limit_s(t)) &&
+           !ww_was_interrupted()) {
         ww_signals_wait();
         if (t->quiet.meanwhile)
             t->quiet.meanwhile(t->quiet.context);
     }
     const ww_build *build = &t->variants.at[index].build;
 
+    if (build->failure)
+        return fail(t, index, WW_VARIANT_CHECK_FAILED, build->failure, err);
     t->check_s = fmax(t->check_s, build->seconds);
-    return build->failure ? fail(t, index, WW_VARIANT_CHECK_FAILED, build->failure, err) : 0;
+    return 0;
 }

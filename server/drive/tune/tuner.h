@@ -19,7 +19,7 @@ typedef struct {
     double run_s;                    /* what one run of the baseline takes */
     double build_s, longest_build_s; /* of the recent builds that succeeded, and of all */
     bool has_built_variant;
-    double check_s; /* of the longest check */
+    double check_s; /* of the longest check that passed */
     int failures_said;
 } ww_tuner;
 
