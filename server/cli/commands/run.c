@@ -147,6 +147,9 @@ static int plan_candidates(run_args *args, ww_err *err)
     if (!rc && args->variants.count && args->files.policy_axis)
         rc = WW_FAIL(err,
                      "give --variant or --policy-axis, not both, since each names the policies");
+    if (!rc && args->variants.count && plan->changed_only)
+        rc = WW_FAIL(err, "give --variant or --changed-only, not both, since a variant can change "
+                          "while the default does not");
     if (!rc)
         rc = ww_candidates_plan(&plan->candidates, &args->variants, &ranges, plan->suite.at,
                                 plan->suite.count, err);

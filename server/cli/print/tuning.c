@@ -3,6 +3,7 @@
 
 #include "core/base/alloc.h"
 #include "core/base/table.h"
+#include "core/base/utf8.h"
 #include "server/cli/print/print.h"
 #include "server/drive/variant/macros.h"
 #include "server/judge/reports/words.h"
@@ -36,8 +37,10 @@ static double number(const json_t *object, const char *key)
 /* A program's words must not steer the terminal. */
 static void put_plain(const char *text, ww_buf *out)
 {
-    for (; text && *text; text++)
-        ww_buf_add(out, (unsigned char)*text < ' ' || *text == 0x7f ? " " : text, 1);
+    char *printable = ww_utf8_printable(text ? text : "");
+
+    ww_buf_puts(out, printable);
+    free(printable);
 }
 
 static void print_winner(const json_t *report, ww_buf *out)

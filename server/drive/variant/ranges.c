@@ -6,6 +6,7 @@
 
 #include "core/base/alloc.h"
 #include "core/base/file.h"
+#include "core/base/utf8.h"
 #include "server/formats/convert.h"
 
 #define MARK "%RANGE%"
@@ -154,6 +155,8 @@ int ww_ranges_read(ww_ranges *ranges, const char *path, ww_err *err)
     size_t found = 0;
     int rc = ww_file_read(path, MAX_SOURCE_BYTES, &text, err);
 
+    if (!rc && ww_convert_to_utf8(&text, err))
+        rc = WW_FAIL_IN(err, "cannot read '%s'", path);
     ww_split(ww_buf_text(&text), '\n', &lines);
     for (size_t i = 0; i < lines.count && !rc; i++) {
         const char *range = after_mark(lines.at[i]);
