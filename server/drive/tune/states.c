@@ -51,10 +51,11 @@ int ww_tune_states_find(const ww_runs *baseline, ww_tune_states *states, ww_err 
         for (size_t i = 0; i < run->results.count; i++)
             if (!only_default || !strcmp(run->results.at[i].policy, WW_DEFAULT_POLICY))
                 add_state(&run->results.at[i], states);
-        if (states->count > before && !states->device) {
+        if (states->count == before)
+            continue;
+        states->is_gpu = (!before || states->is_gpu) && ww_same_text(run->device.kind, "gpu");
+        if (!before)
             states->device = ww_strdup(run->device.name);
-            states->is_gpu = ww_same_text(run->device.kind, "gpu");
-        }
     }
     if (!states->count)
         return WW_FAIL(err, "none of its results has a positive value that is better when lower or "

@@ -15,8 +15,8 @@ typedef struct {
 typedef struct {
     ww_tune_state *at;
     size_t count;
-    char *device;
-    bool is_gpu;
+    char *device; /* the first */
+    bool is_gpu;  /* all of them */
 } ww_tune_states;
 
 /* They are the results that are ok and whose main metric is positive and has a direction. Where
