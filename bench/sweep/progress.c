@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -98,22 +99,21 @@ void ww_progress_status(ww_progress *progress, bool also_in_a_log, const char *f
 void ww_progress_say(ww_progress *progress, const char *format, ...)
 {
     ww_buf text = {0};
-    ww_strings lines = {0};
+    char *rest = NULL;
     va_list args;
 
     ww_progress_end(progress);
     va_start(args, format);
     ww_buf_vprintf(&text, format, args);
     va_end(args);
-    ww_split(ww_buf_text(&text), '\n', &lines); /* a compiler's log has several */
-    for (size_t i = 0; i < lines.count; i++) {
-        char *line = ww_utf8_printable(lines.at[i]);
+    /* A compiler's log or a traceback has several lines, whose indentation matters. */
+    for (char *line = text.size ? strtok_r(text.data, "\n", &rest) : NULL; line;
+         line = strtok_r(NULL, "\n", &rest)) {
+        char *printable = ww_utf8_printable(line);
 
-        if (*line)
-            fprintf(stderr, "%s%s\n", i ? "    " : "", line);
-        free(line);
+        fprintf(stderr, "%s%s\n", line == text.data ? "" : "    ", printable);
+        free(printable);
     }
-    ww_strings_free(&lines);
     ww_buf_free(&text);
 }
 

@@ -11,7 +11,7 @@ SLEEPS = """
     def sleeps(state):
         state.measure(lambda: time.sleep({}))
 """
-OPTIONS = ("--", "--rounds", "2", "--target-samples", "10")
+OPTIONS = ("--", "--rounds", "1", "--target-samples", "10")
 
 
 def test_run_finds_the_commit_that_broke_a_script() -> None:
@@ -25,7 +25,7 @@ def test_run_finds_the_commit_that_broke_a_script() -> None:
 
 
 def test_ab_finds_the_slower_script() -> None:
-    old, new = write(SLEEPS.format(0.0001), "old.py"), write(SLEEPS.format(0.01), "new.py")
+    old, new = write(SLEEPS.format(0.002), "old.py"), write(SLEEPS.format(0.04), "new.py")
     assert "1 regression" in execute(1, "warpwatch", "ab", old, new, *OPTIONS).stdout
 
 

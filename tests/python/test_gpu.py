@@ -131,7 +131,7 @@ def test_a_slowed_triton_kernel_is_flagged_with_what_differs() -> None:
     source = (EXAMPLES / "triton_add.py").read_text()
     store = "    tl.store("
     loop = "    for _ in range(64):\n        total += 0.0 * tl.sin(total)\n"
-    night = ("warpwatch", "run", f"{sys.executable} add.py", "--", "-d", "0", "--rounds", "2")
+    night = ("warpwatch", "run", f"{sys.executable} add.py", "--", "-d", "0", "--rounds", "4")
     options = ("-a", "N=2^24", "--policy", "default")
     Path("add.py").write_text(source)
     commit("Add a kernel")

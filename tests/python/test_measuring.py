@@ -127,7 +127,7 @@ def test_an_exception_is_recorded_with_the_scripts_traceback() -> None:
     assert "line 7, in subject" in message
     assert "line 4, in inner" in message
     assert "_hooks.py" not in message
-    assert "line 4, in inner" in outcome.stderr
+    assert "line 4, in inner\n        def inner" in outcome.stderr
 
 
 def test_ctrl_c_keeps_what_was_measured() -> None:
