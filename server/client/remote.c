@@ -87,13 +87,16 @@ static json_t *get_pages(const ww_remote *remote, const char *route, const char 
     return answer;
 }
 
-/* Without the spaces of a file, which would count against the server's limit. */
-static void print_compactly(const ww_runs *runs, ww_buf *out)
+/* Without the spaces of a file, which would count against the server's limit. So would the machine
+ * code, which a verdict does not need. */
+static void print_compactly(const ww_runs *runs, bool with_code, ww_buf *out)
 {
     ww_buf_puts(out, runs->count == 1 ? "" : "[");
     for (size_t i = 0; i < runs->count; i++) {
         json_t *document = ww_run_to_json(&runs->at[i]);
 
+        if (!with_code)
+            json_object_del(document, "machine_code");
         ww_buf_puts(out, i ? "," : "");
         ww_json_print(document, JSON_COMPACT, out);
         json_decref(document);
@@ -123,13 +126,13 @@ int ww_remote_add_runs(const ww_remote *remote, const ww_runs *runs, size_t *add
 {
     ww_buf document = {0};
 
-    print_compactly(runs, &document);
+    print_compactly(runs, true, &document);
     bool together = runs->count == 1 || document.size <= (size_t)WW_RUNS_MEGABYTES << 20;
     *added = 0;
     int rc = together ? send_runs(remote, &document, added, err) : 0;
     for (size_t i = 0; !together && i < runs->count && !rc; i++) {
         ww_buf_free(&document);
-        print_compactly(&(ww_runs){&runs->at[i], 1}, &document);
+        print_compactly(&(ww_runs){&runs->at[i], 1}, true, &document);
         rc = send_runs(remote, &document, added, err);
     }
     ww_buf_free(&document);
@@ -160,7 +163,7 @@ json_t *ww_remote_check(const ww_remote *remote, const ww_check_request *request
     ww_buf document = {0};
 
     if (request->runs)
-        print_compactly(request->runs, &document);
+        print_compactly(request->runs, false, &document);
     else if (request->run_ids.count)
         print_run_ids(&request->run_ids, &document);
     json_t *report =

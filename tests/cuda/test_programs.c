@@ -7,6 +7,7 @@
 #include "tests/cuda/sources.h"
 #include "tests/support/checkout.h"
 #include "tests/support/reports.h"
+#include "tests/support/serving.h"
 
 #define HARNESS PROGRAMS "/staged-harness"
 #define NVBENCH PROGRAMS "/staged-nvbench"
@@ -143,6 +144,24 @@ TEST(changed_only_times_the_states_whose_kernels_differ)
     assert_string_equal(timed_counts(), "2\n");
 }
 
+TEST(changed_only_tells_programs_with_one_benchmark_name_apart_through_a_server)
+{
+    make_project();
+    RUN(0, "sh", "-ec", "mkdir old; cp *.cubin $0 old; mv old/staged-nvbench old/other", NVBENCH);
+    RUN(0, "warpwatch", "run", NVBENCH, "cd old && ./other");
+    serve();
+    GIT("checkout", "-b", "topic");
+    set_kernel(3, LONG);
+    commit("Other code for the first program");
+    timed_counts();
+    json_t *report = ASK(0, "run", "--changed-only", "--no-store", "--url", server_url, NVBENCH,
+                         "cd old && ./other");
+
+    assert_int_equal(json_array_size(json_object_get(report, "unchanged")), 7);
+    assert_int_equal(json_array_size(json_object_get(report, "series")), 1);
+    assert_string_equal(timed_counts(), "3\n");
+}
+
 TEST(on_main_an_untimed_state_is_not_missing_and_is_a_base)
 {
     make_project();
@@ -214,6 +233,7 @@ int main(void)
         SANDBOXED(an_nvbench_regression_names_its_kernel_and_the_run_its_environment),
         SANDBOXED(states_that_cannot_be_told_apart_get_no_kernels),
         SANDBOXED(changed_only_times_the_states_whose_kernels_differ),
+        SERVING(changed_only_tells_programs_with_one_benchmark_name_apart_through_a_server),
         SANDBOXED(on_main_an_untimed_state_is_not_missing_and_is_a_base),
         SANDBOXED(ab_explains_a_slowdown_and_can_pass_over_the_rest),
         SANDBOXED(bisecting_times_only_the_commits_around_the_change_of_kernels),

@@ -55,9 +55,10 @@ static span unqualified(const char *name)
 char *ww_kernel_short_name(const char *name)
 {
     /* Under separate compilation, nvcc puts the file's name before that of a static kernel. */
-    const char *mangled = ww_starts_with(name, "__nv_static_") ? strstr(name, "_Z") : name;
-    span own =
-        mangled && ww_starts_with(mangled, "_Z") ? last_identifier(mangled + 2) : unqualified(name);
+    const char *mangled = strstr(name, "_Z");
+    span own = mangled && (mangled == name || ww_starts_with(name, "__nv_static_"))
+                   ? last_identifier(mangled + 2)
+                   : unqualified(name);
     ww_buf text = {0};
 
     ww_buf_add(&text, own.length ? own.start : name, own.length ? own.length : strlen(name));
