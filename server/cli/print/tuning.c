@@ -145,9 +145,8 @@ void ww_print_tuning(const json_t *report, ww_buf *out)
         print_finalists(finalists, out);
     print_counts(report, out);
     if (!json_is_true(json_object_get(report, "checked")))
-        ww_buf_puts(out,
-                    "\nNo output was checked, so a variant may be fast because it is wrong; give "
-                    "--check COMMAND.\n");
+        ww_buf_puts(out, "\nNo output was checked. Unless the program checks its own, a variant "
+                         "may be fast because it is wrong; give --check COMMAND.\n");
     else if (json_array_size(finalists))
         ww_buf_puts(out, "\nEvery finalist passed the check.\n");
 }
