@@ -26,6 +26,22 @@ static inline const char *ww_json_member(const json_t *object, const char *key)
     return json_string_value(json_object_get(object, key));
 }
 
+/* Likewise the integer, the number and the truth value; 0 or false for anything else. */
+static inline json_int_t ww_json_int(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+static inline double ww_json_real(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+static inline bool ww_json_flag(const json_t *object, const char *key)
+{
+    return json_is_true(json_object_get(object, key));
+}
+
 static inline bool ww_json_is(const json_t *object, const char *key, const char *text)
 {
     return ww_same_text(ww_json_member(object, key), text);

@@ -27,7 +27,7 @@ static const char *uid_of(const ww_run *run, const ww_run_hashes *hashes)
 
 static bool is_excluded(const json_t *decisions)
 {
-    return json_is_true(json_object_get(decisions, "excluded"));
+    return ww_json_flag(decisions, "excluded");
 }
 
 /* Here and below, `decisions` are those of the run if they are to be adopted, and else NULL. */

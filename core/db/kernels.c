@@ -39,8 +39,7 @@ int ww_db_add_machine_code(ww_db *db, const json_t *machine_code, ww_err *err)
 
     json_object_foreach ((json_t *)machine_code, hash, code)
         if (ww_sql_run(db, "INSERT OR IGNORE INTO machine_code VALUES (?, ?, ?)",
-                       WW_ARGS(ww_arg_text(hash),
-                               ww_arg_int(json_integer_value(json_object_get(code, "sm"))),
+                       WW_ARGS(ww_arg_text(hash), ww_arg_int(ww_json_int(code, "sm")),
                                ww_arg_text(ww_json_member(code, "base64"))),
                        err))
             return -1;

@@ -103,7 +103,7 @@ static int judge_by_names(ww_db *db, const ww_run *run, const ww_run *next, cons
     const char *root = ww_json_member(stored, "root"), *name = ww_json_member(stored, "repository");
     const ww_commit *commit = &run->commit;
 
-    if (json_is_true(json_object_get(stored, "admitted")))
+    if (ww_json_flag(stored, "admitted"))
         return 0;
     if (!root && !name)
         return is_part_of_a_history(commit, next) ? judge_by_content(db, run, err) : 0;

@@ -24,11 +24,6 @@ json_t *ww_db_list_renames(ww_db *db, ww_err *err)
                           err);
 }
 
-static int64_t integer(const json_t *row, const char *key)
-{
-    return json_integer_value(json_object_get(row, key));
-}
-
 #define OWN_PROGRAM "coalesce(json_extract(run.renamed_from, '$.program'), run.program)"
 
 static int rename_run(const job *work, const json_t *run, ww_err *err)
@@ -39,7 +34,7 @@ static int rename_run(const job *work, const json_t *run, ww_err *err)
     bool renamed = new_device != device || new_program != program;
     int64_t id;
 
-    if (!renamed && !integer(run, "was_renamed"))
+    if (!renamed && !ww_json_int(run, "was_renamed"))
         return 0;
     if (ww_db_intern_device(work->db, new_device, &id, err))
         return -1;
@@ -48,7 +43,7 @@ static int rename_run(const job *work, const json_t *run, ww_err *err)
                       " iif(?, json_object('device', ?, 'program', ?), NULL) WHERE id = ?",
                       WW_ARGS(ww_arg_int(id), ww_arg_text(new_program), ww_arg_int(renamed),
                               ww_arg_text(device), ww_arg_text(program),
-                              ww_arg_int(integer(run, "id"))),
+                              ww_arg_int(ww_json_int(run, "id"))),
                       err);
 }
 
@@ -99,7 +94,7 @@ static int move_results(job *work, const json_t *group, int64_t series, const ch
                         ww_err *err)
 {
     const ww_sql_arg *args =
-        WW_ARGS(ww_arg_int(integer(group, "series")), ww_arg_int(series),
+        WW_ARGS(ww_arg_int(ww_json_int(group, "series")), ww_arg_int(series),
                 ww_arg_text(ww_json_member(group, "runs")), ww_arg_text(renamed_from));
     const ww_sql_arg *keys = WW_ARGS(args[0], args[1], args[2]);
     int64_t movable, all;
@@ -115,7 +110,7 @@ static int move_results(job *work, const json_t *group, int64_t series, const ch
         return -1;
     work->moved += movable;
     work->blocked += all - movable;
-    *WW_PUSH(&work->left) = integer(group, "series");
+    *WW_PUSH(&work->left) = ww_json_int(group, "series");
     *WW_PUSH(&work->joined) = series;
     return 0;
 }
@@ -136,9 +131,10 @@ static int place_group(job *work, const json_t *group, ww_err *err)
         ww_json_print(own, JSON_COMPACT, &renamed_from);
     bool failed = ww_db_add_program_benchmark(work->db, program, result.benchmark, err) ||
                   ww_db_intern_state(work->db, program, &result, &state, err) ||
-                  intern_series(work->db, integer(group, "series"), state, integer(group, "device"),
-                                &series, err);
-    if (!failed && (series != integer(group, "series") || !ww_same_text(was, renamed_from.data)))
+                  intern_series(work->db, ww_json_int(group, "series"), state,
+                                ww_json_int(group, "device"), &series, err);
+    if (!failed &&
+        (series != ww_json_int(group, "series") || !ww_same_text(was, renamed_from.data)))
         failed = move_results(work, group, series, renamed_from.data, err);
     ww_buf_free(&renamed_from);
     free(result.benchmark);

@@ -64,7 +64,7 @@ int ww_machine_code_check(const json_t *machine_code, ww_err *err)
 
     json_object_foreach ((json_t *)machine_code, hash, code) {
         const char *text = ww_json_member(code, "base64");
-        json_int_t sm = json_integer_value(json_object_get(code, "sm"));
+        json_int_t sm = ww_json_int(code, "sm");
 
         if (!text || !ww_base64_decode(text, NULL) || sm < 1 || sm > 9999)
             return WW_FAIL(err, "machine_code.%.80s: it needs 'sm', such as 90, and 'base64'",
@@ -86,8 +86,7 @@ char *ww_launch_identity(const json_t *launch)
                                  json_object_size(attributes) ? attributes : NULL);
 
     for (size_t i = 0; i < WW_COUNT(counts); i++)
-        json_array_append_new(identity,
-                              json_integer(json_integer_value(json_object_get(launch, counts[i]))));
+        json_array_append_new(identity, json_integer(ww_json_int(launch, counts[i])));
     char *text = ww_json_canonical(identity);
     json_decref(identity);
     return text;

@@ -41,8 +41,8 @@ void ww_report_instructions(const ww_source *source, json_t *report)
         const json_t *entry = json_array_get(json_object_get(change, "kernel_diff"), 0);
         const char *hash = ww_json_member(hashes_of(entry), "new");
 
-        if (!hash || !json_is_true(json_object_get(change, "fails")) ||
-            json_object_get(tried, hash) || json_object_size(tried) == MOST_KERNELS)
+        if (!hash || !ww_json_flag(change, "fails") || json_object_get(tried, hash) ||
+            json_object_size(tried) == MOST_KERNELS)
             continue;
         json_object_set_new(tried, hash, json_true());
         json_t *diff = ww_source_instructions(&impatient, entry, &(ww_err){0});

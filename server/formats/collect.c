@@ -32,7 +32,7 @@ static size_t place_of(ww_result_file *file, char *key, size_t next)
         file->cursor.index = json_object();
     if (!json_object_get(file->cursor.index, key))
         json_object_set_new_nocheck(file->cursor.index, key, json_integer((json_int_t)next));
-    size_t place = (size_t)json_integer_value(json_object_get(file->cursor.index, key));
+    size_t place = (size_t)ww_json_int(file->cursor.index, key);
     free(key);
     return place;
 }

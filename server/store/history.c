@@ -34,7 +34,7 @@ static int number_of(run_reader *reader, sqlite3_stmt *row, int column)
     if (!json_object_get(reader->numbers, text))
         json_object_set_new(reader->numbers, text,
                             json_integer((json_int_t)json_object_size(reader->numbers) + 1));
-    return (int)json_integer_value(json_object_get(reader->numbers, text));
+    return (int)ww_json_int(reader->numbers, text);
 }
 
 static int take_run(sqlite3_stmt *row, void *context, ww_err *err)

@@ -124,10 +124,9 @@ static int export_from_server(const ww_remote *remote, const export_args *args, 
         const json_t *entry = json_array_get(newest_first, i);
         ww_run run = {0};
 
-        failed =
-            ww_remote_load_run(remote, ww_json_member(entry, "id"), &args->results, detail_of(args),
-                               &run, err) ||
-            write_run(args, export, &run, json_is_true(json_object_get(entry, "excluded")), err);
+        failed = ww_remote_load_run(remote, ww_json_member(entry, "id"), &args->results,
+                                    detail_of(args), &run, err) ||
+                 write_run(args, export, &run, ww_json_flag(entry, "excluded"), err);
         ww_run_free(&run);
     }
     json_decref(newest_first);

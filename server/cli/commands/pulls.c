@@ -50,7 +50,7 @@ static int print_pulls(json_t *answer, const pulls_args *args)
         ww_print_pull_requests(pulls, &text);
     fputs(ww_buf_text(&text), stdout);
     ww_buf_free(&text);
-    if (json_is_true(json_object_get(answer, "more")))
+    if (ww_json_flag(answer, "more"))
         ww_say("only the newest %d were judged; see --limit", args->limit);
     else if (!json_array_size(pulls))
         ww_say("no pull request matches");

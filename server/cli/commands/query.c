@@ -61,7 +61,7 @@ static int print_answer(const json_t *answer, const query_args *args, ww_err *er
     fflush(stdout);
     ww_buf_free(&text);
     /* An error, so that no script takes a part for the whole. */
-    if (json_is_true(json_object_get(answer, "truncated")))
+    if (ww_json_flag(answer, "truncated"))
         return WW_FAIL(err, "the answer was cut after %zu row%s; narrow the query, or raise %s",
                        rows, ww_plural(rows),
                        rows == (size_t)args->query.rows ? "--max-rows" : "--max-memory");

@@ -81,7 +81,7 @@ static json_t *rename_in_file(ww_db *db, const ww_rename *rename, ww_err *err)
 
 static int print_answer(const json_t *answer, const ww_rename *rename, const ww_form *form)
 {
-    json_int_t moved = json_integer_value(json_object_get(answer, "moved"));
+    json_int_t moved = ww_json_int(answer, "moved");
     const json_t *renames = json_object_get(answer, "renames");
     ww_buf text = {0};
 

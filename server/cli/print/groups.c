@@ -15,7 +15,7 @@ typedef struct {
 static int urgency(const json_t *change)
 {
     const bool traits[] = {
-        json_is_true(json_object_get(change, "fails")),
+        ww_json_flag(change, "fails"),
         !ww_is_older_change(change),
         ww_json_is(change, "state", "open") && ww_json_is(change, "direction", "slower"),
         !ww_json_is(change, "kind", "outpaced"),
@@ -77,7 +77,7 @@ ww_groups ww_group_changes(const json_t *changes)
 
         if (!json_object_get(indexes, key))
             json_object_set_new(indexes, key, json_integer((json_int_t)groups.count++));
-        ww_entries *group = &groups.at[json_integer_value(json_object_get(indexes, key))];
+        ww_entries *group = &groups.at[ww_json_int(indexes, key)];
         *WW_PUSH(group) = sorted[i].change;
         free(key);
     }

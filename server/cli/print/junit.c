@@ -97,7 +97,7 @@ void ww_print_junit(const json_t *report, ww_buf *out)
     json_array_foreach (problems, i, entry)
         add_problem(json_string_value(entry), i + 1, &tests.cases);
     json_array_foreach (json_object_get(report, "changes"), i, entry)
-        if (json_is_true(json_object_get(entry, "fails")))
+        if (ww_json_flag(entry, "fails"))
             add_failure(&tests, entry);
     json_array_foreach (json_object_get(report, "series"), i, entry)
         add_case(&tests, entry, NULL, NULL);

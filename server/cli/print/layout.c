@@ -49,7 +49,7 @@ static void word_after(const json_t *entry, ww_buf *out)
 static void word_margin(const json_t *entry, ww_buf *out)
 {
     if (json_is_number(json_object_get(entry, "margin")))
-        ww_buf_printf(out, "±%.1f%%", 100 * json_number_value(json_object_get(entry, "margin")));
+        ww_buf_printf(out, "±%.1f%%", 100 * ww_json_real(entry, "margin"));
 }
 
 static void word_standing(const json_t *change, ww_buf *out)
@@ -66,7 +66,7 @@ static void word_standing(const json_t *change, ww_buf *out)
     }
     if (ww_same_text(role, "peer") || ww_same_text(role, "ceiling"))
         ww_buf_printf(out, ", a %s", role);
-    if (json_is_true(json_object_get(change, "flaky")))
+    if (ww_json_flag(change, "flaky"))
         ww_buf_puts(out, ", flaky");
 }
 

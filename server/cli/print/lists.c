@@ -1,5 +1,4 @@
 /* Tables of runs, flaky series, settings, renames and pull requests. */
-#include <inttypes.h>
 
 #include "core/base/alloc.h"
 #include "core/base/table.h"
@@ -23,18 +22,13 @@ static void add_short(ww_table *table, const json_t *object, const char *key)
     ww_buf_free(&text);
 }
 
-static int64_t integer(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
 static const char *counts_for(const json_t *run)
 {
-    if (json_is_true(json_object_get(run, "excluded")))
+    if (ww_json_flag(run, "excluded"))
         return "excluded";
-    if (json_is_true(json_object_get(run, "on_main")))
+    if (ww_json_flag(run, "on_main"))
         return "main";
-    if (json_is_true(json_object_get(run, "dirty")))
+    if (ww_json_flag(run, "dirty"))
         return "dirty";
     return ww_json_member(run, "pull_request") ? "pull request" : "off main";
 }
@@ -48,13 +42,13 @@ static void add_run(ww_table *table, const json_t *run)
     ww_table_cell(table, "%s", counts_for(run));
     add_text(table, run, "device");
     add_text(table, run, "card");
-    if (integer(run, "shard_count"))
-        ww_table_cell(table, "%" PRId64 "/%" PRId64, integer(run, "shard_index"),
-                      integer(run, "shard_count"));
+    if (ww_json_int(run, "shard_count"))
+        ww_table_cell(table, "%lld/%lld", ww_json_int(run, "shard_index"),
+                      ww_json_int(run, "shard_count"));
     else
         ww_table_cell(table, "%s", "");
-    ww_table_cell(table, "%" PRId64, integer(run, "result_count"));
-    ww_table_cell(table, "%" PRId64, integer(run, "failed_count"));
+    ww_table_cell(table, "%lld", ww_json_int(run, "result_count"));
+    ww_table_cell(table, "%lld", ww_json_int(run, "failed_count"));
     add_text(table, run, "pushed_by");
     add_text(table, run, "note");
 }
@@ -94,13 +88,13 @@ static void add_flaky(ww_table *table, const json_t *series)
     const json_t *largest = json_object_get(series, "largest_jump");
     ww_buf axes = {0};
 
-    ww_table_cell(table, "%" PRId64, integer(series, "jumps"));
+    ww_table_cell(table, "%lld", ww_json_int(series, "jumps"));
     if (json_is_number(largest))
         ww_table_cell(table, "%.1f%%", 100 * json_number_value(largest));
     else
         ww_table_cell(table, "%s", "");
-    ww_table_cell(table, "%" PRId64, integer(series, "failures"));
-    ww_table_cell(table, "%" PRId64, integer(series, "commits"));
+    ww_table_cell(table, "%lld", ww_json_int(series, "failures"));
+    ww_table_cell(table, "%lld", ww_json_int(series, "commits"));
     add_text(table, series, "benchmark");
     ww_word_axes(series, &axes);
     ww_table_cell(table, "%s", ww_buf_text(&axes));
@@ -142,7 +136,7 @@ void ww_print_settings(const json_t *settings, ww_buf *out)
                   main_branch ? main_branch : "the repository's default, or else main or master");
     json_array_foreach (json_object_get(settings, "floors"), i, floor) {
         add_scoped_name(&table, "floor", floor);
-        ww_table_cell(&table, "%g%%", 100 * json_number_value(json_object_get(floor, "floor")));
+        ww_table_cell(&table, "%g%%", 100 * ww_json_real(floor, "floor"));
     }
     json_array_foreach (json_object_get(settings, "directions"), i, direction) {
         add_scoped_name(&table, "better", direction);

@@ -105,7 +105,7 @@ void ww_answer_print_json(const json_t *answer, ww_buf *out)
         print_json_row(row, out);
     }
     ww_buf_printf(out, "],\n \"truncated\": %s}\n",
-                  json_is_true(json_object_get(answer, "truncated")) ? "true" : "false");
+                  ww_json_flag(answer, "truncated") ? "true" : "false");
 }
 
 void ww_views_print(const json_t *views, ww_buf *out)

@@ -18,11 +18,6 @@ enum {
 
 typedef void word_function(const json_t *entry, ww_buf *out);
 
-static double number(const json_t *entry, const char *key)
-{
-    return json_number_value(json_object_get(entry, key));
-}
-
 /* Takes the buffer's text as one line of bounded length. */
 static char *finish(ww_buf *text)
 {
@@ -65,9 +60,9 @@ static const char *only_device(const json_t *benchmarks)
 
 static void word_extremes(const json_t *benchmark, ww_buf *out)
 {
-    if (number(benchmark, "series_count") > 1)
-        ww_buf_printf(out, "%+.1f%% to %+.1f%%", 100 * number(benchmark, "least"),
-                      100 * number(benchmark, "most"));
+    if (ww_json_real(benchmark, "series_count") > 1)
+        ww_buf_printf(out, "%+.1f%% to %+.1f%%", 100 * ww_json_real(benchmark, "least"),
+                      100 * ww_json_real(benchmark, "most"));
 }
 
 /* They come largest first. */
@@ -78,7 +73,7 @@ static size_t count_listed(const json_t *benchmarks)
     if (count <= LISTED_BENCHMARKS)
         return count;
     while (listed < LISTED_BENCHMARKS &&
-           fabs(number(json_array_get(benchmarks, listed), "change")) >= LEAST_LISTED)
+           fabs(ww_json_real(json_array_get(benchmarks, listed), "change")) >= LEAST_LISTED)
         listed++;
     return listed;
 }
@@ -100,15 +95,15 @@ static void add_benchmarks(const json_t *benchmarks, ww_layout *layout)
     if (listed < count)
         *WW_PUSH(&section->notes) =
             ww_format("%zu more changed by %.1f%% at most; --json lists all", count - listed,
-                      100 * fabs(number(json_array_get(benchmarks, listed), "change")));
+                      100 * fabs(ww_json_real(json_array_get(benchmarks, listed), "change")));
     for (size_t i = 0; i < listed; i++) {
         const json_t *entry = json_array_get(benchmarks, i);
 
-        ww_table_cell(&section->table, "%+.1f%%", 100 * number(entry, "change"));
+        ww_table_cell(&section->table, "%+.1f%%", 100 * ww_json_real(entry, "change"));
         ww_table_cell(&section->table, "%s", ww_json_member(entry, "benchmark"));
         add_worded(&section->table, ww_word_metric, entry);
         ww_table_cell(&section->table, "%s", device ? "" : ww_json_member(entry, "device"));
-        ww_table_cell(&section->table, "%.0f", number(entry, "series_count"));
+        ww_table_cell(&section->table, "%.0f", ww_json_real(entry, "series_count"));
         add_worded(&section->table, word_extremes, entry);
     }
 }
@@ -116,14 +111,14 @@ static void add_benchmarks(const json_t *benchmarks, ww_layout *layout)
 static void word_states(const json_t *change, ww_buf *out)
 {
     ww_word_axes(change, out);
-    if (number(change, "series_count") > 1)
+    if (ww_json_real(change, "series_count") > 1)
         ww_buf_printf(out, "%sand %.0f more", out->size ? " " : "",
-                      number(change, "series_count") - 1);
+                      ww_json_real(change, "series_count") - 1);
 }
 
 static bool has_one_commit(const json_t *change)
 {
-    return number(change, "commit_count") == 1 || !ww_json_member(change, "previous_commit");
+    return ww_json_real(change, "commit_count") == 1 || !ww_json_member(change, "previous_commit");
 }
 
 static void word_commit(const json_t *change, ww_buf *out)
@@ -138,8 +133,8 @@ static void word_commit(const json_t *change, ww_buf *out)
 /* The last commit of a range is no more to blame than the others, so its subject is not shown. */
 static void word_subject(const json_t *change, ww_buf *out)
 {
-    if (number(change, "commit_count") > 1)
-        ww_buf_printf(out, "(among %.0f commits)", number(change, "commit_count"));
+    if (ww_json_real(change, "commit_count") > 1)
+        ww_buf_printf(out, "(among %.0f commits)", ww_json_real(change, "commit_count"));
     else if (ww_json_member(change, "commit_subject"))
         ww_buf_puts(out, ww_json_member(change, "commit_subject"));
     ww_buf_shorten(out, LONGEST_SUBJECT);
@@ -191,8 +186,7 @@ static void word_end(const json_t *end, ww_buf *out)
     ww_word_hash(name, out);
     if (!sha || ww_starts_with(sha, name))
         return;
-    ww_buf_puts(
-        out, json_is_true(json_object_get(end, "measured")) ? " (" : " (nearest measured commit: ");
+    ww_buf_puts(out, ww_json_flag(end, "measured") ? " (" : " (nearest measured commit: ");
     ww_word_hash(sha, out);
     ww_buf_puts(out, ")");
 }
@@ -209,8 +203,8 @@ static char *word_outcome(const json_t *benchmarks)
         bool is_time = ww_json_is(entry, "metric", "time");
 
         times += is_time;
-        slower += is_time && number(entry, "change") >= LEAST_LISTED;
-        faster += is_time && number(entry, "change") <= -LEAST_LISTED;
+        slower += is_time && ww_json_real(entry, "change") >= LEAST_LISTED;
+        faster += is_time && ww_json_real(entry, "change") <= -LEAST_LISTED;
     }
     const char *noun = only_device(benchmarks) ? "" : " on their devices";
     if (!times)

@@ -89,7 +89,7 @@ static void narrow_to_undecided(comparison *job, const json_t *report)
     size_t i;
 
     json_array_foreach (json_object_get(report, "changes"), i, change)
-        if (ww_json_is(change, "kind", "step") && json_is_true(json_object_get(change, "fails")))
+        if (ww_json_is(change, "kind", "step") && ww_json_flag(change, "fails"))
             json_array_append(series, change);
     json_decref(job->selection.series);
     job->selection.series = series;

@@ -193,7 +193,7 @@ static ww_paired weigh(const judging *job, const series *one, const double *diff
     if (!known)
         return ww_judge_pairs(differences, count, &one->trend.sensitivity);
     if (ww_json_is(known, "kind", "step")) {
-        double rise = log1p(json_number_value(json_object_get(known, "change")));
+        double rise = log1p(ww_json_real(known, "change"));
 
         return ww_judge_pairs_against(differences, count,
                                       one->scale.higher_is_better ? -rise : rise);

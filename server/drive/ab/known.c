@@ -10,7 +10,7 @@ enum {
 
 int ww_known_change_check(const json_t *change, ww_err *err)
 {
-    double size = json_number_value(json_object_get(change, "change"));
+    double size = ww_json_real(change, "change");
 
     if (ww_json_is(change, "kind", "outpaced"))
         return WW_FAIL(err, "an outpaced default is a difference between two policies, not between "

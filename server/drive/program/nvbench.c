@@ -53,7 +53,7 @@ static bool chooses(const char *word, const json_t *benchmark)
     int64_t index;
 
     if (ww_parse_int(word, &index))
-        return index == json_integer_value(json_object_get(benchmark, "index"));
+        return index == ww_json_int(benchmark, "index");
     return ww_json_is(benchmark, "name", word);
 }
 

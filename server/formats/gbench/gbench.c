@@ -157,7 +157,7 @@ static void name_results(const groups *all, ww_run *run)
     for (size_t i = 0; i < all->count; i++) {
         ww_result *result = &run->results.at[i];
 
-        if (json_is_true(json_object_get(shared, keys.at[i]))) {
+        if (ww_json_flag(shared, keys.at[i])) {
             ww_result_free(result);
             *result = ww_gbench_result_named(all->at[i].run_name, true);
         }

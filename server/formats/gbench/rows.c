@@ -55,7 +55,7 @@ static int read_times(const json_t *row, row_times *times, ww_err *err)
 static const json_t *find_flagged(const ww_gbench_rows *rows, const char *flag)
 {
     for (size_t i = 0; i < rows->count; i++)
-        if (json_is_true(json_object_get(rows->at[i].json, flag)))
+        if (ww_json_flag(rows->at[i].json, flag))
             return rows->at[i].json;
     return NULL;
 }
@@ -213,7 +213,7 @@ int ww_gbench_fold_rows(const ww_gbench_rows *rows, ww_result *result, ww_err *e
     int rc = 0;
 
     for (size_t i = 0; i < rows->count; i++)
-        if (!json_is_true(json_object_get(rows->at[i].json, "skipped")))
+        if (!ww_json_flag(rows->at[i].json, "skipped"))
             *WW_PUSH(&timed) = rows->at[i];
     if (failed)
         ww_result_failed(result, ww_json_member(failed, "error_message"));

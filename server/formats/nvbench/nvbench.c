@@ -102,7 +102,7 @@ static void add_result(conversion *job, int card, ww_result *result)
 
     ww_series_hash(result, series);
     char *key = ww_format("%d %s", card, series);
-    json_int_t repeat = json_integer_value(json_object_get(job->repeats, key));
+    json_int_t repeat = ww_json_int(job->repeats, key);
     char *run_key = ww_format("%d %lld", card, repeat);
 
     json_object_set_new(job->repeats, key, json_integer(repeat + 1));
@@ -110,7 +110,7 @@ static void add_result(conversion *job, int card, ww_result *result)
         json_object_set_new(job->run_of, run_key, json_integer((json_int_t)runs->count));
         start_run(job, card, WW_PUSH(runs));
     }
-    ww_run *run = &runs->at[json_integer_value(json_object_get(job->run_of, run_key))];
+    ww_run *run = &runs->at[ww_json_int(job->run_of, run_key)];
     *WW_PUSH(&run->results) = *result;
     *result = (ww_result){0};
     free(run_key);
@@ -178,7 +178,7 @@ static int convert_state(conversion *job, const json_t *state, ww_result *result
 
     if (ww_nvbench_each(state, "axis_values", read_axis, result->axes, err))
         return -1;
-    if (json_is_true(json_object_get(state, "is_skipped")))
+    if (ww_json_flag(state, "is_skipped"))
         take_skip(state, result);
     else if (ww_nvbench_read_summaries(state, result, &timing, err))
         return -1;

@@ -40,7 +40,7 @@ static void read_commit(const json_t *info, ww_commit *commit)
         return;
     commit->sha = ww_strdup(sha);
     commit->time = read_moment(info, "time");
-    commit->dirty = json_is_true(json_object_get(info, "dirty"));
+    commit->dirty = ww_json_flag(info, "dirty");
     if (branch && *branch && *branch != '(' && strcmp(branch, "HEAD"))
         commit->branch = ww_strdup(branch);
 }

@@ -43,7 +43,7 @@ typedef struct {
 
 static json_int_t count_of(const side *of, const char *name)
 {
-    return json_integer_value(json_object_get(of->counts, name));
+    return ww_json_int(of->counts, name);
 }
 
 static side read_side(const json_t *kernels)
@@ -192,8 +192,8 @@ static void add_difference(comparison *job, const launch *of, bool same_code, js
                                    "summary", ww_json_text(summary)),
                          .order = order};
     }
-    job->found.at[order].threads += json_number_value(json_object_get(of->facts, "blocks")) *
-                                    json_number_value(json_object_get(of->facts, "threads"));
+    job->found.at[order].threads +=
+        ww_json_real(of->facts, "blocks") * ww_json_real(of->facts, "threads");
     json_decref(fields);
     free(summary);
 }

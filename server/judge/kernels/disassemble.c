@@ -52,7 +52,7 @@ int ww_disassemble(const json_t *code, ww_strings *instructions, ww_err *err)
 
     if (fd < 0)
         return WW_FAIL(err, "cannot make a file for nvdisasm: %s", strerror(errno));
-    char *architecture = ww_format("SM%lld", json_integer_value(json_object_get(code, "sm")));
+    char *architecture = ww_format("SM%lld", ww_json_int(code, "sm"));
     char *path = ww_format("/proc/%d/fd/%d", getpid(), fd);
     ww_process process = {0};
     ww_buf bytes = {0};

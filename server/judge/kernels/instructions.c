@@ -165,8 +165,7 @@ static void count_opcodes(const ww_strings *listing, const char *side, json_t *c
 
 static json_int_t growth_of(const json_t *count)
 {
-    return json_integer_value(json_object_get(count, "new")) -
-           json_integer_value(json_object_get(count, "old"));
+    return ww_json_int(count, "new") - ww_json_int(count, "old");
 }
 
 /* Those whose number differs, the largest difference first. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/alloc.h"
+#include "core/base/json.h"
 
 /* The limits of an SM of compute capability 8.0, 9.0 and 10.0. */
 enum {
@@ -24,7 +25,7 @@ static const struct {
 /* Capped, so that products of a file's figures cannot overflow. */
 static json_int_t figure(const json_t *launch, const char *key)
 {
-    return WW_MIN(json_integer_value(json_object_get(launch, key)), 1 << 24);
+    return WW_MIN(ww_json_int(launch, key), 1 << 24);
 }
 
 static json_int_t round_up(json_int_t value, json_int_t unit)

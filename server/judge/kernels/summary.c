@@ -13,7 +13,7 @@ typedef struct {
 
 static json_int_t side_of(const line *of, const char *key, const char *side)
 {
-    return json_integer_value(json_object_get(json_object_get(of->fields, key), side));
+    return ww_json_int(json_object_get(of->fields, key), side);
 }
 
 static void begin_clause(line *to)
@@ -42,9 +42,8 @@ static void add_occupancy(line *to)
                       blocks == 1 ? "block fits" : "blocks fit",
                       side_of(to, "blocks_per_sm", "old"));
     if (share)
-        ww_buf_printf(&to->text, " (occupancy %.0f%% → %.0f%%)",
-                      100 * json_number_value(json_object_get(share, "old")),
-                      100 * json_number_value(json_object_get(share, "new")));
+        ww_buf_printf(&to->text, " (occupancy %.0f%% → %.0f%%)", 100 * ww_json_real(share, "old"),
+                      100 * ww_json_real(share, "new"));
 }
 
 static void add_attribute_name(line *to, const char *name)

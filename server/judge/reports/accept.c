@@ -37,8 +37,7 @@ void ww_apply_acceptances(const json_t *lines, json_t *change, const char *plain
         const char *pattern = ww_json_member(line, "pattern"),
                    *reason = ww_json_member(line, "reason");
 
-        if (ww_json_is(change, "state", "open") &&
-            size_of(change) <= json_number_value(json_object_get(line, "limit")) &&
+        if (ww_json_is(change, "state", "open") && size_of(change) <= ww_json_real(line, "limit") &&
             (matches(pattern, ww_json_member(change, "benchmark")) ||
              matches(pattern, plain_name))) {
             char *by = ww_format("commit %.8s", ww_json_member(line, "commit"));
@@ -59,9 +58,8 @@ json_t *ww_suggest_acceptances(const json_t *report)
 
     json_array_foreach (json_object_get(report, "changes"), i, change) {
         benchmark = ww_json_member(change, "benchmark");
-        if (json_is_true(json_object_get(change, "fails")) &&
-            json_is_true(json_object_get(change, "new")) &&
-            size_of(change) > json_number_value(json_object_get(largest, benchmark)))
+        if (ww_json_flag(change, "fails") && ww_json_flag(change, "new") &&
+            size_of(change) > ww_json_real(largest, benchmark))
             json_object_set_new(largest, benchmark, json_real(size_of(change)));
     }
     json_object_foreach (largest, benchmark, size) {

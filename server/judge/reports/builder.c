@@ -39,8 +39,7 @@ static bool is_open_regression(const json_t *change)
 
 static bool fails(const ww_fail_on *fail_on, const json_t *change)
 {
-    return is_open_regression(change) &&
-           (!fail_on->only_new || json_is_true(json_object_get(change, "new"))) &&
+    return is_open_regression(change) && (!fail_on->only_new || ww_json_flag(change, "new")) &&
            (fail_on->provisional || ww_json_is(change, "confidence", "confirmed")) &&
            (fail_on->outpaced ||
             !ww_json_is(change, "kind", ww_change_kind_names[WW_CHANGE_OUTPACED]));

@@ -261,9 +261,8 @@ static json_t *add_advice(json_t *report)
     const json_t *commit = json_object_get(report, "commit");
 
     json_object_set_new(report, "lines_to_accept",
-                        json_is_true(json_object_get(commit, "on_main"))
-                            ? json_array()
-                            : ww_suggest_acceptances(report));
+                        ww_json_flag(commit, "on_main") ? json_array()
+                                                        : ww_suggest_acceptances(report));
     json_object_set_new(report, "rename_commands", ww_suggest_renames(report));
     return report;
 }

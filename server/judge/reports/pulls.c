@@ -11,7 +11,7 @@ static json_t *describe_verdict(const json_t *report)
     size_t i;
 
     json_array_foreach (json_object_get(report, "changes"), i, change)
-        failing += json_is_true(json_object_get(change, "fails"));
+        failing += ww_json_flag(change, "fails");
     ww_word_outcome(report, &words);
     json_t *verdict = json_pack("{sOsIso}", "outcome", json_object_get(report, "outcome"),
                                 "regression_count", failing, "words", ww_json_text(words.data));

@@ -218,9 +218,8 @@ static bool still_shows(const summary *job, const json_t *change, const json_t *
     if (!ratio)
         return !ww_json_is(change, "metric", WW_TIME_METRIC);
     double net = json_number_value(ratio) - 1;
-    return net * json_number_value(json_object_get(change, "change")) > 0 &&
-           fabs(net) >
-               fmax(LEAST_NET_CHANGE, 2 * json_number_value(json_object_get(change, "noise")));
+    return net * ww_json_real(change, "change") > 0 &&
+           fabs(net) > fmax(LEAST_NET_CHANGE, 2 * ww_json_real(change, "noise"));
 }
 
 /* The position on main of the nearest of the runs, or of where its branch left main. */
@@ -249,7 +248,7 @@ static void add_to_group(json_t *groups, json_t *change)
 {
     char *key = KEY_OF(change, "commit", "device", "benchmark", "metric", "kind", "direction");
     json_t *largest = json_object_get(groups, key);
-    json_int_t count = json_integer_value(json_object_get(largest, "series_count")) + 1;
+    json_int_t count = ww_json_int(largest, "series_count") + 1;
 
     if (!largest || size_of(change) > size_of(largest))
         json_object_set(groups, key, largest = change);

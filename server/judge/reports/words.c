@@ -69,7 +69,7 @@ void ww_word_size(const json_t *change, ww_buf *out)
         ww_buf_printf(out, "%+.1f%%", 100 * json_number_value(fraction));
     else if (ww_json_is(change, "kind", "failure") || ww_json_is(change, "kind", "missing"))
         ww_buf_puts(out, ww_json_member(change, "status"));
-    else if (json_number_value(json_object_get(change, "after")) != 0)
+    else if (ww_json_real(change, "after") != 0)
         ww_buf_puts(out, "from 0");
 }
 
@@ -154,7 +154,7 @@ void ww_word_detail(const json_t *change, ww_buf *out)
         ww_buf_printf(out, "%s is faster", better);
     else if (message)
         ww_buf_puts(out, message);
-    if (json_is_true(json_object_get(change, "tail"))) {
+    if (ww_json_flag(change, "tail")) {
         separate(start, out);
         ww_buf_puts(out, "in the slowest samples, shown by the mean");
     }
@@ -167,8 +167,8 @@ void ww_word_detail(const json_t *change, ww_buf *out)
 void ww_word_range(const json_t *change, ww_buf *out)
 {
     const char *previous = ww_json_member(change, "previous_commit");
-    int64_t count = json_integer_value(json_object_get(change, "commit_count"));
-    bool gradual = json_is_true(json_object_get(change, "gradual"));
+    int64_t count = ww_json_int(change, "commit_count");
+    bool gradual = ww_json_flag(change, "gradual");
 
     ww_word_hash(ww_json_member(change, "commit"), out);
     if (!previous || ww_json_is(change, "commit", previous) || (count == 1 && !gradual))
@@ -185,7 +185,7 @@ void ww_word_range(const json_t *change, ww_buf *out)
 
 static void word_distance(const json_t *base, ww_buf *out)
 {
-    int64_t distance = json_integer_value(json_object_get(base, "distance"));
+    int64_t distance = ww_json_int(base, "distance");
 
     if (distance)
         ww_buf_printf(out, "%" PRId64 " commit%s before", distance, ww_plural((size_t)distance));
@@ -247,11 +247,10 @@ static void word_file(const json_t *side, ww_buf *out)
 static void word_commands(const json_t *report, ww_buf *out)
 {
     const json_t *series = json_object_get(report, "series");
-    json_int_t most = json_integer_value(json_object_get(report, "rounds")), fewest = most;
+    json_int_t most = ww_json_int(report, "rounds"), fewest = most;
 
     for (size_t i = 0; i < json_array_size(series); i++) {
-        json_int_t rounds =
-            json_integer_value(json_object_get(json_array_get(series, i), "rounds"));
+        json_int_t rounds = ww_json_int(json_array_get(series, i), "rounds");
 
         if (rounds && rounds < fewest)
             fewest = rounds;
@@ -299,11 +298,11 @@ void ww_word_subject(const json_t *report, ww_buf *out)
         ww_buf_printf(out, " of pull request %s", pull_request);
     else if (branch)
         ww_buf_printf(out, " on %s", branch);
-    if (json_is_true(json_object_get(commit, "dirty")))
+    if (ww_json_flag(commit, "dirty"))
         ww_buf_puts(out, " with uncommitted changes");
     if (json_is_object(base))
         word_base(base, out);
-    else if (json_is_true(json_object_get(commit, "on_main")))
+    else if (ww_json_flag(commit, "on_main"))
         ww_buf_puts(out, " is the first that was measured on its device");
     else
         ww_buf_puts(out, " has no run of the main branch before it on its device (if that branch "
@@ -322,7 +321,7 @@ static tally count_changes(const json_t *changes)
     for (size_t i = 0; i < json_array_size(changes); i++) {
         const json_t *change = json_array_get(changes, i);
 
-        if (json_is_true(json_object_get(change, "fails"))) {
+        if (ww_json_flag(change, "fails")) {
             counts.failing++;
             counts.older += ww_is_older_change(change);
         } else if (ww_json_is(change, "kind", "step") &&

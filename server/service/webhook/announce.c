@@ -14,8 +14,7 @@ enum {
 /* A group is announced once, even if a later shard or another GPU adds to it. */
 static bool is_news(const json_t *group)
 {
-    return !json_is_true(json_object_get(group, "known")) &&
-           json_number_value(json_object_get(group, "age_days")) <= WW_NEWS_DAYS;
+    return !ww_json_flag(group, "known") && ww_json_real(group, "age_days") <= WW_NEWS_DAYS;
 }
 
 /* Takes the message. */
@@ -87,7 +86,7 @@ int ww_announce_late_devices(ww_db *db, const char *dashboard, ww_err *err)
     size_t i;
 
     json_array_foreach (devices, i, late)
-        if (!rc && json_is_true(json_object_get(late, "is_news")))
+        if (!rc && ww_json_flag(late, "is_news"))
             rc = announce_late(db, late, dashboard, err);
     json_decref(devices);
     return rc;

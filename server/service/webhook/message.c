@@ -97,7 +97,7 @@ static char *finish(ww_buf *text, json_t *message)
 char *ww_message_of_group(const json_t *group, const json_t *worst, const char *dashboard)
 {
     const char *commit = ww_json_member(group, "commit"), *cause = ww_json_member(group, "cause");
-    size_t count = (size_t)json_integer_value(json_object_get(group, "count")), i;
+    size_t count = (size_t)ww_json_int(group, "count"), i;
     json_t *first = json_array_get(worst, 0), *change;
     ww_buf text = {0};
 

@@ -70,15 +70,14 @@ void ww_convert_values(json_t *result, const json_t *metric)
         factor = NAN;
     for (size_t i = 0; i < WW_COUNT(keys); i++)
         if (json_is_number(json_object_get(result, keys[i])))
-            json_object_set_new(
-                result, keys[i],
-                ww_json_number(factor * json_number_value(json_object_get(result, keys[i]))));
+            json_object_set_new(result, keys[i],
+                                ww_json_number(factor * ww_json_real(result, keys[i])));
     json_object_set_new(result, "unit", json_string(unit));
 }
 
 int64_t ww_take_id(json_t *object, const char *key)
 {
-    int64_t id = json_integer_value(json_object_get(object, key));
+    int64_t id = ww_json_int(object, key);
 
     json_object_del(object, key);
     return id;

@@ -107,7 +107,7 @@ static int add_main_points(chart_parts *chart, ww_err *err)
         err);
 
     if (json_array_size(points))
-        chart->first = json_integer_value(json_object_get(json_array_get(points, 0), "position"));
+        chart->first = ww_json_int(json_array_get(points, 0), "position");
     int rc = json_array_extend(chart->points, points);
     json_decref(points);
     if (rc)
@@ -244,7 +244,7 @@ static int add_results(chart_parts *chart, size_t index, ww_err *err)
         " AND (run.id = ?4 OR ?5 AND EXISTS (SELECT 1 FROM main_run WHERE run_id = run.id))"
         " ORDER BY started_at, uid, series.id",
         WW_ARGS(STATE_ARGS(chart), ww_arg_int(commit), ww_arg_int(run),
-                ww_arg_int(json_is_true(json_object_get(point, "on_main"))),
+                ww_arg_int(ww_json_flag(point, "on_main")),
                 ww_arg_text(ww_json_member(chart->metric, "metric"))),
         err);
     int rc = results ? 0 : -1;
