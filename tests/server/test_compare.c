@@ -239,6 +239,26 @@ TEST(two_files_are_named_as_files_and_not_as_a_range_of_commits)
         "File './gbench/rows.json' against 'gbench/rows.json'.\n");
 }
 
+#define WITH_STAGES(name, stages, time)                                                            \
+    "{'benchmark': '" name "', 'policy_params': {'stages': " stages "}, 'samples_ns': [" time      \
+    ", " time "]}"
+#define FIVE(most, last, time)                                                                     \
+    WITH_STAGES("a", most, time)                                                                   \
+    "," WITH_STAGES("b", most, time) "," WITH_STAGES("c", most, time) "," WITH_STAGES(             \
+        "d", most, time) "," WITH_STAGES("e", last, time)
+
+TEST(a_detail_that_many_changes_share_is_said_once)
+{
+    write_json("a.json", DOCUMENT("'sha': 'c1'", FIVE("3", "3", "100")));
+    write_json("b.json", DOCUMENT("'sha': 'c2'", FIVE("1", "2", "300")));
+    const char *text = RUN(1, "warpwatch", "compare", "a.json", "b.json")->out.data;
+    const char *shared = strstr(text, "  detail: stages: 3 → 1\n");
+
+    assert_non_null(shared);
+    assert_null(strstr(strchr(shared, '\n'), "3 → 1"));
+    assert_contains(text, "  detail: stages: 3 → 2\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -255,6 +275,7 @@ int main(void)
         SANDBOXED(the_times_of_an_outpaced_default_are_headed_by_whose_they_are),
         SANDBOXED(changes_says_when_it_has_nothing_to_go_by),
         SANDBOXED(a_subset_of_the_suite_reports_the_rest_as_missing_in_one_line),
+        SANDBOXED(a_detail_that_many_changes_share_is_said_once),
         SANDBOXED(only_a_new_skip_is_listed),
         SANDBOXED(two_files_are_named_as_files_and_not_as_a_range_of_commits),
     };

@@ -6,6 +6,10 @@
 #include "core/base/alloc.h"
 #include "server/judge/reports/words.h"
 
+enum {
+    ROWS_FOR_OWN_TABLE = 4
+};
+
 typedef struct {
     const json_t *change;
     size_t index;
@@ -62,18 +66,55 @@ static char *group_key(const json_t *change)
     return key;
 }
 
+static char *detail_key(const json_t *change)
+{
+    char *key = group_key(change);
+    ww_buf text = {0};
+
+    ww_buf_puts(&text, key);
+    ww_word_detail(change, &text);
+    free(key);
+    return ww_buf_take(&text);
+}
+
+static json_t *count_details(const json_t *changes)
+{
+    json_t *counts = json_object(), *change;
+    size_t i;
+
+    json_array_foreach (changes, i, change) {
+        char *key = detail_key(change);
+
+        json_object_set_new(counts, key,
+                            json_integer(json_integer_value(json_object_get(counts, key)) + 1));
+        free(key);
+    }
+    return counts;
+}
+
+/* Changes that share a detail, such as one kernel's registers, get a table that says it once. */
+static char *table_key(const json_t *change, const json_t *counts)
+{
+    char *key = detail_key(change);
+
+    if (json_integer_value(json_object_get(counts, key)) >= ROWS_FOR_OWN_TABLE)
+        return key;
+    free(key);
+    return group_key(change);
+}
+
 ww_groups ww_group_changes(const json_t *changes)
 {
     size_t count = json_array_size(changes);
     numbered *sorted = ww_alloc(count, sizeof *sorted);
-    json_t *indexes = json_object();
+    json_t *indexes = json_object(), *counts = count_details(changes);
     ww_groups groups = {ww_alloc(count, sizeof *groups.at)};
 
     for (size_t i = 0; i < count; i++)
         sorted[i] = (numbered){json_array_get(changes, i), i};
     qsort(sorted, count, sizeof *sorted, worst_first);
     for (size_t i = 0; i < count; i++) {
-        char *key = group_key(sorted[i].change);
+        char *key = table_key(sorted[i].change, counts);
 
         if (!json_object_get(indexes, key))
             json_object_set_new(indexes, key, json_integer((json_int_t)groups.count++));
@@ -81,6 +122,7 @@ ww_groups ww_group_changes(const json_t *changes)
         *WW_PUSH(group) = sorted[i].change;
         free(key);
     }
+    json_decref(counts);
     json_decref(indexes);
     free(sorted);
     return groups;
