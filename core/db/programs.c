@@ -15,6 +15,13 @@
     "  CROSS JOIN result ON series_id = series.id AND run_id = run.id"                             \
     "  WHERE state.benchmark = pair.benchmark AND state.plain_name = pair.plain_name)"
 
+/* A condition: the run measured work that may never reach the main branch. The analysis has not
+ * placed a new run yet, so this goes by its branch's name. */
+#define IS_TENTATIVE(run)                                                                          \
+    " (" run ".dirty OR " run ".pull_request NOT NULL OR coalesce(lower(" run ".branch) NOT IN"    \
+    "  ('main', 'master', lower(coalesce((SELECT value FROM setting WHERE name = 'main_branch'),"  \
+    "   " run ".default_branch, ''))), 0))"
+
 /* In the statements from here to `separate`, ?1 is the plain name of a benchmark. */
 
 /* For each program among `runs`, the period in which it measured a branch's commits on a device. */
@@ -29,30 +36,30 @@
     " FROM period AS a JOIN period AS b ON a.program <> b.program AND a.branch IS b.branch"        \
     " AND a.device_id = b.device_id AND a.first < b.last AND b.first < a.last"
 
-/* Applies the rule to the rows of program_benchmark, and returns a row for each that it changes. */
+/* Applies the rule to the rows of program_benchmark, and returns a row for each that it changes.
+ * A program with only tentative runs is local: if it meets another, it alone gets a prefix. */
+/* clang-format off */
 static const char choose_names[] =
     "WITH measured AS MATERIALIZED (SELECT run.program, commit_id, dirty, pull_request, branch,"
-    "  device_id, commit_time, started_at FROM run"
+    "  device_id, commit_time, started_at," IS_TENTATIVE("run") " AS tentative FROM run"
     "  CROSS JOIN program_benchmark AS pair ON plain_name = ?1 AND pair.program = run.program"
-    "  WHERE run.id NOT IN (SELECT run_id FROM excluded_run) AND" RUN_MEASURED_PAIR ")," PERIODS(
-        "measured") ","
-                    " clean AS (SELECT program FROM measured WHERE NOT dirty),"
-                    " clash AS (SELECT commit_id, dirty,"
-                    "   count(DISTINCT program) FILTER (WHERE program IN clean) > 1 AS "
-                    "of_clean_programs"
-                    "  FROM measured GROUP BY commit_id, dirty HAVING count(DISTINCT program) > 1),"
-                    " local AS (SELECT program FROM measured JOIN clash USING (commit_id, dirty)"
-                    "  EXCEPT SELECT program FROM clean),"
-                    " chosen AS (SELECT program, is_shared,"
-                    "   iif(is_shared OR program IN local, program || '/' || ?1, ?1) AS name"
-                    "  FROM program_benchmark, (SELECT EXISTS (SELECT 1 FROM clash WHERE "
-                    "of_clean_programs)"
-                    "   OR EXISTS (SELECT 1" OVERLAPPING_PERIODS ") AS is_shared)"
-                    "  WHERE plain_name = ?1)"
-                    " UPDATE program_benchmark AS pair SET benchmark = name, shared = is_shared "
-                    "FROM chosen"
-                    " WHERE plain_name = ?1 AND pair.program = chosen.program"
-                    " AND (benchmark, shared) <> (name, is_shared) RETURNING 1";
+    "  WHERE run.id NOT IN (SELECT run_id FROM excluded_run) AND" RUN_MEASURED_PAIR "),"
+    PERIODS("measured") ","
+    " of_main AS (SELECT program FROM measured WHERE NOT tentative),"
+    " clash AS (SELECT commit_id, dirty,"
+    "   count(DISTINCT program) FILTER (WHERE program IN of_main) > 1 AS of_main_programs"
+    "  FROM measured GROUP BY commit_id, dirty HAVING count(DISTINCT program) > 1),"
+    " local AS (SELECT program FROM measured JOIN clash USING (commit_id, dirty)"
+    "  EXCEPT SELECT program FROM of_main),"
+    " chosen AS (SELECT program, is_shared,"
+    "   iif(is_shared OR program IN local, program || '/' || ?1, ?1) AS name"
+    "  FROM program_benchmark, (SELECT EXISTS (SELECT 1 FROM clash WHERE of_main_programs)"
+    "   OR EXISTS (SELECT 1" OVERLAPPING_PERIODS ") AS is_shared)"
+    "  WHERE plain_name = ?1)"
+    " UPDATE program_benchmark AS pair SET benchmark = name, shared = is_shared FROM chosen"
+    " WHERE plain_name = ?1 AND pair.program = chosen.program"
+    " AND (benchmark, shared) <> (name, is_shared) RETURNING 1";
+/* clang-format on */
 
 #define ITS_SERIES                                                                                 \
     "(SELECT series.id FROM state CROSS JOIN series ON state_id = state.id WHERE plain_name = ?1)"
@@ -171,21 +178,22 @@ static const char add_pairs[] =
     " WHERE run.id = ?1";
 
 /* Applying the rule reads every run, so this finds the few benchmarks whose names the new run can
- * change. Either it is the first clean run of a program that had a prefix for its dirty ones, or
+ * change. Either it is main's first run of a program that had a prefix for its tentative ones, or
  * another program has the benchmark too, and the two met at its commit or overlap in time. */
-static const char find_affected[] = "WITH" PERIODS(
-    "run") " SELECT own.plain_name FROM run AS new CROSS JOIN json_each(?2)"
-           " CROSS JOIN program_benchmark AS own ON own.plain_name = key AND own.program = "
-           "new.program"
-           " WHERE new.id = ?1 AND NOT own.shared AND (own.benchmark <> key AND NOT new.dirty"
-           "  OR EXISTS (SELECT 1 FROM program_benchmark AS pair"
-           "   CROSS JOIN run ON run.commit_id = new.commit_id AND run.program = pair.program"
-           "   WHERE pair.plain_name = key AND pair.program <> own.program AND run.dirty = "
-           "new.dirty"
-           "   AND key IN (own.benchmark, pair.benchmark) AND" RUN_MEASURED_PAIR ")"
-           "  OR EXISTS (SELECT 1 FROM program_benchmark WHERE plain_name = key"
-           "   AND program <> own.program AND program IN (SELECT b.program" OVERLAPPING_PERIODS
-           "    WHERE a.program = (SELECT program FROM run WHERE id = ?1))))";
+/* clang-format off */
+static const char find_affected[] =
+    "WITH" PERIODS("run")
+    " SELECT own.plain_name FROM run AS new CROSS JOIN json_each(?2)"
+    " CROSS JOIN program_benchmark AS own ON own.plain_name = key AND own.program = new.program"
+    " WHERE new.id = ?1 AND NOT own.shared AND (own.benchmark <> key AND NOT" IS_TENTATIVE("new")
+    "  OR EXISTS (SELECT 1 FROM program_benchmark AS pair"
+    "   CROSS JOIN run ON run.commit_id = new.commit_id AND run.program = pair.program"
+    "   WHERE pair.plain_name = key AND pair.program <> own.program AND run.dirty = new.dirty"
+    "   AND key IN (own.benchmark, pair.benchmark) AND" RUN_MEASURED_PAIR ")"
+    "  OR EXISTS (SELECT 1 FROM program_benchmark WHERE plain_name = key"
+    "   AND program <> own.program AND program IN (SELECT b.program" OVERLAPPING_PERIODS
+    "    WHERE a.program = (SELECT program FROM run WHERE id = ?1))))";
+/* clang-format on */
 
 /* The caller frees it. */
 static char *list_benchmarks(const ww_run *run)

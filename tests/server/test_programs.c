@@ -61,7 +61,19 @@ TEST(a_pull_request_may_rename_a_program_but_never_pools_two)
     STORE((6, .sha = "p1", .ancestors = "c5", .pull_request = "1", .program = "b"), {100});
     assert_string_equal(ROWS(SERIES), "scan|9");
     STORE((6, 1, .sha = "p1", .ancestors = "c5", .pull_request = "1", .program = "a"), {200});
-    assert_string_equal(ROWS(SERIES), "a/scan|9\nb/scan|1");
+    assert_string_equal(ROWS(SERIES), "b/scan|1\nscan|9");
+}
+
+TEST(a_program_that_a_branch_adds_renames_main_only_once_it_is_merged)
+{
+    store_nights("a", 0, 3, 100);
+    STORE((4, .sha = "t1", .ancestors = "c3", .branch = "topic", .program = "b"), {200});
+    STORE((4, 1, .sha = "t1", .ancestors = "c3", .branch = "topic", .program = "a"), {100});
+    assert_string_equal(ROWS(SERIES), "b/scan|1\nscan|5");
+    store_nights("a", 4, 4, 100);
+    store_nights("b", 4, 4, 200);
+    assert_string_equal(ROWS(SERIES), "a/scan|6\nb/scan|2");
+    assert_string_equal(ROWS(LEFT_OVER), "");
 }
 
 TEST(dirty_runs_of_two_programs_of_the_main_trend_never_pool)
@@ -238,6 +250,7 @@ int main(void)
         SANDBOXED(two_programs_at_one_commit_split_all_results_of_their_common_benchmark),
         SANDBOXED(programs_that_alternate_along_main_are_split),
         SANDBOXED(a_pull_request_may_rename_a_program_but_never_pools_two),
+        SANDBOXED(a_program_that_a_branch_adds_renames_main_only_once_it_is_merged),
         SANDBOXED(dirty_runs_of_two_programs_of_the_main_trend_never_pool),
         SANDBOXED(source_name_overrides_the_file_name),
         SANDBOXED(a_split_keeps_the_ids_triage_and_floor_of_changes),
