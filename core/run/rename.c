@@ -82,3 +82,31 @@ json_t *ww_renamed_state(const json_t *renames, const json_t *state, const char 
     }
     return json_pack("{ssso}", "benchmark", benchmark, "axes", axes);
 }
+
+/* NULL if the rename cannot have led to these names. Either name may have a program before it. */
+static json_t *before_rename(const json_t *rename, json_t *series)
+{
+    const char *old = ww_json_member(rename, "old"), *new = ww_json_member(rename, "new");
+    json_t *axes = json_object_get(series, "axes"), *former = json_copy(series);
+
+    if (is_kind(rename, WW_RENAME_BENCHMARK) &&
+        ww_ends_with(ww_json_member(series, "benchmark"), new))
+        json_object_set_new(former, "benchmark", json_string(old));
+    else if (is_kind(rename, WW_RENAME_AXIS))
+        json_object_set_new(former, "axes", rename_axis(json_copy(axes), new, old));
+    if (!json_equal(former, series))
+        return former;
+    json_decref(former);
+    return NULL;
+}
+
+json_t *ww_with_former_names(const json_t *renames, json_t *series)
+{
+    json_t *all = json_pack("[O]", series);
+
+    for (size_t r = json_array_size(renames); r--;)
+        for (size_t i = json_array_size(all); i--;)
+            json_array_append_new(
+                all, before_rename(json_array_get(renames, r), json_array_get(all, i)));
+    return all;
+}

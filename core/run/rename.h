@@ -25,4 +25,8 @@ const char *ww_renamed(const json_t *renames, ww_rename_kind kind, const char *n
  * its run as the document names it, or NULL. */
 json_t *ww_renamed_state(const json_t *renames, const json_t *state, const char *program);
 
+/* An array of `series`, which has a benchmark and axes, and of copies with the names that documents
+ * may have given it before the renames. */
+json_t *ww_with_former_names(const json_t *renames, json_t *series);
+
 #endif

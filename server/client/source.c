@@ -31,6 +31,17 @@ json_t *ww_source_list_changes(const ww_source *source, const ww_revision *commi
     return NULL;
 }
 
+json_t *ww_source_list_renames(const ww_source *source, ww_err *err)
+{
+    if (source->db)
+        return ww_db_list_renames(source->db, err);
+    json_t *answer = ww_remote_rename(&source->remote, NULL, err);
+    json_t *renames = json_incref(json_object_get(answer, "renames"));
+
+    json_decref(answer);
+    return renames;
+}
+
 char *ww_source_name(const ww_source *source)
 {
     return source->db ? ww_strdup(source->db_path) : ww_url_public(source->remote.url);

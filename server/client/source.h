@@ -17,6 +17,9 @@ json_t *ww_source_check(const ww_source *source, const ww_check_request *request
 json_t *ww_source_list_changes(const ww_source *source, const ww_revision *commit,
                                const ww_change_filter *filter, bool *enough_data, ww_err *err);
 
+/* As ww_db_list_renames. */
+json_t *ww_source_list_renames(const ww_source *source, ww_err *err);
+
 /* The path, or the URL without its password, for the caller to free. */
 char *ww_source_name(const ww_source *source);
 

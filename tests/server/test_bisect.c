@@ -104,6 +104,13 @@ TEST(finds_a_speed_up_by_asking_a_server)
     assert_contains(bisect(2, "0000", BUILD)->err.data, "no change has an id that begins with");
 }
 
+TEST(finds_a_change_of_a_benchmark_that_was_renamed_since)
+{
+    make_history(ARGV("echo 1000", "echo 1000", "echo 1300", "echo 1300"));
+    RUN(0, "warpwatch", "rename", "scan", "prefix_sum");
+    assert_blames(bisect(0, change_id, BUILD), "Commit 2");
+}
+
 TEST(finds_a_failure_past_a_slowdown)
 {
     make_history(ARGV("echo 1000", "echo 2000", "echo 2000", "echo wrong", "echo wrong"));
@@ -130,6 +137,7 @@ int main(void)
         SANDBOXED(finds_the_slowdown_past_a_lesser_one_and_a_commit_that_does_not_build),
         SERVING(finds_a_speed_up_by_asking_a_server),
         SANDBOXED(finds_a_failure_past_a_slowdown),
+        SANDBOXED(finds_a_change_of_a_benchmark_that_was_renamed_since),
         SANDBOXED(confirms_a_range_of_one_commit),
         SANDBOXED(blames_no_commit_that_it_cannot_be_sure_of),
     };

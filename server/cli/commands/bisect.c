@@ -43,9 +43,10 @@ static int find_change(bisect_args *args, const char *id, ww_err *err)
                                                    &(ww_change_filter){id}, &(bool){0}, err);
     json_t *change = args->plan.question.known = json_incref(json_array_get(changes, 0));
 
+    args->plan.renames = change ? ww_source_list_renames(&source, err) : NULL;
     json_decref(changes);
     ww_source_close(&source);
-    return change ? ww_known_change_check(change, err) : -1;
+    return args->plan.renames ? ww_known_change_check(change, err) : -1;
 }
 
 static int print_suspects(const ww_strings *suspects)
@@ -92,6 +93,7 @@ int ww_command_bisect(int argc, char **argv, ww_err *err)
     int code = parsed ? ww_exit_after_options(parsed) : bisect(&args, &operands, &arguments, err);
 
     json_decref(args.plan.question.known);
+    json_decref(args.plan.renames);
     json_decref(args.plan.setting.remarks.said);
     ww_file_options_free(&args.files);
     ww_strings_free(&arguments);

@@ -5,6 +5,7 @@
 
 #include "core/base/alloc.h"
 #include "core/run/kernels.h"
+#include "core/run/rename.h"
 #include "server/drive/ab/known.h"
 #include "server/drive/program/signals.h"
 
@@ -32,13 +33,14 @@ typedef struct {
 static json_t *record_kernels(ww_worktrees *trees, int side)
 {
     ww_ab_plan *plan = trees->plan;
-    ww_selection selection = {json_pack("[O]", plan->question.known), true};
+    ww_selection selection = {ww_with_former_names(plan->renames, plan->question.known), true};
     char *stem = ww_format("%s/%s", trees->folder, plan->programs[side].name);
     json_t *kernels = NULL;
     ww_runs runs = {0};
 
     ww_program_kernels(&plan->setting, &plan->programs[side], &selection, stem, &runs,
                        &(ww_err){0});
+    ww_rename_results(plan->renames, &runs);
     for (const ww_run *run = runs.at; run < runs.at + runs.count; run++)
         for (size_t i = 0; i < run->results.count && !kernels; i++) {
             const ww_result *result = &run->results.at[i];

@@ -4,7 +4,9 @@
 
 #include "core/base/alloc.h"
 #include "core/base/json.h"
+#include "core/run/rename.h"
 #include "server/client/instructions.h"
+#include "server/drive/ab/known.h"
 #include "server/drive/ab/pairs.h"
 #include "server/drive/program/changed.h"
 #include "server/drive/program/folder.h"
@@ -51,6 +53,7 @@ static int play_turn(comparison *job, ww_ab_turn turn, ww_err *err)
 
     job->selection.without_kernels = turn.round > 0;
     int rc = ww_program_measure(&job->plan->setting, program, &job->selection, stem, &runs, err);
+    ww_rename_results(job->plan->renames, &runs);
     for (size_t i = 0; i < runs.count && turn.round; i++)
         ww_attach_kernels(&job->first_round[turn.side], &runs.at[i]);
     rc = rc ? WW_FAIL_IN(err, "%s, '%.200s', failed in round %d", program->title, program->command,
@@ -178,7 +181,8 @@ json_t *ww_ab_compare(ww_ab_plan *plan, ww_err *err)
 
     ww_signals_hold();
     char *folder = ww_work_folder_open(plan->keep, err);
-    comparison job = {plan, folder, {known ? json_pack("[O]", known) : NULL, true}};
+    comparison job = {
+        plan, folder, {known ? ww_with_former_names(plan->renames, known) : NULL, true}};
     json_t *report = folder ? play_until_decided(&job, err) : NULL;
 
     if (!known)

@@ -13,6 +13,7 @@ typedef struct {
     const char *commits[WW_AB_SIDES]; /* for the report, if the programs were built from commits */
     const char *keep;                 /* a folder, or NULL */
     ww_ab_question question;
+    json_t *renames; /* of the history that has the known change, or NULL */
 } ww_ab_plan;
 
 /* Sets the two programs, which borrow the texts. */

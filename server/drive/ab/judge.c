@@ -53,6 +53,7 @@ static int load_records(const judging *job, series *one, ww_err *err)
     int rc = ww_db_load_measurements(job->builder.db, one->trend.series, 1,
                                      (int64_t)job->rounds->turns.count, &all, err);
 
+    ww_known_step_widen(job->question->known, &one->scale);
     for (const ww_measurement *result = all.at; result < all.at + all.count; result++)
         if (result->status == WW_STATUS_OK)
             ww_scale_add(&one->scale, result);
@@ -192,12 +193,8 @@ static ww_paired weigh(const judging *job, const series *one, const double *diff
 
     if (!known)
         return ww_judge_pairs(differences, count, &one->trend.sensitivity);
-    if (ww_json_is(known, "kind", "step")) {
-        double rise = log1p(ww_json_real(known, "change"));
-
-        return ww_judge_pairs_against(differences, count,
-                                      one->scale.higher_is_better ? -rise : rise);
-    }
+    if (ww_json_is(known, "kind", "step"))
+        return ww_judge_pairs_against(differences, count, ww_known_step_size(known, &one->scale));
     ww_paired paired = ww_judge_pairs(differences, count, &one->trend.sensitivity);
     paired.verdict = WW_VERDICT_SAME; /* whatever its time, it does not fail */
     paired.decided = true;

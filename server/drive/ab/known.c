@@ -1,12 +1,28 @@
 #include "server/drive/ab/known.h"
 
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/base/alloc.h"
 #include "core/base/file.h"
 #include "core/run/metric.h"
+#include "core/run/rename.h"
 #include "server/drive/program/kind.h"
 
 enum {
     MOST_BYTES = 64 << 20
 };
+
+/* Such a step is known by its two values, since no ratio describes it. */
+static bool reaches_zero(const json_t *change)
+{
+    const json_t *before = json_object_get(change, "before"),
+                 *after = json_object_get(change, "after");
+
+    return json_is_number(before) && json_is_number(after) &&
+           json_number_value(before) != json_number_value(after) &&
+           fmin(json_number_value(before), json_number_value(after)) <= 0;
+}
 
 int ww_known_change_check(const json_t *change, ww_err *err)
 {
@@ -15,13 +31,34 @@ int ww_known_change_check(const json_t *change, ww_err *err)
     if (ww_json_is(change, "kind", "outpaced"))
         return WW_FAIL(err, "an outpaced default is a difference between two policies, not between "
                             "two builds; take the step of the policy that moved");
+    if (ww_json_is(change, "kind", "missing"))
+        return WW_FAIL(err, "a missing series has nothing to measure; 'git log -S' finds the "
+                            "commit that removed a name");
     if (!ww_json_member(change, "benchmark") || !ww_json_member(change, "policy") ||
         !json_is_object(json_object_get(change, "axes")))
         return WW_FAIL(err, "its change lacks 'benchmark', 'axes' or 'policy'");
     if (!ww_json_is(change, "kind", "failure") &&
-        !(ww_json_is(change, "kind", "step") && size > -1 && size != 0))
+        !(ww_json_is(change, "kind", "step") && (reaches_zero(change) || (size > -1 && size != 0))))
         return WW_FAIL(err, "its change is neither a failure nor a step with a size");
     return 0;
+}
+
+double ww_known_step_size(const json_t *change, const ww_scale *scale)
+{
+    double rise = log1p(json_number_value(json_object_get(change, "change")));
+
+    if (!reaches_zero(change))
+        return scale->higher_is_better ? -rise : rise;
+    return ww_scale_level(scale, json_number_value(json_object_get(change, "after"))) -
+           ww_scale_level(scale, json_number_value(json_object_get(change, "before")));
+}
+
+void ww_known_step_widen(const json_t *change, ww_scale *scale)
+{
+    if (!reaches_zero(change))
+        return;
+    ww_scale_add_value(scale, json_number_value(json_object_get(change, "before")));
+    ww_scale_add_value(scale, json_number_value(json_object_get(change, "after")));
 }
 
 static int check_list(const json_t *changes, ww_err *err)
@@ -67,4 +104,20 @@ int ww_known_change_match(const json_t *change, const json_t *series)
         if (!json_equal(value, json_object_get(wanted, name)))
             return -1;
     return (int)json_object_size(axes);
+}
+
+void ww_rename_results(const json_t *renames, ww_runs *runs)
+{
+    for (ww_run *run = runs->at; run < runs->at + runs->count && json_array_size(renames); run++)
+        for (size_t i = 0; i < run->results.count; i++) {
+            ww_result *result = &run->results.at[i];
+            json_t *own = json_pack("{ssso}", "benchmark", result->benchmark, "axes", result->axes);
+            json_t *now = ww_renamed_state(renames, own, ww_run_program(run));
+
+            free(result->benchmark);
+            result->benchmark = ww_strdup(ww_json_member(now, "benchmark"));
+            result->axes = json_incref(json_object_get(now, "axes"));
+            json_decref(now);
+            json_decref(own);
+        }
 }
