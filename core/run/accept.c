@@ -24,23 +24,43 @@ static char *unquoted(const char *text, size_t length)
     return inner;
 }
 
-/* A benchmark's name may hold spaces, so the pattern is all that precedes the first percentage. */
+#define AFTER_LIMIT " \t\r,:;-"
+
+/* These two return what follows the word or the limit, or NULL if `text` does not begin with it. */
+static const char *skip_word(const char *text, const char *word)
+{
+    return ww_starts_with(text, word) && strchr(AFTER_LIMIT, text[strlen(word)])
+               ? text + strlen(word)
+               : NULL;
+}
+
+static const char *read_limit(const char *text, ww_acceptance *acceptance)
+{
+    const char *digits = text + (*text == '+'), *rest;
+    const char *end = digits + strspn(digits, "0123456789."), *sign = end + strspn(end, " ");
+    char *number = ww_strndup(digits, (size_t)(end - digits));
+    double percent;
+    bool is_percentage = *sign == '%' && ww_parse_real(number, &percent);
+
+    free(number);
+    *acceptance = (ww_acceptance){.limit = is_percentage ? percent / 100 : WW_ANY_SIZE};
+    if (is_percentage)
+        return sign + 1;
+    acceptance->missing = (rest = skip_word(text, "missing"));
+    return rest ? rest : skip_word(text, "any");
+}
+
+/* A benchmark's name may hold spaces, so the pattern is all that precedes the first limit. */
 bool ww_acceptance_parse(const char *text, ww_acceptance *acceptance)
 {
     text += strspn(text, " \t");
     for (const char *gap = strpbrk(text, " \t"); gap; gap = strpbrk(gap + 1, " \t")) {
-        const char *digits = gap + 1 + (gap[1] == '+');
-        const char *end = digits + strspn(digits, "0123456789."), *sign = end + strspn(end, " ");
-        char *number = ww_strndup(digits, (size_t)(end - digits));
-        double percent;
-        bool found = *sign == '%' && ww_parse_real(number, &percent);
+        const char *reason = read_limit(gap + 1, acceptance);
 
-        free(number);
-        if (found) {
-            const char *reason = sign + 1 + strspn(sign + 1, " \t,:;-");
-
-            *acceptance = (ww_acceptance){unquoted(text, (size_t)(gap - text)), percent / 100,
-                                          ww_trimmed(reason, strlen(reason))};
+        if (reason) {
+            reason += strspn(reason, AFTER_LIMIT);
+            acceptance->pattern = unquoted(text, (size_t)(gap - text));
+            acceptance->reason = ww_trimmed(reason, strlen(reason));
             return true;
         }
     }

@@ -4,12 +4,12 @@
 
 #include "core/db/db.h"
 
-/* An array of {commit, pattern, limit, reason} for the lines that these runs carry, or for NULL
- * those of main's runs. It leaves out the lines of main's commits up to the position `after`. NULL
- * on failure. */
+/* An array of {commit, pattern, kind, limit, reason} for the lines that these runs carry, or for
+ * NULL those of main's runs. It leaves out the lines of main's commits up to the position `after`.
+ * NULL on failure. */
 json_t *ww_db_list_acceptances(ww_db *db, const ww_ids *runs, int64_t after, ww_err *err);
 
-/* Acknowledges the steps on main that such a line covers, unless a person has triaged them, and
+/* Acknowledges the changes on main that such a line covers, unless a person has triaged them, and
  * takes that back where no line covers one any more. Call it at the end of an analysis. */
 int ww_db_acknowledge_accepted(ww_db *db, ww_err *err);
 

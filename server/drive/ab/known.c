@@ -45,20 +45,20 @@ int ww_known_change_check(const json_t *change, ww_err *err)
 
 double ww_known_step_size(const json_t *change, const ww_scale *scale)
 {
-    double rise = log1p(json_number_value(json_object_get(change, "change")));
+    double rise = log1p(ww_json_real(change, "change"));
 
     if (!reaches_zero(change))
         return scale->higher_is_better ? -rise : rise;
-    return ww_scale_level(scale, json_number_value(json_object_get(change, "after"))) -
-           ww_scale_level(scale, json_number_value(json_object_get(change, "before")));
+    return ww_scale_level(scale, ww_json_real(change, "after")) -
+           ww_scale_level(scale, ww_json_real(change, "before"));
 }
 
 void ww_known_step_widen(const json_t *change, ww_scale *scale)
 {
     if (!reaches_zero(change))
         return;
-    ww_scale_add_value(scale, json_number_value(json_object_get(change, "before")));
-    ww_scale_add_value(scale, json_number_value(json_object_get(change, "after")));
+    ww_scale_add_value(scale, ww_json_real(change, "before"));
+    ww_scale_add_value(scale, ww_json_real(change, "after"));
 }
 
 static int check_list(const json_t *changes, ww_err *err)
