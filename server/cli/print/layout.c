@@ -397,11 +397,13 @@ static void add_doubts(ww_layout *layout, const json_t *report)
     for (size_t i = 0; i < WW_MIN(count, LISTED_PER_REASON); i++) {
         const json_t *series = json_array_get(list, i);
 
-        ww_buf_printf(&text, "%s%s ", i ? "; " : "", ww_json_member(series, "benchmark"));
-        ww_word_axes(series, &text);
-        ww_buf_puts(&text, json_object_size(json_object_get(series, "axes")) ? " (" : "(");
-        ww_word_size(series, &text);
-        ww_buf_puts(&text, ")");
+        ww_buf_puts(&text, i ? "; " : "");
+        ww_word_measured(series, &text);
+        if (json_is_number(json_object_get(series, "change"))) {
+            ww_buf_puts(&text, " (");
+            ww_word_size(series, &text);
+            ww_buf_puts(&text, ")");
+        }
     }
     if (count > LISTED_PER_REASON)
         ww_buf_printf(&text, "; and %zu more, which --json lists", count - LISTED_PER_REASON);
@@ -452,10 +454,9 @@ static ww_layout lay_out_verdict(const json_t *report, bool complete)
     add_unchanged(&layout, report, complete);
     add_advice(&layout, "If this is a new name, join the two histories:",
                json_object_get(report, "rename_commands"));
-    add_advice(
-        &layout,
-        "If this is slower on purpose, say so in a commit message, with the reason after the size:",
-        json_object_get(report, "lines_to_accept"));
+    add_advice(&layout,
+               "If this is on purpose, say so in a commit message, and add the reason to the line:",
+               json_object_get(report, "lines_to_accept"));
     if (complete)
         add_series(&layout, "Within the noise or the floor", json_object_get(report, "series"),
                    "same", true);

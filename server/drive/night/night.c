@@ -235,10 +235,10 @@ static json_t *judge(night *job)
 }
 
 /* Returns whether anything was measured. */
-static bool measure_doubts(night *job, const json_t *report)
+static bool measure_doubts(night *job, const json_t *report, const json_t *renames)
 {
     ww_night_plan *plan = job->plan;
-    json_t *shares = ww_share_out_doubts(report, &plan->suite, &job->runs), *series;
+    json_t *shares = ww_share_out_doubts(report, renames, &plan->suite, &job->runs), *series;
     size_t before = job->runs.count, i;
     ww_err err;
 
@@ -262,15 +262,20 @@ static bool measure_doubts(night *job, const json_t *report)
  */
 static json_t *judge_until_settled(night *job)
 {
+    ww_err err;
     json_t *report = judge(job), *next;
+    json_t *renames = report ? ww_source_list_renames(job->plan->source, &err) : NULL;
     double deadline = ww_monotonic_seconds() + job->plan->budget_s;
 
+    if (report && !renames)
+        add_problem(job, &err);
     while (job->reruns < job->plan->reruns && ww_monotonic_seconds() < deadline &&
-           measure_doubts(job, report) && (next = judge(job))) {
+           measure_doubts(job, report, renames) && (next = judge(job))) {
         json_decref(report);
         report = next;
         job->reruns++;
     }
+    json_decref(renames);
     return report;
 }
 

@@ -9,16 +9,23 @@
 #include "core/base/options.h"
 #include "server/formats/convert.h"
 
-/* The file name of a program. For a line, that of its first path, or else the whole line. */
+/* The file name of a program. For a line, that of the Python or Julia script that it starts, or
+ * else of its first path, or else the whole line. */
 static char *short_name(const char *command)
 {
-    const char *slash = strchr(command, '/');
+    const char *script = NULL, *path = NULL;
+    ww_strings words = {0};
 
-    if (ww_command_is_file(command) || !slash)
-        return ww_strdup(ww_program_file_name(command));
-    char *path = ww_strndup(slash, strcspn(slash, " "));
-    char *name = ww_strdup(ww_program_file_name(path));
-    free(path);
+    if (!ww_command_is_file(command))
+        ww_split(command, ' ', &words);
+    for (size_t i = words.count; i--;) {
+        if (ww_ends_with(words.at[i], ".py") || ww_ends_with(words.at[i], ".jl"))
+            script = words.at[i];
+        if (strchr(words.at[i], '/'))
+            path = words.at[i];
+    }
+    char *name = ww_strdup(ww_program_file_name(script ? script : path ? path : command));
+    ww_strings_free(&words);
     return name;
 }
 
@@ -144,7 +151,8 @@ void ww_suite_sign(const ww_suite *suite, size_t index, ww_run *run)
 
     json_array_insert_new(command, 0, ww_json_text(program->command));
     ww_note_source(run, "command", command);
-    if (suite->count > 1)
+    /* Without a name, the scripts of two jobs would count as each other's reruns. */
+    if (suite->count > 1 || !ww_run_program(run))
         ww_note_source(run, "name", ww_json_text(name));
     /* The filters that cut a shard out of an nvbench program are no choice of the user's. */
     if (run->shard.count && ww_run_is_converted(run))

@@ -279,8 +279,9 @@ void ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first,
                        const ww_change *step)
 {
     char *reason =
-        ww_format("not enough data: %s (%+.1f%%)",
-                  ww_trend_shows_noise(trend, first) ? "too noisy to tell" : "its noise is unknown",
+        ww_format("%s (%+.1f%%)",
+                  ww_trend_shows_noise(trend, first) ? "not enough data: too noisy to tell"
+                                                     : WW_NOISE_UNKNOWN,
                   100 * ww_relative_change(step->before, step->after));
 
     ww_role role = ww_trend_newest(trend, trend->commits.count - 1)->role;

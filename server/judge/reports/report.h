@@ -65,6 +65,7 @@ json_t *ww_list_flaky(ww_db *db, ww_err *err);
 
 /* The "reason" of a series that is new. */
 #define WW_NO_BASE "not enough data: no earlier time to compare with"
+#define WW_NOISE_UNKNOWN "not enough data: its noise is unknown"
 
 /* The values of a report's "outcome". */
 #define WW_OUTCOME_PASS "pass"

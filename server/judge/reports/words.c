@@ -47,17 +47,24 @@ void ww_word_quantity(const json_t *entry, const char *key, ww_buf *out)
         ww_buf_quantity(out, json_number_value(value), ww_json_member(entry, "unit"));
 }
 
+void ww_word_measured(const json_t *series, ww_buf *out)
+{
+    size_t before = out->size;
+
+    ww_word_metric(series, out);
+    ww_buf_printf(out, "%s%s%s", out->size > before ? " of " : "",
+                  ww_json_member(series, "benchmark"),
+                  json_object_size(json_object_get(series, "axes")) ? " " : "");
+    ww_word_axes(series, out);
+}
+
 char *ww_series_name(const json_t *series)
 {
-    ww_buf name = {0}, metric = {0};
+    ww_buf name = {0};
 
-    ww_word_metric(series, &metric);
-    ww_buf_printf(&name, "%s%s%s ", ww_buf_text(&metric), metric.size ? " of " : "",
-                  ww_json_member(series, "benchmark"));
-    ww_buf_free(&metric);
-    ww_word_axes(series, &name);
-    ww_buf_printf(&name, "%s%s on %s", json_object_size(json_object_get(series, "axes")) ? " " : "",
-                  ww_json_member(series, "policy"), ww_json_member(series, "device"));
+    ww_word_measured(series, &name);
+    ww_buf_printf(&name, " %s on %s", ww_json_member(series, "policy"),
+                  ww_json_member(series, "device"));
     return ww_buf_take(&name);
 }
 

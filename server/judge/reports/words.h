@@ -16,6 +16,9 @@ void ww_word_metric(const json_t *series, ww_buf *out);
 /* The value under `key` in the entry's unit, such as "59.10 µs"; nothing if it is null. */
 void ww_word_quantity(const json_t *entry, const char *key, ww_buf *out);
 
+/* Its metric, benchmark and axes: "peak_memory of decode Batch=8". */
+void ww_word_measured(const json_t *series, ww_buf *out);
+
 /* All that names a series, in one line that the caller frees. */
 char *ww_series_name(const json_t *series);
 
