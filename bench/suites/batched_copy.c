@@ -22,16 +22,16 @@ typedef struct {
     size_t bytes; /* of all buffers */
 } problem;
 
-static copy_recipe recipe_for(uint64_t bytes, uint64_t least, uint64_t most)
+static copy_recipe recipe_for(uint64_t bytes, uint64_t least, uint64_t most, uint64_t spacing)
 {
-    copy_recipe recipe = {least, most, .pairs = bytes / (least + most)};
+    copy_recipe recipe = {least, most, .pairs = bytes / (least + most), .spacing = spacing};
     uint64_t left = bytes % (least + most), last = drawn_size(recipe, recipe.pairs);
 
     if (left > most && last < left - most) /* or the other would be too large */
         last = left - most;
     recipe.last_sizes[0] = last && last < left ? last : left;
     recipe.last_sizes[1] = left - recipe.last_sizes[0];
-    recipe.buffers = 2 * recipe.pairs + (left != 0) + (recipe.last_sizes[1] != 0);
+    recipe.buffers = spacing * (2 * recipe.pairs + (left != 0) + (recipe.last_sizes[1] != 0));
     recipe.size_bytes = most > UINT32_MAX ? sizeof(uint64_t) : sizeof(uint32_t);
     return recipe;
 }
@@ -62,7 +62,7 @@ static void *pack(ww_state *state, copy_recipe recipe, const char *name, char *p
 }
 
 static int make_problem(ww_state *state, problem *p, int64_t most, int64_t percent, bool shuffles,
-                        ww_err *err)
+                        uint64_t spacing, ww_err *err)
 {
     int64_t bytes = ww_state_int(state, "Elements");
     ww_batched_copy_args *args = &p->args;
@@ -73,7 +73,7 @@ static int make_problem(ww_state *state, problem *p, int64_t most, int64_t perce
         return WW_SKIP(
             err, "MaxBufferSize must be from 1 to 2^42, and MinBufferSizeRatio from 0 to 100");
     copy_recipe recipe =
-        recipe_for((uint64_t)bytes, (uint64_t)(most * percent / 100), (uint64_t)most);
+        recipe_for((uint64_t)bytes, (uint64_t)(most * percent / 100), (uint64_t)most, spacing);
     uint64_t words = (uint64_t)bytes / sizeof words + 1;
 
     if (recipe.buffers > 1ULL << 31) /* the algorithm would refuse too, but only after the set-up */
@@ -104,14 +104,24 @@ static int set_up_uniform(ww_state *state, void *data, ww_err *err)
 {
     return make_problem(state, data, ww_state_int(state, "MaxBufferSize"),
                         ww_state_int(state, "MinBufferSizeRatio"),
-                        ww_state_int(state, "Randomize") != 0, err);
+                        ww_state_int(state, "Randomize") != 0, 1, err);
 }
 
 static int set_up_large(ww_state *state, void *data, ww_err *err)
 {
     int64_t bytes = ww_state_int(state, "Elements");
 
-    return make_problem(state, data, bytes ? bytes : 1, 99, false, err);
+    return make_problem(state, data, bytes ? bytes : 1, 99, false, 1, err);
+}
+
+static int set_up_sparse(ww_state *state, void *data, ww_err *err)
+{
+    int64_t spacing = ww_state_int(state, "OneIn");
+
+    if (spacing < 1 || spacing > 1 << 16)
+        return WW_SKIP(err, "OneIn must be from 1 to 2^16");
+    return make_problem(state, data, ww_state_int(state, "MaxBufferSize"), 0, false,
+                        (uint64_t)spacing, err);
 }
 
 /* Some of the buffers, whose pointers still lead to the device's payloads. */
@@ -195,6 +205,13 @@ static const ww_axis uniform_axes[] = {
 
 static const ww_axis large_axes[] = {{"Elements", WW_AXIS_POW2, "[28,29]", "24"}, {0}};
 
+static const ww_axis sparse_axes[] = {
+    {"Elements", WW_AXIS_POW2, "27", "20"},
+    {"MaxBufferSize", WW_AXIS_INT, "[256,4000,16000]", "4000"},
+    {"OneIn", WW_AXIS_INT, "20"},
+    {0},
+};
+
 /* Small buffers cost by their number, and the more so when each is a cache miss. */
 static double uniform_launch_ns(ww_state *state)
 {
@@ -224,5 +241,13 @@ const ww_benchmark batched_copy_large_benchmark = {
     .description = "one buffer with 99 to 100% of Elements bytes, and one with the rest",
     .axes = large_axes,
     .set_up = set_up_large,
+    COMMON_MEMBERS,
+};
+
+const ww_benchmark batched_copy_sparse_benchmark = {
+    .name = "batched_copy_sparse",
+    .description = "Elements bytes in one of each OneIn buffers, with the others empty",
+    .axes = sparse_axes,
+    .set_up = set_up_sparse,
     COMMON_MEMBERS,
 };

@@ -17,6 +17,7 @@ enum {
 typedef struct {
     uint64_t least, most; /* bytes in a buffer */
     uint64_t pairs, buffers;
+    uint64_t spacing; /* only one of each so many buffers has a size; the others are empty */
     uint64_t last_sizes[2];
     void *sizes;
     uint64_t size_bytes;
@@ -33,8 +34,12 @@ __device__ static inline uint64_t drawn_size(copy_recipe recipe, uint64_t number
     return recipe.least + scrambled(number) % (recipe.most - recipe.least + 1);
 }
 
-__device__ static inline uint64_t size_of(copy_recipe recipe, uint64_t buffer)
+__device__ static inline uint64_t size_of(copy_recipe recipe, uint64_t number)
 {
+    uint64_t buffer = number / recipe.spacing;
+
+    if (recipe.spacing > 1 && number % recipe.spacing != scrambled(~buffer) % recipe.spacing)
+        return 0;
     if (buffer < recipe.pairs)
         return drawn_size(recipe, buffer);
     if (buffer < 2 * recipe.pairs)

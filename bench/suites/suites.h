@@ -9,8 +9,14 @@
 #define EACH_BENCHMARK(X) \
     X(rle_encode) \
     X(three_way_partition) \
+    X(scan) \
+    X(select) \
+    X(reduce_by_key) \
+    X(scan_by_key) \
+    X(non_trivial_runs) \
     X(batched_copy) \
     X(batched_copy_large) \
+    X(batched_copy_sparse) \
     X(coop_reduce) \
     X(coop_any_of) \
     X(coop_scan) \

@@ -6,9 +6,10 @@
 
 #include <warpwatch/three_way_partition.h>
 
-#include "helpers.h"
 #include "partition_input.h"
-#include "suites.h"
+#include "tile_suite.h"
+
+TILE_SUITE_DATA(three_way_partition);
 
 static const char input_source[] = {
 #include "partition_input.h.inc"
@@ -48,53 +49,42 @@ static int set_up(ww_state *state, void *data, ww_err *err)
 {
     static const char *const part_names[] = {"first", "second", "rest"};
     ww_three_way_partition_args *args = data;
-    int64_t items = ww_state_int(state, "Elements");
-    ww_type type = ww_state_type(state, "T");
-    partition_recipe recipe = recipe_for(type);
+    suite_arrays *arrays = &((suite_data *)data)->arrays;
 
-    if (items < 0 || items > (int64_t)1 << 48)
-        return WW_SKIP(err, "Elements must be from 0 to 2^48");
-    *args = (ww_three_way_partition_args){
-        type, (uint64_t)items, {below_thirds(recipe, 1), below_thirds(recipe, 2)}};
-    size_t bytes = args->items * recipe.item_size;
-
+    if (begin_state(state, &args->type, &args->items, err))
+        return -1;
+    partition_recipe recipe = recipe_for(args->type);
     if (draws_for(ww_state_string(state, "Entropy"), &recipe.draws, err) ||
-        !(args->input = recipe.items = ww_state_input(state, "input", NULL, bytes, err)) ||
-        !(args->counts = ww_state_output(state, "counts", 2 * sizeof *args->counts, err)))
+        add_input(state, arrays, "input", &args->input, args->type, args->items, err))
         return -1;
     for (int part = 0; part < 3; part++)
-        if (!(args->parts[part] = ww_state_output(state, part_names[part], bytes, err)))
+        if (add_output(state, arrays, part_names[part], &args->parts[part], args->type, args->items,
+                       0, err))
             return -1;
-    ww_state_set_type(state, type);
-    ww_state_set_items(state, args->items);
-    ww_state_set_bytes(state, 2 * bytes);
-    record_host_compiler(state);
+    args->predicates[0] = below_thirds(recipe, 1);
+    args->predicates[1] = below_thirds(recipe, 2);
+    recipe.items = (void *)args->input;
+    ww_state_set_bytes(state, 2 * args->items * recipe.item_size);
+    if (add_count(state, arrays, "counts", &args->counts, 2, err))
+        return -1;
     return generate(state, GENERATOR_OF(input_source, make_item), &recipe, args->items, err);
 }
 
+/* Only the reference knows how large the parts are. */
 static int reference(ww_state *state, void *data, ww_err *err)
 {
-    const ww_three_way_partition_args *args = data;
-    size_t size = ww_type_size(args->type);
-    ww_three_way_partition_args right = *args;
-    uint64_t counts[3];
+    suite_data *own = data;
+    ww_three_way_partition_args right = own->args;
+    suite_array *parts = &own->arrays.at[1];
 
-    right.counts = counts;
-    if (!(right.input = downloaded(state, args->input, args->items * size, err)))
+    if (mirror_arrays(state, &own->arrays, &own->args, &right, err) ||
+        ww_three_way_partition_reference(&right, err))
         return -1;
-    for (int part = 0; part < 3; part++)
-        if (!(right.parts[part] = ww_state_temporary(state, args->items * size, err)))
-            return -1;
-    if (ww_three_way_partition_reference(&right, err))
-        return -1;
-    counts[2] = args->items - counts[0] - counts[1];
-    for (int part = 0; part < 3; part++)
-        if (ww_state_expect(state, args->parts[part], right.parts[part], counts[part], size, err))
-            return -1;
-    return ww_state_expect(state, args->counts, counts, 2, sizeof *counts, err);
+    parts[0].written = right.counts[0];
+    parts[1].written = right.counts[1];
+    parts[2].written = right.items - right.counts[0] - right.counts[1];
+    return expect_arrays(state, &own->arrays, &own->args, &right, err);
 }
-
-ALGORITHM_HOOKS(ww_three_way_partition);
 
 static const ww_axis axes[] = {
     {"T", WW_AXIS_TYPE, "[I8,I16,I32,I64,F32,F64]", "[I8,I32]"},
@@ -103,16 +93,5 @@ static const ww_axis axes[] = {
     {0},
 };
 
-const ww_benchmark three_way_partition_benchmark = {
-    .name = "three_way_partition",
-    .description = "the items below a third of the largest value, below two thirds, and the rest",
-    .axes = axes,
-    .policies = policies,
-    .policy_type = &ww_three_way_partition_policy_type,
-    .data_size = sizeof(ww_three_way_partition_args),
-    .policy_data_size = sizeof(ww_three_way_partition_args),
-    .set_up = set_up,
-    .prepare = prepare,
-    .reference = reference,
-    .launch = launch,
-};
+TILE_SUITE(three_way_partition,
+           "the items below a third of the largest value, below two thirds, and the rest");

@@ -4,35 +4,13 @@
 #define WARPWATCH_THREE_WAY_PARTITION_H
 
 #include <warpwatch/policy.h>
+#include <warpwatch/predicate.h>
 
 WW_BEGIN_API
 
 /* Its tiles have fewer than 65,536 items. */
 typedef ww_tile_policy ww_three_way_partition_policy;
 extern const ww_policy_type ww_three_way_partition_policy_type;
-
-/* How an item is compared with the bound, as C does it: a NaN passes only WW_NOT_EQUAL. */
-typedef enum {
-    WW_LESS,
-    WW_LESS_OR_EQUAL,
-    WW_GREATER,
-    WW_GREATER_OR_EQUAL,
-    WW_EQUAL,
-    WW_NOT_EQUAL,
-    WW_CUSTOM,
-} ww_relation;
-
-typedef struct {
-    ww_relation relation;
-    ww_value bound; /* in the member of the items' type; another bound needs no other kernel */
-
-    /* For WW_CUSTOM on a GPU: a CUDA C++ expression of `x` and `bound`, which have the type `T`,
-     * such as "x % bound == 0". It may be evaluated for values that are not in the input. */
-    const char *expression;
-
-    /* For WW_CUSTOM on the host and in the reference. Several threads call it at once. */
-    bool (*function)(const void *item, const ww_value *bound);
-} ww_predicate;
 
 /* Pointers are to device memory, aligned to their element and no more; no two ranges overlap. */
 typedef struct {
@@ -67,7 +45,7 @@ int ww_three_way_partition(ww_device *device, const ww_three_way_partition_args 
 int ww_three_way_partition_reference(const ww_three_way_partition_args *args, ww_err *err);
 
 /* The same work by cub::DevicePartition, for comparison. Both fail as WW_ERR_UNSUPPORTED without
- * the optional CUB module, on the host, for relations but WW_LESS and from 2^31 items on. */
+ * the optional CUB module, on the host, for relations other than WW_LESS and from 2^31 items on. */
 int ww_three_way_partition_cub_prepare(ww_device *device, const ww_three_way_partition_args *args,
                                        size_t *scratch_bytes, ww_err *err);
 int ww_three_way_partition_cub(ww_device *device, const ww_three_way_partition_args *args,

@@ -1,21 +1,20 @@
-/* Decoupled look-back (Merrill and Garland, 2016): how a tile learns the totals before it.
+/* Decoupled look-back (Merrill and Garland, 2016): how a tile learns the total before it.
  *
- * Protocol: a block draws its tile number from an atomic counter and publishes the tile's own
- *   totals (LOCAL). One warp combines earlier tiles back to the nearest PREFIX, 32 at a time. The
- *   block then publishes the totals up to and including its tile (PREFIX).
- * Ordering: a status is two words, and each carries the state beside its number. Nothing else is
- *   passed between blocks, so relaxed accesses suffice. A reader that finds different states in
- *   the two words has caught an update half way, and reads again.
+ * Protocol: a block takes its tile number from an atomic counter and publishes the tile's own total
+ *   (LOCAL). One warp combines earlier tiles back to the nearest PREFIX, 32 at a time. The block
+ *   then publishes the total up to and including its tile (PREFIX).
+ * Rounding: where the nearest PREFIX lies depends on timing. So floating-point totals are added one
+ *   by one from there on, which gives the bits of one serial sum over all tiles.
  * Progress: a block waits only on lower tile numbers, each held by a block that has started.
  * Requires: the counter and the statuses are zero at launch. */
 #ifndef WW_KERNELS_COMMON_CHAIN_CUH
 #define WW_KERNELS_COMMON_CHAIN_CUH
 
 #include "kernels/common/delay.h"
-#include "kernels/common/warp.cuh"
+#include "kernels/common/status.cuh"
 
 /* The whole block calls it. `slot` is in shared memory. */
-WW_INLINE ww_u32 ww_draw_tile(ww_u32 *counter, ww_u32 &slot)
+WW_INLINE ww_u32 ww_take_tile(ww_u32 *counter, ww_u32 &slot)
 {
     if (threadIdx.x == 0)
         slot = atomicAdd(counter, 1);
@@ -23,55 +22,32 @@ WW_INLINE ww_u32 ww_draw_tile(ww_u32 *counter, ww_u32 &slot)
     return slot;
 }
 
-/* Work has `combine`. The constants are those of a ww_delay_policy. */
-template <class Work, int DELAY_ALGORITHM, int DELAY_NS, int L2_WRITE_LATENCY>
+/* The constants are those of a ww_delay_policy. */
+template <class T, class Op, int DELAY_ALGORITHM, int DELAY_NS, int L2_WRITE_LATENCY>
 class ww_chain
 {
-    enum state_type : ww_u32 {
-        EMPTY,
-        LOCAL,
-        PREFIX
-    };
-    static constexpr int STATE_SHIFT = 62;
+    void *statuses;
 
-    char *statuses;
-
-    WW_INLINE ww_u64 *status_of(ww_u64 index) const
+    static WW_INLINE T identity()
     {
-        return (ww_u64 *)(statuses + index * WW_LOOKBACK_STATUS_BYTES);
+        return Op::template identity<T>();
     }
 
-    WW_INLINE void publish(ww_u32 index, state_type state, ww_totals totals) const
+    /* The lanes read the 32 tiles below `end`, in order. Those before the last PREFIX get the
+     * identity. Returns whether there was a PREFIX. */
+    WW_INLINE bool read_window(ww_u32 end, ww_delay &delay, T &total) const
     {
-        ww_u64 tag = (ww_u64)state << STATE_SHIFT;
+        bool exists = end + lane() >= WW_WARP;
+        ww_status<T> status(exists ? WW_EMPTY : WW_PREFIX, identity());
 
-        ww_store_relaxed_pair(status_of(index), tag | totals.first, tag | totals.second);
-    }
+        for (;;) {
+            if (status.state() == WW_EMPTY)
+                status.load(statuses, end + lane() - WW_WARP);
+            ww_u32 prefixes = __ballot_sync(ALL_LANES, status.state() == WW_PREFIX);
+            bool needed = prefixes >> lane() <= 1;
 
-    WW_INLINE state_type read(ww_u32 index, ww_totals &totals) const
-    {
-        constexpr ww_u64 NUMBER = (1ULL << STATE_SHIFT) - 1;
-        ww_u64 first, second;
-
-        ww_load_relaxed_pair(status_of(index), first, second);
-        totals = {first & NUMBER, second & NUMBER};
-        return (first ^ second) >> STATE_SHIFT ? EMPTY : (state_type)(first >> STATE_SHIFT);
-    }
-
-    /* Lane i reads the (i + 1)th tile below `above`; lanes beyond the nearest PREFIX get zero.
-     * Returns whether there was a PREFIX. */
-    WW_INLINE bool read_window(ww_u32 above, ww_delay &delay, ww_totals &totals) const
-    {
-        state_type state = lane() < above ? EMPTY : PREFIX; /* nothing precedes tile 0 */
-
-        for (totals = {};;) {
-            if (state == EMPTY)
-                state = read(above - 1 - lane(), totals);
-            ww_u32 prefixes = __ballot_sync(ALL_LANES, state == PREFIX);
-            bool needed = !(prefixes & ww_lower_lanes());
-
-            if (!__ballot_sync(ALL_LANES, needed && state == EMPTY)) {
-                totals = needed ? totals : ww_totals{};
+            if (!__ballot_sync(ALL_LANES, needed && status.state() == WW_EMPTY)) {
+                total = needed ? status.total() : identity();
                 return prefixes;
             }
             if (DELAY_ALGORITHM != WW_NO_DELAY)
@@ -79,40 +55,68 @@ class ww_chain
         }
     }
 
+    WW_INLINE T combine_backwards(ww_u32 end, ww_delay &delay) const
+    {
+        T before = identity(), window;
+
+        for (bool reached_prefix = false; !reached_prefix; end -= WW_WARP) {
+            reached_prefix = read_window(end, delay, window);
+            before = Op()(ww_window_total<Op>(window), before);
+        }
+        return ww_warp_total<Op>(before);
+    }
+
+    WW_INLINE T combine_serially(ww_u32 index, ww_delay &delay) const
+    {
+        T before = identity(), window;
+        ww_u32 end = index;
+
+        while (!read_window(end, delay, window))
+            end -= WW_WARP;
+        for (;;) {
+#pragma unroll 8
+            for (int i = 0; i < WW_WARP; i++)
+                before = Op()(before, from_lane(window, i));
+            if (end == index)
+                return before;
+            if (read_window(end += WW_WARP, delay, window))
+                before = identity();
+        }
+    }
+
   public:
-    WW_INLINE explicit ww_chain(void *memory) : statuses((char *)memory)
+    WW_INLINE explicit ww_chain(void *memory) : statuses(memory)
     {
     }
 
     /* One thread makes both calls for a tile, so that they arrive in order. */
-    WW_INLINE void publish_own(ww_u32 index, ww_totals own) const
+    WW_INLINE void publish_own(ww_u32 index, T own) const
     {
-        publish(index, LOCAL, own);
+        ww_status<T>(WW_LOCAL, own).store(statuses, index);
     }
 
-    WW_INLINE void publish_prefix(ww_u32 index, ww_totals before, ww_totals own) const
+    WW_INLINE void publish_prefix(ww_u32 index, T before, T own) const
     {
-        publish(index, PREFIX, Work::combine(before, own));
+        ww_status<T>(WW_PREFIX, Op()(before, own)).store(statuses, index);
     }
 
-    /* A whole warp calls it, and every lane gets the totals. */
-    WW_INLINE ww_totals look_back(ww_u32 index) const
+    /* A whole warp calls it, and every lane gets the total. */
+    WW_INLINE T look_back(ww_u32 index) const
     {
         ww_delay delay = {DELAY_NS, index};
-        ww_totals before = {}, window;
 
         if (L2_WRITE_LATENCY && index)
             __nanosleep(L2_WRITE_LATENCY);
-        for (bool reached_prefix = false; !reached_prefix; index -= WW_WARP) {
-            reached_prefix = read_window(index, delay, window);
-            before = Work::combine(before, window);
-        }
-        return ww_warp_combine<Work>(before);
+        if constexpr (ww_rounds<T, Op>)
+            return combine_serially(index, delay);
+        else
+            return combine_backwards(index, delay);
     }
 };
 
 /* The chain whose pauses are the policy's `delay`, such as lookback_delay. */
-#define WW_CHAIN(Work, Policy, delay)                                                              \
-    ww_chain<Work, Policy::delay##_algorithm, Policy::delay##_ns, Policy::delay##_l2_write_latency>
+#define WW_CHAIN(T, Op, delay)                                                                     \
+    ww_chain<T, Op, ww_policy::delay##_algorithm, ww_policy::delay##_ns,                           \
+             ww_policy::delay##_l2_write_latency>
 
 #endif

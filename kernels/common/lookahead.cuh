@@ -1,143 +1,196 @@
-/* Lookahead: one pass by G resident blocks that keep loads in flight while offsets resolve.
+/* Lookahead: one pass by G resident blocks that keep loads in flight while their prefixes resolve.
  *
  * Protocol: block b takes tiles b, b + G, b + 2G and so on, which the copy engine brings into a
  *   ring of stages. The block's workers count its next tiles, and publish those totals, before they
- *   emit its current one. Meanwhile its last warp, the prefix warp, finds the totals before the
- * current tile: those before the block's previous tile, and the G tiles from there on, read in
- * parallel. Ordering: a status is one word, written once, and nothing else is passed between
- * blocks, so relaxed accesses suffice. The prefix warp and workers meet at one barrier for each
- * tile. Progress: the lowest tile that is not yet emitted needs only the totals of lower ones,
- * which were published before those were emitted. Requires: compute capability 9.0, scratch memory
- * that is zero at launch, no more blocks than tiles, and a cooperative launch, so that all blocks
- * run at once. */
+ *   emit its current one. Meanwhile its last warp, the prefix warp, finds the total before the
+ *   current tile: that before the block's previous tile, and the G tiles from there on, which it
+ *   reads in parallel. Totals are grouped by their tile numbers alone, so they round alike each
+ * time. Ordering: each block clears the statuses of its own tiles, and the prefix warps pass a grid
+ *   barrier before they read any. That overlaps the first loads, which a memset would delay. The
+ *   prefix warp and the workers meet at one barrier for each tile.
+ * Progress: the lowest tile that is not yet emitted needs only the totals of lower ones, which were
+ *   published before those were emitted.
+ * Requires: compute capability 9.0, no more blocks than tiles, and a cooperative launch, so that
+ *   all blocks run at once. */
 #ifndef WW_KERNELS_COMMON_LOOKAHEAD_CUH
 #define WW_KERNELS_COMMON_LOOKAHEAD_CUH
 
-#include "kernels/common/tile_load.cuh"
+#include "kernels/common/status.cuh"
+#include "kernels/common/tile_source.cuh"
 
-/* Policy has the fields of ww_lookahead_policy as constants. */
-template <class Work, class Policy>
+template <class Work>
 class ww_lookahead
 {
     typedef typename Work::tile_type tile_type;
     typedef typename Work::counted_type counted_type;
-    static constexpr ww_u32 STAGES = Policy::stages, AHEAD = Policy::tiles_ahead;
-    static constexpr ww_u64 PUBLISHED = 1ULL << 63;
+    typedef typename Work::total_type total_type;
+    typedef typename Work::operator_type operator_type;
+    typedef ww_status<total_type> status_type;
+    static constexpr ww_u32 STAGES = ww_policy::stages, AHEAD = ww_policy::tiles_ahead;
 
-    /* Statuses that a lane has in flight: the whole window, on a GPU of up to 160 SMs. */
-    static constexpr int BATCH = 5 * Policy::blocks_per_sm;
+    /* Statuses that a lane has in flight: all G, for one or two blocks on each of 144 SMs. */
+    static constexpr int BATCH = ww_policy::blocks_per_sm == 1 ? 5 : 9;
 
   public:
     struct shared_type {
         tile_type stages[STAGES];
         typename Work::shared_type work;
         ww_u64 mbarriers[STAGES];
-        ww_totals before[2]; /* the prefix warp fills one while the workers read the other */
+        total_type before[2]; /* the prefix warp fills one while the workers read the other */
     };
 
   private:
-    static WW_INLINE ww_u64 *statuses(const ww_tiled_input &input)
+    const Work &work;
+    shared_type &shared;
+    ww_u32 warp_index; /* by a shuffle, which shows the compiler that a warp never splits on it */
+
+    WW_INLINE explicit ww_lookahead(const Work &given)
+        : work(given), shared(*(shared_type *)ww_shared_memory()), warp_index(from_lane(warp(), 0))
     {
-        return (ww_u64 *)((char *)input.scratch + WW_SCRATCH_HEADER_BYTES);
     }
 
-    /* The tile that this block takes in its given step. */
+    WW_INLINE void *statuses() const
+    {
+        return (char *)work.params.scratch + WW_SCRATCH_HEADER_BYTES;
+    }
+
     static WW_INLINE ww_u32 tile_of(ww_u32 step)
     {
         return step * gridDim.x + blockIdx.x;
     }
 
-    /* This lane's share of the next BATCH * 32 tiles from `first`, below `end`. */
-    static WW_INLINE ww_totals read_batch(const ww_tiled_input &input, ww_u32 first, ww_u32 end)
+    WW_INLINE bool has(ww_u32 step) const
     {
-        ww_u64 words[BATCH];
-        ww_totals totals = {};
-
-        first += lane();
-#pragma unroll
-        for (int i = 0; i < BATCH; i++)
-            words[i] = first + i * WW_WARP < end ? 0 : PUBLISHED;
-        for (;;) {
-            ww_u64 all = PUBLISHED;
-#pragma unroll
-            for (int i = 0; i < BATCH; i++)
-                if (!(words[i] & PUBLISHED))
-                    words[i] = ww_load_relaxed(statuses(input) + first + i * WW_WARP);
-#pragma unroll
-            for (int i = 0; i < BATCH; i++)
-                all &= words[i];
-            if (!__ballot_sync(ALL_LANES, !all))
-                break;
-            if (Policy::poll_ns)
-                __nanosleep(Policy::poll_ns);
-        }
-#pragma unroll
-        for (int i = 0; i < BATCH; i++) {
-            ww_report report = {true, (ww_u32)words[i], (ww_u32)((words[i] & ~PUBLISHED) >> 32)};
-            totals = Work::combine(totals, Work::widen(first + i * WW_WARP, report));
-        }
-        return totals;
+        return tile_of(step) < (ww_u32)work.params.tiles;
     }
 
-    static WW_INLINE void find_prefixes(shared_type &shared, const ww_tiled_input &input)
+    /* The blocks' additions sum to 2^31, so the top bit flips with the last of them. */
+    static WW_INLINE void pass_grid_barrier()
     {
-        ww_totals share = {}; /* this lane's, of all tiles so far */
+        constexpr ww_u32 TOP_BIT = 1U << 31;
+        constexpr ww_u32 MAX_POLLS = 1U << 26; /* a good part of a minute */
+        ww_u32 *arrivals = ww_grid_barrier_word();
 
-        for (ww_u32 step = 0; tile_of(step) < input.tiles; step++) {
+        if (lane() == 0) {
+            ww_u32 earlier =
+                ww_fetch_add_release(arrivals, blockIdx.x ? 1 : TOP_BIT - (gridDim.x - 1));
+
+            for (ww_u32 polls = 0; !((load_acquire(arrivals) ^ earlier) & TOP_BIT); polls++)
+                if (polls == MAX_POLLS)
+                    __trap();
+        }
+        __syncwarp();
+    }
+
+    /* Appends the next BATCH windows of tiles from `first`, below `end`, to `windows`. */
+    WW_INLINE void read_batch(ww_u32 first, ww_u32 end, total_type &windows) const
+    {
+        status_type batch[BATCH];
+
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+            batch[i] = status_type(first + i * WW_WARP + lane() < end ? WW_EMPTY : WW_LOCAL,
+                                   operator_type::template identity<total_type>());
+        for (;;) {
+            bool waits = false;
+#pragma unroll
+            for (int i = 0; i < BATCH; i++)
+                if (batch[i].state() == WW_EMPTY)
+                    batch[i].load(statuses(), first + i * WW_WARP + lane());
+#pragma unroll
+            for (int i = 0; i < BATCH; i++)
+                waits |= batch[i].state() == WW_EMPTY;
+            if (!__ballot_sync(ALL_LANES, waits))
+                break;
+            if (ww_policy::poll_ns)
+                __nanosleep(ww_policy::poll_ns);
+        }
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+            windows = operator_type()(windows, ww_window_total<operator_type>(batch[i].total()));
+    }
+
+    WW_INLINE void find_prefixes() const
+    {
+        total_type windows = operator_type::template identity<total_type>();
+
+        if (gridDim.x > 1)
+            pass_grid_barrier();
+        for (ww_u32 step = 0; has(step); step++) {
             ww_u32 end = tile_of(step);
 
             for (ww_u32 first = step ? end - gridDim.x : 0; first < end; first += BATCH * WW_WARP)
-                share = Work::combine(share, read_batch(input, first, end));
-            ww_totals before = ww_warp_combine<Work>(share);
+                read_batch(first, end, windows);
+            total_type before = ww_warp_total<operator_type>(windows);
             if (lane() == 0)
                 shared.before[step % 2] = before;
-            ww_barrier<WW_PREFIX_BARRIER, Policy::threads_per_block>();
+            ww_barrier<WW_PREFIX_BARRIER, ww_policy::threads_per_block>();
         }
     }
 
-    static WW_INLINE void fetch(shared_type &shared, const ww_tiled_input &input, ww_u32 step)
+    /* Returns the bytes that the copy engine brings. */
+    template <class Array>
+    WW_INLINE ww_u32 fetch_array(Array &array, int input, ww_u32 step) const
     {
-        if (tile_of(step) < input.tiles)
-            ww_fetch_tile(shared.stages[step % STAGES], input, tile_of(step),
-                          &shared.mbarriers[step % STAGES]);
+        ww_source source(array, work.params, input, ww_span::of(work.params, tile_of(step)));
+
+        if (lane() == 0 && source.vector_bytes())
+            ww_bulk_load(array.bytes() + source.vectors_begin, source.from + source.vectors_begin,
+                         source.vector_bytes(), &shared.mbarriers[step % STAGES]);
+        source.copy_ends(array.bytes());
+        return source.vector_bytes();
     }
 
-    static WW_INLINE void count(const Work &work, shared_type &shared, const ww_tiled_input &input,
-                                ww_u32 step, counted_type &counted)
+    WW_INLINE void fetch(ww_u32 step) const
     {
-        if (tile_of(step) >= input.tiles)
+        tile_type &tile = shared.stages[step % STAGES];
+
+        if (warp_index || !has(step))
+            return;
+        ww_u32 bytes = fetch_array(tile.first, 0, step);
+        if constexpr (tile_type::HAS_SECOND)
+            bytes += fetch_array(tile.second, 1, step);
+        if (lane() == 0)
+            mbarrier_expect(&shared.mbarriers[step % STAGES], bytes);
+    }
+
+    WW_INLINE void count(ww_u32 step, counted_type &counted) const
+    {
+        tile_type &tile = shared.stages[step % STAGES];
+
+        if (!has(step))
             return;
         while (!mbarrier_test<false>(&shared.mbarriers[step % STAGES], step / STAGES % 2))
             continue;
-        counted = work.count(shared.work, shared.stages[step % STAGES],
-                             tile_type::span(input, tile_of(step)));
-        if (counted.report.is_mine)
-            ww_store_relaxed(statuses(input) + tile_of(step),
-                             PUBLISHED | (ww_u64)counted.report.second << 32 |
-                                 counted.report.first);
-        if constexpr (Work::ARRANGES_IN_TILE)
-            work.arrange(shared.work, shared.stages[step % STAGES], counted);
+        ww_realign(tile, work.params);
+        counted = work.count(
+            shared.work, tile, ww_span::of(work.params, tile_of(step)),
+            [&](total_type own) { status_type(WW_LOCAL, own).store(statuses(), tile_of(step)); });
     }
 
-    static WW_INLINE void worker(const Work &work, shared_type &shared, const ww_tiled_input &input)
+    WW_INLINE void process_tiles() const
     {
         counted_type counted[AHEAD + 1] = {}; /* the current tile's, then those of the next ones */
 
-#pragma unroll
-        for (ww_u32 step = 0; step < AHEAD; step++) {
-            count(work, shared, input, step, counted[step]);
-            ww_barrier<WW_TILE_BARRIER, tile_type::THREADS>();
-        }
-        for (ww_u32 step = 0; tile_of(step) < input.tiles; step++) {
-            if constexpr (!Work::ARRANGES_IN_TILE)
-                work.arrange(shared.work, shared.stages[step % STAGES], counted[0]);
-            count(work, shared, input, step + AHEAD, counted[AHEAD]);
-            ww_barrier<WW_PREFIX_BARRIER, Policy::threads_per_block>();
-            work.emit(shared.work, shared.stages[step % STAGES],
-                      tile_type::span(input, tile_of(step)), counted[0], shared.before[step % 2]);
-            ww_barrier<WW_TILE_BARRIER, tile_type::THREADS>(); /* frees the stage */
-            if (threadIdx.x == 0)
-                fetch(shared, input, step + STAGES);
+#pragma unroll 1
+        for (ww_u32 step = 0; step < STAGES; step++)
+            fetch(step);
+
+            /* The first AHEAD steps only count. */
+#pragma unroll 1
+        for (int step = -(int)AHEAD; step < 0 || has(step); step++) {
+            if (step >= 0)
+                work.arrange(shared.work, counted[0]);
+            count(step + AHEAD, counted[AHEAD]);
+            if (step >= 0) {
+                ww_barrier<WW_PREFIX_BARRIER, ww_policy::threads_per_block>();
+                work.emit(shared.work, shared.stages[(ww_u32)step % STAGES],
+                          ww_span::of(work.params, tile_of(step)), counted[0],
+                          shared.before[step & 1]);
+            }
+            ww_barrier<WW_TILE_BARRIER, WW_THREADS>(); /* frees the stage and the scan's memory */
+            if (step >= 0)
+                fetch(step + STAGES);
 #pragma unroll
             for (ww_u32 i = 0; i < AHEAD; i++)
                 counted[i] = counted[i + 1];
@@ -145,21 +198,23 @@ class ww_lookahead
     }
 
   public:
-    static WW_INLINE void run(const Work &work, const ww_tiled_input &input)
+    static WW_INLINE void run(const Work &work)
     {
-        shared_type &shared = *(shared_type *)ww_shared_memory();
+        ww_lookahead block(work);
 
         if (threadIdx.x == 0) {
-            for (ww_u32 step = 0; step < STAGES; step++) {
-                mbarrier_init(&shared.mbarriers[step]);
-                fetch(shared, input, step);
-            }
+#pragma unroll /* compute-sanitizer tracks as many mbarriers as the code initialises */
+            for (ww_u64 &mbarrier : block.shared.mbarriers)
+                mbarrier_init(&mbarrier);
         }
+#pragma unroll 1
+        for (ww_u32 step = threadIdx.x; block.has(step); step += ww_policy::threads_per_block)
+            status_type().store(block.statuses(), tile_of(step));
         __syncthreads();
-        if (threadIdx.x < tile_type::THREADS)
-            worker(work, shared, input);
+        if (block.warp_index < WW_THREADS / WW_WARP)
+            block.process_tiles();
         else
-            find_prefixes(shared, input);
+            block.find_prefixes();
     }
 };
 

@@ -1,98 +1,131 @@
 /* A tile in shared memory, and the work that an algorithm does on it.
  *
- * Both protocols (lookback.cuh, lookahead.cuh) drive a class Work, which has:
+ * Both protocols (lookback.cuh, lookahead.cuh) drive a class Work, which derives from ww_work and
+ * has:
  *
- *   tile_type            a ww_tile
- *   shared_type          the shared memory that it needs
- *   counted_type         what a thread remembers of a tile; it has a ww_report `report`
- *   count(shared, tile, span)                  classifies the items; contains a barrier
- *   arrange(shared, tile, counted)             prepares the output, still without its offset
- *   ARRANGES_IN_TILE     true if that changes only the tile. It then follows count at once;
- *                        otherwise it waits until the tile is the next to be emitted
- *   emit(shared, tile, span, counted, before)  writes the output, given all earlier tiles' totals
- *   static widen(index, report)                a tile's report as ww_totals
- *   static combine(a, b)
+ *   tile_type      a ww_tile
+ *   counted_type   what a thread remembers of a tile
+ *   count(shared, tile, span, publish)          finds the tile's total, which exactly one thread
+ *                                               passes to publish. It contains a barrier, after
+ *                                               which it may rearrange the tile
+ *   emit(shared, tile, span, counted, before)   writes the output, given the earlier tiles' total
  *
- * The first tile_type::THREADS threads make each call together, with a barrier between arrange and
- * emit. Other tiles may be counted between any two of one tile's calls. */
+ * The first WW_THREADS threads make each call together, with a barrier before emit. Other tiles may
+ * be counted between one tile's calls. The host has put the policy before the source
+ * (ww_policy_constants). */
 #ifndef WW_KERNELS_COMMON_TILE_CUH
 #define WW_KERNELS_COMMON_TILE_CUH
 
-#include "kernels/common/masks.cuh"
-#include "kernels/common/warp.cuh"
+#include "kernels/common/block_scan.cuh"
 
-/* A tile's own totals, each below 2^31. Exactly one thread has them. */
-struct ww_report {
-    bool is_mine;
-    ww_u32 first, second;
-};
+#ifdef WW_ALGORITHM_lookback
+constexpr int WW_THREADS = ww_policy::threads_per_block;
+constexpr int WW_TILE_SCAN = ww_policy::scan_algorithm;
+#else
+constexpr int WW_THREADS = ww_policy::threads_per_block - WW_WARP;
+constexpr int WW_TILE_SCAN = WW_SCAN_WARP_SCANS;
+#endif
+
+/* Thread t owns the WW_PER_THREAD items from t * WW_PER_THREAD on. */
+constexpr int WW_PER_THREAD = ww_policy::items_per_thread;
+constexpr ww_u32 WW_TILE_ITEMS = WW_THREADS * WW_PER_THREAD;
+static_assert(WW_TILE_ITEMS <= WW_MAX_TILE_ITEMS, "a place in a tile must fit 16 bits");
+
+template <class T, class Op>
+using ww_tile_scan = ww_block_scan<T, Op, WW_THREADS, WW_TILE_SCAN>;
+
+WW_INLINE int ww_first_own()
+{
+    return threadIdx.x * WW_PER_THREAD;
+}
 
 /* Where a tile lies in the input. */
 struct ww_span {
-    ww_u64 start;      /* of the tile, in items from the input's base */
-    ww_u32 begin, end; /* the places in the tile whose items exist */
+    ww_u64 start;
+    ww_u32 items; /* only the last tile can have fewer than WW_TILE_ITEMS */
     bool is_last;
+
+    static WW_INLINE ww_span of(const ww_tile_params &params, ww_u32 index)
+    {
+        ww_u64 start = (ww_u64)index * WW_TILE_ITEMS;
+        bool is_last = index + 1 == (ww_u32)params.tiles;
+
+        return {start, is_last ? (ww_u32)(params.items - start) : WW_TILE_ITEMS, is_last};
+    }
 };
 
-/* The widest access that evenly divides `bytes`. */
-WW_INLINE constexpr int ww_access_bytes(int bytes)
-{
-    return bytes % WW_VECTOR_BYTES ? bytes & -bytes : WW_VECTOR_BYTES;
-}
-
-/* Thread t owns the PER_THREAD items from t * PER_THREAD on. The item after the tile is there too,
- * unless the input ends first. Places outside the span hold anything. */
-template <class Item, int THREAD_COUNT, int ITEMS_PER_THREAD>
-struct alignas(128) ww_tile {
+/* One input's part of a tile. With NEIGHBOURS, the items just before and after the tile are there
+ * too. A place whose item is not in the input holds anything. */
+template <class Item, bool NEIGHBOURS = false>
+struct alignas(128) ww_array {
     typedef Item item_type;
-    static constexpr int THREADS = THREAD_COUNT;
-    static constexpr int PER_THREAD = ITEMS_PER_THREAD;
-    static constexpr int THREAD_BYTES = PER_THREAD * sizeof(Item);
-    static constexpr ww_u32 ITEMS = THREADS * PER_THREAD;
-    static_assert(ITEMS <= WW_MAX_TILE_ITEMS, "a place in a tile must fit 16 bits");
+    static constexpr int BYTES = WW_TILE_ITEMS * sizeof(Item), HALO = NEIGHBOURS ? sizeof(Item) : 0;
+    static constexpr int FRONT = NEIGHBOURS ? 128 : 0;
 
-    Item items[ITEMS + WW_VECTOR_BYTES / sizeof(Item)];
+    /* An unaligned input reaches into the first spare vector, and ww_straddling reads the next. */
+    char storage[FRONT + BYTES + 2 * WW_VECTOR_BYTES];
 
-    static WW_INLINE ww_span span(const ww_tiled_input &input, ww_u64 index)
+    WW_INLINE char *bytes() const
     {
-        ww_u64 start = index * ITEMS;
-        bool is_last = index + 1 == input.tiles;
-
-        return {start, index ? 0 : (ww_u32)input.begin,
-                is_last ? (ww_u32)(input.end - start) : ITEMS, is_last};
+        return (char *)storage + FRONT;
     }
 
-    /* A bit for each of this thread's items that exists, in the given group of 32. */
-    static WW_INLINE ww_u32 own_in_span(const ww_span &span, int group)
+    WW_INLINE Item *items() const
     {
-        int first = threadIdx.x * PER_THREAD + 32 * group;
+        return (Item *)bytes();
+    }
+};
 
-        return ww_bits_below((int)span.end - first) & ~ww_bits_below((int)span.begin - first) &
-               ww_bits_below(PER_THREAD - 32 * group);
+/* The arrays hold the kernel's inputs, in their order. */
+template <class First, class Second = void>
+struct ww_tile {
+    static constexpr bool HAS_SECOND = true;
+    First first;
+    Second second;
+};
+
+template <class First>
+struct ww_tile<First> {
+    static constexpr bool HAS_SECOND = false;
+    First first;
+};
+
+/* Total and Op are as totals.cuh describes them. The block scans values of the type Scanned. */
+template <class Total, class Op, class Scanned = Total, class ScanOp = Op>
+struct ww_work {
+    typedef Total total_type;
+    typedef Op operator_type;
+
+    struct shared_type {
+        ww_tile_scan<Scanned, ScanOp> scan;
+    };
+
+    const ww_tile_params &params;
+
+    /* Called before emit's barrier, once the previous tile is emitted. Work can replace it, to
+     * prepare the output in shared memory that all its tiles use. */
+    template <class Shared, class Counted>
+    WW_INLINE void arrange(Shared &, const Counted &) const
+    {
     }
 
-    /* Copies this thread's items into registers, as items or packed into wider words. */
-    template <class Word>
-    WW_INLINE void read_own(Word *words) const
+    template <class Item>
+    WW_INLINE Item *output(int index) const
     {
-        constexpr int BYTES = ww_access_bytes(THREAD_BYTES), WORDS = BYTES / sizeof(Word);
-        struct alignas(BYTES) piece_type {
-            Word words[WORDS];
-        };
-        const piece_type *pieces = (const piece_type *)&items[threadIdx.x * PER_THREAD];
-
-#pragma unroll
-        for (int i = 0; i < THREAD_BYTES / BYTES; i++) {
-            piece_type piece = pieces[i];
-#pragma unroll
-            for (int j = 0; j < WORDS; j++)
-                words[i * WORDS + j] = piece.words[j];
-        }
+        return (Item *)params.outputs[index];
     }
 
-    WW_INLINE Item after_own() const
+    template <class Item>
+    WW_INLINE Item constant(int index) const
     {
-        return items[(threadIdx.x + 1) * PER_THREAD];
+        return from_word<Item>(params.constants[index]);
+    }
+
+    /* The last tile writes it. */
+    WW_INLINE void report_count(const ww_span &span, int index, ww_u64 count) const
+    {
+        if (span.is_last && threadIdx.x == 0)
+            params.counts[index] = count;
     }
 };
 

@@ -65,12 +65,17 @@ int ww_tile_policy_check(const void *policy, ww_err *err)
     return ww_tile_policy_check_with(policy, WW_MAX_TILE_ITEMS, err);
 }
 
-bool ww_tile_policy_may_fit(const ww_tile_policy *policy, const ww_problem *problem,
-                            size_t work_bytes)
+bool ww_tile_policy_may_fit(const ww_tile_policy *policy, const ww_device_info *device,
+                            size_t item_bytes, size_t work_bytes)
 {
+    enum {
+        STAGE_PADDING = 384, /* at most, around the items of two arrays */
+        SCAN_BYTES = 1024,   /* a scan by warps, and the protocol's own variables */
+    };
     size_t stages = policy->algorithm == WW_LOOKAHEAD ? (size_t)policy->lookahead.stages : 1;
-    size_t per_item = stages * ww_type_size(problem->type) + work_bytes;
+    size_t items = (size_t)ww_tile_policy_items(policy);
 
-    return !problem->device->is_gpu ||
-           per_item * (size_t)ww_tile_policy_items(policy) < problem->device->shared_bytes;
+    return !device->is_gpu ||
+           stages * (items * item_bytes + STAGE_PADDING) + items * work_bytes + SCAN_BYTES <=
+               device->shared_bytes;
 }

@@ -9,17 +9,13 @@ enum {
     WW_VECTOR_BYTES = 16,
     WW_MAX_TILE_ITEMS = 1 << 16, /* so that a place in a tile fits 16 bits */
 
-    /* Scratch memory is a header, then one status for each tile; all zero at launch. */
+    /* Scratch memory is a header, and then one status for each tile. */
     WW_SCRATCH_HEADER_BYTES = 128,
-    WW_LOOKBACK_STATUS_BYTES = 16,
-    WW_LOOKAHEAD_STATUS_BYTES = 8,
-};
+    WW_STATUS_BYTES = 16,
 
-/* What tiles tell later tiles: two numbers below 2^62, whose meaning the algorithm gives. It also
- * says how to combine them, in any order, with zero as the identity. */
-typedef struct {
-    ww_u64 first, second;
-} ww_totals;
+    WW_MAX_INPUTS = 2,
+    WW_MAX_OUTPUTS = 3,
+};
 
 /* How many pieces of that size it takes to hold `count`. */
 WW_INLINE ww_u64 ww_pieces(ww_u64 count, ww_u64 size)
@@ -27,21 +23,14 @@ WW_INLINE ww_u64 ww_pieces(ww_u64 count, ww_u64 size)
     return count / size + (count % size != 0);
 }
 
-/* The way to combine totals that are both counts. */
-WW_INLINE ww_totals ww_add_totals(ww_totals a, ww_totals b)
-{
-    ww_totals both = {a.first + b.first, a.second + b.second};
-
-    return both;
-}
-
-/* Tiles are cut from `base`, the input's address rounded down to a whole vector, so that they are
- * aligned wherever the input starts. Only the items from `begin` to `end` exist. */
+/* The argument of every such kernel. Its algorithm says what the arrays and constants mean. */
 typedef struct {
-    const void *base;
-    ww_u64 begin, end;
-    ww_u64 tiles;
+    const void *inputs[WW_MAX_INPUTS]; /* each has `items` elements */
+    void *outputs[WW_MAX_OUTPUTS];
+    ww_u64 *counts;
+    ww_u64 constants[2]; /* each is an item, in the lowest bytes */
+    ww_u64 items, tiles;
     void *scratch;
-} ww_tiled_input;
+} ww_tile_params;
 
 #endif

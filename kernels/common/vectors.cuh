@@ -22,7 +22,7 @@ WW_INLINE uint4 ww_straddling(uint4 low, uint4 high, ww_u32 skew)
 }
 
 /* Copies from shared to global memory in whole vectors, but for the ends. `from` is an offset in
- * `tile`, which is aligned and has a vector to spare at its end. Each of THREADS threads calls it
+ * `tile`, which is aligned. Each of THREADS threads calls it
  * with its own `rank`; warps keep their lanes in order. */
 template <int THREADS>
 WW_INLINE void ww_store_range(char *to, const char *tile, ww_u32 from, ww_u32 bytes, ww_u32 rank)
@@ -35,9 +35,16 @@ WW_INLINE void ww_store_range(char *to, const char *tile, ww_u32 from, ww_u32 by
 
     /* Shifted so that each warp's store starts on a cache line. */
     int first = (int)rank - (int)((ww_u64)target % LINE / VECTOR);
+    ww_u32 i = first < 0 ? first + THREADS : first;
+    if (skew) {
 #pragma unroll 2
-    for (ww_u32 i = first < 0 ? first + THREADS : first; i < vectors; i += THREADS)
-        target[i] = ww_straddling(source[i], source[i + 1], skew);
+        for (; i < vectors; i += THREADS)
+            target[i] = ww_straddling(source[i], source[i + 1], skew);
+    } else {
+#pragma unroll 2
+        for (; i < vectors; i += THREADS)
+            target[i] = source[i];
+    }
 
     /* The last warp has the fewest vectors. Half of it takes the head, and half the tail. */
     if (rank >= THREADS - WW_WARP) {

@@ -30,11 +30,4 @@ WW_INLINE ww_u32 ww_warp_or(ww_u32 value)
 #endif
 }
 
-/* Gives every lane all lanes' totals, joined by Work::combine. */
-template <class Work>
-WW_INLINE ww_totals ww_warp_combine(ww_totals totals)
-{
-    return warp_reduce(totals, [](ww_totals a, ww_totals b) { return Work::combine(a, b); });
-}
-
 #endif

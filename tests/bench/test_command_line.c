@@ -10,7 +10,7 @@
 #include "core/base/json.h"
 #include "core/run/document.h"
 
-#define ONE_RLE_STATE "-d", "host", "-a", "T=I16", "-a", "Elements=5000", "-a", "MaxSegSize=16"
+#define ONE_RLE_STATE "-d", "host", "-b", "rle_encode", "-a", "T=I16", "-a", "Elements=5000", "-a", "MaxSegSize=16"
 
 static const ww_axis axes[] = {{"N", WW_AXIS_POW2, "4"},
                                {"Q", WW_AXIS_FLOAT, "1"},
@@ -203,6 +203,13 @@ TEST(the_suite_runs_every_policy_and_the_ceiling_on_the_host)
                         "lookahead|candidate|ok|lookahead\nlookback|candidate|ok|lookback");
 }
 
+TEST(the_suites_of_scans_selections_and_runs_are_right_with_every_option)
+{
+    RUN(0, "warpwatch-bench", BRIEFLY, "-d", "host", "--policy", "default", "-a", "Elements=[1,9001]", "-a", "T=[I8,I64]", "-b", "scan", "-a", "Operator=[sum,minimum,maximum]", "-a", "Exclusive=[0,1]", "-b", "select", "-a", "Percent=[0,30,100]", "-b", "reduce_by_key", "-b", "scan_by_key", "-b", "non_trivial_runs");
+    assert_string_equal(recorded("SELECT benchmark, status, count(*) FROM results WHERE policy = 'default' GROUP BY 1, 2"),
+                        "non_trivial_runs|ok|12\nreduce_by_key|ok|12\nscan|ok|24\nscan_by_key|ok|12\nselect|ok|48");
+}
+
 TEST(the_copy_and_partition_suites_take_any_size)
 {
     RUN(0, "warpwatch-bench", BRIEFLY, "-d", "host", "--policy", "default", "-a",
@@ -302,6 +309,7 @@ int main(void)
         SANDBOXED(it_says_when_a_run_will_not_reach_the_trend_or_the_server),
         SANDBOXED(users_text_stays_text_in_csv_and_markdown),
         SANDBOXED(the_suite_runs_every_policy_and_the_ceiling_on_the_host),
+        SANDBOXED(the_suites_of_scans_selections_and_runs_are_right_with_every_option),
         SANDBOXED(the_copy_and_partition_suites_take_any_size),
         SANDBOXED(a_file_of_tunings_changes_what_default_means),
         SANDBOXED(tunings_that_suit_no_device_get_a_warning),

@@ -1,6 +1,9 @@
 /* The harness on a real GPU. */
 #include "tests/gpu/gpu_main.h"
 
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "tests/bench/harness_runs.h"
 
 TEST(faults_are_recorded_against_their_policy_and_the_sweep_goes_on)
@@ -25,8 +28,8 @@ TEST(work_that_synchronises_is_timed_whether_or_not_it_is_marked)
 
 TEST(a_state_too_large_for_the_gpu_is_skipped_with_the_numbers)
 {
-    RUN(0, "warpwatch-bench", BRIEFLY, "-d", "0", "-a", "T=I64", "-a", "Elements[pow2]=40", "-a",
-        "MaxSegSize=2");
+    RUN(0, "warpwatch-bench", BRIEFLY, "-d", "0", "-b", "rle_encode", "-a", "T=I64", "-a",
+        "Elements[pow2]=40", "-a", "MaxSegSize=2");
     assert_contains(outcome_of("default"),
                     "skipped: the buffer 'keys': cannot allocate 8388608 MiB: the GPU has ");
 }
@@ -40,10 +43,26 @@ TEST(the_quick_suite_is_right_and_describes_the_card)
         "24");
 }
 
+TEST(every_cub_peer_runs_and_is_right)
+{
+    char *module = ww_format("%s/../lib/warpwatch-cub.so", getenv("WW_BIN"));
+    bool is_built = getenv("WARPWATCH_CUB") || !access(module, F_OK);
+
+    free(module);
+    if (!is_built)
+        skip();
+    RUN(0, "warpwatch-bench", BRIEFLY, "-d", "0", "--policy", "cub", "-a", "Elements=100003", "-b",
+        "rle_encode", "-b", "three_way_partition", "-b", "scan", "-b", "select", "-b",
+        "reduce_by_key", "-b", "scan_by_key", "-b", "non_trivial_runs", "-b", "batched_copy");
+    assert_string_equal(recorded("SELECT status, count(DISTINCT benchmark) FROM results WHERE "
+                                 "policy = 'cub' GROUP BY 1"),
+                        "ok|8");
+}
+
 TEST(the_gpu_and_the_host_get_the_same_input_and_a_run_each)
 {
-    RUN(0, "warpwatch-bench", BRIEFLY, "-d", "0", "-d", "host", "-a", "T=I32", "-a",
-        "Elements=99999", "-a", "MaxSegSize=16");
+    RUN(0, "warpwatch-bench", BRIEFLY, "-d", "0", "-d", "host", "-b", "rle_encode", "-a", "T=I32",
+        "-a", "Elements=99999", "-a", "MaxSegSize=16");
     assert_string_equal(recorded("SELECT count(DISTINCT run_id), count(DISTINCT bytes) FROM "
                                  "results WHERE status = 'ok'"),
                         "2|1");
@@ -67,6 +86,7 @@ int main(int argc, char **argv)
         SANDBOXED(work_that_synchronises_is_timed_whether_or_not_it_is_marked),
         SANDBOXED(a_state_too_large_for_the_gpu_is_skipped_with_the_numbers),
         SANDBOXED(the_quick_suite_is_right_and_describes_the_card),
+        SANDBOXED(every_cub_peer_runs_and_is_right),
         SANDBOXED(the_gpu_and_the_host_get_the_same_input_and_a_run_each),
         SANDBOXED(another_process_on_the_card_gets_a_warning),
     };

@@ -10,6 +10,8 @@ enum {
     MARGIN = 256,
 };
 
+int (*bed_launcher)(bed_launch *, ww_device *, const void *, const void *, ww_err *);
+
 void *bed_input(test_bed *bed, const void *contents, size_t bytes, size_t skew)
 {
     ww_err err;
@@ -82,7 +84,9 @@ void bed_run(test_bed *bed, bed_launch *launch, const void *args, const void *po
     for (size_t i = 0; i < bed->outputs.count; i++)
         expected[i] = bed_input(bed, outputs[i].expected, outputs[i].bytes, 0);
     for (int done = 1; done <= launches; done++) {
-        assert_ok(launch(bed->device, args, policy, &err), &err);
+        assert_ok(bed_launcher ? bed_launcher(launch, bed->device, args, policy, &err)
+                               : launch(bed->device, args, policy, &err),
+                  &err);
         for (size_t i = 0; i < bed->outputs.count; i++)
             verify(bed->device, &outputs[i], expected[i], done, what);
     }

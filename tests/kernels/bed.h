@@ -38,6 +38,10 @@ void *bed_scratch(test_bed *bed, size_t bytes);
 
 typedef int bed_launch(ww_device *device, const void *args, const void *policy, ww_err *err);
 
+/* Unless it is NULL, bed_run has it make each launch. */
+extern int (*bed_launcher)(bed_launch *launch, ww_device *device, const void *args,
+                           const void *policy, ww_err *err);
+
 /* Launches that often on the same scratch memory. Each time the outputs must equal the reference's
  * bit for bit, with nothing written around them. Then frees the bed. `what` describes the case. */
 void bed_run(test_bed *bed, bed_launch *launch, const void *args, const void *policy, int launches,

@@ -21,7 +21,7 @@
     }
 WW_EACH_TYPE(DEFINE_CUSTOM) /* NOLINT(misc-redundant-expression): the test for a NaN */
 
-static ww_predicate predicate_of(ww_type type, ww_relation relation)
+ww_predicate predicate_of(ww_type type, ww_relation relation)
 {
 #define ROW(type, Item) [type] = custom_##type,
     static bool (*const functions[])(const void *, const ww_value *) = {WW_EACH_TYPE(ROW)};

@@ -16,6 +16,9 @@ enum {
 
 #define PARTITION_OPTIONS(first, second) ((first) + RELATIONS * (second))
 
+/* WW_CUSTOM gets an expression, and a function that agrees with it. */
+ww_predicate predicate_of(ww_type type, ww_relation relation);
+
 typedef struct {
     uint64_t items;
     int only_part; /* that gets every item, if the relations allow that; or ANY_PARTS */

@@ -6,7 +6,7 @@
 
 #include "kernels/common/tile_policy.h"
 
-static char *make_keys(ww_type type, rle_input input, ww_random *random)
+char *make_keys(ww_type type, rle_input input, ww_random *random)
 {
     size_t size = ww_type_size(type);
     char *keys = ww_alloc(input.items, size);
@@ -68,7 +68,7 @@ void rle_check(ww_device *device, const variant *tried, rle_input input, int lau
 }
 
 /* No item and one; a tile, one fewer and one more; a run across tiles; each unaligned too. */
-static void check_edges(ww_device *device, const variant *tried, ww_random *random)
+void check_run_edges(run_check *check, ww_device *device, const variant *tried, ww_random *random)
 {
     uint64_t tile = (uint64_t)ww_tile_policy_items(&tried->policy.tile);
     size_t most_skew = 16 / ww_type_size(tried->type) - 1;
@@ -88,11 +88,11 @@ static void check_edges(ww_device *device, const variant *tried, ww_random *rand
     };
 
     for (size_t i = 0; i < WW_COUNT(inputs); i++)
-        rle_check(device, tried, inputs[i], 1, random);
+        check(device, tried, inputs[i], 1, random);
 }
 
-static void check_random(ww_device *device, const variant *tried, int most_blocks, int launches,
-                         ww_random *random)
+void check_random_runs(run_check *check, ww_device *device, const variant *tried, int most_blocks,
+                       int launches, ww_random *random)
 {
     uint64_t tile = (uint64_t)ww_tile_policy_items(&tried->policy.tile),
              half = most_blocks * tile / 2;
@@ -101,13 +101,7 @@ static void check_random(ww_device *device, const variant *tried, int most_block
 
     input.max_run = max_runs[ww_random_below(random, WW_COUNT(max_runs))];
     input.skew = ww_random_below(random, 16);
-    rle_check(device, tried, input, launches, random);
+    check(device, tried, input, launches, random);
 }
 
-const subject rle_subject = {&ww_rle_encode_policy_type,
-                             WW_I8,
-                             WW_TYPE_COUNT,
-                             tile_bytes,
-                             prepare,
-                             check_edges,
-                             check_random};
+RUN_SUBJECT(rle_subject, rle_encode, tile_bytes, prepare, rle_check);

@@ -8,6 +8,7 @@
 #include "kernels/runtime/cuda/nvrtc.h"
 #include "kernels/runtime/policy/tunings.h"
 #include "tests/kernels/copy_cases.h"
+#include "tests/kernels/family_cases.h"
 #include "tests/kernels/partition_cases.h"
 #include "tests/kernels/rle_cases.h"
 #include "tests/shim/shim_device.h"
@@ -99,23 +100,52 @@ static void assert_every_type_has_a_tuning(const subject *algorithm, ww_device *
                                 UINT64_MAX);
 }
 
+static void assert_tunings_compile(const subject *algorithm, int compute_capability)
+{
+    ww_err err;
+    const ww_tunings *shipped = ww_shipped_tunings(&err);
+    ww_device *device = open_compiler(compute_capability);
+
+    assert_ok(!shipped, &err);
+    assert_every_type_has_a_tuning(algorithm, device);
+    compile_shipped(algorithm, device, shipped);
+    assert_true(count_kernels(device) >= 3);
+    ww_device_close(device);
+}
+
 TEST(the_shipped_tunings_compile_for_every_architecture_and_fit_it)
 {
     static const int architectures[] = {75, 80, 86, 89, 90, 100, 120};
+
+    for (size_t a = 0; a < WW_COUNT(architectures); a++)
+        for (size_t s = 0; s < WW_COUNT(subjects); s++)
+            assert_tunings_compile(subjects[s], architectures[a]);
+}
+
+/* They share the code that differs by architecture with those above. So they take only the GPU with
+ * the least shared memory for each group of rows. */
+TEST(the_tunings_of_the_other_tile_algorithms_compile_and_fit)
+{
+    static const int architectures[] = {75, 90, 120};
+
+    for (size_t a = 0; a < WW_COUNT(architectures); a++)
+        for (size_t s = 0; s < FAMILY; s++)
+            assert_tunings_compile(family[s], architectures[a]);
+}
+
+TEST(the_largest_tiles_shrink_until_wide_values_fit)
+{
+    ww_device *device = open_compiler(90);
+    size_t bytes;
     ww_err err;
-    const ww_tunings *shipped = ww_shipped_tunings(&err);
 
-    assert_ok(!shipped, &err);
-    for (size_t a = 0; a < WW_COUNT(architectures); a++) {
-        for (size_t s = 0; s < WW_COUNT(subjects); s++) {
-            ww_device *device = open_compiler(architectures[a]);
+    for (ww_type key = WW_I8; key <= WW_I64; key++) {
+        ww_reduce_by_key_args args = {key, WW_F64, .items = 1 << 28};
 
-            assert_every_type_has_a_tuning(subjects[s], device);
-            compile_shipped(subjects[s], device, shipped);
-            assert_true(count_kernels(device) >= 3);
-            ww_device_close(device);
-        }
+        assert_ok(ww_reduce_by_key_prepare(device, &args, NULL, &bytes, &err), &err);
     }
+    assert_int_equal(count_kernels(device), 4);
+    ww_device_close(device);
 }
 
 /* `overrides` has spaces between them. */
@@ -221,6 +251,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_shipped_tunings_compile_for_every_architecture_and_fit_it),
+        cmocka_unit_test(the_tunings_of_the_other_tile_algorithms_compile_and_fit),
+        cmocka_unit_test(the_largest_tiles_shrink_until_wide_values_fit),
         cmocka_unit_test(every_field_of_a_tile_policy_changes_the_machine_code),
         cmocka_unit_test(every_field_of_batched_copy_changes_the_machine_code),
         cmocka_unit_test(a_mistake_in_a_predicate_is_shown_in_its_place),

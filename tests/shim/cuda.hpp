@@ -34,11 +34,22 @@ inline ww_u32 __funnelshift_r(ww_u32 low, ww_u32 high, int by) { return ((ww_u64
 inline ww_u32 __funnelshift_l(ww_u32 low, ww_u32 high, int by) { return ((ww_u64)high << 32 | low) << by >> 32; }
 inline ww_u32 __funnelshift_lc(ww_u32 low, ww_u32 high, ww_u32 by) { return __funnelshift_l(low, high, min(by, 32U)); }
 template <class T> T atomicAdd(T *to, decltype(+*to) x) { return __atomic_fetch_add(to, x, __ATOMIC_RELAXED); }
+inline void __trap() { shim->refuse("it trapped"); }
 inline void __nanosleep(ww_u32) {}
 inline void __syncthreads() { shim->barrier(0, blockDim.x); }
 /* clang-format on */
 
 #define memcpy __builtin_memcpy
+
+inline ww_u32 __byte_perm(ww_u32 low, ww_u32 high, ww_u32 selectors)
+{
+    ww_u32 bytes = 0;
+
+    for (int i = 0; i < 4; i++)
+        bytes |= (ww_u32)(ww_u8)(((ww_u64)high << 32 | low) >> (selectors >> 4 * i & 7) * 8)
+                 << 8 * i;
+    return bytes;
+}
 
 /* As on a GPU, a float's NaN loses its payload, while a double's depends on the operands' order. */
 inline float __fadd_rn(float a, float b)

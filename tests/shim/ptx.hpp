@@ -21,7 +21,7 @@ inline unsigned load_acquire(const unsigned *word)
     static thread_local unsigned previous;
     unsigned value = __atomic_load_n(word, __ATOMIC_ACQUIRE);
 
-    if (value == previous && !threadIdx.x)
+    if (value == previous && threadIdx.x % 32 == 0)
         shim->pause();
     return previous = value;
 }
@@ -89,12 +89,28 @@ inline void *ww_shared_pointer(ww_u32 address)
     return (char *)ww_shared_memory() + address;
 }
 
-inline void ww_take_if(ww_u32 mask, ww_u32 bit, ww_u32 &next, ww_u32 step, ww_u32 &taken)
+inline ww_u32 ww_take_one_of(ww_u32 mask, ww_u32 first_bit, ww_u32 either_bit, ww_u32 (&next)[3],
+                             ww_u32 step)
 {
-    if (mask & bit) {
-        taken = next;
-        next += step;
-    }
+    return (next[mask & either_bit ? !(mask & first_bit) : 2] += step) - step;
+}
+
+inline ww_u32 ww_take_either(ww_u32 mask, ww_u32 bit, ww_u32 &up, ww_u32 &down, ww_u32 step)
+{
+    return mask & bit ? (up += step) - step : (down -= step) + step;
+}
+
+inline ww_u32 ww_fetch_add_release(ww_u32 *word, ww_u32 value)
+{
+    shim->stall();
+    return __atomic_fetch_add(word, value, __ATOMIC_RELEASE);
+}
+
+static ww_u32 *ww_grid_barrier_word()
+{
+    static ww_u32 word;
+
+    return &word;
 }
 
 template <int ID, int THREADS>
@@ -103,26 +119,17 @@ void ww_barrier()
     shim->barrier(ID, THREADS);
 }
 
-inline ww_u64 ww_load_relaxed(const ww_u64 *word)
-{
-    return __atomic_load_n(word, __ATOMIC_RELAXED);
-}
-
-inline void ww_store_relaxed(ww_u64 *word, ww_u64 value)
-{
-    shim->stall();
-    __atomic_store_n(word, value, __ATOMIC_RELAXED);
-}
-
 inline void ww_load_relaxed_pair(const ww_u64 *words, ww_u64 &a, ww_u64 &b)
 {
-    a = ww_load_relaxed(words);
-    b = ww_load_relaxed(words + 1);
+    a = __atomic_load_n(words, __ATOMIC_RELAXED);
+    b = __atomic_load_n(words + 1, __ATOMIC_RELAXED);
 }
 
 /* Torn on purpose, as the memory model allows. */
 inline void ww_store_relaxed_pair(ww_u64 *words, ww_u64 a, ww_u64 b)
 {
-    ww_store_relaxed(words, a);
-    ww_store_relaxed(words + 1, b);
+    shim->stall();
+    __atomic_store_n(words, a, __ATOMIC_RELAXED);
+    shim->stall();
+    __atomic_store_n(words + 1, b, __ATOMIC_RELAXED);
 }

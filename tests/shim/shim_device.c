@@ -40,6 +40,7 @@ static int compile(const ww_device *device, const char *source_path, const char 
                           "-o",
                           module_path,
                           "-nodefaultlibs", /* reading them took a quarter of the tests' time */
+                          "-Wl,-Bsymbolic", /* a kernel may share its name with libc's select */
                           "-lubsan",
                           "-lgcc",
                           NULL};

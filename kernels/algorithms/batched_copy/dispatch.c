@@ -45,8 +45,7 @@ static int make_plan(ww_device *device, const ww_batched_copy_args *args,
         return -1;
     plan->spread = ww_spread_policy_of(&plan->policy);
     if (plan->policy.algorithm == WW_LOOKBACK) {
-        size_t per_batch =
-            device->info.is_gpu ? 2 * WW_LOOKBACK_STATUS_BYTES : WW_HOST_STATUS_BYTES;
+        size_t per_batch = device->info.is_gpu ? 2 * WW_STATUS_BYTES : WW_HOST_STATUS_BYTES;
 
         plan->batch_buffers = (uint32_t)(small->threads_per_block * small->buffers_per_thread);
         plan->state_bytes += ww_pieces(args->buffers, plan->batch_buffers) * per_batch;

@@ -19,17 +19,18 @@ typedef struct {
 } copy_job;
 
 /* The entries and the tiles that these buffers add to the queue. */
-static ww_totals count_large(const void *context, const ww_host_tile *batch)
+static ww_total count_large(const void *context, const ww_host_tile *batch)
 {
     const copy_job *job = context;
-    ww_totals totals = {0};
+    ww_total totals = {0, {.u64 = 0}};
 
     for (ww_u64 i = batch->begin; i < batch->end; i++) {
         uint64_t size = ww_buffer_size(job->args, i);
 
-        if (size > (uint64_t)job->spread.threshold)
-            totals =
-                ww_add_totals(totals, (ww_totals){1, ww_copy_tiles(size, job->spread.tile_bytes)});
+        if (size > (uint64_t)job->spread.threshold) {
+            totals.count++;
+            totals.value.u64 += ww_copy_tiles(size, job->spread.tile_bytes);
+        }
     }
     return totals;
 }
@@ -37,14 +38,14 @@ static ww_totals count_large(const void *context, const ww_host_tile *batch)
 static void copy_or_queue(const void *context, const ww_host_tile *batch)
 {
     const copy_job *job = context;
-    ww_totals next = batch->before;
+    ww_total next = batch->before;
 
     for (ww_u64 i = batch->begin; i < batch->end; i++) {
         uint64_t size = ww_buffer_size(job->args, i);
 
         if (size > (uint64_t)job->spread.threshold) {
-            job->params->queue[next.first++] = (ww_copy_entry){(ww_u32)i, (ww_u32)next.second};
-            next.second += ww_copy_tiles(size, job->spread.tile_bytes);
+            job->params->queue[next.count++] = (ww_copy_entry){(ww_u32)i, (ww_u32)next.value.u64};
+            next.value.u64 += ww_copy_tiles(size, job->spread.tile_bytes);
         } else if (size) {
             memcpy(job->args->destinations[i], job->args->sources[i], size);
         }
@@ -59,12 +60,12 @@ static void run_lookback(ww_device *device, const copy_job *job,
     ww_tile_policy policy = {WW_LOOKBACK,
                              .lookback = {small->threads_per_block, small->buffers_per_thread,
                                           .lookback_delay = small->buffer_lookback_delay}};
-    ww_tiled_input input = {
-        .end = params->buffers, .tiles = params->batches, .scratch = params->header};
-    ww_totals all = ww_host_pass(device, &policy, &input,
-                                 &(ww_host_work){job, count_large, copy_or_queue, ww_add_totals});
+    ww_tile_params tiles = {
+        .items = params->buffers, .tiles = params->batches, .scratch = params->header};
+    ww_total all = ww_host_pass(device, &policy, &tiles,
+                                &(ww_host_work){job, {WW_U64, WW_SUM}, count_large, copy_or_queue});
 
-    params->header->queued = ww_copy_queue_size(all.first, all.second);
+    params->header->queued = ww_copy_queue_size(all.count, all.value.u64);
 }
 
 static void prefetch(const copy_job *job, ww_u64 begin, ww_u64 end)
@@ -90,13 +91,13 @@ static void run_lookahead(void *context, int thread, int threads)
     while (batch.end < end) {
         batch = (ww_host_tile){batch.end, WW_MIN(batch.end + params->batch_buffers, end)};
         prefetch(job, batch.end, WW_MIN(batch.end + params->batch_buffers, end));
-        ww_totals large = count_large(job, &batch);
-        if (large.first) {
-            ww_u64 before =
-                __atomic_fetch_add(&params->header->queued,
-                                   ww_copy_queue_size(large.first, large.second), __ATOMIC_RELAXED);
+        ww_total large = count_large(job, &batch);
+        if (large.count) {
+            ww_u64 before = __atomic_fetch_add(&params->header->queued,
+                                               ww_copy_queue_size(large.count, large.value.u64),
+                                               __ATOMIC_RELAXED);
 
-            batch.before = (ww_totals){before >> 32, (ww_u32)before};
+            batch.before = (ww_total){before >> 32, {.u64 = (ww_u32)before}};
         }
         copy_or_queue(job, &batch);
     }

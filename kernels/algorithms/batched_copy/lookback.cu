@@ -28,15 +28,8 @@ constexpr int COUNTER_BITS = !ww_policy::small_buffer_prefer_pow2_bits ? bits_fo
                                                                        : 16;
 constexpr ww_u32 ONE_MEDIUM = 1, ONE_LARGE = 1U << COUNTER_BITS;
 
-struct sums {
-    static WW_INLINE ww_totals combine(ww_totals a, ww_totals b)
-    {
-        return ww_add_totals(a, b);
-    }
-};
-
-using entry_chain_type = WW_CHAIN(sums, ww_policy, small_buffer_buffer_lookback_delay);
-using tile_chain_type = WW_CHAIN(sums, ww_policy, small_buffer_block_lookback_delay);
+using entry_chain_type = WW_CHAIN(ww_u32, ww::sum, small_buffer_buffer_lookback_delay);
+using tile_chain_type = WW_CHAIN(ww_u32, ww::sum, small_buffer_block_lookback_delay);
 
 struct shared_type {
     warp_copier copiers[WARPS];
@@ -60,11 +53,11 @@ template <class Chain>
 WW_INLINE void resolve(const Chain &chain, ww_u32 batch, ww_u32 own, ww_u32 &before)
 {
     if (lane() == 0)
-        chain.publish_own(batch, {own, 0});
-    ww_totals earlier = chain.look_back(batch);
+        chain.publish_own(batch, own);
+    ww_u32 earlier = chain.look_back(batch);
     if (lane() == 0) {
-        chain.publish_prefix(batch, earlier, {own, 0});
-        before = (ww_u32)earlier.first;
+        chain.publish_prefix(batch, earlier, own);
+        before = earlier;
     }
 }
 
@@ -102,8 +95,7 @@ class batch_copier
     WW_INLINE void look_back() const
     {
         entry_chain_type entry_chain(params.statuses);
-        tile_chain_type tile_chain(params.statuses +
-                                   (ww_u64)params.batches * WW_LOOKBACK_STATUS_BYTES);
+        tile_chain_type tile_chain(params.statuses + (ww_u64)params.batches * WW_STATUS_BYTES);
 
         if (warp() == 0)
             resolve(entry_chain, batch, counters.total / ONE_LARGE, shared.entries_before);
@@ -162,7 +154,7 @@ class batch_copier
 
     WW_INLINE void run()
     {
-        batch = ww_draw_tile((ww_u32 *)&params.header->next_batch, shared.batch);
+        batch = ww_take_tile((ww_u32 *)&params.header->next_batch, shared.batch);
         classify();
         look_back();
         copy_small_and_list_medium();

@@ -1,51 +1,32 @@
-/* three_way_partition by CUB, with the 32-bit item count that it is fastest with. */
+/* three_way_partition by CUB. */
 #include <cub/device/device_partition.cuh>
 
 #include <warpwatch/three_way_partition.h>
 
-#include "kernels/runtime/cuda/cub_module.h"
-#include "kernels/runtime/device/types.h"
+#include "kernels/common/cub_peer.cuh"
 
-template <class Item>
-struct is_below {
-    Item bound;
-
-    __host__ __device__ bool operator()(const Item &item) const
-    {
-        return item < bound;
-    }
-};
-
-template <class Item>
-static const char *partition(const ww_three_way_partition_args &args, size_t *wanted_bytes,
-                             void *stream)
+static cudaError_t peer(const ww_three_way_partition_args &args, ww_cub_frame frame)
 {
-    size_t bytes = args.scratch_bytes;
-    is_below<Item> first, second;
+    auto run = [&](auto item) {
+        using Item = decltype(item);
 
-    memcpy(&first.bound, &args.predicates[0].bound, sizeof(Item));
-    memcpy(&second.bound, &args.predicates[1].bound, sizeof(Item));
-    cudaError_t error = cub::DevicePartition::If(
-        wanted_bytes ? nullptr : args.scratch, wanted_bytes ? *wanted_bytes : bytes,
-        (const Item *)args.input, (Item *)args.parts[0], (Item *)args.parts[1],
-        (Item *)args.parts[2], (long long *)args.counts, (int)args.items, first, second,
-        (cudaStream_t)stream);
+        return cub::DevicePartition::If(
+            frame.scratch, frame.bytes, (const Item *)args.input, (Item *)args.parts[0],
+            (Item *)args.parts[1], (Item *)args.parts[2], (long long *)args.counts, (int)args.items,
+            ww_is_below<Item>(args.predicates[0].bound),
+            ww_is_below<Item>(args.predicates[1].bound), frame.stream);
+    };
 
-    return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
-}
-
-extern "C" ww_cub_function ww_cub_three_way_partition;
-
-const char *ww_cub_three_way_partition(const void *untyped, size_t *scratch_bytes, void *stream)
-{
-    const ww_three_way_partition_args &args = *(const ww_three_way_partition_args *)untyped;
-
+    if (args.predicates[0].relation != WW_LESS || args.predicates[1].relation != WW_LESS)
+        return WW_NOT_BUILT;
 #define CASE(type, Item)                                                                           \
     case type:                                                                                     \
-        return partition<Item>(args, scratch_bytes, stream);
+        return run((Item)0);
     switch (args.type) {
         WW_EACH_TYPE(CASE)
     default:
-        return "no such type";
+        return WW_NOT_BUILT;
     }
 }
+
+WW_CUB_PEER(three_way_partition, peer)

@@ -1,91 +1,78 @@
-/* The three-way partition of one tile, under either protocol. The host supplies the typedef ww_item
- * and the classes ww_predicate_0 and ww_predicate_1.
+/* The three-way partition of one tile. The host supplies the typedef ww_item and the classes
+ * ww_predicate_0 and ww_predicate_1. A total counts the first part, and its value the second.
  *
  * Threads take their items into registers and test them. Once the block's scan has passed, nobody
  * needs the tile as it was, so they write the items back into it, sorted by part. That leaves three
  * ranges to store, in whole vectors whatever the type. */
-#include "kernels/algorithms/three_way_partition/own_items.cuh"
-#include "kernels/algorithms/three_way_partition/params.h"
+#include "kernels/common/predicate.cuh"
 #include "kernels/common/tile_kernel.cuh"
-#include "kernels/common/vectors.cuh"
+#include "kernels/common/tile_store.cuh"
 
-struct partition_work {
-    typedef ww_policy_tile<ww_item> tile_type;
-    static constexpr bool ARRANGES_IN_TILE = true;
-
-    struct shared_type {
-        ww_policy_scan scan;
-    };
+struct three_way_partition_work
+    : ww_work<ww_pair<ww_u64, ww_u64>, ww_counting<ww::sum>, ww_u32, ww::sum> {
+    typedef ww_tile<ww_array<ww_item>> tile_type;
 
     struct counted_type {
-        partition_items<tile_type> items;
-        ww_u32 firsts_before, seconds_before; /* in lower threads */
-        ww_report report;                     /* every thread knows the totals */
+        ww_u32 firsts, seconds;
     };
 
-    const ww_partition_params &params;
-
-    static WW_INLINE ww_totals widen(ww_u64, const ww_report &report)
+    /* Both bits of an item are put in one word. */
+    static WW_INLINE void scatter(const ww_own_items<ww_item> &own, const ww_mask &first,
+                                  const ww_mask &second, ww_item *const (&places)[3])
     {
-        return {report.first, report.second};
-    }
+        constexpr ww_u32 LOW = 0x0f0f0f0f;
+        ww_u32 next[] = {shared_address(places[0]), shared_address(places[1]),
+                         shared_address(places[2])};
 
-    static WW_INLINE ww_totals combine(ww_totals a, ww_totals b)
-    {
-        return ww_add_totals(a, b);
-    }
+#pragma unroll
+        for (int i = 0; i < WW_PER_THREAD; i++) {
+            ww_u32 firsts = first.words[i / 32], either = firsts | second.words[i / 32];
+            ww_u32 bits = i & 4 ? (firsts >> 4 & LOW) | (either & ~LOW)
+                                : (firsts & LOW) | (either << 4 & ~LOW);
+            ww_u32 bit = 1U << (i % 32 & ~4);
 
-    WW_INLINE counted_type count(shared_type &shared, const tile_type &tile,
-                                 const ww_span &span) const
-    {
-        auto items = partition_items<tile_type>::test(tile, span, params.bounds);
-        ww_scanned<ww_u32> both = shared.scan.scan(items.count(0) | items.count(1) << 16);
-
-        return {items,
-                both.before & 0xffff,
-                both.before >> 16,
-                {threadIdx.x == 0, both.total & 0xffff, both.total >> 16}};
-    }
-
-    WW_INLINE void arrange(shared_type &, tile_type &tile, const counted_type &counted) const
-    {
-        ww_u32 firsts = counted.report.first, seconds = counted.report.second;
-        ww_u32 thirds_before =
-            threadIdx.x * tile_type::PER_THREAD - counted.firsts_before - counted.seconds_before;
-
-        counted.items.scatter(tile, counted.firsts_before, firsts + counted.seconds_before,
-                              firsts + seconds + thirds_before);
-    }
-
-    /* Each part starts with other warps, which evens out their work. */
-    template <int PART>
-    WW_INLINE void store(const tile_type &tile, ww_u32 begin, ww_u32 end, ww_u64 before) const
-    {
-        constexpr ww_u32 THREADS = tile_type::THREADS,
-                         ROTATION = THREADS / WW_WARP * PART / 3 * WW_WARP;
-        ww_u32 rank =
-            threadIdx.x < ROTATION ? threadIdx.x + THREADS - ROTATION : threadIdx.x - ROTATION;
-
-        ww_store_range<THREADS>((char *)((ww_item *)params.parts[PART] + before),
-                                (const char *)tile.items, begin * sizeof(ww_item),
-                                (end - begin) * sizeof(ww_item), rank);
-    }
-
-    /* Places outside the span were put in the third part, and so lie at its two ends. */
-    WW_INLINE void emit(const shared_type &, const tile_type &tile, const ww_span &span,
-                        const counted_type &counted, ww_totals before) const
-    {
-        ww_u32 firsts = counted.report.first, both = firsts + counted.report.second;
-        ww_u64 items_before = span.start + span.begin - params.input.begin;
-
-        store<0>(tile, 0, firsts, before.first);
-        store<1>(tile, firsts, both, before.second);
-        store<2>(tile, both + span.begin, span.end, items_before - before.first - before.second);
-        if (span.is_last && threadIdx.x == 0) {
-            params.counts[0] = before.first + firsts;
-            params.counts[1] = before.second + counted.report.second;
+            own.store(i, ww_take_one_of(bits, bit, bit << 4, next, sizeof(ww_item)));
         }
+    }
+
+    template <class Publish>
+    WW_INLINE counted_type count(shared_type &shared, tile_type &tile, const ww_span &span,
+                                 Publish publish) const
+    {
+        ww_own_items<ww_item> own(tile.first);
+        ww_mask first = ww_passing<ww_predicate_0>(own, constant<ww_item>(0), span);
+        ww_mask second = ww_passing<ww_predicate_1>(own, constant<ww_item>(1), span);
+
+#pragma unroll
+        for (int i = 0; i < ww_mask::WORDS; i++)
+            second.words[i] &= ~first.words[i];
+        ww_scanned<ww_u32> both = shared.scan.scan(first.count() | second.count() << 16);
+        counted_type all = {both.total & 0xffff, both.total >> 16};
+        counted_type lower = {both.before & 0xffff, both.before >> 16};
+        ww_u32 lower_thirds = ww_first_own() - lower.firsts - lower.seconds;
+        ww_item *items = tile.first.items();
+
+        if (threadIdx.x == 0)
+            publish({all.firsts, all.seconds});
+        scatter(own, first, second,
+                {items + lower.firsts, items + all.firsts + lower.seconds,
+                 items + all.firsts + all.seconds + lower_thirds});
+        return all;
+    }
+
+    /* The places past the end of the input went to the end of the third part. */
+    WW_INLINE void emit(const shared_type &, const tile_type &tile, const ww_span &span,
+                        const counted_type &counted, total_type before) const
+    {
+        ww_u32 both = counted.firsts + counted.seconds;
+        ww_u64 thirds_before = span.start - before.count - before.value;
+
+        ww_store_items<0, 3>(output<ww_item>(0) + before.count, tile.first, 0, counted.firsts);
+        ww_store_items<1, 3>(output<ww_item>(1) + before.value, tile.first, counted.firsts, both);
+        ww_store_items<2, 3>(output<ww_item>(2) + thirds_before, tile.first, both, span.items);
+        report_count(span, 0, before.count + counted.firsts);
+        report_count(span, 1, before.value + counted.seconds);
     }
 };
 
-WW_TILE_KERNEL(three_way_partition, partition_work, ww_partition_params)
+WW_TILE_KERNEL(three_way_partition, three_way_partition_work)

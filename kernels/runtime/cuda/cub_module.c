@@ -102,5 +102,8 @@ int ww_cub_call(ww_device *device, const char *name, const void *args, size_t *s
     if (ww_bind_symbols(module, (ww_symbol[]){{name, 0}, {0}}, &function, err))
         return WW_FAIL_IN(err, "the CUB module is out of date");
     const char *error = function(args, scratch_bytes, device->stream);
+    if (error && !*error)
+        return WW_FAIL_AS(err, WW_ERR_UNSUPPORTED,
+                          "the CUB peer is not built for these types and options");
     return error ? WW_FAIL(err, "CUB failed: %s", error) : 0;
 }

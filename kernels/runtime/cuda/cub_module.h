@@ -5,7 +5,8 @@
 #include <warpwatch/device.h>
 
 /* What the module exports for an algorithm. With `scratch_bytes` it only sets that; without, it
- * queues the work. Returns NULL, or CUDA's words for the error. */
+ * queues the work. Returns NULL, or CUDA's words for the error, or "" if it is not built for these
+ * arguments. */
 typedef const char *ww_cub_function(const void *args, size_t *scratch_bytes, void *stream);
 
 /* Calls the export `name`. Fails as WW_ERR_UNSUPPORTED on the host, without the module, and when it

@@ -27,14 +27,36 @@ WW_INLINE Value *ww_global(Value *pointer)
     return pointer;
 }
 
-/* If the mask has the bit, sets `taken` to `next` and moves that on by `step`. Written in C, it
- * takes twice the instructions: the compiler unpacks the bit in order to add it. */
-WW_INLINE void ww_take_if(ww_u32 mask, ww_u32 bit, ww_u32 &next, ww_u32 step, ww_u32 &taken)
+/* These two pick one of several addresses by bits of a mask, return it, and move it on by `step`.
+ * Written in C they take twice the instructions, since the compiler unpacks a bit in order to add
+ * it.
+ *
+ * This one picks next[0] if the mask has `first_bit`, or else next[1] if it has `either_bit`, which
+ * the first must have too, or else next[2]. */
+WW_INLINE ww_u32 ww_take_one_of(ww_u32 mask, ww_u32 first_bit, ww_u32 either_bit, ww_u32 (&next)[3],
+                                ww_u32 step)
 {
-    asm("{ .reg .pred p; .reg .b32 t; and.b32 t, %2, %3; setp.ne.u32 p, t, 0; "
-        "@p mov.b32 %1, %0; @p add.u32 %0, %0, %4; }"
-        : "+r"(next), "+r"(taken)
+    ww_u32 taken;
+
+    asm("{ .reg .pred p, q; .reg .b32 t; and.b32 t, %4, %5; setp.ne.u32 p, t, 0; "
+        "and.b32 t, %4, %6; setp.ne.u32 q, t, 0; selp.b32 t, %0, %1, p; selp.b32 %3, t, %2, q; "
+        "@p add.u32 %0, %0, %7; @q add.u32 %1, %1, %7; @p sub.u32 %1, %1, %7; "
+        "@!q add.u32 %2, %2, %7; }"
+        : "+r"(next[0]), "+r"(next[1]), "+r"(next[2]), "=r"(taken)
+        : "r"(mask), "r"(first_bit), "r"(either_bit), "r"(step));
+    return taken;
+}
+
+/* This one picks `up` if the mask has the bit, and else `down`, which moves downwards. */
+WW_INLINE ww_u32 ww_take_either(ww_u32 mask, ww_u32 bit, ww_u32 &up, ww_u32 &down, ww_u32 step)
+{
+    ww_u32 taken;
+
+    asm("{ .reg .pred p; .reg .b32 t; and.b32 t, %3, %4; setp.ne.u32 p, t, 0; "
+        "selp.b32 %2, %0, %1, p; @p add.u32 %0, %0, %5; @!p sub.u32 %1, %1, %5; }"
+        : "+r"(up), "+r"(down), "=r"(taken)
         : "r"(mask), "r"(bit), "r"(step));
+    return taken;
 }
 
 /* A barrier for some of the block's warps, which may reach it from different code; bar.sync would
@@ -46,18 +68,6 @@ WW_INLINE void ww_barrier()
 }
 
 /* Relaxed at device scope. Each 64-bit word is atomic; a pair as a whole is not. */
-WW_INLINE ww_u64 ww_load_relaxed(const ww_u64 *word)
-{
-    ww_u64 value;
-    asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(word) : "memory");
-    return value;
-}
-
-WW_INLINE void ww_store_relaxed(ww_u64 *word, ww_u64 value)
-{
-    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(word), "l"(value) : "memory");
-}
-
 WW_INLINE void ww_load_relaxed_pair(const ww_u64 *words, ww_u64 &a, ww_u64 &b)
 {
     asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
@@ -70,6 +80,26 @@ WW_INLINE void ww_store_relaxed_pair(ww_u64 *words, ww_u64 a, ww_u64 b)
 {
     asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(words), "l"(a), "l"(b)
                  : "memory");
+}
+
+/* Returns the word's earlier value. */
+WW_INLINE ww_u32 ww_fetch_add_release(ww_u32 *word, ww_u32 value)
+{
+    asm volatile("atom.release.gpu.global.add.u32 %0, [%1], %0;"
+                 : "+r"(value)
+                 : "l"(word)
+                 : "memory");
+    return value;
+}
+
+/* The word that the driver gives a cooperative launch for its grid barrier. The same registers lead
+ * cooperative_groups' grid sync to it, whose headers take longer to compile than a whole kernel. */
+WW_INLINE ww_u32 *ww_grid_barrier_word()
+{
+    ww_u32 high, low;
+
+    asm("mov.u32 %0, %%envreg1; mov.u32 %1, %%envreg2;" : "=r"(high), "=r"(low));
+    return (ww_u32 *)((ww_u64)high << 32 | low) + 1;
 }
 
 /* Starts to bring that address into L2. */
