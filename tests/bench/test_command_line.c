@@ -10,7 +10,8 @@
 #include "core/base/json.h"
 #include "core/run/document.h"
 
-#define ONE_RLE_STATE "-d", "host", "-b", "rle_encode", "-a", "T=I16", "-a", "Elements=5000", "-a", "MaxSegSize=16"
+#define ONE_RLE_STATE                                                                              \
+    "-d", "host", "-b", "rle_encode", "-a", "T=I16", "-a", "Elements=5000", "-a", "MaxSegSize=16"
 
 static const ww_axis axes[] = {{"N", WW_AXIS_POW2, "4"},
                                {"Q", WW_AXIS_FLOAT, "1"},
@@ -205,9 +206,14 @@ TEST(the_suite_runs_every_policy_and_the_ceiling_on_the_host)
 
 TEST(the_suites_of_scans_selections_and_runs_are_right_with_every_option)
 {
-    RUN(0, "warpwatch-bench", BRIEFLY, "-d", "host", "--policy", "default", "-a", "Elements=[1,9001]", "-a", "T=[I8,I64]", "-b", "scan", "-a", "Operator=[sum,minimum,maximum]", "-a", "Exclusive=[0,1]", "-b", "select", "-a", "Percent=[0,30,100]", "-b", "reduce_by_key", "-b", "scan_by_key", "-b", "non_trivial_runs");
-    assert_string_equal(recorded("SELECT benchmark, status, count(*) FROM results WHERE policy = 'default' GROUP BY 1, 2"),
-                        "non_trivial_runs|ok|12\nreduce_by_key|ok|12\nscan|ok|24\nscan_by_key|ok|12\nselect|ok|48");
+    RUN(0, "warpwatch-bench", BRIEFLY, "-d", "host", "--policy", "default", "-a",
+        "Elements=[1,9001]", "-a", "T=[I8,I64]", "-b", "scan", "-a",
+        "Operator=[sum,minimum,maximum]", "-a", "Exclusive=[0,1]", "-b", "select", "-a",
+        "Percent=[0,30,100]", "-b", "reduce_by_key", "-b", "scan_by_key", "-b", "non_trivial_runs");
+    assert_string_equal(
+        recorded("SELECT benchmark, status, count(*) FROM results WHERE policy = 'default' GROUP "
+                 "BY 1, 2"),
+        "non_trivial_runs|ok|12\nreduce_by_key|ok|12\nscan|ok|24\nscan_by_key|ok|12\nselect|ok|48");
 }
 
 TEST(the_copy_and_partition_suites_take_any_size)

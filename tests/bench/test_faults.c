@@ -80,8 +80,9 @@ TEST(a_state_too_large_for_memory_is_skipped_with_the_numbers)
 
 TEST(a_policy_too_large_is_skipped_with_the_numbers)
 {
-    RUN(0, "warpwatch-bench", BRIEFLY, "-d", "host", "-b", "rle_encode", "-a", "T=I8", "-a", "Elements=10", "-a",
-        "MaxSegSize=2", "--policy", "lookback,threads_per_block=1024,items_per_thread=128");
+    RUN(0, "warpwatch-bench", BRIEFLY, "-d", "host", "-b", "rle_encode", "-a", "T=I8", "-a",
+        "Elements=10", "-a", "MaxSegSize=2", "--policy",
+        "lookback,threads_per_block=1024,items_per_thread=128");
     assert_contains(recorded("SELECT status, message FROM results"),
                     "skipped|'threads_per_block' and 'items_per_thread' must make a tile of at "
                     "most 65536 items, not 131072");
