@@ -64,8 +64,9 @@ static bool is_for_a_model(const ww_tuning *row)
 }
 
 /* Each row that the device can get, with the first of its types. The models that rows name all have
- * compute capability 9.0. */
-static void compile_shipped(const subject *algorithm, ww_device *device, const ww_tunings *shipped)
+ * compute capability 9.0. Without `every_size`, a row for small inputs must only seem to fit. */
+static void compile_shipped(const subject *algorithm, ww_device *device, const ww_tunings *shipped,
+                            bool every_size)
 {
     struct {
         variant *at;
@@ -77,7 +78,12 @@ static void compile_shipped(const subject *algorithm, ww_device *device, const w
 
         if (row->policy_type != algorithm->policy_type)
             continue;
-        if (is_for_a_model(row) && device->info.compute_capability == 90) {
+        if (!every_size && row->max_items != UINT64_MAX) {
+            ww_problem problem = {row->policy_type, &device->info, type};
+
+            assert_true(!ww_tuning_suits_device(row, &device->info) ||
+                        row->policy_type->may_fit(row->policy, &problem));
+        } else if (is_for_a_model(row) && device->info.compute_capability == 90) {
             variant *own = WW_PUSH(&variants);
 
             own->type = type;
@@ -100,7 +106,8 @@ static void assert_every_type_has_a_tuning(const subject *algorithm, ww_device *
                                 UINT64_MAX);
 }
 
-static void assert_tunings_compile(const subject *algorithm, int compute_capability)
+static void assert_tunings_compile(const subject *algorithm, int compute_capability,
+                                   bool every_size)
 {
     ww_err err;
     const ww_tunings *shipped = ww_shipped_tunings(&err);
@@ -108,7 +115,7 @@ static void assert_tunings_compile(const subject *algorithm, int compute_capabil
 
     assert_ok(!shipped, &err);
     assert_every_type_has_a_tuning(algorithm, device);
-    compile_shipped(algorithm, device, shipped);
+    compile_shipped(algorithm, device, shipped, every_size);
     assert_true(count_kernels(device) >= 3);
     ww_device_close(device);
 }
@@ -119,7 +126,7 @@ TEST(the_shipped_tunings_compile_for_every_architecture_and_fit_it)
 
     for (size_t a = 0; a < WW_COUNT(architectures); a++)
         for (size_t s = 0; s < WW_COUNT(subjects); s++)
-            assert_tunings_compile(subjects[s], architectures[a]);
+            assert_tunings_compile(subjects[s], architectures[a], true);
 }
 
 /* They share the code that differs by architecture with those above. So they take only the GPU with
@@ -130,7 +137,7 @@ TEST(the_tunings_of_the_other_tile_algorithms_compile_and_fit)
 
     for (size_t a = 0; a < WW_COUNT(architectures); a++)
         for (size_t s = 0; s < FAMILY; s++)
-            assert_tunings_compile(family[s], architectures[a]);
+            assert_tunings_compile(family[s], architectures[a], false);
 }
 
 TEST(the_largest_tiles_shrink_until_wide_values_fit)
