@@ -5,6 +5,8 @@
 #include "kernels/runtime/device/portable.h"
 #include "tests/shim/machine.h"
 
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
 #define __global__
 #define __device__
 #define __forceinline__ inline
