@@ -68,14 +68,16 @@ int ww_tile_policy_check(const void *policy, ww_err *err)
 bool ww_tile_policy_may_fit(const ww_tile_policy *policy, const ww_device_info *device,
                             size_t item_bytes, size_t work_bytes)
 {
-    enum {
-        STAGE_PADDING = 384, /* at most, around the items of two arrays */
-        SCAN_BYTES = 1024,   /* a scan by warps, and the protocol's own variables */
+    enum {                   /* each at most */
+        STAGE_PADDING = 384, /* around the items of two arrays */
+        WARP_BYTES = 16,     /* for its total in the block's scan */
+        PROTOCOL_BYTES = 96,
     };
     size_t stages = policy->algorithm == WW_LOOKAHEAD ? (size_t)policy->lookahead.stages : 1;
     size_t items = (size_t)ww_tile_policy_items(policy);
+    size_t warps = (size_t)ww_tile_policy_threads(policy) / WW_WARP;
+    size_t bytes = stages * (items * item_bytes + STAGE_PADDING) + items * work_bytes +
+                   warps * WARP_BYTES + PROTOCOL_BYTES;
 
-    return !device->is_gpu ||
-           stages * (items * item_bytes + STAGE_PADDING) + items * work_bytes + SCAN_BYTES <=
-               device->shared_bytes;
+    return !device->is_gpu || bytes <= device->shared_bytes;
 }
