@@ -81,12 +81,7 @@ static int read_strings(const json_t *value, void *member, ww_err *err)
 
 static json_t *write_strings(const void *member)
 {
-    const ww_strings *list = member;
-    json_t *array = json_array();
-
-    for (size_t i = 0; i < list->count; i++)
-        json_array_append_new(array, ww_json_text(list->at[i]));
-    return array;
+    return ww_json_texts(member);
 }
 
 static int read_object(const json_t *value, void *member, ww_err *err)

@@ -206,15 +206,6 @@ int ww_db_name_commits(ww_db *db, const ww_commit *commit, ww_commit_ids *ids, w
     return ww_db_add_commit(db, &bare, ids, err);
 }
 
-static json_t *list_of(const ww_strings *names)
-{
-    json_t *list = json_array();
-
-    for (size_t i = 0; i < names->count; i++)
-        json_array_append_new(list, ww_json_text(names->at[i]));
-    return list;
-}
-
 char *ww_commit_as_written(const ww_commit *commit, bool excluded)
 {
     json_t *keys = json_object();
@@ -225,9 +216,9 @@ char *ww_commit_as_written(const ww_commit *commit, bool excluded)
     if (ww_is_short_hash(commit->sha))
         json_object_set_new(keys, "sha", json_string(commit->sha));
     if (short_ancestor || excluded)
-        json_object_set_new(keys, "ancestors", list_of(&commit->ancestors));
+        json_object_set_new(keys, "ancestors", ww_json_texts(&commit->ancestors));
     if (commit->base_commits.count)
-        json_object_set_new(keys, "base_commits", list_of(&commit->base_commits));
+        json_object_set_new(keys, "base_commits", ww_json_texts(&commit->base_commits));
     char *text = json_object_size(keys) ? ww_json_canonical(keys) : NULL;
     json_decref(keys);
     return text;

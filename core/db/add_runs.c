@@ -79,7 +79,7 @@ static int insert_run(ww_db *db, const ww_run *run, const ww_run_hashes *hashes,
 }
 
 static int has_statistics(ww_db *db, int64_t run, int64_t position, const ww_result *result,
-                          int64_t *same, ww_err *err)
+                          bool *same, ww_err *err)
 {
     ww_summary summary = ww_result_summary(result);
 
@@ -87,22 +87,22 @@ static int has_statistics(ww_db *db, int64_t run, int64_t position, const ww_res
     if (isnan(summary.mean_ns)) /* it has no time, and the outline hash covers the rest */
         return 0;
     /* The deviation's last digits depend on the processor. */
-    return ww_sql_int(db,
-                      "SELECT (sample_count, mean, median, min) IS (?3, ?4, ?5, ?6)"
-                      " AND (stddev IS ?7 OR abs(stddev - ?7) < 1e-9 * mean)"
-                      " FROM result WHERE run_id = ?1 AND position = ?2",
-                      WW_ARGS(ww_arg_int(run), ww_arg_int(position),
-                              ww_arg_nonzero((int64_t)summary.sample_count),
-                              ww_arg_real(summary.mean_ns), ww_arg_real(summary.median_ns),
-                              ww_arg_real(summary.min_ns), ww_arg_real(summary.stddev_ns)),
-                      same, err);
+    return ww_sql_bool(db,
+                       "SELECT (sample_count, mean, median, min) IS (?3, ?4, ?5, ?6)"
+                       " AND (stddev IS ?7 OR abs(stddev - ?7) < 1e-9 * mean)"
+                       " FROM result WHERE run_id = ?1 AND position = ?2",
+                       WW_ARGS(ww_arg_int(run), ww_arg_int(position),
+                               ww_arg_nonzero((int64_t)summary.sample_count),
+                               ww_arg_real(summary.mean_ns), ww_arg_real(summary.median_ns),
+                               ww_arg_real(summary.min_ns), ww_arg_real(summary.stddev_ns)),
+                       same, err);
 }
 
 static int has_parameters(ww_db *db, int64_t run, size_t position, const ww_result *result,
-                          int64_t *same, ww_err *err)
+                          bool *same, ww_err *err)
 {
     char *params = ww_json_canonical(result->policy_params);
-    int rc = ww_sql_int(
+    int rc = ww_sql_bool(
         db,
         "SELECT (SELECT json FROM policy_params WHERE id = policy_params_id) IS ?3"
         " FROM result WHERE run_id = ?1 AND position = ?2",
@@ -114,11 +114,10 @@ static int has_parameters(ww_db *db, int64_t run, size_t position, const ww_resu
 
 /* The id of a converted run is a hash of its file, so only what the command added can differ. The
  * run's own hashes would also differ once a later version reads more from the same file. */
-static int is_same_conversion(ww_db *db, int64_t stored, const ww_run *run, int64_t *same,
-                              ww_err *err)
+static int is_same_conversion(ww_db *db, int64_t stored, const ww_run *run, bool *same, ww_err *err)
 {
     const char *unit = ww_json_member(json_object_get(run->extra, "source"), "unit");
-    int rc = ww_sql_int(
+    int rc = ww_sql_bool(
         db,
         "SELECT (SELECT count(position) FROM result WHERE run_id = ?1) = ?2"
         " AND json_extract(extra, '$.source.unit') IS ?3 FROM run WHERE id = ?1",
@@ -133,12 +132,12 @@ static int is_same_conversion(ww_db *db, int64_t stored, const ww_run *run, int6
 /* A run counts as the stored one even if one of the two has lost its samples to pruning, provided
  * that their statistics agree. */
 static int is_same_run(ww_db *db, int64_t stored, const ww_run *run, const ww_run_hashes *hashes,
-                       int64_t *same, ww_err *err)
+                       bool *same, ww_err *err)
 {
     bool has_samples = false;
 
-    if (ww_sql_int(db, "SELECT content_hash = ? FROM run WHERE id = ?",
-                   WW_ARGS(ww_arg_text(hashes->content), ww_arg_int(stored)), same, err))
+    if (ww_sql_bool(db, "SELECT content_hash = ? FROM run WHERE id = ?",
+                    WW_ARGS(ww_arg_text(hashes->content), ww_arg_int(stored)), same, err))
         return -1;
     if (*same)
         return 0;
@@ -146,7 +145,7 @@ static int is_same_run(ww_db *db, int64_t stored, const ww_run *run, const ww_ru
         return is_same_conversion(db, stored, run, same, err);
     for (size_t i = 0; i < run->results.count; i++)
         has_samples |= run->results.at[i].samples_ns.count > 0;
-    int rc = ww_sql_int(
+    int rc = ww_sql_bool(
         db,
         "SELECT outline_hash = ?1 AND NOT (?2 AND EXISTS (SELECT 1 FROM sample_set WHERE run_id = "
         "?3))"
@@ -166,7 +165,7 @@ int ww_db_find_run(ww_db *db, const char *uid, int64_t *id, ww_err *err)
 static int require_same_run(ww_db *db, int64_t stored, const ww_run *run,
                             const ww_run_hashes *hashes, ww_err *err)
 {
-    int64_t same;
+    bool same;
 
     if (is_same_run(db, stored, run, hashes, &same, err))
         return -1;

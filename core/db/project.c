@@ -8,15 +8,15 @@
 #define COUNTED_RUNS " FROM run WHERE id NOT IN (SELECT run_id FROM excluded_run)"
 
 /* Excluded and deleted runs leave commits behind, but none with a parent or a run that counts. */
-static int is_in_history(ww_db *db, const char *sha, int64_t *found, ww_err *err)
+static int is_in_history(ww_db *db, const char *sha, bool *found, ww_err *err)
 {
-    return ww_sql_int(db,
-                      "SELECT parent_id NOT NULL OR EXISTS (SELECT 1" COUNTED_RUNS
-                      " AND commit_id = git_commit.id) FROM git_commit WHERE sha = ?",
-                      WW_ARGS(ww_arg_text(sha)), found, err);
+    return ww_sql_bool(db,
+                       "SELECT parent_id NOT NULL OR EXISTS (SELECT 1" COUNTED_RUNS
+                       " AND commit_id = git_commit.id) FROM git_commit WHERE sha = ?",
+                       WW_ARGS(ww_arg_text(sha)), found, err);
 }
 
-static int shares_a_commit(ww_db *db, const ww_commit *commit, int64_t *found, ww_err *err)
+static int shares_a_commit(ww_db *db, const ww_commit *commit, bool *found, ww_err *err)
 {
     const ww_strings *chains[] = {&commit->ancestors, &commit->base_commits};
     int rc = is_in_history(db, commit->sha, found, err);
@@ -45,17 +45,17 @@ static const char spans_its_time[] =
     " HAVING julianday(min(commit_time)) + 1 < julianday(?2)"
     " AND julianday(max(commit_time)) - 1 > julianday(?2)";
 
-static int has_nothing_in_common(ww_db *db, const ww_run *run, int64_t *nothing, ww_err *err)
+static int has_nothing_in_common(ww_db *db, const ww_run *run, bool *nothing, ww_err *err)
 {
-    int rc = ww_sql_int(db,
-                        "SELECT EXISTS (SELECT 1" COUNTED_RUNS " AND ancestor_count)"
-                        " AND NOT EXISTS (SELECT 1" COUNTED_RUNS
-                        "  AND device_id = (SELECT id FROM device WHERE name = ?))",
-                        WW_ARGS(ww_arg_text(run->device.name)), nothing, err);
+    int rc = ww_sql_bool(db,
+                         "SELECT EXISTS (SELECT 1" COUNTED_RUNS " AND ancestor_count)"
+                         " AND NOT EXISTS (SELECT 1" COUNTED_RUNS
+                         "  AND device_id = (SELECT id FROM device WHERE name = ?))",
+                         WW_ARGS(ww_arg_text(run->device.name)), nothing, err);
 
     for (size_t i = 0; i < run->results.count && *nothing && !rc; i++)
-        rc = ww_sql_int(db, "SELECT NOT EXISTS (SELECT 1 FROM state WHERE plain_name = ?)",
-                        WW_ARGS(ww_arg_text(run->results.at[i].benchmark)), nothing, err);
+        rc = ww_sql_bool(db, "SELECT NOT EXISTS (SELECT 1 FROM state WHERE plain_name = ?)",
+                         WW_ARGS(ww_arg_text(run->results.at[i].benchmark)), nothing, err);
     return rc;
 }
 
@@ -75,11 +75,11 @@ static int refuse(const ww_commit *commit, const char *why, ww_err *err)
 static int judge_by_content(ww_db *db, const ww_run *run, ww_err *err)
 {
     const ww_commit *commit = &run->commit;
-    int64_t spanned, nothing;
+    bool spanned, nothing;
 
-    if (ww_sql_int(db, spans_its_time,
-                   WW_ARGS(ww_arg_text(commit->branch), ww_arg_text(commit->time)), &spanned,
-                   err) ||
+    if (ww_sql_bool(db, spans_its_time,
+                    WW_ARGS(ww_arg_text(commit->branch), ww_arg_text(commit->time)), &spanned,
+                    err) ||
         has_nothing_in_common(db, run, &nothing, err))
         return -1;
     if (spanned)
@@ -120,7 +120,7 @@ static int judge_by_names(ww_db *db, const ww_run *run, const ww_run *next, cons
 int ww_db_require_same_project(ww_db *db, const ww_run *run, const ww_run *next, ww_err *err)
 {
     const ww_commit *commit = &run->commit;
-    int64_t shares;
+    bool shares;
 
     if (shares_a_commit(db, commit, &shares, err))
         return -1;

@@ -107,6 +107,15 @@ int ww_sql_int(ww_db *db, const char *sql, const ww_sql_arg *args, int64_t *valu
     return ww_sql_each(db, sql, args, take_int, value, err);
 }
 
+int ww_sql_bool(ww_db *db, const char *sql, const ww_sql_arg *args, bool *value, ww_err *err)
+{
+    int64_t number;
+    int rc = ww_sql_int(db, sql, args, &number, err);
+
+    *value = number;
+    return rc;
+}
+
 int ww_sql_intern(ww_db *db, const char *find, const char *insert, const ww_sql_arg *args,
                   int64_t *id, ww_err *err)
 {

@@ -92,6 +92,9 @@ int ww_sql_run(ww_db *db, const char *sql, const ww_sql_arg *args, ww_err *err);
 /* The first column of the last row; 0 for NULL or no row. */
 int ww_sql_int(ww_db *db, const char *sql, const ww_sql_arg *args, int64_t *value, ww_err *err);
 
+/* Whether that is other than 0. */
+int ww_sql_bool(ww_db *db, const char *sql, const ww_sql_arg *args, bool *value, ww_err *err);
+
 /* The id that `find` selects, or else that of the row that `insert` adds. Both take `args`. */
 int ww_sql_intern(ww_db *db, const char *find, const char *insert, const ww_sql_arg *args,
                   int64_t *id, ww_err *err);

@@ -91,6 +91,18 @@ int ww_sql_ids(ww_db *db, const char *sql, const ww_sql_arg *args, ww_ids *ids, 
     return ww_sql_each(db, sql, args, take_id, ids, err);
 }
 
+static int take_text(sqlite3_stmt *row, void *list, ww_err *err)
+{
+    (void)err;
+    ww_strings_add(list, ww_column_text(row, 0));
+    return 0;
+}
+
+int ww_sql_texts(ww_db *db, const char *sql, const ww_sql_arg *args, ww_strings *texts, ww_err *err)
+{
+    return ww_sql_each(db, sql, args, take_text, texts, err);
+}
+
 int ww_sql_intern_json(ww_db *db, const char *find, const char *insert, const json_t *value,
                        int64_t *id, ww_err *err)
 {

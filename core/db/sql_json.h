@@ -26,5 +26,7 @@ char *ww_sql_id_list(const ww_ids *ids);
 
 /* Appends the first column of each row. */
 int ww_sql_ids(ww_db *db, const char *sql, const ww_sql_arg *args, ww_ids *ids, ww_err *err);
+int ww_sql_texts(ww_db *db, const char *sql, const ww_sql_arg *args, ww_strings *texts,
+                 ww_err *err);
 
 #endif

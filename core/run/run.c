@@ -170,14 +170,12 @@ ww_commit ww_commit_copy(const ww_commit *commit)
                       ww_strdup(commit->time), ww_strdup(commit->subject),
                       .dirty = commit->dirty,  .pull_request = ww_strdup(commit->pull_request)};
 
-    for (size_t i = 0; i < commit->ancestors.count; i++)
-        ww_strings_add(&copy.ancestors, commit->ancestors.at[i]);
+    ww_strings_extend(&copy.ancestors, &commit->ancestors);
     copy.default_branch = ww_strdup(commit->default_branch);
     copy.repository = ww_strdup(commit->repository);
     copy.root = ww_strdup(commit->root);
     copy.accepts = json_deep_copy(commit->accepts);
-    for (size_t i = 0; i < commit->base_commits.count; i++)
-        ww_strings_add(&copy.base_commits, commit->base_commits.at[i]);
+    ww_strings_extend(&copy.base_commits, &commit->base_commits);
     return copy;
 }
 

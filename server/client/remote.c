@@ -139,19 +139,10 @@ int ww_remote_add_runs(const ww_remote *remote, const ww_runs *runs, size_t *add
     return rc;
 }
 
-static json_t *list_of_texts(const ww_strings *texts)
-{
-    json_t *list = json_array();
-
-    for (size_t i = 0; i < texts->count; i++)
-        json_array_append_new(list, ww_json_text(texts->at[i]));
-    return list;
-}
-
 /* They go in the body, since a job may have more runs than a URL holds. */
 static void print_run_ids(const ww_strings *ids, ww_buf *out)
 {
-    json_t *body = json_pack("{so}", "run_ids", list_of_texts(ids));
+    json_t *body = json_pack("{so}", "run_ids", ww_json_texts(ids));
 
     ww_json_print(body, JSON_COMPACT, out);
     json_decref(body);
@@ -239,7 +230,7 @@ json_t *ww_remote_list_flaky(const ww_remote *remote, ww_err *err)
 json_t *ww_remote_triage_changes(const ww_remote *remote, const ww_triage_choice *choice,
                                  const ww_triage *triage, ww_err *err)
 {
-    json_t *body = json_pack("{so ss ss? ss* ss? ss?}", "ids", list_of_texts(&choice->ids), "state",
+    json_t *body = json_pack("{so ss ss? ss* ss? ss?}", "ids", ww_json_texts(&choice->ids), "state",
                              triage->state, "commit", choice->commit, "up_to", choice->up_to,
                              "note", triage->note, "link", triage->link);
     return list_of(post(remote, "triage", NULL, body, err), "changes", err);
@@ -262,7 +253,7 @@ json_t *ww_remote_list_runs(const ww_remote *remote, const ww_run_filter *filter
 int64_t ww_remote_delete_runs(const ww_remote *remote, const ww_strings *ids, ww_err *err)
 {
     json_t *answer =
-        post(remote, "deletion", NULL, json_pack("{so}", "ids", ww_strings_field.write(ids)), err);
+        post(remote, "deletion", NULL, json_pack("{so}", "ids", ww_json_texts(ids)), err);
     int64_t count = answer ? json_integer_value(json_object_get(answer, "deleted")) : -1;
 
     json_decref(answer);

@@ -173,13 +173,6 @@ static int load_machine_code(ww_db *db, int64_t id, ww_run *run, ww_err *err)
     return rc;
 }
 
-static int take_text(sqlite3_stmt *row, void *list, ww_err *err)
-{
-    (void)err;
-    ww_strings_add(list, ww_column_text(row, 0));
-    return 0;
-}
-
 typedef struct {
     ww_run *run;
     bool *excluded;
@@ -248,10 +241,10 @@ int ww_db_axis_names(ww_db *db, const ww_ids *runs, const ww_result_filter *filt
 {
     char *list = ww_sql_id_list(runs);
     int rc =
-        ww_sql_each(db,
-                    "SELECT DISTINCT key FROM (SELECT DISTINCT axes FROM result" FILTERED(
-                        "IN (SELECT value FROM json_each(?1))") "), json_each(axes) ORDER BY 1",
-                    WW_ARGS(ww_arg_text(list), FILTER_ARGS(filter)), take_text, names, err);
+        ww_sql_texts(db,
+                     "SELECT DISTINCT key FROM (SELECT DISTINCT axes FROM result" FILTERED(
+                         "IN (SELECT value FROM json_each(?1))") "), json_each(axes) ORDER BY 1",
+                     WW_ARGS(ww_arg_text(list), FILTER_ARGS(filter)), names, err);
 
     free(list);
     return rc;

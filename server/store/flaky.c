@@ -18,12 +18,8 @@ int ww_db_save_flakiness(ww_db *db, int64_t series, const ww_series_flakiness *f
 
 int ww_db_is_flaky(ww_db *db, int64_t series, bool *flaky, ww_err *err)
 {
-    int64_t found;
-    int rc = ww_sql_int(db, "SELECT 1 FROM series_flakiness WHERE series_id = ?",
-                        WW_ARGS(ww_arg_int(series)), &found, err);
-
-    *flaky = found;
-    return rc;
+    return ww_sql_bool(db, "SELECT 1 FROM series_flakiness WHERE series_id = ?",
+                       WW_ARGS(ww_arg_int(series)), flaky, err);
 }
 
 json_t *ww_db_list_flaky(ww_db *db, ww_err *err)

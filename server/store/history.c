@@ -157,14 +157,10 @@ char *ww_db_device_name(ww_db *db, int64_t device, ww_err *err)
 
 int ww_db_has_main_trend(ww_db *db, bool *has, ww_err *err)
 {
-    int64_t commits;
-    int rc = ww_sql_int(db,
-                        "SELECT count(*) FROM (SELECT DISTINCT commit_id FROM main_run"
-                        " CROSS JOIN run ON run.id = run_id LIMIT 2)",
-                        NULL, &commits, err);
-
-    *has = commits == 2;
-    return rc;
+    return ww_sql_bool(db,
+                       "SELECT count(*) = 2 FROM (SELECT DISTINCT commit_id FROM main_run"
+                       " CROSS JOIN run ON run.id = run_id LIMIT 2)",
+                       NULL, has, err);
 }
 
 int ww_db_save_main_place(ww_db *db, int64_t commit, const ww_main_place *place, ww_err *err)
@@ -217,14 +213,10 @@ int ww_db_count_jumps(ww_db *db, int64_t run, int64_t commit, double least, doub
 
 int ww_db_shares_series(ww_db *db, int64_t run, int64_t commit, bool *shares, ww_err *err)
 {
-    int64_t found;
-    int rc = ww_sql_int(
+    return ww_sql_bool(
         db,
         "SELECT 1 FROM result AS own CROSS JOIN run CROSS JOIN main_run ON main_run.run_id = run.id"
         " CROSS JOIN result ON result.series_id = own.series_id AND result.run_id = run.id"
         " WHERE own.run_id = ? AND run.commit_id = ? LIMIT 1",
-        WW_ARGS(ww_arg_int(run), ww_arg_int(commit)), &found, err);
-
-    *shares = found;
-    return rc;
+        WW_ARGS(ww_arg_int(run), ww_arg_int(commit)), shares, err);
 }

@@ -57,13 +57,6 @@ static int check(const ww_rename *rename, ww_err *err)
     return kind;
 }
 
-static int take_name(sqlite3_stmt *row, void *names, ww_err *err)
-{
-    (void)err;
-    ww_strings_add(names, ww_column_text(row, 0));
-    return 0;
-}
-
 static int require_known(ww_db *db, ww_rename_kind kind, const char *name, ww_err *err)
 {
     static const char axes[] = "SELECT DISTINCT key FROM state, json_each(axes)";
@@ -72,7 +65,7 @@ static int require_known(ww_db *db, ww_rename_kind kind, const char *name, ww_er
         "SELECT DISTINCT program FROM run WHERE program NOT NULL", "SELECT name FROM device", axes,
         axes};
     ww_strings known = {0};
-    int rc = ww_sql_each(db, lists[kind], NULL, take_name, &known, err);
+    int rc = ww_sql_texts(db, lists[kind], NULL, &known, err);
 
     if (!rc && !ww_strings_contain(&known, name)) {
         ww_err_unknown(err,

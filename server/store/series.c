@@ -115,16 +115,12 @@ int ww_db_find_series(ww_db *db, const ww_ids *runs, ww_ids *series, ww_err *err
 
 int ww_db_has_other_metric(ww_db *db, int64_t series, int64_t commit, bool *has, ww_err *err)
 {
-    int64_t found;
-    int rc = ww_sql_int(
+    return ww_sql_bool(
         db,
         "SELECT 1 FROM series CROSS JOIN series AS other USING (device_id, state_id, policy)"
         " CROSS JOIN run CROSS JOIN result ON series_id = other.id AND run_id = run.id"
         " WHERE series.id = ?1 AND other.id <> ?1 AND commit_id = ?2 AND status = 'ok' LIMIT 1",
-        WW_ARGS(ww_arg_int(series), ww_arg_int(commit)), &found, err);
-
-    *has = found;
-    return rc;
+        WW_ARGS(ww_arg_int(series), ww_arg_int(commit)), has, err);
 }
 
 int ww_db_find_newest_result(ww_db *db, int64_t series, const ww_ids *runs, int64_t *run,
@@ -181,16 +177,12 @@ json_t *ww_db_describe_result(ww_db *db, int64_t series, int64_t run, ww_err *er
 
 int ww_db_is_untimed(ww_db *db, int64_t series, int64_t commit, bool *untimed, ww_err *err)
 {
-    int64_t found = 0;
-    int rc = ww_sql_int(db,
-                        "SELECT 1 FROM series AS own CROSS JOIN series AS other"
-                        " USING (device_id, state_id, policy) CROSS JOIN run"
-                        " CROSS JOIN result ON series_id = other.id AND run_id = run.id"
-                        " WHERE own.id = ? AND commit_id = ? AND " UNTIMED,
-                        WW_ARGS(ww_arg_int(series), ww_arg_int(commit)), &found, err);
-
-    *untimed = found;
-    return rc;
+    return ww_sql_bool(db,
+                       "SELECT 1 FROM series AS own CROSS JOIN series AS other"
+                       " USING (device_id, state_id, policy) CROSS JOIN run"
+                       " CROSS JOIN result ON series_id = other.id AND run_id = run.id"
+                       " WHERE own.id = ? AND commit_id = ? AND " UNTIMED,
+                       WW_ARGS(ww_arg_int(series), ww_arg_int(commit)), untimed, err);
 }
 
 json_t *ww_db_load_machine_code(ww_db *db, const char *code_hash, ww_err *err)

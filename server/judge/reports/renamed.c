@@ -1,9 +1,9 @@
 #include "server/judge/reports/renamed.h"
-#include "core/base/json_fields.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/json.h"
 #include "server/judge/reports/report.h"
 
 /* Adds a series to {benchmark: {text of the rest of its names: its axes}}. */
@@ -114,7 +114,7 @@ json_t *ww_suggest_renames(const json_t *report)
         else if (json_object_get(new, old))
             suggest_axis(old, series, json_object_get(new, old), &commands);
     }
-    json_t *list = ww_strings_field.write(&commands);
+    json_t *list = ww_json_texts(&commands);
     ww_strings_free(&commands);
     json_decref(gone);
     json_decref(new);

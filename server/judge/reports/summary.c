@@ -187,15 +187,14 @@ static void finish_group(json_t *group)
 static json_t *list_only_in(json_t *side, const json_t *other)
 {
     ww_strings names = {0};
-    json_t *list = json_array(), *value;
+    json_t *value;
     const char *name;
 
     json_object_foreach (side, name, value)
         if (!json_object_get(other, name))
             ww_strings_add(&names, name);
     ww_strings_sort(&names);
-    for (size_t i = 0; i < names.count; i++)
-        json_array_append_new(list, json_string(names.at[i]));
+    json_t *list = ww_json_texts(&names);
     ww_strings_free(&names);
     return list;
 }
