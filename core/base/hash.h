@@ -4,6 +4,7 @@
 #define WW_CORE_BASE_HASH_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* A zeroed ww_hash has seen nothing. */
 typedef struct {
@@ -19,5 +20,11 @@ void ww_hash_add(ww_hash *hash, const void *bytes, size_t size);
 /* Includes the terminator, so that "ab", "c" differs from "a", "bc". */
 void ww_hash_add_text(ww_hash *hash, const char *text);
 void ww_hash_text(const ww_hash *hash, char hex[WW_HASH_TEXT_SIZE]);
+
+/* Both halves folded into 64 bits. */
+static inline uint64_t ww_hash_64(const ww_hash *hash)
+{
+    return (uint64_t)(hash->state ^ hash->state >> 64);
+}
 
 #endif

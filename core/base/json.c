@@ -192,3 +192,10 @@ char *ww_json_scalar_text(const json_t *value)
         return NULL;
     return ww_buf_take(&text);
 }
+
+char *ww_json_any_text(const json_t *value)
+{
+    char *text = ww_json_scalar_text(value);
+
+    return text ? text : ww_json_canonical(value);
+}

@@ -66,4 +66,7 @@ void ww_json_print_number(double value, ww_buf *out);
  * anything else. */
 char *ww_json_scalar_text(const json_t *value);
 
+/* Likewise, with anything else as its canonical JSON. */
+char *ww_json_any_text(const json_t *value);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -83,6 +84,11 @@ bool ww_ends_with(const char *text, const char *end)
     size_t length = strlen(text);
 
     return length >= strlen(end) && !strcmp(text + length - strlen(end), end);
+}
+
+bool ww_matches(const char *pattern, const char *name)
+{
+    return !strcmp(pattern, name) || !fnmatch(pattern, name, 0);
 }
 
 bool ww_same_text(const char *a, const char *b)

@@ -31,6 +31,9 @@ void ww_split(const char *text, char separator, ww_strings *pieces);
 bool ww_starts_with(const char *text, const char *start);
 bool ww_ends_with(const char *text, const char *end);
 
+/* Whether a name fits a shell pattern. One such as "fill<int[4]>" also matches itself. */
+bool ww_matches(const char *pattern, const char *name);
+
 /* The "s" that a count of things needs. */
 static inline const char *ww_plural(size_t count)
 {

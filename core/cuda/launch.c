@@ -190,7 +190,7 @@ static void add_code(ww_known_code *known, void *function, const char *name, jso
 
         ww_hash_add(&hash, code.data, code.size);
         ww_hash_add(&hash, constants.data, constants.size);
-        json_t *hex = json_sprintf("%016" PRIx64, (uint64_t)(hash.state ^ hash.state >> 64));
+        json_t *hex = json_sprintf("%016" PRIx64, ww_hash_64(&hash));
         keep_code(known, module, json_string_value(hex), &code);
         json_object_set_new(launch, "code_hash", hex);
         json_object_set_new(launch, "code_bytes", json_integer((json_int_t)code.size));

@@ -84,8 +84,7 @@ int ww_add_axes_in_json(const char *text, json_t *axes, ww_err *err)
     const char *name;
 
     json_object_foreach (object, name, value) {
-        char *spelt = json_is_string(value) || json_is_number(value) ? ww_json_scalar_text(value)
-                                                                     : ww_json_canonical(value);
+        char *spelt = ww_json_any_text(value);
 
         json_object_set_new(axes, name, json_string(spelt));
         free(spelt);

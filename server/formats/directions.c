@@ -1,6 +1,5 @@
 #include "server/formats/directions.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,9 +14,8 @@ static void direct_result(ww_result *result, const char *pattern, const char *be
 
     for (const ww_metric *metric = metrics.at; metric < metrics.at + metrics.count; metric++) {
         json_t *entry = json_object_get(result->metrics, metric->name);
-        bool matches = pattern
-                           ? !strcmp(pattern, metric->name) || !fnmatch(pattern, metric->name, 0)
-                           : metric->better == WW_BETTER_NONE;
+        bool matches =
+            pattern ? ww_matches(pattern, metric->name) : metric->better == WW_BETTER_NONE;
 
         if (matches && json_is_number(entry))
             json_object_set_new(result->metrics, metric->name,

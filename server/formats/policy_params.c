@@ -1,6 +1,5 @@
 #include "server/formats/policy_params.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,7 +71,7 @@ static bool matches(const json_t *pattern, const char *name)
     if (!pattern)
         return true;
     char *text = ww_json_scalar_text(pattern);
-    bool match = text && name && (!strcmp(text, name) || !fnmatch(text, name, 0));
+    bool match = text && name && ww_matches(text, name);
     free(text);
     return match;
 }

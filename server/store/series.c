@@ -17,7 +17,7 @@ static uint64_t fingerprint(const char *text)
     if (!text)
         return 0;
     ww_hash_add_text(&hash, text);
-    return (uint64_t)(hash.state ^ hash.state >> 64) | 1;
+    return ww_hash_64(&hash) | 1;
 }
 
 static int take_measurement(sqlite3_stmt *row, void *context, ww_err *err)

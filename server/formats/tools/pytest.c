@@ -67,8 +67,7 @@ static bool read_axes(json_t *params, json_t *axes)
     json_t *value;
 
     json_object_foreach (params, name, value) {
-        char *text = json_is_string(value) || json_is_number(value) ? ww_json_scalar_text(value)
-                                                                    : ww_json_canonical(value);
+        char *text = ww_json_any_text(value);
 
         if (strlen(text) > LONGEST_AXIS_VALUE || strstr(text, "UNSERIALIZABLE[") ||
             strstr(text, " at 0x"))

@@ -60,7 +60,7 @@ static uint64_t essence_of(const char *instruction)
             (at == instruction || at[-1] == 'U' || !isalnum((unsigned char)at[-1])))
             at += strspn(at + 1, "0123456789");
     }
-    return (uint64_t)(hash.state ^ hash.state >> 64);
+    return ww_hash_64(&hash);
 }
 
 static uint64_t *essences_of(const ww_strings *listing)

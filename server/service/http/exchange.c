@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <time.h>
 
+#include "core/base/deadline.h"
 #include "server/protocol/limits.h"
 #include "server/service/http/guard.h"
 #include "server/service/http/reply.h"
@@ -13,14 +13,6 @@
 /* A client that is still sending when it is refused may see a broken pipe instead of the reason. So
  * this much of a refused body is read and discarded before the reply, and a larger one after it. */
 #define MOST_DISCARDED ((size_t)16 << 20)
-
-static time_t seconds_now(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec;
-}
 
 /* libmicrohttpd has already refused a length that is not a number. */
 static size_t declared_size(struct MHD_Connection *connection)
@@ -94,7 +86,7 @@ static enum MHD_Result send_failure(const ww_exchange *exchange)
 /* A reply to the headers closes the connection, so only a refusal is sent this early. */
 enum MHD_Result ww_exchange_begin(ww_exchange *exchange)
 {
-    exchange->began = seconds_now();
+    exchange->began = ww_monotonic_seconds();
     if (!exchange->failure)
         exchange->failure = admit(exchange, &exchange->err);
     if (exchange->failure && (ww_header(exchange->connection, "Expect") ||
@@ -112,11 +104,11 @@ void ww_exchange_linger(const ww_exchange *exchange)
         MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
             ->connect_fd,
         POLLIN};
-    time_t deadline = seconds_now() + WW_LINGER_SECONDS;
+    double deadline = ww_monotonic_seconds() + WW_LINGER_SECONDS;
     char ignored[1 << 14];
 
     shutdown(client.fd, SHUT_WR);
-    while (seconds_now() < deadline && poll(&client, 1, 1000) > 0 &&
+    while (ww_monotonic_seconds() < deadline && poll(&client, 1, 1000) > 0 &&
            recv(client.fd, ignored, sizeof ignored, 0) > 0)
         continue;
 }
@@ -136,8 +128,9 @@ enum MHD_Result ww_exchange_receive(ww_exchange *exchange, const char *piece, si
         exchange->failure = keep_piece(exchange, piece, size, &exchange->err);
     if (exchange->failure)
         ww_spool_free(&exchange->body);
-    bool is_too_slow = exchange->access < WW_ACCESS_WRITE &&
-                       seconds_now() - exchange->began >= exchange->settings->limits.upload_seconds;
+    bool is_too_slow =
+        exchange->access < WW_ACCESS_WRITE &&
+        ww_monotonic_seconds() - exchange->began >= exchange->settings->limits.upload_seconds;
     return is_too_slow || exchange->received > exchange->endpoint.body_limit + MOST_DISCARDED
                ? MHD_NO
                : MHD_YES;

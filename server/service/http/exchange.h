@@ -2,8 +2,6 @@
 #ifndef WW_SERVER_SERVICE_HTTP_EXCHANGE_H
 #define WW_SERVER_SERVICE_HTTP_EXCHANGE_H
 
-#include <time.h>
-
 #include "core/base/embed.h"
 #include "core/base/spool.h"
 #include "server/service/http/request.h"
@@ -43,7 +41,7 @@ struct ww_exchange {
     ww_client client;
     ww_access access; /* what the client may do */
     json_t *query;
-    time_t began;
+    double began;
     size_t received; /* bytes of the body */
     ww_spool body, reply;
     bool created; /* makes the status 201 */
