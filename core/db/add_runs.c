@@ -116,7 +116,7 @@ static int has_parameters(ww_db *db, int64_t run, size_t position, const ww_resu
  * run's own hashes would also differ once a later version reads more from the same file. */
 static int is_same_conversion(ww_db *db, int64_t stored, const ww_run *run, bool *same, ww_err *err)
 {
-    const char *unit = ww_json_member(json_object_get(run->extra, "source"), "unit");
+    const char *unit = ww_json_member(ww_run_source(run), "unit");
     int rc = ww_sql_bool(
         db,
         "SELECT (SELECT count(position) FROM result WHERE run_id = ?1) = ?2"

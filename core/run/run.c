@@ -95,7 +95,7 @@ void ww_shard_add_labels(ww_shard *shard, const json_t *labels)
 
 bool ww_run_is_converted(const ww_run *run)
 {
-    return run->id && ww_json_member(json_object_get(run->extra, "source"), "format");
+    return run->id && ww_json_member(ww_run_source(run), "format");
 }
 
 const char *ww_program_file_name(const char *path)
@@ -109,7 +109,7 @@ const char *ww_program_file_name(const char *path)
 
 const char *ww_run_program(const ww_run *run)
 {
-    const json_t *source = json_object_get(run->extra, "source");
+    const json_t *source = ww_run_source(run);
     const char *name = ww_json_member(source, "name"), *path = ww_json_member(source, "program");
 
     if (name && *name)
@@ -120,8 +120,8 @@ const char *ww_run_program(const ww_run *run)
 
 void ww_run_forget_program(ww_run *run)
 {
-    json_object_del(json_object_get(run->extra, "source"), "name");
-    json_object_del(json_object_get(run->extra, "source"), "program");
+    json_object_del(ww_run_source(run), "name");
+    json_object_del(ww_run_source(run), "program");
 }
 
 bool ww_runs_have_decisions(const ww_runs *runs)

@@ -174,4 +174,10 @@ void ww_commit_free(ww_commit *commit);
 void ww_run_free(ww_run *run);
 void ww_runs_free(ww_runs *runs);
 
+/* The run's "source" object, which says how it was made; NULL if it has none. */
+static inline json_t *ww_run_source(const ww_run *run)
+{
+    return json_object_get(run->extra, "source");
+}
+
 #endif

@@ -66,9 +66,9 @@ void ww_note_source(ww_run *run, const char *key, json_t *value)
 {
     if (!value)
         return;
-    if (!json_object_get(run->extra, "source"))
+    if (!ww_run_source(run))
         ww_field_keep(&run->extra, "source", json_object());
-    json_object_set_new(json_object_get(run->extra, "source"), key, value);
+    json_object_set_new(ww_run_source(run), key, value);
 }
 
 void ww_note_figure(ww_result *result, const char *key, double value)

@@ -256,7 +256,7 @@ static bool predates_commit(const ww_run *run)
 static bool is_complete(const ww_run *run)
 {
     return run->commit.sha && run->started_at &&
-           (run->id || !ww_json_member(json_object_get(run->extra, "source"), "format"));
+           (run->id || !ww_json_member(ww_run_source(run), "format"));
 }
 
 int ww_provenance_give(ww_provenance *provenance, const ww_manifest_row *row, ww_result_file *file,

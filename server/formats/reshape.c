@@ -72,8 +72,7 @@ static void record_changes(ww_run *run, json_t *labels, const char *policy_axis)
     json_object_foreach (labels, axis, value)
         json_array_append_new(names, json_string(axis));
     if (!ww_run_is_converted(run)) {
-        json_array_extend(names,
-                          json_object_get(json_object_get(run->extra, "source"), "added_labels"));
+        json_array_extend(names, json_object_get(ww_run_source(run), "added_labels"));
         ww_note_source(run, "added_labels", names);
         return;
     }

@@ -8,7 +8,7 @@
 
 static char *name_card(const ww_run *run)
 {
-    const json_t *index = json_object_get(json_object_get(run->extra, "source"), "device_index");
+    const json_t *index = json_object_get(ww_run_source(run), "device_index");
 
     if (run->device.uuid)
         return ww_format("'%s' (%s)", run->device.name, run->device.uuid);

@@ -156,8 +156,8 @@ void ww_suite_sign(const ww_suite *suite, size_t index, ww_run *run)
         ww_note_source(run, "name", ww_json_text(name));
     /* The filters that cut a shard out of an nvbench program are no choice of the user's. */
     if (run->shard.count && ww_run_is_converted(run))
-        json_object_del(json_object_get(run->extra, "source"), "selection");
-    if (*selection && !json_object_get(json_object_get(run->extra, "source"), "selection"))
+        json_object_del(ww_run_source(run), "selection");
+    if (*selection && !json_object_get(ww_run_source(run), "selection"))
         ww_note_source(run, "selection", ww_json_text(selection));
     free(selection);
     free(name);
@@ -165,7 +165,7 @@ void ww_suite_sign(const ww_suite *suite, size_t index, ww_run *run)
 
 size_t ww_suite_find_signer(const ww_suite *suite, const ww_run *run)
 {
-    const json_t *command = json_object_get(json_object_get(run->extra, "source"), "command");
+    const json_t *command = json_object_get(ww_run_source(run), "command");
     size_t index = 0;
 
     while (index < suite->count &&

@@ -56,7 +56,7 @@ static int read_recording(const char *path, recording *read, ww_err *err)
 
 static json_t *index_of_card(const ww_run *run)
 {
-    return json_object_get(json_object_get(run->extra, "source"), "device_index");
+    return json_object_get(ww_run_source(run), "device_index");
 }
 
 static json_t *ranges_on_card(const recording *read, const ww_run *run)
