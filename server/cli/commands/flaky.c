@@ -24,7 +24,6 @@ static const ww_command_line command_line = {
 static int list_flaky(const flaky_args *args, ww_err *err)
 {
     json_t *flaky = NULL;
-    ww_buf text = {0};
     ww_source source;
 
     if (!ww_source_open(&args->source, &source, err))
@@ -34,12 +33,7 @@ static int list_flaky(const flaky_args *args, ww_err *err)
     if (!flaky)
         return -1;
     json_t *answer = json_pack("{so}", "flaky", flaky);
-    if (args->form.json)
-        ww_print_json(answer);
-    else
-        ww_print_flaky(flaky, &text);
-    fputs(ww_buf_text(&text), stdout);
-    ww_buf_free(&text);
+    ww_print_answer(&args->form, answer, ww_print_flaky, flaky);
     json_decref(answer);
     return WW_EXIT_OK;
 }

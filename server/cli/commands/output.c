@@ -26,6 +26,19 @@ void ww_print_json(const json_t *value)
     ww_buf_free(&text);
 }
 
+void ww_print_answer(const ww_form *form, const json_t *answer,
+                     void (*print)(const json_t *shown, ww_buf *out), const json_t *shown)
+{
+    ww_buf text = {0};
+
+    if (form->json)
+        ww_print_json(answer);
+    else if (shown)
+        print(shown, &text);
+    fputs(ww_buf_text(&text), stdout);
+    ww_buf_free(&text);
+}
+
 int ww_print_report(const json_t *report, const ww_form *form, bool complete, ww_err *err)
 {
     ww_buf text = {0};

@@ -24,6 +24,11 @@ int ww_form_check(const ww_form *form, ww_err *err);
 
 void ww_print_json(const json_t *value);
 
+/* Prints `answer` as JSON if the form says so, and else `shown` as `print` lays it out. A NULL
+ * `shown` prints nothing. */
+void ww_print_answer(const ww_form *form, const json_t *answer,
+                     void (*print)(const json_t *shown, ww_buf *out), const json_t *shown);
+
 /* Prints a report or a list {changes} on standard output, and returns its exit code or -1. */
 int ww_print_report(const json_t *report, const ww_form *form, bool complete, ww_err *err);
 

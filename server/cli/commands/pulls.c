@@ -41,15 +41,10 @@ static void keep_outcome(json_t *pulls, const char *outcome)
 static int print_pulls(json_t *answer, const pulls_args *args)
 {
     json_t *pulls = json_object_get(answer, "pull_requests");
-    ww_buf text = {0};
 
     keep_outcome(pulls, args->outcome);
-    if (args->form.json)
-        ww_print_json(answer);
-    else if (json_array_size(pulls))
-        ww_print_pull_requests(pulls, &text);
-    fputs(ww_buf_text(&text), stdout);
-    ww_buf_free(&text);
+    ww_print_answer(&args->form, answer, ww_print_pull_requests,
+                    json_array_size(pulls) ? pulls : NULL);
     if (ww_json_flag(answer, "more"))
         ww_say("only the newest %d were judged; see --limit", args->limit);
     else if (!json_array_size(pulls))

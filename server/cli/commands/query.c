@@ -76,18 +76,12 @@ static int print_schema(const query_args *args, const ww_strings *words, ww_err 
         return WW_FAIL(err, "--schema takes neither SQL nor --csv");
     ww_db *blank = ww_db_open_in_memory(err);
     json_t *views = blank ? ww_db_describe_views(blank, err) : NULL;
-    ww_buf text = {0};
 
     ww_db_close(blank);
     if (!views)
         return -1;
     json_t *schema = json_pack("{so}", "views", views);
-    if (args->form.json)
-        ww_print_json(schema);
-    else
-        ww_views_print(views, &text);
-    fputs(ww_buf_text(&text), stdout);
-    ww_buf_free(&text);
+    ww_print_answer(&args->form, schema, ww_views_print, views);
     json_decref(schema);
     return WW_EXIT_OK;
 }

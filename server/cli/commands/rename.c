@@ -83,14 +83,8 @@ static int print_answer(const json_t *answer, const ww_rename *rename, const ww_
 {
     json_int_t moved = ww_json_int(answer, "moved");
     const json_t *renames = json_object_get(answer, "renames");
-    ww_buf text = {0};
 
-    if (form->json)
-        ww_print_json(answer);
-    else if (json_array_size(renames))
-        ww_print_renames(renames, &text);
-    fputs(ww_buf_text(&text), stdout);
-    ww_buf_free(&text);
+    ww_print_answer(form, answer, ww_print_renames, json_array_size(renames) ? renames : NULL);
     if (rename)
         ww_say("moved %lld result%s%s", moved, ww_plural((size_t)moved),
                rename->undo ? " back" : "");

@@ -50,19 +50,11 @@ static const char *const action_names[] = {"list", "exclude", "restore", "delete
 static int print_runs(const json_t *runs, action chosen, const runs_args *args)
 {
     static const char *const done[] = {NULL, "excluded", "restored", "deleted"};
+    json_t *answer = json_pack("{sO}", "runs", runs);
     size_t count = json_array_size(runs);
-    ww_buf text = {0};
 
-    if (args->form.json) {
-        json_t *list = json_pack("{sO}", "runs", runs);
-
-        ww_print_json(list);
-        json_decref(list);
-    } else {
-        ww_print_runs(runs, &text);
-        fputs(ww_buf_text(&text), stdout);
-        ww_buf_free(&text);
-    }
+    ww_print_answer(&args->form, answer, ww_print_runs, runs);
+    json_decref(answer);
     if (chosen != LIST)
         ww_say("%s %zu run%s", done[chosen], count, ww_plural(count));
     else if (!count)

@@ -89,7 +89,6 @@ static json_t *edit_server(const settings_args *args, json_t *edit, ww_err *err)
 static int run(const settings_args *args, const ww_strings *words, ww_err *err)
 {
     json_t *edit = NULL;
-    ww_buf text = {0};
 
     if (!words->count && (args->unset || args->scope.benchmark || args->scope.metric))
         return WW_FAIL(err, "name the setting to change; usage: %s", command_line.usage);
@@ -97,12 +96,8 @@ static int run(const settings_args *args, const ww_strings *words, ww_err *err)
         return -1;
     json_t *settings = args->url ? edit_server(args, edit, err) : edit_file(args->db, edit, err);
     int code = settings ? WW_EXIT_OK : -1;
-    if (settings && args->form.json)
-        ww_print_json(settings);
-    else if (settings)
-        ww_print_settings(settings, &text);
-    fputs(ww_buf_text(&text), stdout);
-    ww_buf_free(&text);
+    if (settings)
+        ww_print_answer(&args->form, settings, ww_print_settings, settings);
     json_decref(settings);
     json_decref(edit);
     return code;
