@@ -45,28 +45,28 @@ static int take_run(sqlite3_stmt *row, void *context, ww_err *err)
     reader->history->runs[sqlite3_column_int64(row, 0)] = (ww_stored_run){
         .uid = ww_strdup(ww_column_text(row, 1)),
         .started_at = ww_strdup(ww_column_text(row, 2)),
-        .branch = ww_strdup(ww_column_text(row, 3)),
-        .pull_request = ww_strdup(ww_column_text(row, 4)),
-        .commit = sqlite3_column_int64(row, 5),
-        .parent = sqlite3_column_int64(row, 6),
-        .device = sqlite3_column_int64(row, 7),
-        .card = number_of(reader, row, 8),
-        .labels = number_of(reader, row, 18),
-        .program = number_of(reader, row, 19),
-        .selection = number_of(reader, row, 20),
-        .rerun = sqlite3_column_int(row, 21),
-        .shard = {sqlite3_column_int(row, 9), sqlite3_column_int(row, 10),
-                  ww_strdup(ww_column_text(row, 14)), sqlite3_column_int(row, 15)},
-        .dirty = sqlite3_column_int(row, 11),
-        .excluded = sqlite3_column_int(row, 12),
-        .on_main = sqlite3_column_type(row, 13) != SQLITE_NULL,
-        .jumps = {sqlite3_column_int(row, 13), sqlite3_column_int(row, 22)},
-        .unfinished = sqlite3_column_int(row, 23),
-        .driver = number_of(reader, row, 24),
-        .environment = sqlite3_column_int64(row, 25),
-        .started = sqlite3_column_int64(row, 26),
-        .default_branch = ww_strdup(ww_column_text(row, 16)),
-        .base = sqlite3_column_int64(row, 17),
+        .started = sqlite3_column_int64(row, 3),
+        .branch = ww_strdup(ww_column_text(row, 4)),
+        .pull_request = ww_strdup(ww_column_text(row, 5)),
+        .default_branch = ww_strdup(ww_column_text(row, 6)),
+        .commit = sqlite3_column_int64(row, 7),
+        .parent = sqlite3_column_int64(row, 8),
+        .base = sqlite3_column_int64(row, 9),
+        .device = sqlite3_column_int64(row, 10),
+        .card = number_of(reader, row, 11),
+        .driver = number_of(reader, row, 12),
+        .environment = sqlite3_column_int64(row, 13),
+        .labels = number_of(reader, row, 14),
+        .program = number_of(reader, row, 15),
+        .selection = number_of(reader, row, 16),
+        .rerun = sqlite3_column_int(row, 17),
+        .unfinished = sqlite3_column_int(row, 18),
+        .shard = {sqlite3_column_int(row, 19), sqlite3_column_int(row, 20),
+                  ww_strdup(ww_column_text(row, 21)), sqlite3_column_int(row, 22)},
+        .dirty = sqlite3_column_int(row, 23),
+        .excluded = sqlite3_column_int(row, 24),
+        .on_main = sqlite3_column_type(row, 25) != SQLITE_NULL,
+        .jumps = {sqlite3_column_int(row, 25), sqlite3_column_int(row, 26)},
     };
     return 0;
 }
@@ -84,13 +84,15 @@ static int load_runs(ww_db *db, ww_history *history, ww_err *err)
     run_reader reader = {history, json_object()};
     int rc = ww_sql_each(
         db,
-        "SELECT id, uid, started_at, branch, pull_request, commit_id, parent_id, device_id, card,"
-        " shard_index, shard_count, dirty, id IN (SELECT run_id FROM excluded_run), jumps,"
-        " shard_suite, shard_unfinished, default_branch, base_id, " RUN_LABELS ", program,"
+        "SELECT id, uid, started_at, strftime('%s', started_at), branch, pull_request,"
+        " default_branch, commit_id, parent_id, base_id, device_id, card, driver, environment_id,"
+        " " RUN_LABELS ", program,"
         " iif(id <= (SELECT last_old_run FROM analysis), 'run ' || uid,"
-        "  json_extract(extra, '$.source.selection')), json_extract(extra, '$.source.rerun') IS 1,"
-        " compared, json_extract(extra, '$.source.unfinished') IS 1, driver, environment_id,"
-        " strftime('%s', started_at)"
+        "  json_extract(extra, '$.source.selection')),"
+        " json_extract(extra, '$.source.rerun') IS 1,"
+        " json_extract(extra, '$.source.unfinished') IS 1,"
+        " shard_index, shard_count, shard_suite, shard_unfinished,"
+        " dirty, id IN (SELECT run_id FROM excluded_run), jumps, compared"
         " FROM run LEFT JOIN main_run ON run_id = id",
         NULL, take_run, &reader, err);
 
