@@ -261,6 +261,16 @@ TEST(our_own_csv_reads_back)
     free(rows);
 }
 
+TEST(our_own_csv_refuses_cells_that_are_no_json_objects)
+{
+    assert_refused("device,benchmark,policy,status,mean_ns,environment\nH100,b,p,ok,5,[2]\n",
+                   "'[2]' in the column 'environment' is not a JSON object");
+    assert_refused("device,benchmark,policy,status,mean_ns,policy_params\nH100,b,p,ok,5,{\n",
+                   "'{' in the column 'policy_params' is not a JSON object");
+    assert_reads_as("run_id,benchmark,axes,metric,value,unit,metrics\nr,b,{},m,1,B,'{''m'':2}'\n",
+                    "b|{}|default|m|1.0|B|lower");
+}
+
 TEST(a_run_document_may_leave_its_commit_and_start_to_the_command)
 {
     assert_reads_as("{'format': 'warpwatch-run/1', 'device': {'name': 'H100'},"
@@ -289,6 +299,7 @@ int main(void)
         SANDBOXED(lines_give_a_name_a_value_and_a_unit),
         SANDBOXED(google_benchmarks_csv_reads_like_its_json),
         SANDBOXED(our_own_csv_reads_back),
+        SANDBOXED(our_own_csv_refuses_cells_that_are_no_json_objects),
         SANDBOXED(a_run_document_may_leave_its_commit_and_start_to_the_command),
     };
 

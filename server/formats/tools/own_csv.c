@@ -24,9 +24,17 @@ static const char *text_of(const ww_sheet *sheet, const char *names)
     return text && *text == '\'' && text[1] && strchr("=+-@", text[1]) ? text + 1 : text;
 }
 
-static json_t *json_of(const ww_sheet *sheet, const char *name)
+/* Leaves `object` alone if the cell is empty. */
+static int read_object(const ww_sheet *sheet, const char *name, json_t **object, ww_err *err)
 {
-    return text_of(sheet, name) ? json_loads(text_of(sheet, name), 0, NULL) : NULL;
+    const char *text = text_of(sheet, name);
+
+    if (!text)
+        return 0;
+    *object = json_loads(text, 0, NULL);
+    return json_is_object(*object)
+               ? 0
+               : WW_FAIL(err, "'%.80s' in the column '%s' is not a JSON object", text, name);
 }
 
 static int read_moment(const ww_sheet *sheet, const char *name, char **moment, ww_err *err)
@@ -55,8 +63,8 @@ static int choose_run(ww_sheet *sheet, ww_err *err)
     run->commit.dirty = ww_same_text(text_of(sheet, "dirty"), "1");
     run->device.uuid = ww_strdup(text_of(sheet, "card"));
     run->device.driver = ww_strdup(text_of(sheet, "driver"));
-    run->environment = json_of(sheet, "environment");
-    if (read_moment(sheet, "started_at", &run->started_at, err))
+    if (read_object(sheet, "environment", &run->environment, err) ||
+        read_moment(sheet, "started_at", &run->started_at, err))
         return -1;
     return read_moment(sheet, "commit_time", &run->commit.time, err);
 }
@@ -137,9 +145,7 @@ static int describe_result(const ww_sheet *sheet, ww_result *result, ww_err *err
     result->role = (ww_role)role;
     result->message = ww_strdup(text_of(sheet, "message"));
     result->code_hash = ww_strdup(text_of(sheet, "code_hash"));
-    result->policy_params = json_of(sheet, "policy_params");
-    result->metrics = json_of(sheet, "metrics");
-    return 0;
+    return read_object(sheet, "policy_params", &result->policy_params, err);
 }
 
 static int read_row(ww_sheet *sheet, void *context, ww_err *err)
@@ -165,6 +171,8 @@ static int read_row(ww_sheet *sheet, void *context, ww_err *err)
             sheet, read_choice(sheet, "better", ww_better_names, WW_BETTER_COUNT, err), err);
     if (!is_new && !ww_sheet_text(sheet, "time_ns"))
         return WW_FAIL(err, "it repeats an earlier row of '%.200s'", result->benchmark);
+    if (is_new && read_object(sheet, "metrics", &result->metrics, err))
+        return -1;
     return read_figures(sheet, result, err);
 }
 
