@@ -4,181 +4,20 @@
 #include <string.h>
 
 #include "core/base/alloc.h"
-#include "core/base/utf8.h"
+#include "server/cli/print/columns.h"
 #include "server/cli/print/groups.h"
 #include "server/cli/print/summary.h"
 #include "server/judge/reports/dropped.h"
+#include "server/judge/reports/headline.h"
 #include "server/judge/reports/report.h"
 #include "server/judge/reports/words.h"
 
 enum {
-    SHORT_ID = 8,
-    LONGEST_TEXT = 400, /* bytes; a crash can leave pages of message */
     LISTED_SERIES = 20,
     LISTED_PER_REASON = 5,
     NAMED_BENCHMARKS = 4,
     MOST_REMARKS = 10,
 };
-
-typedef void word_function(const json_t *entry, ww_buf *out);
-
-/* Takes the buffer's text as one line of bounded length. */
-static char *finish_line(ww_buf *text)
-{
-    ww_buf_shorten(text, LONGEST_TEXT);
-    char *line = ww_utf8_printable(ww_buf_text(text));
-    ww_buf_free(text);
-    return line;
-}
-
-static void word_id(const json_t *change, ww_buf *out)
-{
-    ww_buf_printf(out, "%.*s", SHORT_ID, ww_json_member(change, "id"));
-}
-
-static void word_before(const json_t *entry, ww_buf *out)
-{
-    ww_word_quantity(entry, "before", out);
-}
-
-static void word_after(const json_t *entry, ww_buf *out)
-{
-    ww_word_quantity(entry, "after", out);
-}
-
-static void word_margin(const json_t *entry, ww_buf *out)
-{
-    if (json_is_number(json_object_get(entry, "margin")))
-        ww_buf_printf(out, "±%.1f%%", 100 * ww_json_real(entry, "margin"));
-}
-
-static void word_standing(const json_t *change, ww_buf *out)
-{
-    const char *role = ww_json_member(change, "role");
-    const char *fixed = ww_json_member(change, "fixed_commit");
-
-    ww_buf_puts(out, ww_json_member(change, "confidence"));
-    if (!ww_json_is(change, "state", "open"))
-        ww_buf_printf(out, ", %s", ww_json_member(change, "state"));
-    if (fixed) {
-        ww_buf_puts(out, ww_json_is(change, "state", "lapsed") ? " at " : " by ");
-        ww_word_hash(fixed, out);
-    }
-    if (ww_same_text(role, "peer") || ww_same_text(role, "ceiling"))
-        ww_buf_printf(out, ", a %s", role);
-    if (ww_json_flag(change, "flaky"))
-        ww_buf_puts(out, ", flaky");
-}
-
-static void word_triaged_by(const json_t *change, ww_buf *out)
-{
-    if (ww_json_member(change, "triaged_by"))
-        ww_buf_puts(out, ww_json_member(change, "triaged_by"));
-}
-
-/* A table of columns ends with a zeroed row. */
-typedef struct {
-    const char *heading; /* and the key of its text, unless there is a function */
-    word_function *word;
-    ww_alignment alignment;
-    bool may_be_note; /* it is said once above the table if all rows agree */
-} column;
-
-static const column change_columns[] = {
-    {"id", word_id},
-    {"change", ww_word_size, WW_ALIGN_RIGHT},
-    {"margin", word_margin, WW_ALIGN_RIGHT},
-    {"before", word_before, WW_ALIGN_RIGHT},
-    {"after", word_after, WW_ALIGN_RIGHT},
-    {"metric", ww_word_metric},
-    {"benchmark"},
-    {"axes", ww_word_axes},
-    {"policy"},
-    {"device", .may_be_note = true},
-    {"standing", word_standing},
-    {"detail", ww_word_detail, .may_be_note = true},
-    {"note", .may_be_note = true},
-    {"link", .may_be_note = true},
-    {"by", word_triaged_by, .may_be_note = true},
-    {0},
-};
-
-/* Its two times are of two policies in one run, not of one before and after. */
-static const column outpaced_columns[] = {
-    {"id", word_id},
-    {"behind", ww_word_size, WW_ALIGN_RIGHT},
-    {"default", word_after, WW_ALIGN_RIGHT},
-    {"better", word_before, WW_ALIGN_RIGHT},
-    {"metric", ww_word_metric},
-    {"benchmark"},
-    {"axes", ww_word_axes},
-    {"device", .may_be_note = true},
-    {"standing", word_standing},
-    {"detail", ww_word_detail, .may_be_note = true},
-    {"note", .may_be_note = true},
-    {"link", .may_be_note = true},
-    {"by", word_triaged_by, .may_be_note = true},
-    {0},
-};
-
-static const column series_columns[] = {
-    {"change", ww_word_size, WW_ALIGN_RIGHT},
-    {"margin", word_margin, WW_ALIGN_RIGHT},
-    {"before", word_before, WW_ALIGN_RIGHT},
-    {"after", word_after, WW_ALIGN_RIGHT},
-    {"metric", ww_word_metric},
-    {"benchmark"},
-    {"axes", ww_word_axes},
-    {"policy"},
-    {"device", .may_be_note = true},
-    {"reason", .may_be_note = true},
-    {0},
-};
-
-static char *cell_text(const column *of, const json_t *entry)
-{
-    ww_buf text = {0};
-
-    if (of->word)
-        of->word(entry, &text);
-    else if (ww_json_member(entry, of->heading))
-        ww_buf_puts(&text, ww_json_member(entry, of->heading));
-    return finish_line(&text);
-}
-
-/* Makes a note of a column that is the same in every row. */
-static bool becomes_note(const column *of, const ww_entries *rows, ww_section *section)
-{
-    char *first = cell_text(of, rows->at[0]);
-    bool same = of->may_be_note;
-
-    for (size_t row = 1; row < rows->count && same; row++) {
-        char *text = cell_text(of, rows->at[row]);
-
-        same = !strcmp(text, first);
-        free(text);
-    }
-    if (same && *first)
-        *WW_PUSH(&section->notes) = ww_format("%s: %s", of->heading, first);
-    free(first);
-    return same;
-}
-
-static void fill_section(ww_section *section, const column *columns, const ww_entries *rows)
-{
-    const column *shown[WW_COUNT(change_columns)];
-    size_t count = 0;
-
-    for (const column *next = columns; next->heading; next++) {
-        if (!becomes_note(next, rows, section)) {
-            ww_table_column(&section->table, next->heading, next->alignment);
-            shown[count++] = next;
-        }
-    }
-    for (size_t row = 0; row < rows->count; row++)
-        for (size_t i = 0; i < count; i++)
-            *WW_PUSH(&section->table.cells) = cell_text(shown[i], rows->at[row]);
-}
 
 static char *group_title(const json_t *change)
 {
@@ -194,7 +33,7 @@ static char *group_title(const json_t *change)
         ww_buf_printf(&title, ", cause: %s", ww_json_member(change, "cause"));
     if (subject)
         ww_buf_printf(&title, " — %s", subject);
-    return finish_line(&title);
+    return ww_finish_line(&title);
 }
 
 static char *title_without_commit(const json_t *change)
@@ -223,9 +62,7 @@ static void add_changes(ww_layout *layout, const json_t *report)
 
         section->title = has_commits && !lies_within_a_commit(worst) ? group_title(worst)
                                                                      : title_without_commit(worst);
-        fill_section(section,
-                     ww_json_is(worst, "kind", "outpaced") ? outpaced_columns : change_columns,
-                     &groups.at[i]);
+        ww_tabulate_changes(section, &groups.at[i]);
     }
     ww_groups_free(&groups);
 }
@@ -249,7 +86,7 @@ static void add_series(ww_layout *layout, const char *title, const json_t *list,
             ww_format("%s (%d of %zu; --json lists all)", title, LISTED_SERIES, rows.count);
         rows.count = LISTED_SERIES;
     }
-    fill_section(section, series_columns, &rows);
+    ww_tabulate_series(section, &rows);
     free(rows.at);
 }
 
@@ -270,7 +107,7 @@ static char *remark_on(const char *fate, const json_t *list, const char *reason)
         ww_buf_printf(&text, "%s%s", i ? ", " : "", names.at[i]);
     ww_buf_printf(&text, " — %s", reason);
     ww_strings_free(&names);
-    return finish_line(&text);
+    return ww_finish_line(&text);
 }
 
 /* {reason: [series]} */
@@ -368,7 +205,7 @@ static void add_instructions(ww_layout *layout, const json_t *report)
     json_array_foreach (json_object_get(report, "instructions"), i, entry) {
         ww_buf_printf(&text, "%s: %s", ww_json_member(entry, "kernel"),
                       ww_json_member(entry, "summary"));
-        *WW_PUSH(&layout->remarks) = finish_line(&text);
+        *WW_PUSH(&layout->remarks) = ww_finish_line(&text);
     }
 }
 
@@ -380,7 +217,7 @@ static void add_dropped(ww_layout *layout, const json_t *report)
     if (!sentence)
         return;
     ww_buf_printf(&text, "%s.", sentence);
-    *WW_PUSH(&layout->remarks) = finish_line(&text);
+    *WW_PUSH(&layout->remarks) = ww_finish_line(&text);
     free(sentence);
 }
 
@@ -407,7 +244,7 @@ static void add_doubts(ww_layout *layout, const json_t *report)
     }
     if (count > LISTED_PER_REASON)
         ww_buf_printf(&text, "; and %zu more, which --json lists", count - LISTED_PER_REASON);
-    *WW_PUSH(&layout->remarks) = finish_line(&text);
+    *WW_PUSH(&layout->remarks) = ww_finish_line(&text);
 }
 
 static void add_advice(ww_layout *layout, const char *title, const json_t *lines)
@@ -418,13 +255,11 @@ static void add_advice(ww_layout *layout, const char *title, const json_t *lines
 
     advice->title = title;
     for (size_t i = 0; i < WW_MIN(json_array_size(lines), MOST_REMARKS); i++) {
+        const char *text = json_string_value(json_array_get(lines, i));
         ww_buf line = {0};
 
-        ww_buf_printf(&line, "%s",
-                      json_is_string(json_array_get(lines, i))
-                          ? json_string_value(json_array_get(lines, i))
-                          : "");
-        *WW_PUSH(&advice->lines) = finish_line(&line);
+        ww_buf_puts(&line, text ? text : "");
+        *WW_PUSH(&advice->lines) = ww_finish_line(&line);
     }
     if (json_array_size(lines) > MOST_REMARKS)
         *WW_PUSH(&advice->lines) =
@@ -461,9 +296,9 @@ static ww_layout lay_out_verdict(const json_t *report, bool complete)
         add_series(&layout, "Within the noise or the floor", json_object_get(report, "series"),
                    "same", true);
     ww_word_subject(report, &text);
-    layout.subject = finish_line(&text);
+    layout.subject = ww_finish_line(&text);
     ww_word_outcome(report, &text);
-    layout.outcome = finish_line(&text);
+    layout.outcome = ww_finish_line(&text);
     return layout;
 }
 
@@ -481,12 +316,12 @@ ww_layout ww_lay_out(const json_t *report, bool complete)
         return layout;
     for (size_t i = 0; i < WW_MIN(count, LISTED_SERIES); i++) {
         ww_buf_printf(&text, "Problem: %s.", json_string_value(json_array_get(problems, i)));
-        *WW_PUSH(&layout.remarks) = finish_line(&text);
+        *WW_PUSH(&layout.remarks) = ww_finish_line(&text);
     }
     ww_buf_printf(&text, "The job failed with %zu problem%s. %s", count, ww_plural(count),
                   layout.outcome ? layout.outcome : "There is no verdict.");
     free(layout.outcome);
-    layout.outcome = finish_line(&text);
+    layout.outcome = ww_finish_line(&text);
     return layout;
 }
 

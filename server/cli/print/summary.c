@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "core/base/alloc.h"
-#include "core/base/utf8.h"
+#include "server/cli/print/columns.h"
 #include "server/judge/reports/words.h"
 
 #define LEAST_LISTED 0.01 /* of a benchmark's mean, where there are more than a page holds */
@@ -13,26 +13,14 @@ enum {
     LISTED_BENCHMARKS = 20,
     NAMED_BENCHMARKS = 8,
     LONGEST_SUBJECT = 60,
-    LONGEST_LINE = 400,
 };
 
-typedef void word_function(const json_t *entry, ww_buf *out);
-
-/* Takes the buffer's text as one line of bounded length. */
-static char *finish(ww_buf *text)
-{
-    ww_buf_shorten(text, LONGEST_LINE);
-    char *line = ww_utf8_printable(ww_buf_text(text));
-    ww_buf_free(text);
-    return line;
-}
-
-static void add_worded(ww_table *table, word_function *word, const json_t *entry)
+static void add_worded(ww_table *table, ww_word_function *word, const json_t *entry)
 {
     ww_buf text = {0};
 
     word(entry, &text);
-    *WW_PUSH(&table->cells) = finish(&text);
+    *WW_PUSH(&table->cells) = ww_finish_line(&text);
 }
 
 /* A heading that begins with ">" is that of a column of numbers. */
@@ -90,7 +78,7 @@ static void add_benchmarks(const json_t *benchmarks, ww_layout *layout)
 
     if (device) {
         ww_buf_printf(&note, "device: %s", device);
-        *WW_PUSH(&section->notes) = finish(&note);
+        *WW_PUSH(&section->notes) = ww_finish_line(&note);
     }
     if (listed < count)
         *WW_PUSH(&section->notes) =
@@ -176,7 +164,7 @@ static void add_names(const char *what, const json_t *names, ww_layout *layout)
     if (count > NAMED_BENCHMARKS)
         ww_buf_printf(&text, " and %zu more", count - NAMED_BENCHMARKS);
     ww_buf_puts(&text, ".");
-    *WW_PUSH(&layout->remarks) = finish(&text);
+    *WW_PUSH(&layout->remarks) = ww_finish_line(&text);
 }
 
 static void word_end(const json_t *end, ww_buf *out)
@@ -233,6 +221,6 @@ void ww_lay_out_summary(const json_t *report, ww_layout *layout)
     ww_buf_puts(&text, " to ");
     word_end(json_object_get(report, "to"), &text);
     ww_buf_puts(&text, ".");
-    layout->subject = finish(&text);
+    layout->subject = ww_finish_line(&text);
     layout->outcome = word_outcome(benchmarks);
 }

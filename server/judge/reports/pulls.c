@@ -1,7 +1,7 @@
 #include "server/judge/reports/pulls.h"
 
+#include "server/judge/reports/headline.h"
 #include "server/judge/reports/report.h"
-#include "server/judge/reports/words.h"
 
 static json_t *describe_verdict(const json_t *report)
 {

@@ -4,6 +4,9 @@
 
 #include "core/base/json.h"
 
+/* Appends a phrase about a series or a change. */
+typedef void ww_word_function(const json_t *entry, ww_buf *out);
+
 /* The first digits of a hash; any other name stays whole. */
 void ww_word_hash(const char *sha, ww_buf *out);
 
@@ -31,19 +34,7 @@ void ww_word_detail(const json_t *change, ww_buf *out);
 /* "9f2c1ab0 (or another of the 12 commits after 77ab0123)" */
 void ww_word_range(const json_t *change, ww_buf *out);
 
-/* What a report judged, and against what. */
-void ww_word_subject(const json_t *report, ww_buf *out);
-
-/* The outcome, and how many series met which fate. */
-void ww_word_outcome(const json_t *report, ww_buf *out);
-
 /* Whether a change in a report was raised by an earlier commit. */
 bool ww_is_older_change(const json_t *change);
-
-/* Whether the report is of two files, between which lies no known range of commits. */
-bool ww_compares_files(const json_t *report);
-
-/* Likewise of two commands, by `ab`. */
-bool ww_compares_commands(const json_t *report);
 
 #endif
