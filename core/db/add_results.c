@@ -29,8 +29,8 @@ typedef struct {
 
 /* The name that the results of the benchmark ?1 go under, when the program ?2 measures them. */
 #define SHOWN_NAME                                                                                 \
-    "coalesce((SELECT benchmark FROM program_benchmark WHERE plain_name = ?1 AND program = ?2), "  \
-    "?1)"
+    "coalesce((SELECT benchmark FROM program_benchmark WHERE plain_name = ?1 AND program = ?2),"   \
+    " ?1)"
 
 static int insert_state(ww_db *db, const char *program, const ww_result *result, const char *axes,
                         int64_t *id, ww_err *err)
@@ -148,8 +148,8 @@ static int insert_row(ww_db *db, const run_rows *rows, size_t position, int64_t 
     int rc = ww_sql_run(
         db,
         "INSERT INTO result (series_id, run_id, status, message, role, policy_params_id, code_hash,"
-        " sm_clock_mhz, sample_count, mean, median, min, stddev, q1, q3, level, spread, "
-        "round_error,"
+        " sm_clock_mhz, sample_count, mean, median, min, stddev, q1, q3, level, spread,"
+        " round_error,"
         " position, bytes, items, stop_reason, throttled_samples, extra, metrics, kernel_list_id)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
         " ?, ?, ?, ?, ?, ?, ?, ?)",

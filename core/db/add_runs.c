@@ -147,8 +147,8 @@ static int is_same_run(ww_db *db, int64_t stored, const ww_run *run, const ww_ru
         has_samples |= run->results.at[i].samples_ns.count > 0;
     int rc = ww_sql_bool(
         db,
-        "SELECT outline_hash = ?1 AND NOT (?2 AND EXISTS (SELECT 1 FROM sample_set WHERE run_id = "
-        "?3))"
+        "SELECT outline_hash = ?1"
+        " AND NOT (?2 AND EXISTS (SELECT 1 FROM sample_set WHERE run_id = ?3))"
         " FROM run WHERE id = ?3",
         WW_ARGS(ww_arg_text(hashes->outline), ww_arg_int(has_samples), ww_arg_int(stored)), same,
         err);

@@ -105,8 +105,8 @@ int ww_db_save_checkpoint(ww_db *db, int64_t series, const ww_checkpoint *checkp
         return ww_sql_run(db, "DELETE FROM checkpoint WHERE series_id = ?",
                           WW_ARGS(ww_arg_int(series)), err);
     return ww_sql_run(db,
-                      "REPLACE INTO checkpoint (series_id, start_id, boundary_id, settled_id) "
-                      "VALUES (?, ?, ?, ?)",
+                      "REPLACE INTO checkpoint (series_id, start_id, boundary_id, settled_id)"
+                      " VALUES (?, ?, ?, ?)",
                       WW_ARGS(ww_arg_int(series), ww_arg_int(checkpoint->start),
                               ww_arg_int(checkpoint->boundary), ww_arg_int(checkpoint->settled)),
                       err);

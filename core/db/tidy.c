@@ -7,8 +7,6 @@
 #include "core/db/sql_json.h"
 
 #define LISTED "(SELECT value FROM json_each(?1))"
-#define RESULT_OF(run)                                                                             \
-    "(SELECT run_id FROM result WHERE series_id = change.series_id AND run_id = " run ")"
 
 /* A missing series is a change of the result before it, which may have gone elsewhere. */
 #define LOST_GAPS                                                                                  \
@@ -18,10 +16,9 @@
 static const char *const tidy_steps[] = {
     "UPDATE change SET rival_id = NULL WHERE rival_id IN " LISTED,
 
-    "UPDATE change SET previous_run_id = " RESULT_OF(
-        "previous_run_id") ", rival_id = NULL"
-                           " WHERE series_id IN " LISTED,
-
+    "UPDATE change SET previous_run_id = (SELECT run_id FROM result"
+    " WHERE series_id = change.series_id AND run_id = previous_run_id), rival_id = NULL"
+    " WHERE series_id IN " LISTED,
     "DELETE FROM triage WHERE change_id IN " LOST_GAPS,
     "DELETE FROM announced_change WHERE change_id IN " LOST_GAPS,
     "DELETE FROM change WHERE id IN " LOST_GAPS,

@@ -147,8 +147,8 @@ json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *er
         " confidence, state, fixed_commit, tail AS 'tail:bool', flaky AS 'flaky:bool',"
         " note, link, triaged_by, metric, unit, before, after,"
         " worse AS 'worse:bool' FROM changes"
-        " WHERE %s AND %s AND (?2 IS NULL OR iif(?2 IN (SELECT sha FROM git_commit), commit_sha = "
-        "?2,"
+        " WHERE %s AND %s"
+        " AND (?2 IS NULL OR iif(?2 IN (SELECT sha FROM git_commit), commit_sha = ?2,"
         "  instr(commit_sha, ?2) = 1))"
         " AND (?4 IS NULL OR instr(lower(device), lower(?4)))"
         " AND policy = coalesce(?5, policy) AND kind = coalesce(?6, kind)"
@@ -156,8 +156,8 @@ json_t *ww_db_list_changes(ww_db *db, const ww_change_filter *filter, ww_err *er
         " AND confidence = coalesce(?9, confidence) AND %s"
         " AND device = coalesce(?13, device) AND benchmark = coalesce(?14, benchmark)"
         " AND axes = coalesce(?15, axes) AND (?16 IS NULL OR metric = ?16 OR metric GLOB ?16)"
-        " AND (?17 = 0 OR main_position <= (SELECT position FROM main_commit WHERE commit_id = "
-        "?17))"
+        " AND (?17 = 0 OR main_position <="
+        " (SELECT position FROM main_commit WHERE commit_id = ?17))"
         " ORDER BY main_position DESC, device, benchmark, axes, policy, metric, kind"
         " LIMIT coalesce(?11, -1) OFFSET ?12",
         filter->id ? "id >= ?1 AND id < ?1 || 'g'" : "TRUE",

@@ -17,12 +17,12 @@ static json_t *list_triage(ww_db *db, int64_t run, ww_err *err)
     return ww_sql_objects(
         db,
         "SELECT change.id, plain_name AS benchmark, axes AS 'axes:json', policy, metric, kind,"
-        " worse AS 'worse:bool', tail AS 'tail:bool', (SELECT uid FROM run WHERE id = "
-        "previous_run_id) AS previous_run,"
+        " worse AS 'worse:bool', tail AS 'tail:bool',"
+        " (SELECT uid FROM run WHERE id = previous_run_id) AS previous_run,"
         " triage.state, note, link, triaged_at, triaged_by, seen_before, seen_after FROM change"
         " CROSS JOIN triage ON change_id = change.id CROSS JOIN series ON series.id = series_id"
-        " CROSS JOIN state ON state.id = state_id WHERE run_id = ? AND NOT accepted ORDER BY "
-        "change.id",
+        " CROSS JOIN state ON state.id = state_id WHERE run_id = ? AND NOT accepted"
+        " ORDER BY change.id",
         WW_ARGS(ww_arg_int(run)), err);
 }
 
@@ -133,8 +133,8 @@ static int check_triage(const json_t *entry, ww_err *err)
     "  WHERE run.id = ?1 AND policy = json_extract(?2, '$.policy')"                                \
     "  AND metric = json_extract(?2, '$.metric')) AS series_id),"                                  \
     " known AS (SELECT change.id FROM entry JOIN change ON change.id = entry.id OR run_id = ?1"    \
-    "  AND (change.series_id, change.kind, change.worse) = (entry.series_id, entry.kind, "         \
-    "entry.worse)) "
+    "  AND (change.series_id, change.kind, change.worse) = (entry.series_id, entry.kind,"          \
+    " entry.worse)) "
 
 /* The change is stored as withdrawn. When the analysis finds it, it takes up that id and triage, as
  * for any change that vanishes and returns. An entry whose series was not exported adds nothing. */
@@ -142,14 +142,14 @@ static const char add_change[] = WITH_ENTRY
     "INSERT INTO change (id, series_id, kind, worse, tail, confirmed, gradual, previous_run_id,"
     " run_id, new_card, cause, policy_diff, environment_diff, withdrawn)"
     " SELECT id, series_id, kind, worse, json_extract(?2, '$.tail') IS TRUE, 0, 0,"
-    " (SELECT id FROM run WHERE uid = json_extract(?2, '$.previous_run')), ?1, 0, 'unknown', '{}', "
-    "'{}', 1"
+    " (SELECT id FROM run WHERE uid = json_extract(?2, '$.previous_run')), ?1, 0, 'unknown', '{}',"
+    " '{}', 1"
     " FROM entry WHERE series_id NOT NULL AND NOT EXISTS (SELECT 1 FROM known)";
 
 /* A person's triage stays, but a commit message's gives way. */
 static const char add_triage[] = WITH_ENTRY
-    "REPLACE INTO triage (change_id, state, triaged_at, note, link, triaged_by, seen_before, "
-    "seen_after)"
+    "REPLACE INTO triage (change_id, state, triaged_at, note, link, triaged_by, seen_before,"
+    " seen_after)"
     " SELECT id, json_extract(?2, '$.state'), json_extract(?2, '$.triaged_at'), ?3, ?4, ?5, ?6, ?7"
     " FROM known WHERE id NOT IN (SELECT change_id FROM triage WHERE NOT accepted)";
 

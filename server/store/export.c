@@ -18,6 +18,7 @@ const char *const ww_run_detail_names[WW_RUN_DETAIL_COUNT] = {"samples", "summar
     " AND (?4 IS NULL OR NOT EXISTS (SELECT key, value FROM json_each(?4)"                         \
     "  EXCEPT SELECT key, value FROM json_each(axes)))"                                            \
     " AND " WW_SQL_BENCHMARK_MATCHES("coalesce(?2, benchmark)")
+#define FILTERED_IN_LIST FILTERED("IN (SELECT value FROM json_each(?1))")
 #define FILTER_ARGS(filter)                                                                        \
     ww_arg_text((filter)->benchmark), ww_arg_text((filter)->policy), ww_arg_text((filter)->axes)
 
@@ -136,13 +137,13 @@ static int load_results(ww_db *db, int64_t id, const ww_result_filter *filter, w
     return ww_sql_each(
         db,
         "SELECT coalesce(json_extract(renamed_from, '$.benchmark'), plain_name),"
-        " coalesce(json_extract(renamed_from, '$.axes'), axes), iif(renamed_from IS NULL, "
-        "axis_order, '[]'), policy,"
+        " coalesce(json_extract(renamed_from, '$.axes'), axes),"
+        " iif(renamed_from IS NULL, axis_order, '[]'), policy,"
         " (SELECT json FROM policy_params WHERE id = policy_params_id), role, code_hash,"
         " (SELECT json FROM kernel_list WHERE id = kernel_list_id), status,"
         " message, bytes, items, coalesce(sm_clock_mhz, 0), stop_reason, throttled_samples, extra,"
-        " metrics, metric = 'time', sample_count, mean, median, min, stddev, q1, q3, level, "
-        "round_error,"
+        " metrics, metric = 'time', sample_count, mean, median, min, stddev, q1, q3, level,"
+        " round_error,"
         " (SELECT rounds FROM sample_set WHERE ?5 AND run_id = ?1 AND position = result.position)"
         " FROM result" FILTERED("= ?1") " ORDER BY position",
         WW_ARGS(ww_arg_int(id), FILTER_ARGS(filter), ww_arg_int(detail == WW_WITH_SAMPLES)),
@@ -242,8 +243,8 @@ int ww_db_axis_names(ww_db *db, const ww_ids *runs, const ww_result_filter *filt
     char *list = ww_sql_id_list(runs);
     int rc =
         ww_sql_texts(db,
-                     "SELECT DISTINCT key FROM (SELECT DISTINCT axes FROM result" FILTERED(
-                         "IN (SELECT value FROM json_each(?1))") "), json_each(axes) ORDER BY 1",
+                     "SELECT DISTINCT key FROM (SELECT DISTINCT axes FROM result" FILTERED_IN_LIST
+                     "), json_each(axes) ORDER BY 1",
                      WW_ARGS(ww_arg_text(list), FILTER_ARGS(filter)), names, err);
 
     free(list);

@@ -52,14 +52,14 @@ json_t *ww_db_list_pull_requests(ww_db *db, const char *name, ww_page page, ww_e
 {
     json_t *pulls = ww_sql_objects(
         db,
-        "SELECT pull_request, branch, sha AS 'commit', commit_subject AS subject, started_at, "
-        "run_count"
+        "SELECT pull_request, branch, sha AS 'commit', commit_subject AS subject, started_at,"
+        " run_count"
         " FROM (SELECT max(id) AS last, count(*) AS run_count FROM run"
-        "  WHERE pull_request = coalesce(?1, pull_request) AND id NOT IN (SELECT run_id FROM "
-        "excluded_run)"
+        "  WHERE pull_request = coalesce(?1, pull_request) AND id NOT IN"
+        " (SELECT run_id FROM excluded_run)"
         "  GROUP BY pull_request ORDER BY last DESC LIMIT ?2 OFFSET ?3)"
-        " CROSS JOIN run ON run.id = last CROSS JOIN git_commit ON git_commit.id = commit_id ORDER "
-        "BY last DESC",
+        " CROSS JOIN run ON run.id = last CROSS JOIN git_commit ON git_commit.id = commit_id"
+        " ORDER BY last DESC",
         WW_ARGS(ww_arg_text(name), ww_arg_int(page.limit + 1), ww_arg_int(page.offset)), err);
 
     return ww_page_of("pull_requests", pulls, page);

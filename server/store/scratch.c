@@ -79,8 +79,8 @@ static int copy_history(ww_db *scratch, ww_err *err)
         " name, name, columns, columns, name)"
         " FROM (SELECT t.name, group_concat(c.name) AS columns FROM sqlite_schema AS t,"
         "  pragma_table_info(t.name) AS c WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%'"
-        "  AND t.name NOT IN ('result', 'kernel_list', 'machine_code', 'sample_set') GROUP BY "
-        "t.name)",
+        "  AND t.name NOT IN ('result', 'kernel_list', 'machine_code', 'sample_set')"
+        " GROUP BY t.name)",
         NULL, add_statement, &script, err);
 
     if (!rc)

@@ -103,8 +103,8 @@ json_t *ww_db_list_setting_edits(ww_db *db, ww_err *err)
 {
     return ww_sql_objects(
         db,
-        "SELECT replace(name, '_', '-') AS name, value, NULL AS benchmark, NULL AS metric FROM "
-        "setting"
+        "SELECT replace(name, '_', '-') AS name, value, NULL AS benchmark, NULL AS metric"
+        " FROM setting"
         " UNION ALL SELECT 'floor', fraction, pattern, metric_pattern FROM floor"
         " UNION ALL SELECT 'better', better, pattern, metric_pattern FROM metric_direction"
         " ORDER BY 1, 3, 4",

@@ -16,8 +16,8 @@ json_t *ww_db_describe_settings(ww_db *db, ww_err *err)
         " (SELECT json_group_array(json_object('pattern', pattern, 'metric', metric_pattern,"
         "  'better', better)) FROM metric_direction) AS 'directions:json'"
         " FROM (SELECT * FROM (SELECT pattern, metric_pattern, fraction FROM floor"
-        "  UNION ALL SELECT ?1, ?1, ?2 WHERE (?1, ?1) NOT IN (SELECT pattern, metric_pattern FROM "
-        "floor))"
+        "  UNION ALL SELECT ?1, ?1, ?2 WHERE (?1, ?1) NOT IN"
+        " (SELECT pattern, metric_pattern FROM floor))"
         "  ORDER BY metric_pattern <> ?1, metric_pattern, length(pattern), pattern)",
         WW_ARGS(ww_arg_text(WW_EVERY_BENCHMARK), ww_arg_real(WW_DEFAULT_FLOOR)), err);
 }

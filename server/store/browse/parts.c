@@ -48,8 +48,8 @@ json_t *ww_choose_metric(ww_db *db, const ww_state_key *key, bool any_state, ww_
         db,
         "SELECT * FROM (SELECT metric, unit, better FROM device CROSS JOIN state"
         "  CROSS JOIN series ON device_id = device.id AND state_id = state.id"
-        "  WHERE name = ?1 AND benchmark = ?2 AND axes BETWEEN coalesce(?3, '') AND coalesce(?3, "
-        "'}')"
+        "  WHERE name = ?1 AND benchmark = ?2 AND axes BETWEEN coalesce(?3, '')"
+        " AND coalesce(?3, '}')"
         "  ORDER BY metric IS NOT ?4, NOT EXISTS (SELECT 1 FROM result WHERE series_id = series.id"
         "   AND status = 'ok'), metric <> 'time', better = 'none', series.id LIMIT 1)"
         " UNION ALL SELECT 'time', 'ns', 'lower' LIMIT 1",

@@ -11,8 +11,8 @@ enum {
     " device.name = ?1 AND NOT EXISTS (SELECT 1 FROM excluded_run WHERE run_id = run.id)"          \
     " AND EXISTS (SELECT 1 FROM state"                                                             \
     "  CROSS JOIN series ON series.device_id = device.id AND state_id = state.id"                  \
-    "  CROSS JOIN result ON series_id = series.id AND result.run_id = run.id WHERE benchmark = "   \
-    "?2)"
+    "  CROSS JOIN result ON series_id = series.id AND result.run_id = run.id"                      \
+    " WHERE benchmark = ?2)"
 
 #define RUNS_OF_DEVICE " device CROSS JOIN run ON run.device_id = device.id"
 
@@ -54,17 +54,19 @@ static int find_run(ww_db *db, const ww_state_key *key, int64_t commit, int64_t 
     "  WHERE series.device_id = run.device_id AND state_id = state.id)"                            \
     " ORDER BY position DESC, run.started_at DESC"
 
+#define RESULTS_OF_GIVEN_STATE RESULTS_OF_STATE("?2")
+
 static int add_results(ww_db *db, int64_t run, const json_t *metric, json_t *state,
                        json_t *policy_params, ww_err *err)
 {
     json_t *results = ww_sql_objects(
         db,
         "SELECT policy, role, status, message," WW_SQL_VALUE_COLUMNS ", bytes,"
-        " CAST(policy_params_id AS TEXT) AS params FROM (SELECT policy, metric, unit, better, "
-        "result.*,"
-        "  max(run.started_at)" RESULTS_OF_STATE(
-            "?2") " AND metric = ?4 GROUP BY series.id) AS result"
-                  " ORDER BY series_id LIMIT ?3",
+        " CAST(policy_params_id AS TEXT) AS params FROM"
+        " (SELECT policy, metric, unit, better, result.*,"
+        "  max(run.started_at)" RESULTS_OF_GIVEN_STATE
+        " AND metric = ?4 GROUP BY series.id) AS result"
+        " ORDER BY series_id LIMIT ?3",
         WW_ARGS(ww_arg_int(run), ww_arg_int(ww_take_id(state, "id")), ww_arg_int(MOST_POLICIES),
                 ww_arg_text(ww_json_member(metric, "metric"))),
         err);

@@ -265,8 +265,8 @@ static json_t *list_changes(const chart_parts *chart, ww_err *err)
         " better_policy, confidence, state, changes.metric"
         " FROM series CROSS JOIN changes ON series_id = series.id"
         " WHERE device_id = ?1 AND state_id = ?2 AND main_position BETWEEN ?3 AND ?4"
-        " AND series.metric = ?5 ORDER BY main_position DESC, changes.policy <> 'default', "
-        "changes.policy, kind DESC",
+        " AND series.metric = ?5"
+        " ORDER BY main_position DESC, changes.policy <> 'default', changes.policy, kind DESC",
         WW_ARGS(STATE_ARGS(chart), ww_arg_int(chart->first), ww_arg_int(chart->last),
                 ww_arg_text(ww_json_member(chart->metric, "metric"))),
         err);
