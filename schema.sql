@@ -255,7 +255,7 @@ CREATE TABLE triage (
     triaged_by TEXT -- the name of the token that it was last changed with, or that commit
 ) STRICT;
 
--- A regression that the webhook has dealt with: it was in a message, joined a group that had been,
+-- A regression that the webhook has handled: it was in a message, joined a group that had been,
 -- or was too old to be news.
 CREATE TABLE announced_change (
     change_id TEXT PRIMARY KEY REFERENCES change(id)

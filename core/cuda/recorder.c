@@ -250,7 +250,7 @@ json_t *ww_recorder_stop(void)
     return ww_unless_failed(recorded, !count || count > WW_MAX_LAUNCHES);
 }
 
-/* What has been returned keeps its key, with null. */
+/* Code that has been returned once is replaced by null, so that it is not recorded again. */
 json_t *ww_recorder_take_code(void)
 {
     json_t *taken = json_object(), *code;

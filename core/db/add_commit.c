@@ -152,7 +152,7 @@ static int set_parent(ww_db *db, const commit_row *child, const commit_row *pare
                       WW_ARGS(ww_arg_int(parent->id), ww_arg_int(child->id)), err);
 }
 
-/* Where runs disagree the smaller value wins, for the same reason. */
+/* Where runs disagree the smaller value wins, so that the order of the runs does not matter. */
 static int set_facts(ww_db *db, int64_t id, const ww_commit *commit, ww_err *err)
 {
     return ww_sql_run(

@@ -133,7 +133,7 @@ static bool names_several_commits(const ww_runs *runs)
     return false;
 }
 
-/* The user's word overrides the one commit that a file names, but not a whole history. */
+/* --commit or the manifest overrides the one commit that a file names, but not a whole history. */
 static int decide_on_named(ww_provenance *provenance, const ww_manifest_row *row,
                            const ww_runs *runs, bool *keep, ww_err *err)
 {

@@ -32,10 +32,10 @@ static void drop_empty_members(json_t *object)
     json_t *value;
     void *next;
 
-    json_object_foreach_safe(object, next, key,
-                             value) if (json_is_null(value) || json_is_false(value) ||
-                                        (json_is_array(value) && !json_array_size(value)))
-        json_object_del(object, key);
+    json_object_foreach_safe (object, next, key, value)
+        if (json_is_null(value) || json_is_false(value) ||
+            (json_is_array(value) && !json_array_size(value)))
+            json_object_del(object, key);
 }
 
 int ww_db_load_decisions(ww_db *db, int64_t run, json_t **decisions, ww_err *err)

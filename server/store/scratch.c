@@ -6,7 +6,7 @@
 #include "server/store/overlay.h"
 
 enum {
-    STEPS_BETWEEN_LOOKS = 2000
+    STEPS_BETWEEN_CHECKS = 2000
 };
 
 typedef struct {
@@ -50,7 +50,7 @@ static int work_within(ww_db *scratch, const ww_scratch_limits *limits, ww_scrat
 {
     meter used = {scratch->sqlite, limits, cpu_seconds(), bytes_used(scratch->sqlite)};
 
-    sqlite3_progress_handler(scratch->sqlite, STEPS_BETWEEN_LOOKS, is_past_limit, &used);
+    sqlite3_progress_handler(scratch->sqlite, STEPS_BETWEEN_CHECKS, is_past_limit, &used);
     int rc = work(scratch, context, err);
     sqlite3_progress_handler(scratch->sqlite, 0, NULL, NULL);
     if (used.out_of_memory)

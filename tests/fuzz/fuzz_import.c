@@ -135,7 +135,7 @@ static void change_a_value(json_t *tree, ww_random *random)
 }
 
 /* Most changes to the bytes end at the JSON parser, so half of them are made to the values. */
-size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)
 {
     json_t *tree = seed % 2 ? json_loadb((const char *)data, size, 0, NULL) : NULL;
     ww_buf text = {0};
@@ -144,10 +144,10 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
         change_a_value(tree, &(ww_random){seed});
         ww_json_print(tree, JSON_COMPACT, &text);
     }
-    bool fits = text.size && text.size <= room;
+    bool fits = text.size && text.size <= max_size;
     if (fits)
         memcpy(data, text.data, text.size);
-    size = fits ? text.size : LLVMFuzzerMutate(data, size, room);
+    size = fits ? text.size : LLVMFuzzerMutate(data, size, max_size);
     ww_buf_free(&text);
     json_decref(tree);
     return size;

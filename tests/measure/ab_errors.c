@@ -45,7 +45,7 @@ static const ww_command_line command_line = {
     options};
 
 enum {
-    TURNS = WW_AB_SIDES * WW_AB_MAX_ROUNDS_AGAINST
+    RUNS = WW_AB_SIDES * WW_AB_MAX_ROUNDS_AGAINST
 };
 
 /* One series in a comparison. */
@@ -63,19 +63,19 @@ typedef struct {
     timings *drawn;
 } experiment;
 
-static ww_point draw_point(experiment *job, size_t series, int turn)
+static ww_point draw_point(experiment *job, size_t series, int run)
 {
     const arguments *args = job->args;
 
     if (job->run_count) {
-        const ww_level *level = &job->recorded[job->order[turn] * job->series + series];
+        const ww_level *level = &job->recorded[job->order[run] * job->series + series];
 
         return (ww_point){0, log(level->value), level->spread, level->round_error};
     }
     double level = (args->heavy ? heavy_noise : normal_noise)(&job->random) * args->noise / 100;
     if (args->heavy && !ww_random_below(&job->random, 30))
         level += log1p(0.3 * ww_random_fraction(&job->random));
-    return (ww_point){0, level + turn * args->drift / 100, args->noise / 100, NAN};
+    return (ww_point){0, level + run * args->drift / 100, args->noise / 100, NAN};
 }
 
 static void order_runs(experiment *job)
@@ -98,11 +98,11 @@ static size_t draw(experiment *job, double slowdown)
     order_runs(job);
     for (size_t series = 0; series < job->series; series++) {
         job->drawn[series].rounds = 0;
-        for (int turn = 0; turn < TURNS; turn++) {
-            int side = ww_ab_side_at(turn / 2, turn % 2);
-            ww_point *point = &job->drawn[series].sides[side][turn / 2];
+        for (int run = 0; run < RUNS; run++) {
+            int side = ww_ab_side_at(run / 2, run % 2);
+            ww_point *point = &job->drawn[series].sides[side][run / 2];
 
-            *point = draw_point(job, series, turn);
+            *point = draw_point(job, series, run);
             point->commit = (size_t)side;
             point->level += series == slowed && side == WW_AB_NEW ? log1p(slowdown) : 0;
         }
@@ -152,7 +152,7 @@ static void play(experiment *job)
 
 static bool fails_compare(const experiment *job, size_t series, int rounds)
 {
-    ww_point points[TURNS];
+    ww_point points[RUNS];
 
     for (int i = 0; i < WW_AB_SIDES * rounds; i++)
         points[i] = job->drawn[series].sides[i / rounds][i % rounds];
@@ -188,7 +188,7 @@ static void count_failures(experiment *job, double slowdown)
 }
 
 /* Half of the steps have the change. */
-static void count_wrong_turns(experiment *job, double expected)
+static void count_wrong_answers(experiment *job, double expected)
 {
     double trials = job->args->trials, rounds_taken = 0, wrong = 0, skipped = 0;
 
@@ -210,7 +210,7 @@ static void count_wrong_turns(experiment *job, double expected)
 
 static int take_levels(experiment *job, const ww_runs *runs, ww_err *err)
 {
-    if (runs->count < TURNS)
+    if (runs->count < RUNS)
         return WW_FAIL(err, "there are only %zu runs", runs->count);
     job->run_count = runs->count;
     job->series = runs->at[0].results.count;
@@ -242,7 +242,7 @@ static int measure(const arguments *args, const ww_strings *paths, ww_err *err)
         count_failures(&job, 0);
         count_failures(&job, 0.02);
         count_failures(&job, 0.03);
-        count_wrong_turns(&job, 0.025);
+        count_wrong_answers(&job, 0.025);
     }
     ww_runs_free(&runs);
     free(job.recorded);

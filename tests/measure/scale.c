@@ -31,7 +31,7 @@ enum {
 enum {
     /* A night costs most just before the analysis settles a window, so these span a whole cycle. */
     TIMED_NIGHTS = 25,
-    TURNS = 5, /* the small project times one night in each, since it is still growing fast */
+    ROUNDS = 5, /* the small project times one night in each, since it is still growing fast */
     CALLS = 100,
     BROWSERS = 6,
     MOST_RATIO = 2,
@@ -39,7 +39,7 @@ enum {
     MOST_BYTES = 1000,
 };
 
-static const int all_nights[SIZES] = {50, 500}, timed_nights[SIZES] = {TURNS, TIMED_NIGHTS};
+static const int all_nights[SIZES] = {50, 500}, timed_nights[SIZES] = {ROUNDS, TIMED_NIGHTS};
 static const char *const paths[SIZES] = {"100k.db", "1m.db"};
 
 #define ONE_CHART                                                                                  \
@@ -151,9 +151,9 @@ static void time_nights(comparison *all)
 {
     cost costs[SIZES] = {0};
 
-    for (int turn = 0; turn < TURNS; turn++)
+    for (int round = 0; round < ROUNDS; round++)
         for (int size = 0; size < SIZES; size++)
-            for (int i = 0; i < timed_nights[size] / TURNS; i++)
+            for (int i = 0; i < timed_nights[size] / ROUNDS; i++)
                 time_night(&all->servers[size],
                            all_nights[size] - timed_nights[size] + costs[size].count, &costs[size]);
     add_costs(all, "storing and analysing a night", costs);

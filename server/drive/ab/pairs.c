@@ -12,7 +12,7 @@
 #define CONFIRMING_CHANCE 0.002
 #define PROVISIONAL_CHANCE 0.025
 #define MARGIN_CHANCE 0.025
-#define WRONG_TURN_CHANCE 0.001 /* a bisection takes some ten turns, and survives no wrong one */
+#define WRONG_ANSWER_CHANCE 0.001 /* a bisection needs some ten answers, all right */
 
 enum {
     /* For each so many rounds, the highest and the lowest difference are set aside. */
@@ -80,7 +80,7 @@ ww_paired ww_judge_pairs_against(const double *differences, size_t count, double
     ww_paired paired = describe(&found);
 
     paired.decided = (present ? along : size - along) >
-                     ww_t_quantile(WRONG_TURN_CHANCE, found.freedom) * found.error;
+                     ww_t_quantile(WRONG_ANSWER_CHANCE, found.freedom) * found.error;
     if (paired.decided)
         paired.verdict = present ? WW_VERDICT_CONFIRMED : WW_VERDICT_SAME;
     return paired;

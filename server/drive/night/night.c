@@ -188,7 +188,8 @@ static void measure_all(night *job)
     }
 }
 
-/* `check` learns of a program's shards from those that have reported, so it cannot miss them all.
+/* `check` learns of a program's shards from those that have reported, so it would not notice a
+ * program of which none has.
  */
 static void collect_shards(night *job)
 {

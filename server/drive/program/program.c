@@ -114,7 +114,7 @@ static int execute_states(const ww_execution *whole, const json_t *states, ww_ru
     return !rc && ww_was_interrupted() ? WW_FAIL(err, "it was interrupted") : rc;
 }
 
-/* A line for the shell is not taken apart, and a -b of its own would be measured besides. */
+/* A shell line is not parsed, so a -b within it would be measured on top of the chosen states. */
 static bool hides_a_choice(const ww_program *program)
 {
     return strstr(program->command, " -b ") || strstr(program->command, " --benchmark ");
@@ -241,7 +241,7 @@ int ww_program_kernels(ww_program_setting *setting, ww_program *program,
     return 0;
 }
 
-/* The harness has recorded its own. */
+/* Records the kernels in a second pass, except for the harness, which records them itself. */
 static int add_kernels(const ww_execution *timed, const ww_selection *selection, ww_runs *runs,
                        ww_err *err)
 {
@@ -269,7 +269,7 @@ int ww_program_measure(ww_program_setting *setting, ww_program *program,
     bool failed = execute_selection(execution, selection, selection->without_kernels ? "off" : NULL,
                                     &measured, err) ||
                   add_kernels(&execution, selection, &measured, err);
-    /* One that writes run documents has no filters of which --help would tell. */
+    /* A program that writes run documents has no filter options, so --help need not be run. */
     if (!program->kind && measured.count && !ww_run_is_converted(&measured.at[0]))
         program->kind = &ww_kind_other;
     ww_runs_move(&measured, runs);

@@ -27,15 +27,15 @@ static bool is_header(const ww_strings *cells)
     return named > 1;
 }
 
-/* What the cells of one column are. */
+/* How many cells of one column are of each kind. */
 typedef struct {
     int column;
     size_t numbers, fractions, words;
-} census;
+} cell_counts;
 
 static int count_cell(ww_sheet *sheet, void *context, ww_err *err)
 {
-    census *found = context;
+    cell_counts *found = context;
     double value;
     bool is_word = ww_sheet_number(sheet, found->column, &value, err);
 
@@ -45,12 +45,12 @@ static int count_cell(ww_sheet *sheet, void *context, ww_err *err)
     return 0;
 }
 
-static census take_census(ww_sheet *sheet, int column)
+static cell_counts count_cells(ww_sheet *sheet, int column)
 {
-    census found = {column};
+    cell_counts found = {column};
     ww_err ignored;
 
-    return ww_sheet_each(sheet, count_cell, &found, &ignored) ? (census){0} : found;
+    return ww_sheet_each(sheet, count_cell, &found, &ignored) ? (cell_counts){0} : found;
 }
 
 /* The first named column is an axis, and so is each after it that has no unit and no fractions. */
@@ -59,7 +59,7 @@ static int find_first_provider(ww_sheet *sheet, int end)
     int column = 1 + !*sheet->header->at[0];
 
     while (column + 1 < end && !ww_ends_with(sheet->header->at[column], ")")) {
-        census found = take_census(sheet, column);
+        cell_counts found = count_cells(sheet, column);
 
         if (found.fractions || !(found.numbers + found.words))
             break;
@@ -114,7 +114,7 @@ static int read_sheet(ww_sheet *sheet, ww_err *err)
     while (!*sheet->header->at[table.end - 1])
         table.end--;
     table.first_provider = find_first_provider(sheet, table.end);
-    census values = take_census(sheet, table.first_provider);
+    cell_counts values = count_cells(sheet, table.first_provider);
 
     if (values.numbers <= values.words)
         return WW_OTHER_FORMAT;

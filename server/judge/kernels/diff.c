@@ -107,7 +107,8 @@ static void pair_up(comparison *job, key_function *key_of)
         if (key)
             json_array_append_new(json_object_get(waiting, key), json_integer((json_int_t)i));
     }
-    for (launch *new = job->new.at; new < job->new.at + job->new.count; new ++) {
+    for (size_t i = 0; i < job->new.count; i++) {
+        launch *new = &job->new.at[i];
         const char *key = new->partner ? NULL : key_of(job, new);
         json_t *positions = key ? json_object_get(waiting, key) : NULL;
         size_t count = json_array_size(positions);

@@ -25,7 +25,7 @@ typedef struct {
     size_t count;
 } edits;
 
-/* It follows any predicate, such as "@!P0". */
+/* The opcode comes after any predicate, such as "@!P0". */
 static char *opcode_of(const char *instruction)
 {
     if (*instruction == '@')
@@ -46,7 +46,7 @@ static bool has_address(const char *instruction)
 
 /* Leaves out the numbers of registers and the targets of branches, since one new instruction
  * changes those all over a kernel. */
-static uint64_t essence_of(const char *instruction)
+static uint64_t hash_instruction(const char *instruction)
 {
     bool jumps = has_address(instruction);
     ww_hash hash = {0};
@@ -63,13 +63,13 @@ static uint64_t essence_of(const char *instruction)
     return ww_hash_64(&hash);
 }
 
-static uint64_t *essences_of(const ww_strings *listing)
+static uint64_t *hash_instructions(const ww_strings *listing)
 {
-    uint64_t *essences = ww_alloc(listing->count, sizeof *essences);
+    uint64_t *hashes = ww_alloc(listing->count, sizeof *hashes);
 
     for (size_t i = 0; i < listing->count; i++)
-        essences[i] = essence_of(listing->at[i]);
-    return essences;
+        hashes[i] = hash_instruction(listing->at[i]);
+    return hashes;
 }
 
 /* The table of the longest common subsequence, of which only the choices are kept: a bit is set
@@ -94,7 +94,7 @@ static unsigned char *choose_drops(const uint64_t *old, size_t rows, const uint6
 
 static edits align(const ww_strings *old, const ww_strings *new)
 {
-    uint64_t *was = essences_of(old), *is = essences_of(new);
+    uint64_t *was = hash_instructions(old), *is = hash_instructions(new);
     unsigned char *drops = choose_drops(was, old->count, is, new->count);
     edits all = {0};
 

@@ -30,7 +30,7 @@ static void add_figure(line *to, const char *key, const char *what, const char *
                   side_of(to, key, "new"), unit);
 }
 
-/* It follows the resources that decide it. */
+/* This clause comes after those on registers, shared memory and threads, which cause it. */
 static void add_occupancy(line *to)
 {
     const json_t *share = json_object_get(to->fields, "occupancy");
@@ -66,7 +66,7 @@ static void add_attribute(line *to, const char *name, const json_t *field)
     add_attribute_name(to, name);
     if (old && new)
         ww_buf_printf(&to->text, " %s → %s", old, new);
-    else if (new &&strcmp(new, "1"))
+    else if (new != NULL && strcmp(new, "1"))
         ww_buf_printf(&to->text, " %s", new);
     free(old);
     free(new);

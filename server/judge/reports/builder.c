@@ -45,7 +45,7 @@ static bool fails(const ww_fail_on *fail_on, const json_t *change)
             !ww_json_is(change, "kind", ww_change_kind_names[WW_CHANGE_OUTPACED]));
 }
 
-/* A run that timed nothing begins no history. */
+/* A run that timed nothing does not count as the first night. */
 static bool is_first_night(const ww_builder *builder, const char *outcome)
 {
     const json_t *not_judged = json_object_get(builder->report, "not_judged");

@@ -12,7 +12,8 @@
 #include "server/judge/reports/renamed.h"
 #include "server/store/accepted.h"
 
-/* The last commit of main that is no younger, for a clone too shallow to show a merge base. */
+/* The last commit of main that is no newer than the run's, for a clone too shallow to show a merge
+ * base. */
 static int64_t guess_base_by_time(const ww_history *history, const ww_stored_run *run)
 {
     const char *own_time = history->commits[run->commit].time;

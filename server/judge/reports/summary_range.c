@@ -114,7 +114,7 @@ static ww_ids choose_recent(const ww_history *history, const int64_t *steps, con
     return chosen;
 }
 
-/* A revision from before the first measurement is nearest to that. */
+/* A revision from before the first measurement stands for the first measured commit. */
 static int64_t not_before_first_run(const ww_history *history, int64_t commit)
 {
     int64_t first = 0, position = history->commits[commit].main.position;
@@ -153,7 +153,7 @@ static int summarize(ww_builder *builder, const ww_summary_end *from, const ww_s
     int64_t *before = measure_steps(history, not_before_first_run(history, old));
     ww_ids old_runs = choose_recent(history, before, NULL),
            new_runs = choose_recent(history, after, before);
-    int rc = old != new &&given[new]
+    int rc = given[new] && old != new
                  ? WW_FAIL(err, "'%.80s' comes after '%.80s'; give the older revision first",
                            from->revision.name, to->revision.name)
                  : ww_report_summary(builder, &old_runs, &new_runs, err);
