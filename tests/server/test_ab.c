@@ -67,6 +67,17 @@ TEST(passes_equal_builds_after_four_rounds_in_a_balanced_order)
     assert_string_equal(ww_buf_text(&RUN(0, "ls")->out), "fake\norder\n");
 }
 
+TEST(fails_and_reproduces_a_slowdown_of_the_slowest_samples_alone)
+{
+    const char *even = "./fake A 1000,1000,1000,1000,1000,1000,1000,1000,1000,1000";
+    const char *uneven = "./fake B 1000,1000,1000,1000,1000,1000,1000,1000,1000,90000";
+
+    write_file("change.json", RUN(1, "warpwatch", "ab", even, uneven, "--json")->out.data);
+    assert_changes(ASK(1, "ab", "--reproduce", "change.json", even, uneven), "tail", "true");
+    RUN(0, "warpwatch", "ab", "--reproduce", "change.json", even, even);
+    RUN(0, "warpwatch", "ab", uneven, even);
+}
+
 TEST(fails_a_slowdown_and_names_its_cause)
 {
     const char *old = "MORE='\"policy_params\": {\"stages\": 3},' ./fake A 1000 1001";
@@ -379,6 +390,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WITH_FAKE(passes_equal_builds_after_four_rounds_in_a_balanced_order),
         WITH_FAKE(fails_a_slowdown_and_names_its_cause),
+        WITH_FAKE(fails_and_reproduces_a_slowdown_of_the_slowest_samples_alone),
         WITH_FAKE(takes_no_steady_drift_for_a_change),
         WITH_FAKE(goes_on_only_while_a_series_is_undecided),
         WITH_FAKE(shows_a_doubled_time_even_after_two_rounds),

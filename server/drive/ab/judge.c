@@ -8,6 +8,7 @@
 #include "server/drive/ab/known.h"
 #include "server/drive/ab/pairs.h"
 #include "server/judge/analysis/identity.h"
+#include "server/judge/analysis/sample.h"
 #include "server/judge/reports/builder.h"
 #include "server/judge/reports/words.h"
 
@@ -23,6 +24,7 @@ typedef struct {
 /* What one side made of a series. */
 typedef struct {
     double *levels; /* by round: the sum over its ok results, of which a round may have several */
+    double *tails;  /* likewise, how far a time's slowest samples lift its mean above its level */
     int *counts;
     int64_t ok_run, failed_run; /* the last of each, or 0 */
 } record;
@@ -38,12 +40,14 @@ typedef struct {
 
 static record new_record(size_t rounds)
 {
-    return (record){ww_alloc(rounds, sizeof(double)), ww_alloc(rounds, sizeof(int))};
+    return (record){ww_alloc(rounds, sizeof(double)), ww_alloc(rounds, sizeof(double)),
+                    ww_alloc(rounds, sizeof(int))};
 }
 
 static void free_record(record *side)
 {
     free(side->levels);
+    free(side->tails);
     free(side->counts);
 }
 
@@ -66,6 +70,9 @@ static int load_records(const judging *job, series *one, ww_err *err)
         if (result->status == WW_STATUS_OK) {
             side->levels[turn.round] +=
                 ww_scale_level(&one->scale, ww_scale_statistic(&one->scale, result));
+            if (one->trend.is_time && one->trend.better == WW_BETTER_LOWER)
+                side->tails[turn.round] +=
+                    log(ww_tail_value(result) / ww_measurement_value(result));
             side->counts[turn.round]++;
             side->ok_run = result->run;
         } else if (result->status != WW_STATUS_SKIPPED) {
@@ -76,21 +83,21 @@ static int load_records(const judging *job, series *one, ww_err *err)
     return rc;
 }
 
-/* NAN if the side has no time in that round. */
-static double level_in(const record *side, int round)
+/* The side has a value in that round. `with_tail` asks for the level of its mean. */
+static double level_in(const record *side, int round, bool with_tail)
 {
-    return side->counts[round] ? side->levels[round] / side->counts[round] : NAN;
+    return (side->levels[round] + (with_tail ? side->tails[round] : 0)) / side->counts[round];
 }
 
 /* The side has a value. */
-static double usual_level(const judging *job, const record *side)
+static double usual_level(const judging *job, const record *side, bool with_tail)
 {
     double *levels = ww_alloc((size_t)job->rounds->count, sizeof *levels);
     size_t count = 0;
 
     for (int round = 0; round < job->rounds->count; round++)
         if (side->counts[round])
-            levels[count++] = level_in(side, round);
+            levels[count++] = level_in(side, round, with_tail);
     double level = ww_median(levels, count);
     free(levels);
     return level;
@@ -135,8 +142,9 @@ static int report_failure(judging *job, series *one, ww_err *err)
         .confirmed = true,
         .previous_run = one->in_old.ok_run,
         .run = one->in_new.failed_run,
-        .before =
-            one->in_old.ok_run ? ww_scale_value(&one->scale, usual_level(job, &one->in_old)) : NAN,
+        .before = one->in_old.ok_run
+                      ? ww_scale_value(&one->scale, usual_level(job, &one->in_old, false))
+                      : NAN,
         .after = NAN,
         .noise = NAN,
     };
@@ -155,9 +163,9 @@ static void report_unclear(judging *job, const series *one, double change, doubl
     free(reason);
 }
 
-static int report_paired(judging *job, series *one, const ww_paired *paired, ww_err *err)
+static int report_paired(judging *job, series *one, const ww_paired *paired, bool tail, ww_err *err)
 {
-    double level = usual_level(job, &one->in_old);
+    double level = usual_level(job, &one->in_old, tail);
     ww_change step = {
         .kind = WW_CHANGE_STEP,
         .worse = paired->difference > 0,
@@ -167,6 +175,7 @@ static int report_paired(judging *job, series *one, const ww_paired *paired, ww_
         .before = ww_scale_value(&one->scale, level),
         .after = ww_scale_value(&one->scale, level + paired->difference),
         .noise = paired->noise,
+        .tail = tail,
     };
 
     /* The interval is even in logarithms, so this is its longer side. */
@@ -201,15 +210,48 @@ static ww_paired weigh(const judging *job, const series *one, const double *diff
     return paired;
 }
 
-static int judge_times(judging *job, series *one, ww_err *err)
+/* Fills in the difference of each round that timed both sides, and returns their number. */
+static size_t list_differences(const judging *job, const series *one, bool with_tail,
+                               double *differences)
 {
-    double *differences = ww_alloc((size_t)job->rounds->count, sizeof *differences);
     size_t count = 0;
-    int rc = 0;
 
     for (int round = 0; round < job->rounds->count; round++)
         if (one->in_old.counts[round] && one->in_new.counts[round])
-            differences[count++] = level_in(&one->in_new, round) - level_in(&one->in_old, round);
+            differences[count++] =
+                level_in(&one->in_new, round, with_tail) - level_in(&one->in_old, round, with_tail);
+    return count;
+}
+
+/* A level leaves out the slowest samples. As in the detector, the means replace the levels in
+ * `paired` where they slow down well beyond them, with evidence that is at least as good. */
+static bool weigh_tail(const judging *job, const series *one, double *differences,
+                       ww_paired *paired)
+{
+    ww_sensitivity sensitivity = one->trend.sensitivity;
+    size_t count = list_differences(job, one, true, differences);
+
+    sensitivity.floor = fmax(sensitivity.floor, WW_TAIL_FLOOR);
+    ww_paired tail = ww_judge_pairs(differences, count, &sensitivity);
+    if (expm1(tail.difference - fmax(paired->difference, 0)) < WW_TAIL_FLOOR)
+        return false;
+    if (tail.verdict >= WW_VERDICT_PROVISIONAL &&
+        (tail.verdict >= paired->verdict || paired->difference < 0)) {
+        *paired = tail;
+        return true;
+    }
+    if (paired->verdict != WW_VERDICT_CONFIRMED)
+        paired->decided = false;
+    return false;
+}
+
+static int judge_times(judging *job, series *one, ww_err *err)
+{
+    double *differences = ww_alloc((size_t)job->rounds->count, sizeof *differences);
+    bool tail = ww_json_flag(job->question->known, "tail");
+    size_t count = list_differences(job, one, tail, differences);
+    int rc = 0;
+
     json_object_set_new(one->figures, "rounds", json_integer((json_int_t)count));
     if (count < 2) {
         leave_undecided(job, one);
@@ -218,7 +260,9 @@ static int judge_times(judging *job, series *one, ww_err *err)
     } else {
         ww_paired paired = weigh(job, one, differences, count);
 
-        rc = report_paired(job, one, &paired, err);
+        if (!job->question->known)
+            tail = weigh_tail(job, one, differences, &paired);
+        rc = report_paired(job, one, &paired, tail, err);
     }
     free(differences);
     return rc;

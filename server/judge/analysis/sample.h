@@ -1,4 +1,4 @@
-/* A stretch of a trend as the detector's points, for the files of this folder. */
+/* A stretch of a trend as the detector's points. */
 #ifndef WW_SERVER_JUDGE_ANALYSIS_SAMPLE_H
 #define WW_SERVER_JUDGE_ANALYSIS_SAMPLE_H
 
