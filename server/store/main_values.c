@@ -16,6 +16,7 @@ static int take_value(sqlite3_stmt *row, void *context, ww_err *err)
         .level = ww_column_real(row, 2),
         .median = ww_column_real(row, 3),
         .mean = ww_column_real(row, 4),
+        .better = ww_column_choice(row, 5, ww_better_names, WW_BETTER_COUNT),
     };
     return 0;
 }
@@ -25,7 +26,7 @@ int ww_db_load_main_values(ww_db *db, const ww_ids *runs, ww_measurements *value
     char *list = ww_sql_id_list(runs);
     int rc = ww_sql_each(
         db,
-        "SELECT series_id, run_id, level, median, mean FROM json_each(?1) AS listed"
+        "SELECT series_id, run_id, level, median, mean, better FROM json_each(?1) AS listed"
         " CROSS JOIN result ON run_id = listed.value CROSS JOIN series ON series.id = series_id"
         " WHERE position NOT NULL AND status = 'ok' AND role NOT IN ('peer', 'ceiling')"
         " AND (policy = ?2 OR NOT EXISTS (SELECT 1 FROM series AS own WHERE own.policy = ?2"

@@ -150,8 +150,10 @@ static int64_t apply(ww_db *db, ww_err *err)
 static int64_t add(ww_db *db, ww_rename_kind kind, const ww_rename *rename, ww_err *err)
 {
     bool is_benchmark = kind == WW_RENAME_BENCHMARK;
+    bool may_be_new = kind == WW_RENAME_ADDED_AXIS && rename->benchmark;
 
-    if (require_known(db, kind, rename->old, err) || require_free_name(db, kind, rename, err) ||
+    if ((!may_be_new && require_known(db, kind, rename->old, err)) ||
+        require_free_name(db, kind, rename, err) ||
         (is_benchmark && (require_same_program(db, rename, err) || carry_floors(db, rename, err))))
         return -1;
     int added = insert(db, rename, err);

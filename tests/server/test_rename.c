@@ -118,6 +118,11 @@ TEST(an_added_axis_gets_its_default_only_in_the_benchmarks_that_have_it)
     assert_string_equal(ROWS("SELECT DISTINCT axes FROM results WHERE benchmark = 'sort'"), "{}");
     RENAME(0, "--undo", "--add-axis", "Size=1");
     assert_changes(ASK(0, "changes"), "benchmark,axes,kind", "scan|{}|missing");
+    RENAME(0, "--add-axis", "Order=up", "--benchmark", "sort");
+    assert_string_equal(ROWS("SELECT DISTINCT axes FROM results WHERE benchmark = 'sort'"),
+                        "{\"Order\":\"up\"}");
+    assert_contains(RENAME(2, "--add-axis", "Way=up", "--benchmark", "none"),
+                    "nothing would change");
 }
 
 TEST(names_that_programs_share_are_renamed_within_a_program_or_with_it)

@@ -39,6 +39,7 @@ TEST(it_gives_each_benchmarks_mean_on_each_device_and_the_changes_that_remain)
     assert_null(strstr(columns(report, "largest_changes", "benchmark,policy"), "cub"));
     const char *text = RUN(0, "warpwatch", "summary", "c2", "c19")->out.data;
     assert_contains(text, "+41.4%  scan");
+    assert_contains(text, "3 benchmarks on their devices: 1 faster, 1 slower, 1 within 1%.");
     assert_contains(text, "New: sum.\nNo longer measured: copy.\n");
     assert_contains(RUN(0, "warpwatch", "summary", "c2", "c6", "--markdown")->out.data, "| sort |");
     assert_contains(RUN(2, "warpwatch", "summary", "c9", "c2")->err.data, "older revision first");

@@ -181,25 +181,23 @@ static void word_end(const json_t *end, ww_buf *out)
 
 static char *word_outcome(const json_t *benchmarks)
 {
-    size_t count = json_array_size(benchmarks), times = 0, slower = 0, faster = 0;
+    size_t count = json_array_size(benchmarks), worse = 0, better = 0;
+    bool all_times = true;
 
     if (!count)
         return ww_strdup(
             "Nothing to compare: no series was measured both before and between these revisions.");
     for (size_t i = 0; i < count; i++) {
         const json_t *entry = json_array_get(benchmarks, i);
-        bool is_time = ww_json_is(entry, "metric", "time");
 
-        times += is_time;
-        slower += is_time && ww_json_real(entry, "change") >= LEAST_LISTED;
-        faster += is_time && ww_json_real(entry, "change") <= -LEAST_LISTED;
+        all_times &= ww_json_is(entry, "metric", "time");
+        if (fabs(ww_json_real(entry, "change")) >= LEAST_LISTED)
+            ++*(ww_json_flag(entry, "worse") ? &worse : &better);
     }
-    const char *noun = only_device(benchmarks) ? "" : " on their devices";
-    if (!times)
-        return ww_format("%zu benchmark%s%s compared.", count, ww_plural(count), noun);
-    return ww_format("%zu timed benchmark%s%s: %zu faster, %zu slower, %zu within %g%%.", times,
-                     ww_plural(times), noun, faster, slower, times - faster - slower,
-                     100 * LEAST_LISTED);
+    return ww_format("%zu benchmark%s%s: %zu %s, %zu %s, %zu within %g%%.", count, ww_plural(count),
+                     only_device(benchmarks) ? "" : " on their devices", better,
+                     all_times ? "faster" : "better", worse, all_times ? "slower" : "worse",
+                     count - better - worse, 100 * LEAST_LISTED);
 }
 
 void ww_lay_out_summary(const json_t *report, ww_layout *layout)

@@ -19,8 +19,8 @@ enum {
 
 typedef struct {
     ww_builder *builder;
-    json_t *groups;   /* by device, benchmark and metric: their names, and `logs` of the ratios */
-    json_t *ratios;   /* by series: its value after, over its value before */
+    json_t *groups; /* by device, benchmark and metric: names, direction and `logs` of the ratios */
+    json_t *ratios; /* by series: its value after, over its value before */
     json_t *sides[2]; /* the sets of the benchmarks before and after */
 } summary;
 
@@ -75,17 +75,17 @@ static double ratio_of(reruns before, reruns after)
     return median_of(&scale, after) / median_of(&scale, before);
 }
 
-static void add_ratio(summary *job, json_t *names, double ratio)
+static void add_ratio(summary *job, json_t *names, double ratio, ww_better better)
 {
     char *series = SERIES_KEY(names), *key = KEY_OF(names, "device", "benchmark", "metric");
 
     json_object_set_new(job->ratios, series, json_real(ratio));
     if (!json_object_get(job->groups, key))
-        json_object_set_new(job->groups, key,
-                            json_pack("{sOsOsOs[]}", "benchmark",
-                                      json_object_get(names, "benchmark"), "device",
-                                      json_object_get(names, "device"), "metric",
-                                      json_object_get(names, "metric"), "logs"));
+        json_object_set_new(
+            job->groups, key,
+            json_pack("{sOsOsOsbs[]}", "benchmark", json_object_get(names, "benchmark"), "device",
+                      json_object_get(names, "device"), "metric", json_object_get(names, "metric"),
+                      "rise_is_worse", better != WW_BETTER_HIGHER, "logs"));
     json_array_append_new(json_object_get(json_object_get(job->groups, key), "logs"),
                           json_real(log(ratio)));
     free(key);
@@ -120,7 +120,7 @@ static int pair_series(summary *job, const ww_ids runs[2], ww_measurements rest[
                 json_object_set_new(job->sides[side], ww_json_member(names, "benchmark"),
                                     json_true());
         if (ratio > 0 && isfinite(ratio))
-            add_ratio(job, names, ratio);
+            add_ratio(job, names, ratio, sides[1].at->better);
         json_decref(names);
     }
     return 0;
@@ -178,6 +178,9 @@ static void finish_group(json_t *group)
         least = fmin(least, value);
         most = fmax(most, value);
     }
+    json_object_set_new(group, "worse",
+                        json_boolean(ww_json_flag(group, "rise_is_worse") ? sum > 0 : sum < 0));
+    json_object_del(group, "rise_is_worse");
     json_object_del(group, "logs");
     json_object_update_new(group, json_pack("{sfsfsfsI}", "change", expm1(sum / (double)count),
                                             "least", expm1(least), "most", expm1(most),
