@@ -174,10 +174,10 @@ char *ww_name_benchmark(ww_result_file *file, const char *fallback)
     const char *base = ww_program_file_name(file->path), *dot = strrchr(base, '.');
     bool is_stream = !strcmp(file->path, "-") || ww_starts_with(file->path, "/dev/");
 
-    if (file->hints.name || file->hints.ignore_path || is_stream)
-        return ww_utf8_repair(file->hints.name ? file->hints.name : fallback);
+    if (file->hints.name)
+        return ww_utf8_repair(file->hints.name);
     char *stem = ww_strndup(base, dot && dot > base ? (size_t)(dot - base) : strlen(base));
-    char *name = ww_utf8_repair(stem);
+    char *name = ww_utf8_repair(file->hints.ignore_path || is_stream ? fallback : stem);
 
     *WW_PUSH(&file->remarks) =
         ww_format("no --name was given, so calling the benchmark '%s'", name);

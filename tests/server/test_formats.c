@@ -218,6 +218,14 @@ TEST(a_plain_csv_may_be_a_history)
     assert_changes(ASK(1, "check"), "commit,metric,after", "c3|memory|16");
 }
 
+TEST(a_unit_may_follow_its_value_without_a_space)
+{
+    write_file("lines.txt", "gemm 4096 12.5ms\ncopy 3 1/s\n");
+    IMPORT_AT(0, "c1", "lines.txt");
+    assert_string_equal(ROWS("SELECT benchmark, unit FROM metrics ORDER BY 1"),
+                        "copy|1/s\ngemm 4096|ns");
+}
+
 TEST(lines_give_a_name_a_value_and_a_unit)
 {
     assert_reads_as("# a note\ngemm n=8 312.5 TFLOPS\n\ncold start: 2 ms\ncold start = 4 ms\n",
@@ -296,6 +304,7 @@ int main(void)
         SANDBOXED(a_direction_comes_from_the_unit_or_the_command),
         SANDBOXED(a_plain_csv_reads_in_long_and_wide_form_and_any_locale),
         SANDBOXED(a_plain_csv_may_be_a_history),
+        SANDBOXED(a_unit_may_follow_its_value_without_a_space),
         SANDBOXED(lines_give_a_name_a_value_and_a_unit),
         SANDBOXED(google_benchmarks_csv_reads_like_its_json),
         SANDBOXED(our_own_csv_reads_back),

@@ -15,6 +15,7 @@
 enum {
     LISTED_SERIES = 20,
     LISTED_PER_REASON = 5,
+    LISTED_BYTES = 200, /* leaves a line room for one more name and its end */
     NAMED_BENCHMARKS = 4,
     MOST_REMARKS = 10,
 };
@@ -231,10 +232,11 @@ static void add_doubts(ww_layout *layout, const json_t *report)
     if (!count)
         return;
     ww_buf_printf(&text, "In doubt until this commit is measured again, %zu series: ", count);
-    for (size_t i = 0; i < WW_MIN(count, LISTED_PER_REASON); i++) {
-        const json_t *series = json_array_get(list, i);
+    size_t listed = 0;
+    for (; listed < WW_MIN(count, LISTED_PER_REASON) && text.size < LISTED_BYTES; listed++) {
+        const json_t *series = json_array_get(list, listed);
 
-        ww_buf_puts(&text, i ? "; " : "");
+        ww_buf_puts(&text, listed ? "; " : "");
         ww_word_measured(series, &text);
         if (json_is_number(json_object_get(series, "change"))) {
             ww_buf_puts(&text, " (");
@@ -242,8 +244,8 @@ static void add_doubts(ww_layout *layout, const json_t *report)
             ww_buf_puts(&text, ")");
         }
     }
-    if (count > LISTED_PER_REASON)
-        ww_buf_printf(&text, "; and %zu more, which --json lists", count - LISTED_PER_REASON);
+    if (count > listed)
+        ww_buf_printf(&text, "; and %zu more, which --json lists", count - listed);
     *WW_PUSH(&layout->remarks) = ww_finish_line(&text);
 }
 

@@ -1,6 +1,7 @@
 #include "server/drive/night/night.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/alloc.h"
 #include "core/base/deadline.h"
@@ -13,6 +14,7 @@
 #include "server/drive/program/folder.h"
 #include "server/drive/program/signals.h"
 #include "server/formats/convert.h"
+#include "server/formats/importer.h"
 
 typedef struct {
     ww_night_plan *plan;
@@ -41,6 +43,16 @@ static void adopt(const night *job, size_t program, ww_run *run)
     ww_commit_free(&run->commit);
     run->commit = ww_commit_copy(&job->plan->commit);
     ww_suite_sign(&job->plan->suite, program, run);
+}
+
+/* Two GPU models behind equal CPUs, or behind no name at all, would share their series. */
+static void remark_on_device(const night *job, const ww_run *run)
+{
+    ww_program_setting *setting = &job->plan->setting;
+
+    if (!setting->files->device && ww_run_is_converted(run) &&
+        (ww_same_text(run->device.kind, "cpu") || !strcmp(run->device.name, WW_UNKNOWN_DEVICE)))
+        ww_remark(&setting->remarks, "no --device was given, so calling it '%s'", run->device.name);
 }
 
 static void keep(night *job, size_t first)
@@ -159,6 +171,7 @@ static int measure(night *job, size_t index, const ww_selection *selection)
     ww_runs_move(&runs, &job->runs);
     for (ww_run *run = job->runs.at + first; run < job->runs.at + job->runs.count; run++) {
         adopt(job, index, run);
+        remark_on_device(job, run);
         ww_note_source(run, "rerun", selection->series ? json_true() : NULL);
         ww_note_source(run, "unfinished", is_whole ? NULL : json_true());
     }

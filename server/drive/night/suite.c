@@ -10,21 +10,26 @@
 #include "server/formats/convert.h"
 
 /* The file name of a program. For a line, that of the Python or Julia script that it starts, or
- * else of its first path, or else the whole line. */
+ * else of its first path, or else the line without its long options, which may differ between jobs.
+ */
 static char *short_name(const char *command)
 {
     const char *script = NULL, *path = NULL;
     ww_strings words = {0};
+    const char *options = strstr(command, " --");
 
-    if (!ww_command_is_file(command))
-        ww_split(command, ' ', &words);
+    if (ww_command_is_file(command))
+        return ww_strdup(ww_program_file_name(command));
+    ww_split(command, ' ', &words);
     for (size_t i = words.count; i--;) {
         if (ww_ends_with(words.at[i], ".py") || ww_ends_with(words.at[i], ".jl"))
             script = words.at[i];
         if (strchr(words.at[i], '/'))
             path = words.at[i];
     }
-    char *name = ww_strdup(ww_program_file_name(script ? script : path ? path : command));
+    char *name = script || path
+                     ? ww_strdup(ww_program_file_name(script ? script : path))
+                     : ww_strndup(command, options ? (size_t)(options - command) : strlen(command));
     ww_strings_free(&words);
     return name;
 }

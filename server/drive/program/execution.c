@@ -174,15 +174,16 @@ static int run_until_asked_rightly(attempt *now, ww_err *err)
     return 0;
 }
 
+#define HOW_TO_GIVE_A_FILE                                                                         \
+    "put " PLACEHOLDER " where it takes the name of its result file: '--json {out}' for the "      \
+    "harness, '--jsonbin {out}' for nvbench, '--benchmark_out={out}' for Google Benchmark. If it " \
+    "always writes the same file, add '&& mv FILE {out}'"
+
 static int refuse_silence(const attempt *now, ww_err *err)
 {
     if (has_placeholder(now->execution))
         return WW_FAIL(err, "it wrote nothing to " PLACEHOLDER);
-    return WW_FAIL(err,
-                   "it left no results; put " PLACEHOLDER " where it takes the name of "
-                   "its result file: '--json {out}' for the harness, '--jsonbin {out}' for "
-                   "nvbench, '--benchmark_out={out}' for Google Benchmark. If it always writes "
-                   "the same file, add '&& mv FILE {out}'");
+    return WW_FAIL(err, "it left no results; " HOW_TO_GIVE_A_FILE);
 }
 
 static int read_file(const attempt *now, char *path, ww_runs *runs, ww_err *err)
@@ -198,7 +199,9 @@ static int read_file(const attempt *now, char *path, ww_runs *runs, ww_err *err)
 static int refuse_output(const attempt *now, ww_err *err)
 {
     if (!ww_file_has_line(now->out, "{") && strstr(err->message, WW_UNKNOWN_FORMAT))
-        return refuse_silence(now, err);
+        return WW_FAIL(
+            err, "it left no results, and its output is in no known format; let it print nothing "
+                 "but results, such as lines of 'name value unit', or " HOW_TO_GIVE_A_FILE);
     return WW_FAIL(err, "%s; print nothing but the results there, or write them to " PLACEHOLDER,
                    err->message);
 }

@@ -7,6 +7,7 @@
 #include "core/base/alloc.h"
 #include "core/base/json.h"
 #include "core/base/utf8.h"
+#include "core/run/unit.h"
 #include "server/formats/collect.h"
 #include "server/formats/convert.h"
 #include "server/formats/json_text.h"
@@ -24,6 +25,19 @@ static size_t find_value(const ww_strings *words, double *value)
         if (parse_value(words->at[words->count - back], value))
             return words->count - back;
     return 0;
+}
+
+/* In "gemm 4096 12ms", 4096 is not the value. Only a unit with a known direction is split off,
+ * since names such as "3d" are no values. */
+static void split_last_word(ww_strings *words)
+{
+    char *last = words->count > 1 ? words->at[words->count - 1] : NULL;
+    size_t digits = last ? strspn(last, "+-.0123456789") : 0;
+
+    if (!digits || last[digits] == '/' || ww_unit_better(last + digits) == WW_BETTER_NONE)
+        return;
+    ww_strings_add(words, last + digits);
+    last[digits] = '\0';
 }
 
 /* A colon or an equals sign may end the name. */
@@ -55,9 +69,10 @@ static int read_line(const char *line, ww_result_file *file, ww_err *err)
 {
     ww_collected measured = {.better = WW_BETTER_BY_UNIT};
     ww_strings words = ww_split_words(line, " \t");
-    size_t value = ww_utf8_valid(line) ? find_value(&words, &measured.value) : 0;
     int rc = 0;
 
+    split_last_word(&words);
+    size_t value = ww_utf8_valid(line) ? find_value(&words, &measured.value) : 0;
     if (value) {
         measured.unit = value + 1 < words.count ? words.at[value + 1] : NULL;
         choose_result(&words, value, file);
