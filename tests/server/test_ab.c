@@ -372,7 +372,7 @@ TEST(narrows_the_harness_to_the_series_of_a_known_change)
 TEST(refuses_a_known_change_that_it_cannot_try)
 {
     write_known("'axes': {'T': 'I64'}, 'kind': 'failure'");
-    assert_contains(REPRODUCE(2, "./fake B 1000")->err.data, "'scan' with 'T=I64'");
+    assert_contains(REPRODUCE(2, "./fake B 1000")->err.data, "'scan T=I64'");
     write_known("'axes': {'T': 'I32', 'Cache': 'hot'}, 'kind': 'failure'");
     assert_contains(REPRODUCE(2, "./fake B 1000")->err.data, "do not measure");
     write_known(LABELLED "'kind': 'outpaced'");

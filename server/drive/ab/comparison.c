@@ -54,6 +54,7 @@ static int play_turn(comparison *job, ww_ab_turn turn, ww_err *err)
     job->selection.without_kernels = turn.round > 0;
     int rc = ww_program_measure(&job->plan->setting, program, &job->selection, stem, &runs, err);
     ww_rename_results(job->plan->renames, &runs);
+    ww_known_step_direct(job->plan->question.known, &runs);
     for (size_t i = 0; i < runs.count && turn.round; i++)
         ww_attach_kernels(&job->first_round[turn.side], &runs.at[i]);
     rc = rc ? WW_FAIL_IN(err, "%s, '%.200s', failed in round %d", program->title, program->command,

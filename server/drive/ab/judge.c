@@ -313,15 +313,14 @@ static int judge_series(judging *job, int64_t id, ww_err *err)
 
 static int refuse_unmeasured(const json_t *known, ww_err *err)
 {
-    ww_buf axes = {0};
+    ww_buf name = {0};
 
-    ww_word_axes(known, &axes);
-    ww_err_set(err, WW_ERR_FAILED,
-               "the commands do not measure the change's series: '%.200s' with '%.400s' under the "
-               "policy '%.200s'",
-               ww_json_member(known, "benchmark"), ww_buf_text(&axes),
-               ww_json_member(known, "policy"));
-    ww_buf_free(&axes);
+    ww_word_measured(known, &name);
+    ww_err_set(
+        err, WW_ERR_FAILED,
+        "the commands do not measure the change's series: '%.600s' under the policy '%.200s'",
+        ww_buf_text(&name), ww_json_member(known, "policy"));
+    ww_buf_free(&name);
     return -1;
 }
 

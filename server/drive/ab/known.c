@@ -8,6 +8,7 @@
 #include "core/run/metric.h"
 #include "core/run/rename.h"
 #include "server/drive/program/kind.h"
+#include "server/formats/directions.h"
 
 enum {
     MOST_BYTES = 64 << 20
@@ -120,4 +121,17 @@ void ww_rename_results(const json_t *renames, ww_runs *runs)
             json_decref(now);
             json_decref(own);
         }
+}
+
+void ww_known_step_direct(const json_t *change, ww_runs *runs)
+{
+    const char *metric = ww_json_member(change, "metric");
+    bool rose = ww_json_real(change, "after") > ww_json_real(change, "before");
+
+    if (!metric || !ww_json_is(change, "kind", "step") || !json_object_get(change, "worse"))
+        return;
+    char *text =
+        ww_format("%s=%s", metric, rose == ww_json_flag(change, "worse") ? "lower" : "higher");
+    ww_direct_metrics(&(ww_strings){&text, 1}, runs, &(ww_err){0});
+    free(text);
 }

@@ -25,4 +25,8 @@ double ww_known_step_size(const json_t *change, const ww_scale *scale);
 /* Gives results the names that a history with these renames has for them. Accepts NULL. */
 void ww_rename_results(const json_t *renames, ww_runs *runs);
 
+/* Gives the step's metric its direction, which may stem from a setting of the history. Accepts
+ * NULL. */
+void ww_known_step_direct(const json_t *change, ww_runs *runs);
+
 #endif
