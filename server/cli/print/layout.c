@@ -15,7 +15,7 @@
 enum {
     LISTED_SERIES = 20,
     LISTED_PER_REASON = 5,
-    LISTED_BYTES = 200, /* leaves a line room for one more name and its end */
+    LISTED_BYTES = 200, /* so that one more name fits before the line is cut */
     NAMED_BENCHMARKS = 4,
     MOST_REMARKS = 10,
 };

@@ -229,6 +229,35 @@ static bool lacks_history(const ww_history *history, const ww_ids *runs)
     return true;
 }
 
+/* Whether a finished run among `runs` stands in for this one, which ended early. */
+static bool is_made_up_for(const ww_history *history, const ww_stored_run *run, const ww_ids *runs)
+{
+    for (size_t i = 0; i < runs->count; i++) {
+        const ww_stored_run *other = &history->runs[runs->at[i]];
+
+        if (!other->unfinished && !other->rerun && ww_same_job(run, other) &&
+            other->program == run->program && (other->selection == run->selection || other > run))
+            return true;
+    }
+    return false;
+}
+
+/* What a crashed or interrupted program did not reach is not known to be fine. Shards have a rule
+ * of their own. */
+static void note_unfinished(ww_builder *builder, const ww_ids *own, const ww_ids *runs)
+{
+    bool unfinished = false;
+
+    for (size_t i = 0; i < own->count && !unfinished; i++) {
+        const ww_stored_run *run = &builder->history.runs[own->at[i]];
+
+        unfinished = run->unfinished && !run->rerun && !run->shard.count &&
+                     !is_made_up_for(&builder->history, run, runs);
+    }
+    builder->undecided |= unfinished;
+    json_object_set_new(builder->report, "unfinished", json_boolean(unfinished));
+}
+
 static int judge(ww_builder *builder, const ww_check_request *request, const ww_ids *given,
                  ww_err *err)
 {
@@ -244,6 +273,7 @@ static int judge(ww_builder *builder, const ww_check_request *request, const ww_
     ww_choose_runs_like(history, run, &sides.runs);
     if (given->count)
         keep_companions(history, given, &sides.runs);
+    note_unfinished(builder, given->count ? given : &sides.runs, &sides.runs);
     builder->lacks_history = lacks_history(history, &sides.runs);
     bool failed = json_object_set_new(builder->report, "dropped",
                                       ww_dropped_before(builder->db, history, run, err)) ||

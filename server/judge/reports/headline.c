@@ -230,6 +230,8 @@ void ww_word_outcome(const json_t *report, ww_buf *out)
     if (missing)
         ww_buf_printf(out, ", %zu missing", missing);
     ww_buf_puts(out, ".");
+    if (ww_json_flag(report, "unfinished"))
+        ww_buf_puts(out, " A program ended early, so not everything was measured.");
     if (counts.older)
         ww_buf_puts(out, " Fix what is open, or accept it with 'warpwatch triage acknowledge ID'.");
     else if (counts.suspected)
