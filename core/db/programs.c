@@ -5,8 +5,8 @@
 #include "core/base/alloc.h"
 #include "core/base/json.h"
 #include "core/db/add_results.h"
-#include "core/db/queue.h"
 #include "core/db/sql_json.h"
+#include "core/db/tidy.h"
 
 /* A condition: `run` has a result of `pair`, which is a row of program_benchmark. */
 #define RUN_MEASURED_PAIR                                                                          \
@@ -75,8 +75,8 @@ static const char choose_names[] =
 
 #define MOVES                                                                                      \
     "(SELECT old_series, run_id AS moved_run, series.id AS new_series FROM " MISPLACED             \
-    " CROSS JOIN state USING (benchmark, axes) CROSS JOIN series USING (device_id, policy, "       \
-    "metric)"                                                                                      \
+    " CROSS JOIN state USING (benchmark, axes)"                                                    \
+    " CROSS JOIN series USING (device_id, policy, metric)"                                         \
     " WHERE plain_name = ?1 AND state_id = state.id)"
 
 /* Moves the misplaced results. A change follows the result that first showed it, and so keeps its
@@ -85,8 +85,8 @@ static const char *const move_results[] = {
     "INSERT OR IGNORE INTO state (benchmark, plain_name, axes, axis_order)"
     " SELECT benchmark, ?1, axes, axis_order FROM " MISPLACED " ORDER BY run_id, position",
 
-    "INSERT OR IGNORE INTO series (device_id, state_id, policy, metric, unit, stated_better, "
-    "better)"
+    "INSERT OR IGNORE INTO series"
+    " (device_id, state_id, policy, metric, unit, stated_better, better)"
     " SELECT device_id, state.id, policy, metric, unit, stated_better, better FROM " MISPLACED
     " CROSS JOIN state USING (benchmark, axes) WHERE plain_name = ?1 ORDER BY run_id, position",
 
@@ -102,23 +102,6 @@ static const char *const move_results[] = {
     "UPDATE result SET series_id = new_series FROM " MOVES
     " WHERE series_id = old_series AND run_id = moved_run",
 
-    "UPDATE change SET rival_id = NULL, previous_run_id = (SELECT run_id FROM result"
-    "  WHERE series_id = change.series_id AND run_id = previous_run_id)"
-    " WHERE series_id IN " ITS_SERIES,
-
-    "DELETE FROM checkpoint WHERE series_id IN " ITS_SERIES,
-
-    "DELETE FROM series_flakiness WHERE series_id IN " ITS_SERIES,
-
-    "DELETE FROM analysis_queue WHERE series_id IN " ITS_SERIES,
-
-    "DELETE FROM series WHERE id IN " ITS_SERIES
-    " AND NOT EXISTS (SELECT 1 FROM result WHERE series_id = series.id)",
-
-    "DELETE FROM state WHERE plain_name = ?1"
-    " AND NOT EXISTS (SELECT 1 FROM series WHERE state_id = state.id)",
-
-    "INSERT INTO analysis_queue SELECT id, 0 FROM " ITS_SERIES,
 };
 
 static int separate(ww_db *db, const char *plain_name, ww_err *err)
@@ -133,21 +116,27 @@ static int separate(ww_db *db, const char *plain_name, ww_err *err)
     for (size_t i = 0; i < WW_COUNT(move_results); i++)
         if (ww_sql_run(db, move_results[i], args, err))
             return -1;
-    return ww_db_request_analysis(db, err);
+    ww_ids series = {0};
+    bool failed = ww_sql_ids(db, "SELECT id FROM " ITS_SERIES, args, &series, err) ||
+                  ww_db_tidy_series(db, &series, err);
+
+    free(series.at);
+    return failed ? -1 : 0;
 }
 
-/* Separates each benchmark that `sql` selects as plain_name. */
+/* Separates each benchmark whose plain name `sql` selects. */
 static int separate_each(ww_db *db, const char *sql, const ww_sql_arg *args, ww_err *err)
 {
-    json_t *rows = ww_sql_objects(db, sql, args, err);
-    int rc = rows ? 0 : -1;
+    ww_strings names = {0};
+    int rc = ww_sql_texts(db, sql, args, &names, err);
 
-    for (size_t i = 0; i < json_array_size(rows) && !rc; i++)
-        rc = separate(db, ww_json_member(json_array_get(rows, i), "plain_name"), err);
-    json_decref(rows);
+    for (size_t i = 0; i < names.count && !rc; i++)
+        rc = separate(db, names.at[i], err);
+    ww_strings_free(&names);
     return rc;
 }
 
+/* A program that is new to a shared name gets its prefix at once. */
 int ww_db_add_program_benchmark(ww_db *db, const char *program, const char *plain_name, ww_err *err)
 {
     return ww_sql_run(
@@ -168,18 +157,10 @@ int ww_db_separate_programs(ww_db *db, ww_err *err)
         NULL, err);
 }
 
-/* In the two statements below, ?1 is a run's id and ?2 a JSON object whose keys are its benchmarks.
- * A program that is new to a shared name gets its prefix at once. */
-static const char add_pairs[] =
-    "INSERT OR IGNORE INTO program_benchmark (plain_name, program, benchmark, shared)"
-    " SELECT key, program, iif(is_shared, program || '/' || key, key), is_shared FROM run,"
-    "  (SELECT key, EXISTS (SELECT 1 FROM program_benchmark WHERE plain_name = key AND shared)"
-    "   AS is_shared FROM json_each(?2))"
-    " WHERE run.id = ?1";
-
 /* Applying the rule reads every run, so this finds the few benchmarks whose names the new run can
  * change. Either it is main's first run of a program that had a prefix for its tentative ones, or
- * another program has the benchmark too, and the two met at its commit or overlap in time. */
+ * another program has the benchmark too, and the two met at its commit or overlap in time.
+ * ?1 is the run's id, and ?2 a JSON object whose keys are its benchmarks. */
 /* clang-format off */
 static const char find_affected[] =
     "WITH" PERIODS("run")
@@ -195,30 +176,28 @@ static const char find_affected[] =
     "    WHERE a.program = (SELECT program FROM run WHERE id = ?1))))";
 /* clang-format on */
 
-/* The caller frees it. */
-static char *list_benchmarks(const ww_run *run)
-{
-    json_t *names = json_object();
-    ww_buf text = {0};
-
-    for (size_t i = 0; i < run->results.count; i++)
-        json_object_set_new(names, run->results.at[i].benchmark, json_null());
-    ww_json_print(names, JSON_COMPACT, &text);
-    json_decref(names);
-    return ww_buf_take(&text);
-}
-
 int ww_db_add_program_results(ww_db *db, const ww_run *run, int64_t run_id, int64_t device_id,
                               ww_err *err)
 {
-    if (!ww_run_program(run))
-        return ww_db_add_results(db, run, run_id, device_id, err);
-    char *benchmarks = list_benchmarks(run);
-    const ww_sql_arg *args = WW_ARGS(ww_arg_int(run_id), ww_arg_text(benchmarks));
-    bool failed = ww_sql_run(db, add_pairs, args, err) ||
-                  ww_db_add_results(db, run, run_id, device_id, err) ||
-                  separate_each(db, find_affected, args, err);
+    const char *program = ww_run_program(run);
+    int rc = 0;
 
-    free(benchmarks);
+    if (!program)
+        return ww_db_add_results(db, run, run_id, device_id, err);
+    json_t *names = json_object();
+    for (size_t i = 0; i < run->results.count && !rc; i++) {
+        const char *name = run->results.at[i].benchmark;
+
+        if (!json_object_get(names, name))
+            rc = ww_db_add_program_benchmark(db, program, name, err);
+        json_object_set_new(names, name, json_null());
+    }
+    char *list = ww_json_canonical(names);
+    bool failed =
+        rc || ww_db_add_results(db, run, run_id, device_id, err) ||
+        separate_each(db, find_affected, WW_ARGS(ww_arg_int(run_id), ww_arg_text(list)), err);
+
+    free(list);
+    json_decref(names);
     return failed ? -1 : 0;
 }
