@@ -26,6 +26,11 @@ void ww_git_describe_base(const char *target, ww_commit *commit);
 /* The full hash of a commit, for the caller to free; NULL where git does not know the revision. */
 char *ww_git_resolve(const char *revision);
 
+/* Runs git with the arguments, which end with NULL, and appends what it prints to `lines` unless
+ * that is NULL. Fails with git's own message. */
+int ww_git_lines(const char *const *arguments, ww_strings *lines, ww_err *err);
+#define WW_GIT(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 /* The first-parent history of HEAD, newest first: many commits for the price of one. */
 typedef struct {
     ww_commit *at; /* with their sha, time and subject; beyond a shallow clone, only the sha */

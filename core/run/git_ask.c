@@ -13,34 +13,56 @@
 #include "core/run/accept.h"
 #include "core/run/ci.h"
 
-/* A container's user seldom owns the job's checkout, and git then refuses it. The job builds and
- * runs that code anyway, so git may trust its workspace, and no other folder. */
-static const char *trust_workspace(char setting[static PATH_MAX])
-{
-    const char *workspace = ww_ci_workspace();
-
-    snprintf(setting, PATH_MAX, "safe.directory=%s", workspace ? workspace : "/dev/null");
-    return setting;
-}
-
-/* In the C locale, to recognise its messages; without replacements, since a commit's parent must be
- * the same in every clone. */
-#define GIT(...)                                                                                   \
-    ((const char *const[]){"env", "LC_ALL=C", "git", "-c", trust_workspace((char[PATH_MAX]){0}),   \
-                           "--no-optional-locks", "--no-replace-objects", __VA_ARGS__, NULL})
-
 enum {
     COMMAND_NOT_FOUND = 127
 };
 
+/* A container's user seldom owns the job's checkout, and git then refuses it. The job builds and
+ * runs that code anyway, so git may trust its workspace, and no other folder. It runs in the C
+ * locale, to recognise its messages, and without replacements, since a commit's parent must be the
+ * same in every clone. */
+static int run_git(const char *const *arguments, ww_process *git, ww_err *err)
+{
+    char *trust =
+        ww_format("safe.directory=%s", ww_ci_workspace() ? ww_ci_workspace() : "/dev/null");
+    const char *const start[] = {
+        "env", "LC_ALL=C", "git", "-c", trust, "--no-optional-locks", "--no-replace-objects"};
+    ww_strings argv = {0};
+
+    for (size_t i = 0; i < WW_COUNT(start); i++)
+        ww_strings_add(&argv, start[i]);
+    while (*arguments)
+        ww_strings_add(&argv, *arguments++);
+    ww_strings_add(&argv, NULL);
+    int rc = ww_process_run((const char *const *)argv.at, git, err);
+    ww_strings_free(&argv);
+    free(trust);
+    return rc;
+}
+
+int ww_git_lines(const char *const *arguments, ww_strings *lines, ww_err *err)
+{
+    ww_process git;
+    int rc = run_git(arguments, &git, err);
+    const char *complaint = ww_buf_text(&git.err);
+
+    if (!rc && git.status)
+        rc = WW_FAIL(err, "git failed: %.*s", (int)strcspn(complaint, "\n"), complaint);
+    for (char *rest = git.out.data, *line; !rc && lines && (line = strsep(&rest, "\n"));)
+        if (*line)
+            ww_strings_add(lines, line);
+    ww_process_free(&git);
+    return rc;
+}
+
 /* What git printed, without the last newline; NULL if it said no. */
-static char *ask(const char *const *argv)
+static char *ask(const char *const *arguments)
 {
     ww_process git;
     ww_err ignored;
     char *answer = NULL;
 
-    if (!ww_process_run(argv, &git, &ignored) && git.status == 0) {
+    if (!run_git(arguments, &git, &ignored) && git.status == 0) {
         if (git.out.size && git.out.data[git.out.size - 1] == '\n')
             git.out.data[--git.out.size] = '\0';
         answer = ww_utf8_repair(ww_buf_text(&git.out));
@@ -50,9 +72,9 @@ static char *ask(const char *const *argv)
 }
 
 /* Appends the lines of the answer. */
-static void ask_lines(const char *const *argv, ww_strings *lines)
+static void ask_lines(const char *const *arguments, ww_strings *lines)
 {
-    char *answer = ask(argv);
+    char *answer = ask(arguments);
 
     if (answer && *answer)
         ww_split(answer, '\n', lines);
@@ -62,7 +84,7 @@ static void ask_lines(const char *const *argv, ww_strings *lines)
 char *ww_git_resolve(const char *revision)
 {
     char *peeled = ww_format("%s^{commit}", revision);
-    char *sha = *revision == '-' ? NULL : ask(GIT("rev-parse", "--verify", "--quiet", peeled));
+    char *sha = *revision == '-' ? NULL : ask(WW_GIT("rev-parse", "--verify", "--quiet", peeled));
 
     free(peeled);
     if (sha && ww_is_full_hash(sha))
@@ -102,7 +124,7 @@ void ww_git_read_parents(const char *sha, ww_strings *parents)
 {
     ww_strings lines = {0};
 
-    ask_lines(GIT("cat-file", "commit", sha), &lines);
+    ask_lines(WW_GIT("cat-file", "commit", sha), &lines);
     for (size_t i = 1; i < lines.count && ww_starts_with(lines.at[i], "parent "); i++)
         ww_strings_add(parents, lines.at[i] + strlen("parent "));
     ww_strings_free(&lines);
@@ -113,7 +135,7 @@ void ww_git_read_ancestors(const char *sha, ww_strings *ancestors)
     char *limit = ww_format("--max-count=%zu", WW_MAX_ANCESTORS - ancestors->count);
     ww_strings beyond = {0};
 
-    ask_lines(GIT("rev-list", "--first-parent", "--skip=1", limit, sha, "--"), ancestors);
+    ask_lines(WW_GIT("rev-list", "--first-parent", "--skip=1", limit, sha, "--"), ancestors);
     if (ancestors->count < WW_MAX_ANCESTORS)
         ww_git_read_parents(ancestors->count ? ancestors->at[ancestors->count - 1] : sha, &beyond);
     if (beyond.count)
@@ -123,7 +145,8 @@ void ww_git_read_ancestors(const char *sha, ww_strings *ancestors)
 }
 
 #define GIT_LOG(...)                                                                               \
-    GIT("log", "--no-show-signature", "--encoding=UTF-8", "--format=%H %ct %s", __VA_ARGS__, "--")
+    WW_GIT("log", "--no-show-signature", "--encoding=UTF-8", "--format=%H %ct %s", __VA_ARGS__,    \
+           "--")
 
 /* From a line of GIT_LOG. */
 static void take_time_and_subject(const char *line, ww_commit *commit)
@@ -165,7 +188,7 @@ void ww_git_read_first_parents(ww_git_log *log)
 int ww_git_read_dirty(bool *dirty, ww_err *err)
 {
     ww_process git;
-    int rc = ww_process_run(GIT("status", "--porcelain", "--untracked-files=no"), &git, err);
+    int rc = run_git(WW_GIT("status", "--porcelain", "--untracked-files=no"), &git, err);
     const char *complaint = ww_buf_text(&git.err);
 
     *dirty = git.out.size > 0;
@@ -180,7 +203,7 @@ int ww_git_read_dirty(bool *dirty, ww_err *err)
 /* What follows `folder` in the reference that the symbolic one points to. */
 static char *follow(const char *symbolic, const char *folder)
 {
-    char *ref = ask(GIT("symbolic-ref", "--quiet", symbolic));
+    char *ref = ask(WW_GIT("symbolic-ref", "--quiet", symbolic));
     char *name = ref && ww_starts_with(ref, folder) ? ww_strdup(ref + strlen(folder)) : NULL;
 
     free(ref);
@@ -189,7 +212,7 @@ static char *follow(const char *symbolic, const char *folder)
 
 char *ww_git_branch_holding(const char *sha)
 {
-    char *yes = ask(GIT("merge-base", "--is-ancestor", sha, "HEAD"));
+    char *yes = ask(WW_GIT("merge-base", "--is-ancestor", sha, "HEAD"));
     char *branch = yes ? follow("HEAD", "refs/heads/") : NULL;
 
     free(yes);
@@ -203,7 +226,7 @@ char *ww_git_default_branch(void)
 
     if (name)
         return name;
-    ask_lines(GIT("for-each-ref", "--count=2", "refs/heads", "refs/remotes"), &branches);
+    ask_lines(WW_GIT("for-each-ref", "--count=2", "refs/heads", "refs/remotes"), &branches);
     char *fetched = branches.count == 1 ? ww_git_resolve("FETCH_HEAD") : NULL;
     if (branches.count == 1 && !fetched)
         name = follow("HEAD", "refs/heads/");
@@ -220,7 +243,7 @@ static const char *find_landing(const char *sha, const ww_strings *line)
 
     if (ww_strings_contain(line, sha))
         return sha;
-    ask_lines(GIT("rev-list", "--ancestry-path", line->at[0], "--not", sha, "--"), &descendants);
+    ask_lines(WW_GIT("rev-list", "--ancestry-path", line->at[0], "--not", sha, "--"), &descendants);
     while (landing + 1 < line->count && ww_strings_contain(&descendants, line->at[landing + 1]))
         landing++;
     ww_strings_free(&descendants);
@@ -234,13 +257,14 @@ void ww_git_read_accepts(const char *tip, const char *since, json_t **accepts)
     ww_strings found = {0}, line = {0};
 
     ask_lines(
-        GIT("rev-list", "--ignore-missing", "--max-count=100", "-i", search, tip, without, "--"),
+        WW_GIT("rev-list", "--ignore-missing", "--max-count=100", "-i", search, tip, without, "--"),
         &found);
     if (found.count)
-        ask_lines(GIT("rev-list", "--ignore-missing", "--first-parent", tip, without, "--"), &line);
+        ask_lines(WW_GIT("rev-list", "--ignore-missing", "--first-parent", tip, without, "--"),
+                  &line);
     for (size_t i = 0; i < found.count && line.count; i++) {
-        char *message = ask(GIT("log", "--no-show-signature", "--encoding=UTF-8", "--format=%B",
-                                "-1", found.at[i], "--"));
+        char *message = ask(WW_GIT("log", "--no-show-signature", "--encoding=UTF-8", "--format=%B",
+                                   "-1", found.at[i], "--"));
 
         ww_accepts_add(accepts, find_landing(found.at[i], &line), message);
         free(message);
@@ -252,12 +276,12 @@ void ww_git_read_accepts(const char *tip, const char *since, json_t **accepts)
 
 char *ww_git_origin_url(void)
 {
-    return ask(GIT("config", "--get", "remote.origin.url"));
+    return ask(WW_GIT("config", "--get", "remote.origin.url"));
 }
 
 char *ww_git_root(const char *sha)
 {
-    char *last = ask(GIT("rev-list", "--first-parent", "--max-parents=0", sha, "--"));
+    char *last = ask(WW_GIT("rev-list", "--first-parent", "--max-parents=0", sha, "--"));
     ww_strings hidden = {0};
 
     if (last)
@@ -271,8 +295,8 @@ char *ww_git_root(const char *sha)
 char *ww_git_main_or_master(void)
 {
     char *refs =
-        ask(GIT("for-each-ref", "--format=%(refname)", "refs/heads/main", "refs/heads/master",
-                "refs/remotes/origin/main", "refs/remotes/origin/master"));
+        ask(WW_GIT("for-each-ref", "--format=%(refname)", "refs/heads/main", "refs/heads/master",
+                   "refs/remotes/origin/main", "refs/remotes/origin/master"));
     char *name = refs && *refs ? ww_strdup(strstr(refs, "/main") ? "main" : "master") : NULL;
 
     free(refs);
@@ -289,7 +313,7 @@ json_t *ww_git_branch_line(const char *branch)
         return line;
     char *local = ww_format("refs/heads/%s", branch);
     char *remote = ww_format("refs/remotes/origin/%s", branch);
-    ask_lines(GIT("rev-list", "--first-parent", "--ignore-missing", local, remote, "--"), &shas);
+    ask_lines(WW_GIT("rev-list", "--first-parent", "--ignore-missing", local, remote, "--"), &shas);
     for (size_t i = 0; i < shas.count; i++)
         json_object_set_new(line, shas.at[i], json_true());
     ww_strings_free(&shas);
@@ -305,9 +329,9 @@ char *ww_git_merge_base(const char *sha, const char *branch)
     char *remote = ww_format("refs/remotes/*/%s", branch);
     ww_strings command = {0};
 
-    for (const char *const *word = GIT("merge-base", sha); *word; word++)
-        ww_strings_add(&command, *word);
-    ask_lines(GIT("for-each-ref", "--format=%(objectname)", local, remote), &command);
+    ww_strings_add(&command, "merge-base");
+    ww_strings_add(&command, sha);
+    ask_lines(WW_GIT("for-each-ref", "--format=%(objectname)", local, remote), &command);
     ww_strings_add(&command, NULL);
     char *base = ask((const char *const *)command.at);
     ww_strings_free(&command);
@@ -318,7 +342,7 @@ char *ww_git_merge_base(const char *sha, const char *branch)
 
 char *ww_git_last_merged(const char *sha)
 {
-    char *merge = ask(GIT("rev-list", "--first-parent", "--merges", "-1", sha, "--"));
+    char *merge = ask(WW_GIT("rev-list", "--first-parent", "--merges", "-1", sha, "--"));
     ww_strings parents = {0};
 
     /* A clone of depth 1 shows no merge, although the commit itself may be one. */

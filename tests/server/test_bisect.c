@@ -123,6 +123,18 @@ TEST(confirms_a_range_of_one_commit)
     assert_blames(bisect(0, change_id, BUILD), "Commit 1");
 }
 
+TEST(works_in_a_ci_workspace_that_belongs_to_another_user)
+{
+    char workspace[4096];
+
+    make_history(ARGV("echo 1000", "echo 1300"));
+    setenv("GITHUB_WORKSPACE", getcwd(workspace, sizeof workspace), true);
+    setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1", true);
+    assert_blames(RUN(0, "warpwatch", "bisect", change_id, BUILD,
+                      "unset GIT_TEST_ASSUME_DIFFERENT_OWNER; sh bench.sh", "--rounds", "3"),
+                  "Commit 1");
+}
+
 TEST(blames_no_commit_that_it_cannot_be_sure_of)
 {
     make_history(ARGV("echo 1000", "exit 1", "echo 1300"));
@@ -139,6 +151,7 @@ int main(void)
         SANDBOXED(finds_a_failure_past_a_slowdown),
         SANDBOXED(finds_a_change_of_a_benchmark_that_was_renamed_since),
         SANDBOXED(confirms_a_range_of_one_commit),
+        SANDBOXED(works_in_a_ci_workspace_that_belongs_to_another_user),
         SANDBOXED(blames_no_commit_that_it_cannot_be_sure_of),
     };
 

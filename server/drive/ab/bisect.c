@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/base/alloc.h"
+#include "core/run/git.h"
 #include "core/run/kernels.h"
 #include "core/run/rename.h"
 #include "server/drive/ab/known.h"

@@ -4,25 +4,10 @@
 #include <string.h>
 
 #include "core/base/alloc.h"
-#include "core/base/process.h"
+#include "core/run/git.h"
 #include "server/drive/program/child.h"
 #include "server/drive/program/folder.h"
 #include "server/drive/program/signals.h"
-
-int ww_git_lines(const char *const *arguments, ww_strings *lines, ww_err *err)
-{
-    ww_process git;
-    int rc = ww_process_run(arguments, &git, err);
-    const char *complaint = ww_buf_text(&git.err);
-
-    if (!rc && git.status)
-        rc = WW_FAIL(err, "git failed: %.*s", (int)strcspn(complaint, "\n"), complaint);
-    for (char *rest = git.out.data, *line; !rc && lines && (line = strsep(&rest, "\n"));)
-        if (*line)
-            ww_strings_add(lines, line);
-    ww_process_free(&git);
-    return rc;
-}
 
 int ww_worktrees_open(ww_worktrees *trees, ww_err *err)
 {

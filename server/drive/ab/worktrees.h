@@ -20,8 +20,4 @@ void ww_worktrees_close(ww_worktrees *trees);
  * worktree stays, so that the build is incremental. */
 int ww_worktrees_build(ww_worktrees *trees, int side, const char *sha, ww_err *err);
 
-/* Appends the lines that git prints for these arguments, which end with NULL. */
-int ww_git_lines(const char *const *arguments, ww_strings *lines, ww_err *err);
-#define WW_GIT(...) ((const char *const[]){"git", __VA_ARGS__, NULL})
-
 #endif
