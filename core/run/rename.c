@@ -1,6 +1,5 @@
 #include "core/run/rename.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,11 +35,6 @@ static const char *without_program(const char *name, program_names program)
     return name;
 }
 
-static bool matches(const char *pattern, const char *benchmark)
-{
-    return !strcmp(pattern, benchmark) || !fnmatch(pattern, benchmark, 0);
-}
-
 /* Takes `axes`. The renamed axis keeps its place. */
 static json_t *rename_axis(json_t *axes, const char *old, const char *new)
 {
@@ -67,7 +61,7 @@ json_t *ww_renamed_state(const json_t *renames, const json_t *state, const char 
         const char *old = ww_json_member(rename, "old"), *new = ww_json_member(rename, "new");
         const char *pattern = ww_json_member(rename, "benchmark");
         bool covered =
-            matches(pattern, benchmark) || matches(without_program(pattern, own), benchmark);
+            ww_matches(pattern, benchmark) || ww_matches(without_program(pattern, own), benchmark);
         /* A benchmark's own name may begin with that of its program, and then so may the new one.
          */
         bool has_prefix = without_program(benchmark, own) != benchmark;

@@ -147,15 +147,13 @@ static int ab(ab_args *args, const ww_strings *operands, const ww_strings *argum
 
 int ww_command_ab(int argc, char **argv, ww_err *err)
 {
-    ab_args args = {.plan = {.setting = {&args.files, .remarks = {ww_say, json_object()}},
-                             .question.compare.floor = NAN}};
+    ab_args args = {.plan = ww_ab_plan_new(&args.files, ww_say)};
     ww_strings operands = {0}, arguments = {0};
     int own = ww_split_arguments(argc, argv, &arguments);
     int parsed = ww_options_parse(&command_line, own, argv, &args, &operands, err);
     int code = parsed ? ww_exit_after_options(parsed) : ab(&args, &operands, &arguments, err);
 
-    json_decref(args.plan.question.known);
-    json_decref(args.plan.setting.remarks.said);
+    ww_ab_plan_free(&args.plan);
     ww_file_options_free(&args.files);
     ww_strings_free(&arguments);
     ww_strings_free(&operands);

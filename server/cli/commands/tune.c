@@ -95,19 +95,11 @@ static int complete_plan(tune_args *args, ww_err *err)
 static int tune(tune_args *args, ww_err *err)
 {
     json_t *report = complete_plan(args, err) ? NULL : ww_tune_program(&args->plan, err);
-    ww_buf text = {0};
 
     if (!report)
         return -1;
-    if (args->form.json)
-        ww_print_json(report);
-    else
-        ww_print_tuning(report, &text);
-    fputs(ww_buf_text(&text), stdout);
-    bool has_ranked =
-        json_integer_value(json_object_get(json_object_get(report, "variants"), "timed"));
-
-    ww_buf_free(&text);
+    ww_print_answer(&args->form, report, ww_print_tuning, report);
+    bool has_ranked = ww_json_int(json_object_get(report, "variants"), "timed");
     json_decref(report);
     return has_ranked ? WW_EXIT_OK : WW_EXIT_NOTHING_TO_COMPARE;
 }

@@ -29,11 +29,6 @@ static const phrase outcomes[] = {
     {"check_failed", "failed the check"},
 };
 
-static double number(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
-}
-
 /* A program's words must not steer the terminal. */
 static void put_plain(const char *text, ww_buf *out)
 {
@@ -49,12 +44,12 @@ static void print_winner(const json_t *report, ww_buf *out)
     ww_buf state = {0};
 
     ww_buf_printf(out, "%s beats the baseline by %.3fx ± %.3f, in %.0f fresh rounds.\n",
-                  ww_json_member(report, "name"), number(report, "speedup"),
-                  number(report, "margin"), number(report, "rounds"));
+                  ww_json_member(report, "name"), ww_json_real(report, "speedup"),
+                  ww_json_real(report, "margin"), ww_json_real(report, "rounds"));
     ww_buf_printf(&state, "Its worst state is %s%s", ww_json_member(worst, "benchmark"),
                   json_object_size(json_object_get(worst, "axes")) ? " " : "");
     ww_word_axes(worst, &state);
-    ww_buf_printf(&state, ", at %.3fx: from ", number(worst, "speedup"));
+    ww_buf_printf(&state, ", at %.3fx: from ", ww_json_real(worst, "speedup"));
     ww_word_quantity(worst, "baseline", &state);
     ww_buf_puts(&state, " to ");
     ww_word_quantity(worst, "value", &state);
@@ -82,9 +77,9 @@ static void print_finalists(const json_t *finalists, ww_buf *out)
                !ww_json_is(finalist, "verdict", verdicts[verdict].key))
             verdict++;
         ww_table_cell(&table, "%s", ww_json_member(finalist, "name"));
-        ww_table_cell(&table, worst ? "%.3fx ± %.3f" : "-", number(finalist, "speedup"),
-                      number(finalist, "margin"));
-        ww_table_cell(&table, worst ? "%.3fx" : "-", number(worst, "speedup"));
+        ww_table_cell(&table, worst ? "%.3fx ± %.3f" : "-", ww_json_real(finalist, "speedup"),
+                      ww_json_real(finalist, "margin"));
+        ww_table_cell(&table, worst ? "%.3fx" : "-", ww_json_real(worst, "speedup"));
         ww_table_cell(&table, "%s", verdicts[verdict].words);
     }
     ww_buf_puts(out, "\n");
@@ -108,23 +103,25 @@ static void print_example(const json_t *failures, const char *outcome, ww_buf *o
 static void print_counts(const json_t *report, ww_buf *out)
 {
     const json_t *counts = json_object_get(report, "variants");
-    double here = number(counts, "tried_here"), seconds = number(report, "search_seconds");
+    double here = ww_json_real(counts, "tried_here"),
+           seconds = ww_json_real(report, "search_seconds");
 
-    ww_buf_printf(out, "\nTried %.0f of %.15g variants", number(counts, "tried"),
-                  number(counts, "possible"));
-    if (here && here < number(counts, "tried"))
+    ww_buf_printf(out, "\nTried %.0f of %.15g variants", ww_json_real(counts, "tried"),
+                  ww_json_real(counts, "possible"));
+    if (here && here < ww_json_real(counts, "tried"))
         ww_buf_printf(out, ", %.0f of them here", here);
     if (here)
         ww_buf_printf(out, " in %.0f s (%.0f an hour)", seconds, here / seconds * 3600);
     ww_buf_puts(out, ".\n");
     for (size_t i = 0; i < WW_COUNT(outcomes); i++)
-        if (number(counts, outcomes[i].key)) {
-            ww_buf_printf(out, "%6.0f %s", number(counts, outcomes[i].key), outcomes[i].words);
+        if (ww_json_real(counts, outcomes[i].key)) {
+            ww_buf_printf(out, "%6.0f %s", ww_json_real(counts, outcomes[i].key),
+                          outcomes[i].words);
             print_example(json_object_get(report, "failures"), outcomes[i].key, out);
             ww_buf_puts(out, "\n");
         }
-    if (number(counts, "duplicate") > 1 &&
-        number(counts, "duplicate") + 1 >= number(counts, "tried"))
+    if (ww_json_real(counts, "duplicate") > 1 &&
+        ww_json_real(counts, "duplicate") + 1 >= ww_json_real(counts, "tried"))
         ww_buf_puts(out, "The parameters do not change the code. Does the source use them? If they "
                          "are only arguments of its kernels, give --time-duplicates.\n");
 }
@@ -137,14 +134,14 @@ void ww_print_tuning(const json_t *report, ww_buf *out)
         print_winner(report, out);
     else if (json_array_size(finalists))
         ww_buf_puts(out, "Nothing is better than the baseline: no finalist was confirmed.\n");
-    else if (number(json_object_get(report, "variants"), "timed"))
+    else if (ww_json_real(json_object_get(report, "variants"), "timed"))
         ww_buf_puts(out, "Nothing is better than the baseline.\n");
     else
         ww_buf_puts(out, "Nothing is better than the baseline: there is no variant to rank.\n");
     if (json_array_size(finalists))
         print_finalists(finalists, out);
     print_counts(report, out);
-    if (!json_is_true(json_object_get(report, "checked")))
+    if (!ww_json_flag(report, "checked"))
         ww_buf_puts(out, "\nNo output was checked. Unless the program checks its own, a variant "
                          "may be fast because it is wrong; give --check COMMAND.\n");
     else if (json_array_size(finalists))

@@ -1,5 +1,6 @@
 #include "server/drive/ab/comparison.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/base/alloc.h"
@@ -21,6 +22,20 @@ typedef struct {
     ww_runs first_round[WW_AB_SIDES]; /* the later ones take their kernels from these */
     size_t undecided;
 } comparison;
+
+ww_ab_plan ww_ab_plan_new(const ww_file_options *files,
+                          void (*say)(const char *format, ...) WW_PRINTF(1))
+{
+    return (ww_ab_plan){.setting = {files, .remarks = {say, json_object()}},
+                        .question.compare.floor = NAN};
+}
+
+void ww_ab_plan_free(ww_ab_plan *plan)
+{
+    json_decref(plan->question.known);
+    json_decref(plan->renames);
+    json_decref(plan->setting.remarks.said);
+}
 
 void ww_ab_set_commands(ww_ab_plan *plan, const char *old, const char *new,
                         const ww_strings *arguments)
@@ -45,29 +60,29 @@ int ww_ab_choose_rounds(ww_ab_plan *plan, ww_err *err)
     return 0;
 }
 
-static int play_turn(comparison *job, ww_ab_turn turn, ww_err *err)
+static int run_trial(comparison *job, ww_ab_trial trial, ww_err *err)
 {
-    ww_program *program = &job->plan->programs[turn.side];
-    char *stem = ww_format("%s/%s-%02d", job->folder, program->name, turn.round + 1);
+    ww_program *program = &job->plan->programs[trial.side];
+    char *stem = ww_format("%s/%s-%02d", job->folder, program->name, trial.round + 1);
     ww_runs runs = {0};
 
-    job->selection.without_kernels = turn.round > 0;
+    job->selection.without_kernels = trial.round > 0;
     int rc = ww_program_measure(&job->plan->setting, program, &job->selection, stem, &runs, err);
     ww_rename_results(job->plan->renames, &runs);
     ww_known_step_direct(job->plan->question.known, &runs);
-    for (size_t i = 0; i < runs.count && turn.round; i++)
-        ww_attach_kernels(&job->first_round[turn.side], &runs.at[i]);
+    for (size_t i = 0; i < runs.count && trial.round; i++)
+        ww_attach_kernels(&job->first_round[trial.side], &runs.at[i]);
     rc = rc ? WW_FAIL_IN(err, "%s, '%.200s', failed in round %d", program->title, program->command,
-                         turn.round + 1)
-            : ww_ab_rounds_add(&job->rounds, turn, &runs, err);
-    if (!turn.round)
-        ww_runs_move(&runs, &job->first_round[turn.side]);
+                         trial.round + 1)
+            : ww_ab_rounds_add(&job->rounds, trial, &runs, err);
+    if (!trial.round)
+        ww_runs_move(&runs, &job->first_round[trial.side]);
     ww_runs_free(&runs);
     free(stem);
     return rc;
 }
 
-static int play_round(comparison *job, ww_err *err)
+static int run_round(comparison *job, ww_err *err)
 {
     const ww_ab_plan *plan = job->plan;
     int round = job->rounds.count;
@@ -78,13 +93,14 @@ static int play_round(comparison *job, ww_err *err)
     else
         plan->setting.remarks.say("round %d of %d", round + 1, plan->rounds);
     for (int place = 0; place < WW_AB_SIDES; place++)
-        if (play_turn(job, (ww_ab_turn){ww_ab_side_at(round, place), round}, err))
+        if (run_trial(job, (ww_ab_trial){ww_ab_side_at(round, place), round}, err))
             return -1;
     return 0;
 }
 
-/* Steps stay on trial too, or each look would be one more chance for a false alarm to stick. A
- * shard of fewer states would be other states. */
+/* Steps that already fail are measured again too, or each judgement would be one more chance for a
+ * false alarm to stay. A sharded program is not narrowed, since its shard would then get other
+ * states. */
 static void narrow_to_undecided(comparison *job, const json_t *report)
 {
     if (job->plan->question.known || job->rounds.sharded)
@@ -114,11 +130,11 @@ static int record_both(comparison *job, ww_runs untimed[WW_AB_SIDES], ww_err *er
     return 0;
 }
 
-/* Untimed runs are no round. */
+/* Untimed runs do not count as a round. */
 static int add_untimed(ww_ab_rounds *rounds, ww_runs untimed[WW_AB_SIDES], ww_err *err)
 {
     for (int side = 0; side < WW_AB_SIDES; side++)
-        if (ww_ab_rounds_add(rounds, (ww_ab_turn){side}, &untimed[side], err))
+        if (ww_ab_rounds_add(rounds, (ww_ab_trial){side}, &untimed[side], err))
             return -1;
     rounds->count = 0;
     return 0;
@@ -145,7 +161,7 @@ static int narrow_to_changed(comparison *job, json_t **verdict, ww_err *err)
 }
 
 /* Further rounds come in twos, so that each side goes first equally often. */
-static json_t *play_until_decided(comparison *job, ww_err *err)
+static json_t *run_until_decided(comparison *job, ww_err *err)
 {
     const ww_ab_plan *plan = job->plan;
     json_t *verdict = NULL;
@@ -154,7 +170,7 @@ static json_t *play_until_decided(comparison *job, ww_err *err)
         return verdict;
     for (int goal = plan->rounds;; goal = WW_MIN(goal / 2 * 2 + 2, plan->max_rounds)) {
         while (job->rounds.count < goal)
-            if (play_round(job, err))
+            if (run_round(job, err))
                 return NULL;
         json_t *report = ww_ab_judge(&job->rounds, &plan->question, err);
 
@@ -184,7 +200,7 @@ json_t *ww_ab_compare(ww_ab_plan *plan, ww_err *err)
     char *folder = ww_work_folder_open(plan->keep, err);
     comparison job = {
         plan, folder, {known ? ww_with_former_names(plan->renames, known) : NULL, true}};
-    json_t *report = folder ? play_until_decided(&job, err) : NULL;
+    json_t *report = folder ? run_until_decided(&job, err) : NULL;
 
     if (!known)
         ww_report_instructions(&(ww_source){.db = job.rounds.db}, report);

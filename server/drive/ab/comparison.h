@@ -16,6 +16,11 @@ typedef struct {
     json_t *renames; /* of the history that has the known change, or NULL */
 } ww_ab_plan;
 
+/* A plan with the defaults. It borrows `files`, and reports its progress through `say`. */
+ww_ab_plan ww_ab_plan_new(const ww_file_options *files,
+                          void (*say)(const char *format, ...) WW_PRINTF(1));
+void ww_ab_plan_free(ww_ab_plan *plan);
+
 /* Sets the two programs, which borrow the texts. */
 void ww_ab_set_commands(ww_ab_plan *plan, const char *old, const char *new,
                         const ww_strings *arguments);

@@ -55,25 +55,25 @@ static int load_records(const judging *job, series *one, ww_err *err)
 {
     ww_measurements all = {0};
     int rc = ww_db_load_measurements(job->builder.db, one->trend.series, 1,
-                                     (int64_t)job->rounds->turns.count, &all, err);
+                                     (int64_t)job->rounds->trials.count, &all, err);
 
     ww_known_step_widen(job->question->known, &one->scale);
     for (const ww_measurement *result = all.at; result < all.at + all.count; result++)
         if (result->status == WW_STATUS_OK)
             ww_scale_add(&one->scale, result);
     for (const ww_measurement *result = all.at; result < all.at + all.count; result++) {
-        ww_ab_turn turn = job->rounds->turns.at[result->run - 1];
-        record *side = turn.side == WW_AB_OLD ? &one->in_old : &one->in_new;
+        ww_ab_trial trial = job->rounds->trials.at[result->run - 1];
+        record *side = trial.side == WW_AB_OLD ? &one->in_old : &one->in_new;
 
         one->matters = job->question->known ||
                        (result->role != WW_ROLE_PEER && result->role != WW_ROLE_CEILING);
         if (result->status == WW_STATUS_OK) {
-            side->levels[turn.round] +=
+            side->levels[trial.round] +=
                 ww_scale_level(&one->scale, ww_scale_statistic(&one->scale, result));
             if (one->trend.is_time && one->trend.better == WW_BETTER_LOWER)
-                side->tails[turn.round] +=
+                side->tails[trial.round] +=
                     log(ww_tail_value(result) / ww_measurement_value(result));
-            side->counts[turn.round]++;
+            side->counts[trial.round]++;
             side->ok_run = result->run;
         } else if (result->status != WW_STATUS_SKIPPED) {
             side->failed_run = result->run;
@@ -356,8 +356,8 @@ static int judge_all(judging *job, ww_err *err)
     if (!rc && job->question->known)
         rc = narrow_to_known(job, &ids, err);
     job->selection = ww_select_main(&job->builder.history, WW_OFF_MAIN, ids.count);
-    for (size_t i = 0; i < rounds->turns.count; i++)
-        job->selection.places[i + 1] = rounds->turns.at[i].side;
+    for (size_t i = 0; i < rounds->trials.count; i++)
+        job->selection.places[i + 1] = rounds->trials.at[i].side;
     json_object_set_new(job->builder.report, "rounds", json_integer(rounds->count));
     json_object_set_new(job->builder.report, "undecided", json_array());
     ww_report_subject(&job->builder, job->sides.runs.at[0]);

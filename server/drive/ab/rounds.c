@@ -37,7 +37,7 @@ static const char *first_not_in(const ww_strings *cards, const ww_strings *other
 }
 
 /* A later round may leave out a card whose series are all decided. */
-static int check_cards(ww_ab_rounds *rounds, ww_ab_turn turn, const ww_runs *runs, ww_err *err)
+static int check_cards(ww_ab_rounds *rounds, ww_ab_trial trial, const ww_runs *runs, ww_err *err)
 {
     ww_strings cards = {0};
     int rc = 0;
@@ -51,9 +51,9 @@ static int check_cards(ww_ab_rounds *rounds, ww_ab_turn turn, const ww_runs *run
         rc = WW_FAIL(err,
                      "the comparison began on %.400s, but in round %d the %s command measured on "
                      "%.400s; both must keep to the same card",
-                     lacking ? lacking : rounds->cards.at[0], turn.round + 1,
-                     turn.side == WW_AB_OLD ? "old" : "new", added);
-    else if (lacking && !turn.round)
+                     lacking ? lacking : rounds->cards.at[0], trial.round + 1,
+                     trial.side == WW_AB_OLD ? "old" : "new", added);
+    else if (lacking && !trial.round)
         rc = WW_FAIL(err, "only the old command measured on %.400s; both must use the same cards",
                      lacking);
     ww_strings_free(&cards);
@@ -70,25 +70,25 @@ static ww_commit commit_of(const ww_run *run)
     return commit;
 }
 
-int ww_ab_rounds_add(ww_ab_rounds *rounds, ww_ab_turn turn, ww_runs *runs, ww_err *err)
+int ww_ab_rounds_add(ww_ab_rounds *rounds, ww_ab_trial trial, ww_runs *runs, ww_err *err)
 {
-    if (check_cards(rounds, turn, runs, err) ||
+    if (check_cards(rounds, trial, runs, err) ||
         (!rounds->db && !(rounds->db = ww_db_open_in_memory(err))))
         return -1;
-    if (!rounds->commits[turn.side].sha)
-        rounds->commits[turn.side] = commit_of(&runs->at[0]);
+    if (!rounds->commits[trial.side].sha)
+        rounds->commits[trial.side] = commit_of(&runs->at[0]);
     for (ww_run *run = runs->at; run < runs->at + runs->count; run++) {
-        *WW_PUSH(&rounds->turns) = turn;
-        *WW_PUSH(&rounds->runs[turn.side]) = (int64_t)rounds->turns.count;
+        *WW_PUSH(&rounds->trials) = trial;
+        *WW_PUSH(&rounds->runs[trial.side]) = (int64_t)rounds->trials.count;
         free(run->id);
-        run->id = ww_format("%zu", rounds->turns.count);
+        run->id = ww_format("%zu", rounds->trials.count);
         ww_run_forget_program(run); /* the two commands may name different programs */
         ww_commit_free(&run->commit);
-        run->commit = ww_commit_copy(&rounds->commits[turn.side]);
+        run->commit = ww_commit_copy(&rounds->commits[trial.side]);
     }
     rounds->sharded |= runs->at[0].shard.count > 0;
-    if (turn.side == ww_ab_side_at(turn.round, 1))
-        rounds->count = turn.round + 1;
+    if (trial.side == ww_ab_side_at(trial.round, 1))
+        rounds->count = trial.round + 1;
     return ww_db_add_runs(rounds->db, runs, NULL, err);
 }
 
@@ -99,7 +99,7 @@ void ww_ab_rounds_free(ww_ab_rounds *rounds)
         free(rounds->runs[side].at);
         ww_commit_free(&rounds->commits[side]);
     }
-    free(rounds->turns.at);
+    free(rounds->trials.at);
     ww_strings_free(&rounds->cards);
     *rounds = (ww_ab_rounds){0};
 }

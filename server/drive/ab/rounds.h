@@ -10,21 +10,22 @@ enum {
     WW_AB_SIDES,
 };
 
+/* One side's command in one round. */
 typedef struct {
     int side;
     int round; /* from 0 */
-} ww_ab_turn;
+} ww_ab_trial;
 
 typedef struct {
     ww_db *db;
     int count; /* of the rounds that both sides have had */
     struct {
-        ww_ab_turn *at; /* of the run with the id i + 1 */
+        ww_ab_trial *at; /* of the run with the id i + 1 */
         size_t count;
-    } turns;
+    } trials;
     ww_ids runs[WW_AB_SIDES];
     ww_commit commits[WW_AB_SIDES];
-    ww_strings cards; /* those of the first turn, in words */
+    ww_strings cards; /* those of the first trial, in words */
     bool sharded;
 } ww_ab_rounds;
 
@@ -37,7 +38,7 @@ static inline int ww_ab_side_at(int round, int place)
 
 /* Adds to the zeroed `rounds` what one command measured, and rewrites those runs. Refuses runs from
  * other cards than the first. */
-int ww_ab_rounds_add(ww_ab_rounds *rounds, ww_ab_turn turn, ww_runs *runs, ww_err *err);
+int ww_ab_rounds_add(ww_ab_rounds *rounds, ww_ab_trial trial, ww_runs *runs, ww_err *err);
 void ww_ab_rounds_free(ww_ab_rounds *rounds);
 
 #endif
