@@ -54,23 +54,28 @@ static int store_waiting(ww_delivery *delivery, const ww_source *source, const w
     return 0;
 }
 
-void ww_delivery_add(ww_delivery *delivery, const ww_runs *runs, size_t first)
+int ww_delivery_add(ww_delivery *delivery, const ww_runs *runs, size_t first, ww_err *err)
 {
     ww_source impatient = *delivery->source;
-    ww_err err;
     char *path =
-        ww_outbox_put(delivery->outbox, &(ww_runs){runs->at + first, runs->count - first}, &err);
+        ww_outbox_put(delivery->outbox, &(ww_runs){runs->at + first, runs->count - first}, err);
 
     if (path)
         *WW_PUSH(&delivery->waiting) = path;
     else
-        impatient.remote.say("warning: %s", err.message);
+        impatient.remote.say("warning: %s", err->message);
     impatient.remote.retries = 0;
-    if (delivery->is_down || !store_waiting(delivery, &impatient, runs, &err))
-        return;
-    impatient.remote.say("warning: %s; keeping the results in '%s' for now", err.message,
+    if (delivery->is_down || !store_waiting(delivery, &impatient, runs, err))
+        return 0;
+    if (err->kind == WW_ERR_CONFLICT && path) {
+        delivery->has_refused = true;
+        ww_strings_free(&delivery->waiting);
+        return WW_FAIL_IN(err, "results were refused, and are kept in '%s'", delivery->outbox);
+    }
+    impatient.remote.say("warning: %s; keeping the results in '%s' for now", err->message,
                          delivery->outbox);
     delivery->is_down = true;
+    return 0;
 }
 
 int ww_delivery_flush(ww_delivery *delivery, const ww_runs *runs, ww_err *err)
@@ -96,7 +101,7 @@ int ww_delivery_flush(ww_delivery *delivery, const ww_runs *runs, ww_err *err)
 
 void ww_delivery_close(ww_delivery *delivery)
 {
-    if (delivery->is_temporary && !delivery->waiting.count)
+    if (delivery->is_temporary && !delivery->waiting.count && !delivery->has_refused)
         ww_work_folder_close(delivery->outbox);
     else
         free(delivery->outbox);

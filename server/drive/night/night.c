@@ -64,8 +64,11 @@ static void keep(night *job, size_t first)
         return;
     if (job->plan->measure_into && ww_shard_folder_write(job->plan->measure_into, &fresh, &err))
         add_problem(job, &err);
-    if (job->delivery.outbox)
-        ww_delivery_add(&job->delivery, &job->runs, first);
+    if (job->delivery.outbox && ww_delivery_add(&job->delivery, &job->runs, first, &err)) {
+        add_problem(job, &err);
+        while (job->runs.count > first)
+            ww_run_free(&job->runs.at[--job->runs.count]);
+    }
 }
 
 /* Asks the history which of the untimed states are unchanged. Where it cannot say, all are timed.
@@ -208,13 +211,17 @@ static void collect_shards(night *job)
 {
     const ww_night_plan *plan = job->plan;
     bool *reported = ww_alloc(plan->suite.count + 1, sizeof *reported);
+    ww_runs found = {0};
     ww_err err;
 
-    if (ww_shard_folder_read(plan->judge_from, plan->commit.sha, &job->runs, &err))
+    if (ww_shard_folder_read(plan->judge_from, plan->commit.sha, &found, &err))
         add_problem(job, &err);
-    keep(job, 0);
-    for (size_t i = 0; i < job->runs.count; i++)
-        reported[ww_suite_find_signer(&plan->suite, &job->runs.at[i])] = true;
+    for (size_t i = 0; i < found.count; i++) { /* one by one, since any may be refused */
+        reported[ww_suite_find_signer(&plan->suite, &found.at[i])] = true;
+        *WW_PUSH(&job->runs) = found.at[i];
+        keep(job, job->runs.count - 1);
+    }
+    free(found.at);
     for (size_t i = 0; i < plan->suite.count && job->runs.count; i++)
         if (!reported[i]) {
             ww_err_set(&err, WW_ERR_FAILED, "no shard has results of '%s'",
