@@ -22,7 +22,7 @@ int ww_suite_open(const ww_strings *commands, const ww_strings *arguments,
 int ww_suite_prepare(ww_suite *suite, ww_program_setting *setting, ww_err *err);
 
 /* Records in a run which of the programs measured it, and how. */
-void ww_suite_sign(const ww_suite *suite, size_t program, ww_run *run);
+void ww_suite_sign(const ww_suite *suite, size_t index, ww_run *run);
 
 /* The index of the program that signed the run; `count` if it is none of these. */
 size_t ww_suite_find_signer(const ww_suite *suite, const ww_run *run);
