@@ -85,10 +85,9 @@ static int begin_run(const ww_sweep_settings *settings, const ww_target *target,
     run->device.driver = text_or_null(info->driver);
     run->environment = json_pack("{ss*}", "toolkit", *info->toolkit ? info->toolkit : NULL);
     run->extra = describe_source(settings);
-    json_object_set_new(json_object_get(run->extra, "source"), "selection",
-                        describe_selection(settings->args, run));
+    json_object_set_new(ww_run_source(run), "selection", describe_selection(settings->args, run));
     /* Until its sweep has come to the end, so that no one takes what it lacks for removed. */
-    json_object_set_new(json_object_get(run->extra, "source"), "unfinished", json_true());
+    json_object_set_new(ww_run_source(run), "unfinished", json_true());
     if (settings->plan->shard.count && !target->is_idle) {
         run->shard = settings->plan->shard;
         run->shard.suite = ww_strdup(run->shard.suite);
@@ -101,7 +100,7 @@ static int begin_run(const ww_sweep_settings *settings, const ww_target *target,
 
 static void finish_run(ww_run *run)
 {
-    json_object_del(json_object_get(run->extra, "source"), "unfinished");
+    json_object_del(ww_run_source(run), "unfinished");
     run->shard.unfinished = false;
 }
 

@@ -81,7 +81,7 @@ static json_t *get_pages(const ww_remote *remote, const char *route, const char 
         add_unseen(entries, seen, json_object_get(answer, route));
         offset += size;
         free(page);
-    } while (json_is_true(json_object_get(answer, "more")) && offset != most);
+    } while (ww_json_flag(answer, "more") && offset != most);
     json_object_set_new(answer, route, entries);
     json_decref(seen);
     return answer;
@@ -218,7 +218,7 @@ json_t *ww_remote_list_changes(const ww_remote *remote, const ww_revision *commi
                    filter->direction, "confidence", filter->confidence, "metric", filter->metric),
         0, err);
 
-    *enough_data = json_is_true(json_object_get(answer, "enough_data"));
+    *enough_data = ww_json_flag(answer, "enough_data");
     return list_of(answer, "changes", err);
 }
 
@@ -254,7 +254,7 @@ int64_t ww_remote_delete_runs(const ww_remote *remote, const ww_strings *ids, ww
 {
     json_t *answer =
         post(remote, "deletion", NULL, json_pack("{so}", "ids", ww_json_texts(ids)), err);
-    int64_t count = answer ? json_integer_value(json_object_get(answer, "deleted")) : -1;
+    int64_t count = answer ? ww_json_int(answer, "deleted") : -1;
 
     json_decref(answer);
     return count;

@@ -1,4 +1,4 @@
-/* Rounds, turns, hooks and the other parts of the method, seen from outside. */
+/* Rounds, interleaving, hooks and the other parts of the method, seen from outside. */
 #include "tests/bench/harness_runs.h"
 
 #include <stdlib.h>

@@ -10,7 +10,7 @@
 enum {
     CLOCK_SM = 1,
     INSUFFICIENT_SIZE = 7,
-    HEAT_OR_POWER = 0xec, /* the other reasons for a low clock are idleness and settings */
+    THERMAL_OR_POWER = 0xec, /* the other reasons for a low clock are idleness and settings */
 };
 
 typedef struct {
@@ -93,7 +93,7 @@ ww_clock_reading ww_nvml_clock(void *card, unsigned *max_sm_mhz)
     if (!*max_sm_mhz && nvml.max_clock(card, CLOCK_SM, max_sm_mhz))
         *max_sm_mhz = 0;
     bool held_back =
-        mhz < *max_sm_mhz && !nvml.clock_reasons(card, &reasons) && reasons & HEAT_OR_POWER;
+        mhz < *max_sm_mhz && !nvml.clock_reasons(card, &reasons) && reasons & THERMAL_OR_POWER;
     return (ww_clock_reading){mhz, *max_sm_mhz, held_back};
 }
 

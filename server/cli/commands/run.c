@@ -197,10 +197,8 @@ static int conclude(const run_args *args, const json_t *report, ww_err *err)
         return -1;
     if (has_problems)
         return WW_EXIT_ERROR;
-    return code == WW_EXIT_NOTHING_TO_COMPARE &&
-                   json_is_true(json_object_get(report, "first_night"))
-               ? WW_EXIT_OK
-               : code;
+    return code == WW_EXIT_NOTHING_TO_COMPARE && ww_json_flag(report, "first_night") ? WW_EXIT_OK
+                                                                                     : code;
 }
 
 static int run(run_args *args, const ww_strings *programs, const ww_strings *arguments, ww_err *err)

@@ -85,8 +85,7 @@ static json_t *count_details(const json_t *changes)
     json_array_foreach (changes, i, change) {
         char *key = detail_key(change);
 
-        json_object_set_new(counts, key,
-                            json_integer(json_integer_value(json_object_get(counts, key)) + 1));
+        json_object_set_new(counts, key, json_integer(ww_json_int(counts, key) + 1));
         free(key);
     }
     return counts;
@@ -97,7 +96,7 @@ static char *table_key(const json_t *change, const json_t *counts)
 {
     char *key = detail_key(change);
 
-    if (json_integer_value(json_object_get(counts, key)) >= ROWS_FOR_OWN_TABLE)
+    if (ww_json_int(counts, key) >= ROWS_FOR_OWN_TABLE)
         return key;
     free(key);
     return group_key(change);

@@ -30,15 +30,15 @@ int64_t ww_series_bound(int64_t series_count)
 static int by_position(const void *left, const void *right, void *context)
 {
     const ww_history *history = context;
-    int64_t a = ((const ww_change *)left)->run, b = ((const ww_change *)right)->run;
-    int64_t apart = ww_run_position(history, a) - ww_run_position(history, b);
+    const ww_change *a = left, *b = right;
+    int64_t apart = ww_run_position(history, a->run) - ww_run_position(history, b->run);
 
     if (!apart)
-        apart = history->runs[a].started - history->runs[b].started;
+        apart = history->runs[a->run].started - history->runs[b->run].started;
     if (!apart)
-        apart = ((const ww_change *)left)->tail - ((const ww_change *)right)->tail;
+        apart = a->tail - b->tail;
     if (!apart)
-        apart = (int)((const ww_change *)right)->kind - (int)((const ww_change *)left)->kind;
+        apart = (int)b->kind - (int)a->kind;
     return (apart > 0) - (apart < 0);
 }
 
@@ -67,14 +67,14 @@ static bool same_figure(double a, double b)
     return a == b || (isnan(a) && isnan(b));
 }
 
-static bool is_unchanged(const ww_change *old, const ww_change *new)
+static bool is_unchanged(const ww_change *old, const ww_change *now)
 {
-    return old && old->withdrawn == new->withdrawn && old->confirmed == new->confirmed &&
-           old->gradual == new->gradual && old->new_card == new->new_card &&
-           old->previous_run == new->previous_run && old->run == new->run &&
-           old->fixed_run == new->fixed_run &&
-           old->rival == new->rival &&same_figure(old->before, new->before) &&
-           same_figure(old->after, new->after) && same_figure(old->noise, new->noise);
+    return old && old->withdrawn == now->withdrawn && old->confirmed == now->confirmed &&
+           old->gradual == now->gradual && old->new_card == now->new_card &&
+           old->previous_run == now->previous_run && old->run == now->run &&
+           old->fixed_run == now->fixed_run && old->rival == now->rival &&
+           same_figure(old->before, now->before) && same_figure(old->after, now->after) &&
+           same_figure(old->noise, now->noise);
 }
 
 static int save_change(ww_db *db, int64_t series, const ww_change *change, ww_err *err)
@@ -193,7 +193,8 @@ static int work_off_queue(ww_db *db, const ww_analysis_state *state, ww_err *err
         rc = analyse_series(db, &selection, &queue.at[i], upgraded, err);
         *WW_PUSH(&analysed) = queue.at[i].series;
     }
-    rc = rc ? rc : ww_db_pin_changes(db, &analysed, err);
+    if (!rc)
+        rc = ww_db_pin_changes(db, &analysed, err);
     if (!rc)
         rc = ww_db_acknowledge_accepted(db, err);
 done:

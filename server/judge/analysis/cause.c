@@ -67,8 +67,8 @@ static bool entry_differs(const json_t *entry)
 
 static json_t *diff_environment(json_t *old, json_t *new)
 {
-    double old_clock = json_number_value(json_object_get(old, "sm_clock_mhz"));
-    double new_clock = json_number_value(json_object_get(new, "sm_clock_mhz"));
+    double old_clock = ww_json_real(old, "sm_clock_mhz");
+    double new_clock = ww_json_real(new, "sm_clock_mhz");
     json_t *diff = json_object();
 
     add_difference(diff, "", json_object_get(old, "environment"),
@@ -86,8 +86,8 @@ static json_t *diff_work(json_t *old, json_t *new)
     json_t *diff = json_object();
 
     for (size_t i = 0; i < WW_COUNT(keys); i++) {
-        double before = json_number_value(json_object_get(old, keys[i]));
-        double after = json_number_value(json_object_get(new, keys[i]));
+        double before = ww_json_real(old, keys[i]);
+        double after = ww_json_real(new, keys[i]);
 
         if (before > 0 && after > 0 && fabs(after / before - 1) > WORK_TOLERANCE)
             add_member(diff, "", keys[i], old, new);
@@ -95,7 +95,7 @@ static json_t *diff_work(json_t *old, json_t *new)
     return diff;
 }
 
-static const char *blame(json_t *old, json_t *new, json_t *diffs, bool new_card)
+static ww_cause blame(json_t *old, json_t *new, json_t *diffs, bool new_card)
 {
     json_t *environment_diff = json_object_get(diffs, "environment_diff"), *entry;
     const json_t *kernel_diff = json_object_get(diffs, "kernel_diff");
@@ -103,20 +103,20 @@ static const char *blame(json_t *old, json_t *new, json_t *diffs, bool new_card)
     const char *key;
 
     if (differs(old, new, "policy_params"))
-        return "policy";
+        return WW_CAUSE_POLICY;
     if (json_object_size(json_object_get(diffs, "work_diff")) && !other_code &&
         ww_only_grids_differ(kernel_diff))
-        return "work";
+        return WW_CAUSE_WORK;
     for (size_t i = 0; i < WW_COUNT(toolchain_keys); i++)
         if (entry_differs(json_object_get(environment_diff, toolchain_keys[i])))
-            return "environment";
+            return WW_CAUSE_ENVIRONMENT;
     if (other_code || json_array_size(kernel_diff))
-        return "code";
+        return WW_CAUSE_CODE;
     /* A card that has measured the old level itself is not what made the new one. */
     json_object_foreach (environment_diff, key, entry)
         if (entry_differs(entry) && (new_card || !ww_same_text(key, "card")))
-            return "environment";
-    return "unknown";
+            return WW_CAUSE_ENVIRONMENT;
+    return WW_CAUSE_UNKNOWN;
 }
 
 json_t *ww_compare_results(json_t *old, json_t *new, bool new_card)
@@ -131,7 +131,8 @@ json_t *ww_compare_results(json_t *old, json_t *new, bool new_card)
                   ww_diff_kernels(json_object_get(old, "kernels"), json_object_get(new, "kernels"),
                                   ww_json_member(new, "device")),
                   "work_diff", diff_work(old, new), "environment_diff", diff_environment(old, new));
-    json_object_set_new(diffs, "cause", json_string(blame(old, new, diffs, new_card)));
+    json_object_set_new(diffs, "cause",
+                        json_string(ww_cause_names[blame(old, new, diffs, new_card)]));
     return diffs;
 }
 

@@ -49,7 +49,7 @@ static reach reach_of(const ww_trend *trend, const ww_change *change)
     return (reach){WW_MIN(first, last), last};
 }
 
-/* 0 where they overlap, and INT64_MAX for changes of different natures. */
+/* 0 where they overlap, and INT64_MAX for changes of different kinds or directions. */
 static int64_t distance(const ww_trend *trend, const ww_change *a, const ww_change *b)
 {
     if (a->kind != b->kind || a->worse != b->worse || a->tail != b->tail || a->status != b->status)
@@ -71,7 +71,7 @@ ww_change *ww_find_change(const ww_changes *changes, const char *id)
     return NULL;
 }
 
-/* The ids of changes in time were coined before there were metrics, and keep their values. */
+/* The ids of changes in time were made before there were metrics, and keep their values. */
 static char *name_series(const json_t *names)
 {
     json_t *key = json_copy((json_t *)names);
@@ -84,8 +84,8 @@ static char *name_series(const json_t *names)
     return text;
 }
 
-/* From names alone, so that two databases with the same runs agree on it. */
-static void coin_id(const ww_trend *trend, const json_t *names, const ww_changes *known,
+/* The id comes from names alone, so that two databases with the same runs agree on it. */
+static void make_id(const ww_trend *trend, const json_t *names, const ww_changes *known,
                     ww_changes *found, size_t index)
 {
     const ww_changes earlier = {found->at, index};
@@ -161,5 +161,5 @@ void ww_identify(const ww_trend *trend, const json_t *names, const ww_changes *k
     }
     for (size_t i = 0; i < found->count; i++)
         if (!*found->at[i].id)
-            coin_id(trend, names, known, found, i);
+            make_id(trend, names, known, found, i);
 }

@@ -9,7 +9,7 @@
  */
 #define KNEE 0.25
 
-/* A metric that is better higher cannot fall by more than all of it. */
+/* A metric that is better when higher cannot fall by more than 100%. */
 #define LARGEST_FALL 0.999
 
 void ww_scale_add_value(ww_scale *scale, double value)
