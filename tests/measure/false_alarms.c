@@ -19,8 +19,8 @@ static const ww_option options[] = {
 };
 
 static const ww_command_line command_line = {
-    "measure.false_alarms [options]",
-    "Exits with 1 if more than one night in 100 turns red.", options};
+    "measure.false_alarms [options]", "Exits with 1 if more than one night in 100 turns red.",
+    options};
 
 static int count_red_nights(const arguments *args, ww_db *db, ww_err *err)
 {
