@@ -8,13 +8,13 @@
 #include "core/base/file.h"
 #include "server/client/instructions.h"
 #include "server/drive/night/delivery.h"
+#include "server/drive/night/device.h"
 #include "server/drive/night/doubt.h"
 #include "server/drive/night/shard_folder.h"
 #include "server/drive/program/changed.h"
 #include "server/drive/program/folder.h"
 #include "server/drive/program/signals.h"
 #include "server/formats/convert.h"
-#include "server/formats/importer.h"
 
 typedef struct {
     ww_night_plan *plan;
@@ -23,6 +23,7 @@ typedef struct {
     ww_delivery delivery;
     bool stores;        /* and has not failed to */
     bool *cannot_rerun; /* for each program */
+    char *gpu_models;   /* once a run has needed them */
     int reruns;
     ww_strings problems;
 } night;
@@ -45,14 +46,16 @@ static void adopt(const night *job, size_t program, ww_run *run)
     ww_suite_sign(&job->plan->suite, program, run);
 }
 
-/* Two GPU models behind equal CPUs, or behind no name at all, would share their series. */
-static void remark_on_device(const night *job, const ww_run *run)
+static void name_device(night *job, ww_run *run)
 {
     ww_program_setting *setting = &job->plan->setting;
 
-    if (!setting->files->device && ww_run_is_converted(run) &&
-        (ww_same_text(run->device.kind, "cpu") || !strcmp(run->device.name, WW_UNKNOWN_DEVICE)))
-        ww_remark(&setting->remarks, "no --device was given, so calling it '%s'", run->device.name);
+    if (setting->files->device || !ww_run_lacks_gpu(run))
+        return;
+    if (!job->gpu_models)
+        job->gpu_models = ww_local_gpu_models();
+    ww_run_add_gpu(run, job->gpu_models);
+    ww_remark(&setting->remarks, "no --device was given, so calling it '%s'", run->device.name);
 }
 
 static void keep(night *job, size_t first)
@@ -174,7 +177,7 @@ static int measure(night *job, size_t index, const ww_selection *selection)
     ww_runs_move(&runs, &job->runs);
     for (ww_run *run = job->runs.at + first; run < job->runs.at + job->runs.count; run++) {
         adopt(job, index, run);
-        remark_on_device(job, run);
+        name_device(job, run);
         ww_note_source(run, "rerun", selection->series ? json_true() : NULL);
         ww_note_source(run, "unfinished", is_whole ? NULL : json_true());
     }
@@ -339,6 +342,7 @@ json_t *ww_night_run(ww_night_plan *plan, ww_err *err)
     ww_delivery_close(&job.delivery);
     ww_strings_free(&job.problems);
     free(job.cannot_rerun);
+    free(job.gpu_models);
     ww_runs_free(&job.runs);
     return report;
 }
