@@ -91,6 +91,7 @@ int cuptiSubscribe(void **handle, void (*callback)(void *, int, uint32_t, const 
 {
     const char *result = getenv("STAND_IN_SUBSCRIBE");
 
+    (void)handle;
     subscriber = result ? NULL : callback;
     return result ? (int)strtol(result, NULL, 10) : 0;
 }
@@ -102,6 +103,7 @@ int cuptiEnableDomain(void)
 
 int cuptiGetResultString(int result, const char **text)
 {
+    (void)result;
     *text = "CUPTI_ERROR_STAND_IN";
     return 0;
 }

@@ -9,8 +9,8 @@
 #include "tests/support/reports.h"
 #include "tests/support/serving.h"
 
-#define HARNESS PROGRAMS "/staged-harness"
-#define NVBENCH PROGRAMS "/staged-nvbench"
+#define HARNESS (PROGRAMS "/staged-harness")
+#define NVBENCH (PROGRAMS "/staged-nvbench")
 #define BRIEFLY "--rounds", "2", "--target-samples", "10"
 
 /* For the harness as source, and for nvbench as a cubin. */
@@ -35,7 +35,7 @@ static void commit(const char *subject)
 
 static void make_project(void)
 {
-    setenv("STAGE", getenv("HOME"), true);
+    setenv("STAGE", sandbox_home(), true);
     setenv("GPU", "Stand-in", true);
     unsetenv("STAND_IN_SUBSCRIBE");
     unsetenv("CUDA_INJECTION64_PATH");

@@ -25,7 +25,7 @@ static void call(const char *name, const void *a, const void *b, const void *c)
 static void *load(const char *source, bool as_library)
 {
     ww_buf cubin = compiled(source);
-    void *owner, *function;
+    void *owner = NULL, *function = NULL;
 
     call(as_library ? "cuLibraryLoadData" : "cuModuleLoadData", &owner, cubin.data, NULL);
     call(as_library ? "cuLibraryGetKernel" : "cuModuleGetFunction", &function, owner, "scale");

@@ -35,7 +35,7 @@ static void measure_night(void)
 static void make_history(const char *const *sources)
 {
     char *path = ww_format("%s:%s", getenv("WW_BIN"), getenv("PATH"));
-    char *db = ww_format("%s/" WW_DEFAULT_DB, getenv("HOME"));
+    char *db = ww_format("%s/" WW_DEFAULT_DB, sandbox_home());
 
     setenv("PATH", path, true);
     setenv("WARPWATCH_DB", db, true);

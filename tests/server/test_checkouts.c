@@ -14,7 +14,7 @@ static int hours;
 
 static void start(void)
 {
-    snprintf(database, sizeof database, "%s/runs.db", getenv("HOME"));
+    snprintf(database, sizeof database, "%s/runs.db", sandbox_home());
     setenv("WARPWATCH_DB", database, 1);
     git_init();
 }

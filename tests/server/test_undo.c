@@ -151,10 +151,10 @@ TEST(so_does_a_push_file_by_file_in_any_order)
     RUN(0, "warpwatch", "export", "--dir", "all");
     setenv("WARPWATCH_TOKEN", TOKEN, 1);
     start_server(ARGV("warpwatch", "serve", "--listen", "0", "--db", "copy.db"));
-    RUN(0, "sh", "-c",
+    const char *push_backwards =
         "for f in $(ls -r all/*); do \"$WW_BIN/warpwatch\" push --url $0 $f &&"
-        " \"$WW_BIN/warpwatch\" changes --url $0 || exit; done",
-        server_url);
+        " \"$WW_BIN/warpwatch\" changes --url $0 || exit; done";
+    RUN(0, "sh", "-c", push_backwards, server_url);
     assert_changes(ASK(0, "changes", "--db", "copy.db"), "benchmark,commit,state,note",
                    "new|c6|acknowledged|why");
     assert_contains(RUN(0, "warpwatch", "settings", "--url", server_url)->out.data, "2.1%");
@@ -164,7 +164,7 @@ TEST(so_does_a_push_file_by_file_in_any_order)
 
 static void start_repository(const char *name)
 {
-    assert_int_equal(chdir(getenv("HOME")), 0);
+    assert_int_equal(chdir(sandbox_home()), 0);
     GIT("init", "--initial-branch=main", name);
     assert_int_equal(chdir(name), 0);
     git_commit(name);
@@ -192,7 +192,7 @@ TEST(another_repositorys_runs_are_refused_until_they_are_admitted)
 
 static void enter_shallow_clone_of(const char *name)
 {
-    assert_int_equal(chdir(getenv("HOME")), 0);
+    assert_int_equal(chdir(sandbox_home()), 0);
     RUN(0, "rm", "-rf", "shallow");
     GIT("clone", "--no-local", "--depth", "1", name, "shallow");
     assert_int_equal(chdir("shallow"), 0);

@@ -52,6 +52,11 @@ int sandbox_leave(void **state)
     return rc;
 }
 
+const char *sandbox_home(void)
+{
+    return folder;
+}
+
 void write_file(const char *path, const char *text)
 {
     ww_err err;
@@ -123,5 +128,5 @@ void install_nvdisasm(void)
     RUN(0, "mkdir", "bin");
     write_file("bin/nvdisasm", "#!/bin/sh\nsed 's|.*|  /*0000*/  & ;|' \"$3\"\n");
     RUN(0, "chmod", "+x", "bin/nvdisasm");
-    setenv("CUDA_HOME", getenv("HOME"), true);
+    setenv("CUDA_HOME", sandbox_home(), true);
 }

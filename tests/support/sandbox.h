@@ -12,6 +12,9 @@
 int sandbox_enter(void **state);
 int sandbox_leave(void **state);
 
+/* That folder. */
+const char *sandbox_home(void);
+
 void write_file(const char *path, const char *text);
 
 #define ARGV(...) ((const char *const[]){__VA_ARGS__, NULL})
