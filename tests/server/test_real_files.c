@@ -64,7 +64,7 @@ TEST(each_has_its_known_counts_and_values)
         assert_rows("count(DISTINCT device), count(*), sum(status = 'skipped'),"
                     " sum(status = 'crashed')",
                     files[i].file, "true", files[i].counts);
-        assert_rows("format('%.3f|%.3f', mean_ns, median_ns), sample_count", files[i].file,
+        assert_rows("printf('%.3f|%.3f', mean_ns, median_ns), sample_count", files[i].file,
                     files[i].result, files[i].figures);
     }
 }
