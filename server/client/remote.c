@@ -161,7 +161,8 @@ json_t *ww_remote_check(const ww_remote *remote, const ww_check_request *request
         ww_remote_call(remote, !request->runs && request->run_ids.count ? "check-stored" : "check",
                        PARAMETERS("commit", request->commit.name, "commit_sha", request->commit.sha,
                                   "base", request->base.name, "base_sha", request->base.sha,
-                                  "fail_on", fail_on, "pull_request", request->pull_request),
+                                  "fail_on", fail_on, "pull_request", request->pull_request,
+                                  "shards", request->partial ? "any" : NULL),
                        document.size ? &document : NULL, err);
     ww_buf_free(&document);
     free(fail_on);

@@ -264,6 +264,7 @@ TEST(answers_have_just_the_keys_and_types_that_are_described)
                  " 'results': [{'benchmark': 'b', 'samples_ns': [1], 'throttled_samples': 1,"
                  " 'metrics': {'m': 1}}]}"},
         {"run?id=rare"},
+        {"check-stored?shards=any", "{'run_ids': ['rare']}"},
         {"deletion", "{'ids': ['rare']}"},
         {"settings", "{'name': 'floor', 'value': 0.02}"},
         {"settings"},

@@ -180,6 +180,7 @@ static int measure(night *job, size_t index, const ww_selection *selection)
         name_device(job, run);
         ww_note_source(run, "rerun", selection->series ? json_true() : NULL);
         ww_note_source(run, "unfinished", is_whole ? NULL : json_true());
+        run->shard.unfinished |= run->shard.count && !is_whole;
     }
     keep(job, first);
     if (rc) {
@@ -250,6 +251,7 @@ static json_t *judge(night *job)
     for (size_t i = 0; i < job->runs.count && job->stores; i++)
         ww_strings_add(&request.run_ids, job->runs.at[i].id);
     request.runs = job->stores ? NULL : &job->runs;
+    request.partial = true;
     source.remote.retries = is_down ? 0 : source.remote.retries;
     json_t *report = ww_source_check(&source, &request, &err);
     if (!report && !is_down)
@@ -323,7 +325,10 @@ static json_t *work(night *job)
     else
         measure_all(job);
     json_t *report = job->plan->measure_into || !job->runs.count ? NULL : judge_until_settled(job);
+    const json_t *of_check = json_object_get(report, "problems");
 
+    for (size_t i = 0; i < json_array_size(of_check); i++)
+        ww_strings_add(&job->problems, json_string_value(json_array_get(of_check, i)));
     if (report)
         ww_report_instructions(job->plan->source, report);
     else

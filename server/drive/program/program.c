@@ -177,7 +177,7 @@ static int measure_shard(const ww_execution *execution, const ww_selection *sele
     }
     for (ww_run *run = runs->at + first; run < runs->at + runs->count; run++)
         if (!run->shard.count)
-            run->shard = (ww_shard){shard.index, shard.count, name_suite(execution), rc != 0};
+            run->shard = (ww_shard){shard.index, shard.count, name_suite(execution)};
     json_decref(share);
     json_decref(states);
     return rc;

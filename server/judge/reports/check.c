@@ -258,6 +258,17 @@ static void note_unfinished(ww_builder *builder, const ww_ids *own, const ww_ids
     json_object_set_new(builder->report, "unfinished", json_boolean(unfinished));
 }
 
+static int check_shards(ww_builder *builder, bool partial, const ww_ids *runs, ww_err *err)
+{
+    int rc = ww_require_all_shards(builder, runs, err);
+
+    if (!rc || !partial)
+        return rc;
+    builder->undecided = true;
+    json_object_set_new(builder->report, "problems", json_pack("[o]", ww_json_text(err->message)));
+    return 0;
+}
+
 static int judge(ww_builder *builder, const ww_check_request *request, const ww_ids *given,
                  ww_err *err)
 {
@@ -278,7 +289,7 @@ static int judge(ww_builder *builder, const ww_check_request *request, const ww_
     bool failed = json_object_set_new(builder->report, "dropped",
                                       ww_dropped_before(builder->db, history, run, err)) ||
                   require_all_given(history, given, &sides.runs, err) ||
-                  ww_require_all_shards(builder, &sides.runs, err) ||
+                  check_shards(builder, request->partial, &sides.runs, err) ||
                   judge_runs(builder, &request->base, &history->runs[run], &sides, err) ||
                   (request->fail_on.open && !history->runs[run].on_main &&
                    ww_report_open_regressions(builder, err));

@@ -38,6 +38,7 @@ typedef struct {
      * only for the devices and labels that they measured. */
     ww_strings run_ids;
     const char *pull_request; /* instead of any of those: judges its run that was stored last */
+    bool partial; /* missing shards are no error, but the report's "problems", and it cannot pass */
 } ww_check_request;
 
 json_t *ww_check(ww_db *db, const ww_check_request *request, ww_err *err);

@@ -22,12 +22,16 @@ static int read_fail_on(const json_t *query, ww_fail_on *fail_on, ww_err *err)
 
 static int check(ww_request *request, ww_check_request wanted, ww_err *err)
 {
+    const char *shards;
+
     wanted.commit = ww_commit_of(request->query);
     wanted.base = base_of(request->query);
     if (request->access < WW_ACCESS_WRITE)
         wanted.limits = (ww_scratch_limits){WW_ANONYMOUS_CPU_SECONDS, WW_ANONYMOUS_PAGE_MEGABYTES};
-    if (read_fail_on(request->query, &wanted.fail_on, err))
+    if (read_fail_on(request->query, &wanted.fail_on, err) ||
+        ww_read_choice(request, "shards", WW_PARAMETERS("all", "any"), &shards, err))
         return MHD_HTTP_BAD_REQUEST;
+    wanted.partial = ww_same_text(shards, "any");
     json_t *report = ww_check(request->db, &wanted, err);
     if (!report && err->kind == WW_ERR_UNSUPPORTED)
         ww_err_prefix(err, "cannot judge these runs without the token");
@@ -143,9 +147,9 @@ const ww_route ww_report_routes[] = {
      WW_PARAMETERS("commit", "commit_sha", "base", "base_sha", "fail_on", "pull_request"),
      WW_WORK_REPORTING},
     {"POST", "/api/v1/check", WW_ACCESS_READ, WW_CONNECTION, post_check,
-     WW_PARAMETERS("base", "base_sha", "fail_on"), WW_WORK_REPORTING, .takes_runs = true},
+     WW_PARAMETERS("base", "base_sha", "fail_on", "shards"), WW_WORK_REPORTING, .takes_runs = true},
     {"POST", "/api/v1/check-stored", WW_ACCESS_READ, WW_CONNECTION, post_check_stored,
-     WW_PARAMETERS("base", "base_sha", "fail_on"), WW_WORK_REPORTING},
+     WW_PARAMETERS("base", "base_sha", "fail_on", "shards"), WW_WORK_REPORTING},
     {"GET", "/api/v1/compare", WW_ACCESS_READ, WW_CONNECTION, get_compare,
      WW_PARAMETERS("base", "base_sha", "commit", "commit_sha", "floor", "fail_on", "base_match"),
      WW_WORK_REPORTING},
