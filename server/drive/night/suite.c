@@ -7,6 +7,7 @@
 
 #include "core/base/alloc.h"
 #include "core/base/options.h"
+#include "server/drive/program/identify.h"
 #include "server/formats/convert.h"
 
 /* The file name of a program. For a line, that of the Python or Julia script that it starts, or

@@ -10,6 +10,7 @@
 #include "core/base/file.h"
 #include "server/drive/program/child.h"
 #include "server/drive/program/folder.h"
+#include "server/formats/convert.h"
 
 #define PLACEHOLDER WW_RESULTS_PLACEHOLDER
 
@@ -75,6 +76,26 @@ bool ww_command_is_file(const char *command)
     struct stat info;
 
     return !stat(command, &info) && S_ISREG(info.st_mode);
+}
+
+ww_strings ww_files_of_command(const char *command, const char *directory)
+{
+    ww_strings words = {0}, files = {0};
+
+    if (ww_command_is_file(command))
+        ww_strings_add(&words, command);
+    else
+        words = ww_split_words(command, " \t\n'\";&|()<>");
+    for (size_t i = 0; i < words.count; i++) {
+        char *path = directory && *words.at[i] != '/' ? ww_format("%s/%s", directory, words.at[i])
+                                                      : ww_strdup(words.at[i]);
+
+        if (ww_command_is_file(path))
+            ww_strings_add(&files, path);
+        free(path);
+    }
+    ww_strings_free(&words);
+    return files;
 }
 
 /* The shell gets the arguments as its own, so they stay as they are. */

@@ -6,27 +6,13 @@
 #include "core/base/alloc.h"
 #include "core/base/file.h"
 #include "core/base/hash.h"
+#include "server/drive/program/identify.h"
 #include "server/drive/program/profile.h"
 #include "server/drive/program/signals.h"
 
 enum {
     STATES_PER_EXECUTION = 200 /* keeps a command line far below the system's limit */
 };
-
-void ww_program_identify(ww_program_setting *setting, ww_program *program)
-{
-    if (program->kind)
-        return;
-    ww_signals_hold();
-    char *help =
-        ww_execute_query(&(ww_execution){setting, program, NULL, &(ww_strings){0}}, "--help");
-    program->kind = &ww_kind_other;
-    for (const ww_program_kind *const *kind = ww_known_kinds; *kind; kind++)
-        if (strstr(help, (*kind)->help_text))
-            program->kind = *kind;
-    free(help);
-    ww_signals_release();
-}
 
 static int execute(const ww_execution *execution, ww_runs *runs, ww_err *err)
 {

@@ -14,9 +14,6 @@ typedef struct {
     bool without_kernels;      /* they are known already */
 } ww_selection;
 
-/* Sets the kind, unless it is known, from the program's answer to --help. */
-void ww_program_identify(ww_program_setting *setting, ww_program *program);
-
 /* As ww_execute, but a selection may take several executions. A shard may get no runs. The results
  * have their kernels wherever ww_program_kernels gives them. */
 int ww_program_measure(ww_program_setting *setting, ww_program *program,

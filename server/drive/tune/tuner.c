@@ -7,6 +7,7 @@
 #include "core/base/deadline.h"
 #include "core/base/file.h"
 #include "server/drive/program/child.h"
+#include "server/drive/program/identify.h"
 #include "server/drive/program/program.h"
 #include "server/drive/program/signals.h"
 #include "server/drive/variant/macros.h"

@@ -38,13 +38,13 @@ int ww_check_build_commands(const char *build, const ww_program *program, ww_err
 void ww_list_sources(const char *command, ww_strings *paths)
 {
     static const char *const endings[] = {".cu", ".c", ".cc", ".cpp", ".cxx", ".hip", ".py"};
-    ww_strings words = ww_split_words(command ? command : "", " \t\n'\";&|()<>");
+    ww_strings files = ww_files_of_command(command ? command : "", NULL);
 
-    for (size_t i = 0; i < words.count; i++)
+    for (size_t i = 0; i < files.count; i++)
         for (size_t e = 0; e < WW_COUNT(endings); e++)
-            if (ww_ends_with(words.at[i], endings[e]) && ww_command_is_file(words.at[i]))
-                ww_strings_add(paths, words.at[i]);
-    ww_strings_free(&words);
+            if (ww_ends_with(files.at[i], endings[e]))
+                ww_strings_add(paths, files.at[i]);
+    ww_strings_free(&files);
 }
 
 char *ww_name_built_program(const char *command)
