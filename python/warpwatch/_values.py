@@ -2,6 +2,7 @@
 
 import enum
 import numbers
+import re
 from collections.abc import Iterable, Mapping, Set
 from ctypes import c_char_p, c_int, sizeof
 from typing import Any
@@ -13,10 +14,7 @@ Values = Iterable[object] | Mapping[str, object]
 
 _SHOWN_AS_POWERS_FROM = 2**13
 _INT_LIMIT = 2**31
-
-
-def _is_number(value: object, kind: type = numbers.Real) -> bool:
-    return isinstance(value, kind) and not isinstance(value, bool | enum.Enum)
+_DECIMAL = re.compile(r"-?[\d.]+(e[+-]\d+)?")
 
 
 def label_of(value: object) -> str:
@@ -52,7 +50,11 @@ def _by_label(owner: str, values: Values) -> dict[str, object]:
 
 
 def _are_numbers(named: dict[str, object], kind: type = numbers.Real) -> bool:
-    return all(_is_number(v, kind) and label == label_of(v) for label, v in named.items())
+    """Whether the harness can read each label as its value, which it cannot for `inf` or `True`."""
+    return all(
+        isinstance(value, kind) and label == label_of(value) and _DECIMAL.fullmatch(label)
+        for label, value in named.items()
+    )
 
 
 def _label_among(owner: str, named: dict[str, object], value: object) -> str:
@@ -100,7 +102,9 @@ class Axis:
     def value(self, text: str) -> object:
         """The value for the harness's text, which -a may have made any number or string."""
         if self._kind == _native.AXIS_FLOAT:
-            return float(text)
+            # A label is rounded, and an int among floats must stay one.
+            declared = {float(label): value for label, value in self._named.items()}
+            return declared.get(float(text), float(text))
         if self._kind != _native.AXIS_STRING:
             return int(text)
         if text in self._named:
