@@ -27,6 +27,7 @@ typedef struct {
     double *tails;  /* likewise, how far a time's slowest samples lift its mean above its level */
     int *counts;
     int64_t ok_run, failed_run; /* the last of each, or 0 */
+    bool works;                 /* it is ok, or was only left untimed */
 } record;
 
 typedef struct {
@@ -65,8 +66,8 @@ static int load_records(const judging *job, series *one, ww_err *err)
         ww_ab_trial trial = job->rounds->trials.at[result->run - 1];
         record *side = trial.side == WW_AB_OLD ? &one->in_old : &one->in_new;
 
-        one->matters = job->question->known ||
-                       (result->role != WW_ROLE_PEER && result->role != WW_ROLE_CEILING);
+        one->matters = job->question->known || ww_role_can_fail(result->role);
+        side->works |= result->status == WW_STATUS_OK || result->untimed;
         if (result->status == WW_STATUS_OK) {
             side->levels[trial.round] +=
                 ww_scale_level(&one->scale, ww_scale_statistic(&one->scale, result));
@@ -268,6 +269,13 @@ static int judge_times(judging *job, series *one, ww_err *err)
     return rc;
 }
 
+/* The new build skips it or lacks it, so it is not known to be fine there. */
+static bool is_lost(const series *one)
+{
+    return one->matters && one->trend.better != WW_BETTER_NONE && one->in_old.works &&
+           !one->in_new.works && !one->in_new.failed_run;
+}
+
 static int judge_records(judging *job, series *one, ww_err *err)
 {
     bool seeks_step = ww_json_is(job->question->known, "kind", "step");
@@ -280,6 +288,7 @@ static int judge_records(judging *job, series *one, ww_err *err)
         ww_report_not_judged(&job->builder, one->names, "it fails in both builds");
         return 0;
     }
+    job->builder.undecided |= is_lost(one);
     if (!one->in_new.ok_run)
         return ww_report_untimed(&job->builder, &one->trend, one->names, &job->sides, err);
     if (one->in_old.ok_run)
