@@ -20,20 +20,19 @@ ww_figures ww_figures_of(const ww_run *run, size_t index)
 {
     const ww_result *result = &run->results.at[index];
     ww_figures figures = {ww_result_summary(result), .share_of_ceiling = NAN, .speed_up = NAN};
-    double ns = figures.summary.median_ns;
+    double ns = figures.summary.median;
     double items = (double)result->items;
     bool is_ranked = result->role == WW_ROLE_CANDIDATE, beats_one = false, is_beaten = false;
 
-    figures.noise = figures.summary.sample_count < 2
-                        ? NAN
-                        : (figures.summary.q3_ns - figures.summary.q1_ns) / ns;
+    figures.noise =
+        figures.summary.sample_count < 2 ? NAN : (figures.summary.q3 - figures.summary.q1) / ns;
     figures.bytes_per_second = result->bytes ? (double)result->bytes / ns * 1e9 : NAN;
     figures.items_per_second =
         items > 0 && result->role != WW_ROLE_CEILING ? items / ns * 1e9 : NAN;
     for (size_t i = first_of_state(run, index);
          i < run->results.count && same_state(&run->results.at[i], result); i++) {
         const ww_result *other = &run->results.at[i];
-        double other_ns = ww_result_summary(other).median_ns;
+        double other_ns = ww_result_summary(other).median;
 
         if (other->role == WW_ROLE_CEILING && result->role != WW_ROLE_CEILING &&
             isnan(figures.share_of_ceiling))

@@ -41,10 +41,10 @@ static void print_row(const ww_run *run, size_t index, const ww_strings *axes, w
     const ww_result *result = &run->results.at[index];
     ww_figures figures = ww_figures_of(run, index);
     const double numbers[] = {(double)figures.summary.sample_count,
-                              figures.summary.median_ns,
-                              figures.summary.mean_ns,
-                              figures.summary.min_ns,
-                              figures.summary.stddev_ns,
+                              figures.summary.median,
+                              figures.summary.mean,
+                              figures.summary.min,
+                              figures.summary.stddev,
                               figures.noise,
                               figures.bytes_per_second,
                               figures.items_per_second,

@@ -84,7 +84,7 @@ static void add_metrics(ww_table *table, const ww_strings *names, const ww_resul
 
         for (const ww_metric *metric = metrics.at; metric < metrics.at + metrics.count; metric++)
             if (!strcmp(metric->name, names->at[n]))
-                ww_buf_quantity(&shown, metric->summary.median_ns, metric->unit);
+                ww_buf_quantity(&shown, metric->summary.median, metric->unit);
         ww_table_cell(table, "%s", ww_buf_text(&shown));
         ww_buf_free(&shown);
     }
@@ -100,7 +100,7 @@ static void add_figures(ww_table *table, const ww_run *run, size_t index, const 
 
     ww_table_cell(table, "%s", result->policy);
     if (ok)
-        ww_table_duration(table, figures.summary.median_ns);
+        ww_table_duration(table, figures.summary.median);
     else
         ww_table_cell(table, "%s", ww_status_names[result->status]);
     add_number(table, 100 * figures.noise, 1, "%");

@@ -191,7 +191,7 @@ static void complete(ww_entry *entry)
     if (entry->flops > 0 &&
         result->role != WW_ROLE_CEILING) /* an operation a nanosecond is 1 GFLOPS */
         ww_add_metric(&result->metrics, "flops",
-                      ww_json_number(entry->flops / ww_result_summary(result).median_ns), "GFLOPS",
+                      ww_json_number(entry->flops / ww_result_summary(result).median), "GFLOPS",
                       WW_BETTER_NONE);
 }
 

@@ -84,7 +84,7 @@ static int has_statistics(ww_db *db, int64_t run, int64_t position, const ww_res
     ww_summary summary = ww_result_summary(result);
 
     *same = true;
-    if (isnan(summary.mean_ns)) /* it has no time, and the outline hash covers the rest */
+    if (isnan(summary.mean)) /* it has no time, and the outline hash covers the rest */
         return 0;
     /* The deviation's last digits depend on the processor. */
     return ww_sql_bool(db,
@@ -93,8 +93,8 @@ static int has_statistics(ww_db *db, int64_t run, int64_t position, const ww_res
                        " FROM result WHERE run_id = ?1 AND position = ?2",
                        WW_ARGS(ww_arg_int(run), ww_arg_int(position),
                                ww_arg_nonzero((int64_t)summary.sample_count),
-                               ww_arg_real(summary.mean_ns), ww_arg_real(summary.median_ns),
-                               ww_arg_real(summary.min_ns), ww_arg_real(summary.stddev_ns)),
+                               ww_arg_real(summary.mean), ww_arg_real(summary.median),
+                               ww_arg_real(summary.min), ww_arg_real(summary.stddev)),
                        same, err);
 }
 

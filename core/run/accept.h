@@ -32,7 +32,7 @@ void ww_acceptance_free(ww_acceptance *acceptance);
  * like a run document's commit.accepts, which is created when the first line is met. */
 void ww_accepts_add(json_t **accepts, const char *sha, const char *message);
 
-/* Holds such an object, or NULL, to that shape. */
+/* Checks that such an object has that shape. Accepts NULL. */
 int ww_accepts_check(const json_t *accepts, ww_err *err);
 
 #endif

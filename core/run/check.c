@@ -73,23 +73,18 @@ static int check_samples(const ww_result *result, ww_err *err)
     return 0;
 }
 
-static int check_summary(const ww_result *result, ww_err *err)
+static int check_summary(ww_summary given, ww_err *err)
 {
     static const char *const names[] = {"mean_ns", "median_ns", "min_ns",
                                         "q1_ns",   "q3_ns",     "level_ns"};
-    ww_summary given = ww_result_summary(result);
-    const double times[] = {given.mean_ns, given.median_ns, given.min_ns,
-                            given.q1_ns,   given.q3_ns,     given.level_ns};
+    const double times[] = {given.mean, given.median, given.min, given.q1, given.q3, given.level};
 
-    if (isnan(given.mean_ns))
-        return WW_FAIL(err, "samples_ns: an ok result needs samples, a summary whose mean_ns "
-                            "is positive, or metrics");
     for (size_t i = 0; i < WW_COUNT(times); i++)
         if (!isnan(times[i]) && check_time(times[i], err))
             return WW_FAIL_IN(err, "summary.%s", names[i]);
-    if (given.stddev_ns < 0 || given.stddev_ns > WW_MAX_TIME_NS)
+    if (given.stddev < 0 || given.stddev > WW_MAX_TIME_NS)
         return WW_FAIL(err, "summary.stddev_ns: it must be from 0 to %g, not %g", WW_MAX_TIME_NS,
-                       given.stddev_ns);
+                       given.stddev);
     if (given.round_error < 0 || given.round_error > 1)
         return WW_FAIL(err, "summary.round_error: it must be from 0 to 1, not %g",
                        given.round_error);
@@ -110,10 +105,13 @@ int ww_result_check(const ww_result *result, ww_err *err)
         return WW_FAIL(err, "bytes: it must not be negative");
     if (result->sm_clock_mhz < 0 || !isfinite(result->sm_clock_mhz))
         return WW_FAIL(err, "sm_clock_mhz: it must be positive, not %g", result->sm_clock_mhz);
-    bool needs_time = !metric_count || !isnan(ww_result_summary(result).mean_ns);
-    if (result->status == WW_STATUS_OK && !result->samples_ns.count && needs_time)
-        return check_summary(result, err);
-    return 0;
+    if (result->status != WW_STATUS_OK || result->samples_ns.count)
+        return 0;
+    ww_summary time = ww_result_summary(result);
+    if (isnan(time.mean) && !metric_count)
+        return WW_FAIL(err, "samples_ns: an ok result needs samples, a summary whose mean_ns "
+                            "is positive, or metrics");
+    return isnan(time.mean) ? 0 : check_summary(time, err);
 }
 
 static int refuse_repeat(const ww_result *result, size_t index, const json_t *earlier, ww_err *err)

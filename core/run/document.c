@@ -144,13 +144,13 @@ static int read_checked_later(const json_t *value, void *member, ww_err *err)
 
 static const ww_json_field summary_fields[] = {
     {"sample_count", &ww_size_field, RESULT(summary.sample_count)},
-    {"mean_ns", &ww_real_field, RESULT(summary.mean_ns)},
-    {"median_ns", &ww_real_field, RESULT(summary.median_ns)},
-    {"min_ns", &ww_real_field, RESULT(summary.min_ns)},
-    {"stddev_ns", &ww_real_field, RESULT(summary.stddev_ns), .keeps_zero = true},
-    {"q1_ns", &ww_real_field, RESULT(summary.q1_ns)},
-    {"q3_ns", &ww_real_field, RESULT(summary.q3_ns)},
-    {"level_ns", &ww_real_field, RESULT(summary.level_ns)},
+    {"mean_ns", &ww_real_field, RESULT(summary.mean)},
+    {"median_ns", &ww_real_field, RESULT(summary.median)},
+    {"min_ns", &ww_real_field, RESULT(summary.min)},
+    {"stddev_ns", &ww_real_field, RESULT(summary.stddev), .keeps_zero = true},
+    {"q1_ns", &ww_real_field, RESULT(summary.q1)},
+    {"q3_ns", &ww_real_field, RESULT(summary.q3)},
+    {"level_ns", &ww_real_field, RESULT(summary.level)},
     {"round_error", &ww_real_field, RESULT(summary.round_error), .keeps_zero = true},
     {0},
 };

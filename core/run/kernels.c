@@ -39,10 +39,9 @@ static int check_launch(const json_t *launch, ww_err *err)
     for (size_t i = 0; i < WW_COUNT(counts); i++)
         if (check_count(launch, counts[i], err))
             return -1;
-    return check_count(launch, "code_bytes", err) || check_count(launch, "blocks_per_sm", err) ||
-                   check_count(launch, "max_threads_per_sm", err)
-               ? -1
-               : 0;
+    if (check_count(launch, "code_bytes", err) || check_count(launch, "blocks_per_sm", err))
+        return -1;
+    return check_count(launch, "max_threads_per_sm", err);
 }
 
 int ww_kernels_check(const json_t *kernels, ww_err *err)

@@ -31,8 +31,7 @@ bool ww_kernels_fingerprint(const json_t *kernels, char hex[WW_HASH_TEXT_SIZE]);
 /* Whether both lists have a fingerprint, and the same. */
 bool ww_same_kernels(const json_t *a, const json_t *b);
 
-/* Gives the run those entries of `available` that its results launch, as far as the limit allows.
- */
+/* Gives the run those entries of `available` that its results launch, up to the limit. */
 void ww_run_take_machine_code(ww_run *run, const json_t *available);
 
 /* Makes a result that is ok stand for its kernels alone: it becomes skipped, without figures. */

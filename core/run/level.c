@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/base/alloc.h"
 
@@ -30,38 +29,32 @@ static double round_level(const double *samples, size_t count, ww_better better)
 
 static double spread(const ww_summary *summary)
 {
-    double range = (summary->q3_ns - summary->q1_ns) / fabs(summary->median_ns);
+    double range = (summary->q3 - summary->q1) / fabs(summary->median);
 
     if (summary->sample_count == 1)
         return NAN;
     if (summary->sample_count >= SAMPLES_FOR_QUARTILES && range >= 0)
         return range / QUARTILE_RANGE_IN_DEVIATIONS;
-    return summary->stddev_ns == 0 ? 0 : summary->stddev_ns / fabs(summary->mean_ns);
+    return summary->stddev == 0 ? 0 : summary->stddev / fabs(summary->mean);
 }
 
-ww_level ww_samples_level(const double *samples, size_t count, ww_better better,
-                          const ww_summary *summary)
+ww_level ww_level_of(ww_sample_set samples, const ww_summary *summary, ww_better better)
 {
-    return (ww_level){round_level(samples, count, better), spread(summary), NAN};
-}
+    ww_level level = {summary->level, spread(summary), summary->round_error};
+    size_t rounds = WW_MAX(samples.rounds, 1), taken = 0;
 
-ww_level ww_result_level(const ww_result *result, const ww_summary *summary)
-{
-    ww_level level = {summary->level_ns, spread(summary), summary->round_error};
-    size_t rounds = WW_MAX(result->round_sizes.count, 1), taken = 0;
-
-    if (result->status != WW_STATUS_OK || !result->samples_ns.count)
+    if (!samples.count)
         return level;
     double *levels = ww_alloc(rounds, sizeof *levels);
     for (size_t round = 0; round < rounds; round++) {
-        size_t size = rounds > 1 ? result->round_sizes.at[round] : result->samples_ns.count;
+        size_t size = rounds > 1 ? samples.round_sizes[round] : samples.count;
 
-        levels[round] = round_level(&result->samples_ns.at[taken], size, WW_BETTER_LOWER);
+        levels[round] = round_level(&samples.at[taken], size, better);
         taken += size;
     }
     ww_summary of_rounds = ww_summarize(levels, rounds);
-    level.value = of_rounds.median_ns;
-    level.round_error = of_rounds.stddev_ns / of_rounds.mean_ns / sqrt((double)rounds);
+    level.value = of_rounds.median;
+    level.round_error = of_rounds.stddev / of_rounds.mean / sqrt((double)rounds);
     free(levels);
     return level;
 }

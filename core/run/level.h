@@ -2,7 +2,7 @@
 #ifndef WW_CORE_RUN_LEVEL_H
 #define WW_CORE_RUN_LEVEL_H
 
-#include "core/run/run.h"
+#include "core/run/stats.h"
 #include "core/run/unit.h"
 
 /* NAN marks what a result has too little data for. */
@@ -15,11 +15,15 @@ typedef struct {
     double round_error; /* the standard error of `value` by the rounds, likewise */
 } ww_level;
 
-/* The level of one round, which has at least one sample. `summary` is that of the samples. */
-ww_level ww_samples_level(const double *samples, size_t count, ww_better better,
-                          const ww_summary *summary);
+/* The samples of one metric, in the order in which they were taken. */
+typedef struct {
+    const double *at;
+    size_t count;
+    const size_t *round_sizes; /* they add up to `count` */
+    size_t rounds;             /* 0 means one */
+} ww_sample_set;
 
-/* The level of the result's time. `summary` is that of the result. */
-ww_level ww_result_level(const ww_result *result, const ww_summary *summary);
+/* `summary` is that of the samples. Where none were kept, it stands in for them. */
+ww_level ww_level_of(ww_sample_set samples, const ww_summary *summary, ww_better better);
 
 #endif

@@ -120,12 +120,22 @@ static ww_metric read_metric(const char *name, const json_t *entry)
     metric.summary = ww_summarize(values, count);
     if (count == 1 && stddev) { /* the value is the mean of samples that were not kept */
         metric.summary.sample_count = 0;
-        metric.summary.stddev_ns = json_number_value(stddev);
-        metric.summary.min_ns = metric.summary.q1_ns = metric.summary.q3_ns = NAN;
+        metric.summary.stddev = json_number_value(stddev);
+        metric.summary.min = metric.summary.q1 = metric.summary.q3 = NAN;
     }
-    metric.level = ww_samples_level(values, count, metric.better, &metric.summary);
+    metric.level = ww_level_of((ww_sample_set){values, count}, &metric.summary, metric.better);
     free(values);
     return metric;
+}
+
+static ww_metric read_time(const ww_result *result)
+{
+    ww_metric time = {WW_TIME_METRIC, WW_TIME_UNIT, WW_BETTER_LOWER, ww_result_summary(result)};
+    ww_sample_set samples = {result->samples_ns.at, result->samples_ns.count,
+                             result->round_sizes.at, result->round_sizes.count};
+
+    time.level = ww_level_of(samples, &time.summary, time.better);
+    return time;
 }
 
 /* Keeps the order of the others. */
@@ -144,16 +154,15 @@ static void put_judged_first(ww_metrics *metrics)
 
 ww_metrics ww_result_metrics(const ww_result *result)
 {
-    ww_summary time = ww_result_summary(result);
+    ww_metric time = read_time(result);
     ww_metrics metrics = {0};
     const char *name;
     json_t *entry;
 
     if (result->status != WW_STATUS_OK)
         return metrics;
-    if (!isnan(time.mean_ns))
-        *WW_PUSH(&metrics) = (ww_metric){WW_TIME_METRIC, WW_TIME_UNIT, WW_BETTER_LOWER, time,
-                                         ww_result_level(result, &time)};
+    if (!isnan(time.summary.mean))
+        *WW_PUSH(&metrics) = time;
     json_object_foreach (result->metrics, name, entry)
         if (is_measured(entry))
             *WW_PUSH(&metrics) = read_metric(name, entry);
@@ -164,9 +173,8 @@ ww_metrics ww_result_metrics(const ww_result *result)
 void ww_metric_scale(ww_metric *metric, double factor)
 {
     ww_summary *summary = &metric->summary;
-    double *values[] = {&summary->mean_ns,   &summary->median_ns, &summary->min_ns,
-                        &summary->stddev_ns, &summary->q1_ns,     &summary->q3_ns,
-                        &metric->level.value};
+    double *values[] = {&summary->mean, &summary->median, &summary->min,       &summary->stddev,
+                        &summary->q1,   &summary->q3,     &metric->level.value};
 
     for (size_t i = 0; i < WW_COUNT(values); i++)
         *values[i] *= factor;

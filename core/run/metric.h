@@ -4,6 +4,7 @@
 #define WW_CORE_RUN_METRIC_H
 
 #include "core/run/level.h"
+#include "core/run/run.h"
 
 #define WW_TIME_METRIC "time"
 
@@ -19,7 +20,7 @@ enum {
 typedef struct {
     const char *name, *unit;
     ww_better better;
-    ww_summary summary; /* in `unit`, whatever the names of its members say */
+    ww_summary summary;
     ww_level level;
 } ww_metric;
 
@@ -44,11 +45,11 @@ json_t *ww_add_metric(json_t **metrics, const char *name, json_t *values, const 
 /* Adds a further value to such an entry, which then has samples. */
 void ww_add_metric_sample(json_t *entry, double value);
 
-/* Holds one entry to the rules of the run document. An error is a reader's
- * (core/base/json_fields.h). */
+/* Checks one entry against the rules of the run document. An error begins with its place, as
+ * core/base/json_fields.h describes. */
 int ww_check_metric(const char *name, const json_t *entry, ww_err *err);
 
-/* Holds the result's `metrics` to the rules of the run document, and counts them. */
+/* Checks all of the result's `metrics`, and counts those that were measured. */
 int ww_check_metrics(const ww_result *result, size_t *count, ww_err *err);
 
 /* The change from one value to another as a fraction of the first; not finite if that is 0. */

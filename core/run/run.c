@@ -192,13 +192,13 @@ ww_summary ww_result_summary(const ww_result *result)
         return ww_summarize(NULL, 0);
     if (result->samples_ns.count)
         return ww_summarize(result->samples_ns.at, result->samples_ns.count);
-    summary.mean_ns = unknown_if_zero(summary.mean_ns);
-    summary.median_ns = unknown_if_zero(summary.median_ns);
-    summary.min_ns = unknown_if_zero(summary.min_ns);
-    summary.q1_ns = unknown_if_zero(summary.q1_ns);
-    summary.q3_ns = unknown_if_zero(summary.q3_ns);
-    summary.level_ns = unknown_if_zero(summary.level_ns);
-    summary.round_error = isnan(summary.level_ns) ? NAN : summary.round_error;
+    summary.mean = unknown_if_zero(summary.mean);
+    summary.median = unknown_if_zero(summary.median);
+    summary.min = unknown_if_zero(summary.min);
+    summary.q1 = unknown_if_zero(summary.q1);
+    summary.q3 = unknown_if_zero(summary.q3);
+    summary.level = unknown_if_zero(summary.level);
+    summary.round_error = isnan(summary.level) ? NAN : summary.round_error;
     return summary;
 }
 

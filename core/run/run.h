@@ -59,7 +59,7 @@ typedef struct {
         size_t *at;
         size_t count;
     } round_sizes;      /* they add up to the number of samples; none means one round */
-    ww_summary summary; /* only for an ok result without samples */
+    ww_summary summary; /* of the time, in ns; only for an ok result without samples */
     json_t *metrics;    /* those besides the time, as in the document; see core/run/metric.h */
     json_t *extra;      /* keys that this version does not know */
 } ww_result;
@@ -149,11 +149,11 @@ const char *ww_program_file_name(const char *path);
 /* Whether the name is all 40 or 64 digits of a hash, as git prints it. */
 bool ww_is_full_hash(const char *name);
 
-/* Whether the name is another spelling of some hash: at least seven of its first digits, in any
- * case. A shorter name may well be a tag's. */
+/* Whether the name may abbreviate a hash: it has at least seven hexadecimal digits, in any case. A
+ * shorter name may well be a tag. */
 bool ww_is_short_hash(const char *name);
 
-/* Whether `name` is such a spelling of `sha`, which may be NULL. */
+/* Whether `name` is such an abbreviation of `sha`, which may be NULL. */
 bool ww_abbreviates(const char *name, const char *sha);
 
 /* Refuses what is left of a hash that a spreadsheet took for a number, such as "1.23E+06". */
@@ -161,8 +161,8 @@ int ww_check_commit_name(const char *name, ww_err *err);
 
 ww_commit ww_commit_copy(const ww_commit *commit);
 
-/* The statistics of the samples, or else the summary that the source gave. All are unknown unless
- * the status is ok. */
+/* The statistics of the samples of the time, or else the summary that the source gave. All are
+ * unknown unless the status is ok. */
 ww_summary ww_result_summary(const ww_result *result);
 
 /* Appends the runs of `from`, which is left empty. */

@@ -50,25 +50,25 @@ double *ww_sorted_copy(const double *values, size_t count)
     return sorted;
 }
 
-ww_summary ww_summarize(const double *samples_ns, size_t count)
+ww_summary ww_summarize(const double *samples, size_t count)
 {
     ww_summary summary = {count, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     double sum = 0, squares = 0;
 
     if (!count)
         return summary;
-    double *sorted = ww_sorted_copy(samples_ns, count);
+    double *sorted = ww_sorted_copy(samples, count);
     for (size_t i = 0; i < count; i++)
         sum += sorted[i];
-    summary.mean_ns = sum / (double)count;
+    summary.mean = sum / (double)count;
     for (size_t i = 0; i < count; i++)
-        squares += (sorted[i] - summary.mean_ns) * (sorted[i] - summary.mean_ns);
+        squares += (sorted[i] - summary.mean) * (sorted[i] - summary.mean);
     if (count > 1)
-        summary.stddev_ns = sqrt(squares / (double)(count - 1));
-    summary.min_ns = sorted[0];
-    summary.q1_ns = ww_quantile(sorted, count, 0.25);
-    summary.median_ns = ww_quantile(sorted, count, 0.5);
-    summary.q3_ns = ww_quantile(sorted, count, 0.75);
+        summary.stddev = sqrt(squares / (double)(count - 1));
+    summary.min = sorted[0];
+    summary.q1 = ww_quantile(sorted, count, 0.25);
+    summary.median = ww_quantile(sorted, count, 0.5);
+    summary.q3 = ww_quantile(sorted, count, 0.75);
     free(sorted);
     return summary;
 }
@@ -103,7 +103,10 @@ double ww_t_quantile(double chance, size_t freedom)
     for (int halving = 0; halving < 60; halving++) {
         double t = (low + high) / 2;
 
-        *(ww_t_tail(t, freedom) > chance ? &low : &high) = t;
+        if (ww_t_tail(t, freedom) > chance)
+            low = t;
+        else
+            high = t;
     }
     return high;
 }

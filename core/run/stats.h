@@ -1,4 +1,4 @@
-/* Statistics of a list of timings. */
+/* Statistics of a list of values. */
 #ifndef WW_CORE_RUN_STATS_H
 #define WW_CORE_RUN_STATS_H
 
@@ -7,14 +7,14 @@
 /* NAN marks a figure that is unknown, and a count of 0 an unknown count. */
 typedef struct {
     size_t sample_count;
-    double mean_ns, median_ns, min_ns, stddev_ns;
-    double q1_ns, q3_ns; /* the quartiles */
+    double mean, median, min, stddev;
+    double q1, q3; /* the quartiles */
     /* As in ww_level. Only the summary that stands in for pruned samples has them. */
-    double level_ns, round_error;
+    double level, round_error;
 } ww_summary;
 
 /* Everything is unknown for no samples, and the deviation for one. */
-ww_summary ww_summarize(const double *samples_ns, size_t count);
+ww_summary ww_summarize(const double *samples, size_t count);
 
 void ww_sort(double *values, size_t count);
 

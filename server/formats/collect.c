@@ -118,7 +118,7 @@ static int add_time(ww_result *result, const ww_collected *time, ww_err *err)
     if (scaled(time->value, factor) >= WW_MIN_TIME_NS)
         *WW_PUSH(&result->samples_ns) = scaled(time->value, factor);
     if (time->stddev > 0)
-        result->summary.stddev_ns = scaled(time->stddev, factor);
+        result->summary.stddev = scaled(time->stddev, factor);
     return 0;
 }
 
@@ -187,12 +187,12 @@ char *ww_name_benchmark(ww_result_file *file, const char *fallback)
 
 static void finish_result(ww_result *result)
 {
-    if (result->samples_ns.count == 1 && !isnan(result->summary.stddev_ns)) {
-        result->summary.mean_ns = result->samples_ns.at[0];
+    if (result->samples_ns.count == 1 && !isnan(result->summary.stddev)) {
+        result->summary.mean = result->samples_ns.at[0];
         result->samples_ns.count = 0;
     }
     if (result->status == WW_STATUS_OK && !result->samples_ns.count &&
-        isnan(result->summary.mean_ns) && !result->metrics)
+        isnan(result->summary.mean) && !result->metrics)
         ww_result_untimed(result, WW_STATUS_SKIPPED, "the file gives no finite value");
 }
 

@@ -71,15 +71,15 @@ static double if_given(double value)
 static void add_figures(const ww_run *run, const ww_result *result, ww_buf *out)
 {
     ww_summary summary = ww_result_summary(result);
-    double typical_ns = isnan(summary.median_ns) ? summary.mean_ns : summary.median_ns;
+    double typical_ns = isnan(summary.median) ? summary.mean : summary.median;
     const double numbers[] = {
         if_given((double)summary.sample_count),
-        summary.median_ns,
-        summary.mean_ns,
-        summary.min_ns,
-        summary.stddev_ns,
-        summary.q1_ns,
-        summary.q3_ns,
+        summary.median,
+        summary.mean,
+        summary.min,
+        summary.stddev,
+        summary.q1,
+        summary.q3,
         if_given((double)result->bytes) * 1e9 / typical_ns,
         if_given((double)result->bytes),
         if_given((double)result->items),
@@ -123,9 +123,9 @@ static void add_metrics(const ww_result *result, const ww_buf *before, const ww_
 
     for (const ww_metric *metric = metrics.at; metric < metrics.at + metrics.count; metric++) {
         const ww_summary *summary = &metric->summary;
-        const double numbers[] = {isnan(summary->median_ns) ? summary->mean_ns : summary->median_ns,
-                                  if_given((double)summary->sample_count), summary->mean_ns,
-                                  summary->min_ns, summary->stddev_ns};
+        const double numbers[] = {isnan(summary->median) ? summary->mean : summary->median,
+                                  if_given((double)summary->sample_count), summary->mean,
+                                  summary->min, summary->stddev};
 
         ww_buf_puts(out, ww_buf_text(before));
         ww_csv_text(metric->name, out);

@@ -78,13 +78,13 @@ static json_t *next_axes(cursor *at)
 static void next_summary(cursor *at, ww_summary *summary)
 {
     summary->sample_count = (size_t)next_int(at);
-    summary->mean_ns = next_real(at);
-    summary->median_ns = next_real(at);
-    summary->min_ns = next_real(at);
-    summary->stddev_ns = next_real(at);
-    summary->q1_ns = next_real(at);
-    summary->q3_ns = next_real(at);
-    summary->level_ns = next_real(at);
+    summary->mean = next_real(at);
+    summary->median = next_real(at);
+    summary->min = next_real(at);
+    summary->stddev = next_real(at);
+    summary->q1 = next_real(at);
+    summary->q3 = next_real(at);
+    summary->level = next_real(at);
     summary->round_error = next_real(at);
 }
 

@@ -147,7 +147,7 @@ TEST(a_launch_that_repeats_its_work_records_the_time_of_one_repetition)
 {
     ww_run run = measure_launch(repeat_eight_times, (ww_clock_reading[]){{2000, 2000}, {0}}, 100);
 
-    assert_true(ww_result_summary(run.results.at).mean_ns == 125);
+    assert_true(ww_result_summary(run.results.at).mean == 125);
     ww_run_free(&run);
 }
 
@@ -167,7 +167,7 @@ TEST(throttled_samples_are_set_aside_and_replaced)
         measure_with_clocks((ww_clock_reading[]){{1000, 2000, true}, {2000, 2000}, {0}}, 100);
     ww_summary summary = ww_result_summary(run.results.at);
 
-    assert_true(summary.sample_count == 16 && summary.mean_ns == 1000);
+    assert_true(summary.sample_count == 16 && summary.mean == 1000);
     assert_true(run.results.at->sm_clock_mhz == 2000);
     assert_in_range(run.results.at->throttled_samples, 1, 8);
     ww_run_free(&run);
@@ -185,7 +185,7 @@ TEST(a_result_with_only_throttled_samples_keeps_them_and_says_so)
 {
     ww_run run = measure_with_clocks((ww_clock_reading[]){{1000, 2000, true}, {0}}, 0.001);
 
-    assert_true(ww_result_summary(run.results.at).median_ns == 2000);
+    assert_true(ww_result_summary(run.results.at).median == 2000);
     assert_string_equal(run.results.at->message,
                         "every sample was taken while the GPU was throttled");
     ww_run_free(&run);
@@ -197,7 +197,7 @@ TEST(a_launch_that_outlasts_the_gate_once_stays_gated)
     ww_run run = measure_with_clocks((ww_clock_reading[]){{2000, 2000}, {0}}, 100);
     ww_summary summary = ww_result_summary(run.results.at);
 
-    assert_true(summary.sample_count == 16 && summary.mean_ns == 1000);
+    assert_true(summary.sample_count == 16 && summary.mean == 1000);
     assert_null(run.results.at->message);
     ww_run_free(&run);
 }
@@ -210,7 +210,7 @@ TEST(a_launch_that_waits_for_the_gpu_is_timed_without_the_gate_and_says_so)
 
     blocked_samples = 0;
     assert_int_equal(gates_outlasted, 3);
-    assert_true(ww_result_summary(run.results.at).mean_ns == 6000);
+    assert_true(ww_result_summary(run.results.at).mean == 6000);
     assert_contains(run.results.at->message, "it waits for the GPU");
     ww_run_free(&run);
 }

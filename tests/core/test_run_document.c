@@ -82,8 +82,8 @@ TEST(what_is_left_out_or_null_gets_its_default)
     assert_string_equal(result->policy, "default");
     assert_int_equal(result->status, WW_STATUS_OK);
     assert_json(result->axes, "{}");
-    assert_true(isnan(ww_result_summary(result).median_ns));
-    assert_true(isnan(ww_result_summary(result).stddev_ns));
+    assert_true(isnan(ww_result_summary(result).median));
+    assert_true(isnan(ww_result_summary(result).stddev));
     ww_runs_free(&runs);
 }
 

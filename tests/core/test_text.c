@@ -66,10 +66,10 @@ TEST(a_summary_has_the_usual_statistics)
     const double samples[] = {9, 1, 5, 3, 7};
     ww_summary summary = ww_summarize(samples, WW_COUNT(samples));
 
-    assert_true(summary.min_ns == 1 && summary.q1_ns == 3 && summary.median_ns == 5);
-    assert_true(summary.q3_ns == 7 && summary.mean_ns == 5);
-    assert_float_equal(summary.stddev_ns, sqrt(10), 1e-6);
-    assert_true(isnan(ww_summarize(samples, 1).stddev_ns));
+    assert_true(summary.min == 1 && summary.q1 == 3 && summary.median == 5);
+    assert_true(summary.q3 == 7 && summary.mean == 5);
+    assert_float_equal(summary.stddev, sqrt(10), 1e-6);
+    assert_true(isnan(ww_summarize(samples, 1).stddev));
 }
 
 int main(void)

@@ -5,7 +5,7 @@
 
 #include "core/base/alloc.h"
 #include "core/base/options.h"
-#include "core/run/level.h"
+#include "core/run/metric.h"
 #include "server/cli/commands/command.h"
 #include "server/drive/ab/pairs.h"
 #include "server/drive/ab/rounds.h"
@@ -220,10 +220,12 @@ static int take_levels(experiment *job, const ww_runs *runs, ww_err *err)
         if (runs->at[run].results.count != job->series)
             return WW_FAIL(err, "run %zu has other series than the first", run);
         for (size_t series = 0; series < job->series; series++) {
-            const ww_result *result = &runs->at[run].results.at[series];
-            ww_summary summary = ww_result_summary(result);
+            ww_metrics metrics = ww_result_metrics(&runs->at[run].results.at[series]);
 
-            job->recorded[run * job->series + series] = ww_result_level(result, &summary);
+            if (!metrics.count)
+                return WW_FAIL(err, "result %zu of run %zu measured nothing", series, run);
+            job->recorded[run * job->series + series] = metrics.at[0].level;
+            free(metrics.at);
         }
     }
     return 0;

@@ -118,7 +118,7 @@ static void add_random_result(ww_random *random, size_t index, ww_run *run)
     result->bytes = (int64_t)(ww_random_bits(random) >> (1 + ww_random_below(random, 63)));
     result->sm_clock_mhz = 2000 * ww_random_fraction(random);
     result->policy_params = json_pack("{sf}", "x", ww_random_fraction(random));
-    result->summary.mean_ns = 1e-3 + ww_random_fraction(random);
+    result->summary.mean = 1e-3 + ww_random_fraction(random);
     for (size_t i = 0; i < samples; i++) {
         if (!i || !ww_random_below(random, 3))
             WW_PUSH(&result->round_sizes);

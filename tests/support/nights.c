@@ -28,8 +28,8 @@ static void make_times(const made_result *made, ww_result *result)
         for (int i = 0; i < SAMPLES; i++)
             *WW_PUSH(&result->samples_ns) = round(ns * (1 + 0.0015 * (i - 4)));
     } else {
-        result->summary.mean_ns = ns;
-        result->summary.stddev_ns = made->detail == WITH_DEVIATION ? 0.005 * ns : NAN;
+        result->summary.mean = ns;
+        result->summary.stddev = made->detail == WITH_DEVIATION ? 0.005 * ns : NAN;
     }
 }
 

@@ -29,14 +29,13 @@ static estimate estimate_from(const double *differences, size_t count, double fl
     double *sorted = ww_sorted_copy(differences, count);
     size_t trim = count / ROUNDS_PER_TRIM, kept = count - 2 * trim;
 
-    double mean = ww_summarize(sorted + trim, kept).mean_ns;
+    double mean = ww_summarize(sorted + trim, kept).mean;
     for (size_t i = 0; i < trim; i++) {
         sorted[i] = sorted[trim];
         sorted[count - 1 - i] = sorted[count - 1 - trim];
     }
     double widening = sqrt((double)(count - 1) / (double)(kept - 1));
-    double deviation =
-        fmax(ww_timer_noise(floor), ww_summarize(sorted, count).stddev_ns * widening);
+    double deviation = fmax(ww_timer_noise(floor), ww_summarize(sorted, count).stddev * widening);
     free(sorted);
     return (estimate){mean, deviation / sqrt((double)kept), deviation, kept - 1};
 }

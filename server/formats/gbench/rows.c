@@ -62,9 +62,9 @@ static const json_t *find_flagged(const ww_gbench_rows *rows, const char *flag)
 
 static void take_aggregate(const ww_gbench_row *row, double ns, ww_summary *summary)
 {
-    double *figure = ww_same_text(row->aggregate, "mean")     ? &summary->mean_ns
-                     : ww_same_text(row->aggregate, "median") ? &summary->median_ns
-                     : ww_same_text(row->aggregate, "min")    ? &summary->min_ns
+    double *figure = ww_same_text(row->aggregate, "mean")     ? &summary->mean
+                     : ww_same_text(row->aggregate, "median") ? &summary->median
+                     : ww_same_text(row->aggregate, "min")    ? &summary->min
                                                               : NULL;
 
     if (ww_json_is(row->json, "aggregate_unit", "percentage"))
@@ -72,7 +72,7 @@ static void take_aggregate(const ww_gbench_row *row, double ns, ww_summary *summ
     if (figure && ns >= WW_MIN_TIME_NS)
         *figure = ns;
     if (ww_same_text(row->aggregate, "stddev") && ns >= 0)
-        summary->stddev_ns = ns;
+        summary->stddev = ns;
     if (json_object_get(row->json, "run_type")) /* older aggregates count something else */
         summary->sample_count = (size_t)ww_count_near(ww_member_figure(row->json, "iterations"));
 }
@@ -95,15 +95,15 @@ static int take_times(const ww_gbench_rows *rows, ww_result *result, ww_err *err
     }
     if (result->samples_ns.count)
         return 0;
-    if (isnan(summary.mean_ns) && isnan(summary.median_ns)) {
+    if (isnan(summary.mean) && isnan(summary.median)) {
         ww_result_untimed(
             result, WW_STATUS_SKIPPED,
             too_short ? "its time is under a femtosecond; the loop was probably optimised away"
                       : "the file gives no positive, finite time");
         return 0;
     }
-    if (isnan(summary.mean_ns)) {
-        summary.mean_ns = summary.median_ns;
+    if (isnan(summary.mean)) {
+        summary.mean = summary.median;
         result->message = ww_strdup("the file has no mean, so the median stands in for it");
     }
     result->summary = summary;

@@ -53,9 +53,9 @@ static int take_samples(const char *path, const ww_buf *bytes, ww_result *result
     }
     if (ww_result_check(&sampled, err))
         rc = WW_FAIL_IN(err, "sidecar '%s' is damaged", path);
-    else if (fabs(mean / result->summary.mean_ns - 1) > MEAN_TOLERANCE)
+    else if (fabs(mean / result->summary.mean - 1) > MEAN_TOLERANCE)
         rc = WW_FAIL(err, "sidecar '%s' is from another run: its mean is %.6g ns, not %.6g", path,
-                     mean, result->summary.mean_ns);
+                     mean, result->summary.mean);
     if (rc) {
         free(sampled.samples_ns.at);
         return -1;

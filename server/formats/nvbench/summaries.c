@@ -160,7 +160,7 @@ static void take_cold(const reading *read, ww_result *result)
 static void take_batch(const reading *read, ww_result *result)
 {
     result->summary.sample_count = (size_t)ww_count_near(read->figures[BATCH_COUNT]);
-    result->summary.mean_ns = ns_of(read, BATCH_MEAN);
+    result->summary.mean = ns_of(read, BATCH_MEAN);
     if (!json_object_get(result->axes, "Cache"))
         json_object_set_new(result->axes, "Cache", json_string("hot"));
 }

@@ -90,12 +90,12 @@ static int read_figures(const ww_sheet *sheet, ww_result *result, ww_err *err)
         double *value;
     } figures[] = {
         {"sample_count", &count},
-        {"mean_ns", &summary->mean_ns},
-        {"median_ns", &summary->median_ns},
-        {"min_ns", &summary->min_ns},
-        {"stddev_ns", &summary->stddev_ns},
-        {"q1_ns", &summary->q1_ns},
-        {"q3_ns", &summary->q3_ns},
+        {"mean_ns", &summary->mean},
+        {"median_ns", &summary->median},
+        {"min_ns", &summary->min},
+        {"stddev_ns", &summary->stddev},
+        {"q1_ns", &summary->q1},
+        {"q3_ns", &summary->q3},
         {"bytes", &bytes},
         {"items", &items},
         {"sm_clock_mhz", &clock},

@@ -123,7 +123,7 @@ static void read_times(const json_t *stats, ww_result *result)
                                    rounds > 1 ? ns_of(stats, "stddev") : NAN,
                                    ns_of(stats, "q1"),
                                    ns_of(stats, "q3")};
-    if (!(result->summary.mean_ns >= WW_MIN_TIME_NS))
+    if (!(result->summary.mean >= WW_MIN_TIME_NS))
         ww_result_untimed(result, WW_STATUS_SKIPPED, "the file gives no positive, finite time");
 }
 
