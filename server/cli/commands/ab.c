@@ -111,7 +111,7 @@ static int complete_plan(ab_args *args, const ww_strings *operands, const ww_str
         return -1;
     if (ww_form_check(&args->form, err) || ww_file_options_check(&args->files, err))
         return -1;
-    return ww_ab_choose_rounds(plan, err);
+    return ww_ab_plan_complete(plan, err);
 }
 
 static json_t *compare_commits(ab_args *args, char *const *revisions, ww_err *err)

@@ -29,6 +29,8 @@
          .min = 1,                                                                                 \
          .max = 1e7,                                                                               \
          .help = "give up on a command that runs this long"},                                      \
+        {"policy", WW_OPT_TEXT, offsetof(args_type, plan.policy), "NAME",                          \
+         .help = "the builds measure the known change under this policy, such as default"},        \
         WW_RESHAPING_OPTIONS(args_type)
 
 #endif

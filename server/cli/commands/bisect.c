@@ -69,7 +69,7 @@ static int bisect(bisect_args *args, const ww_strings *operands, const ww_string
     if (operands->count != 3)
         return WW_FAIL(err, "usage: %s", command_line.usage);
     if (ww_file_options_check(&args->files, err) || find_change(args, operands->at[0], err) ||
-        ww_ab_choose_rounds(&args->plan, err))
+        ww_ab_plan_complete(&args->plan, err))
         return -1;
     ww_ab_set_commands(&args->plan, operands->at[2], operands->at[2], arguments);
     ww_worktrees trees = {&args->plan, operands->at[1]};

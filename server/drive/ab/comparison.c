@@ -46,10 +46,14 @@ void ww_ab_set_commands(ww_ab_plan *plan, const char *old, const char *new,
         (ww_program){new, "new", "the new command", .arguments = *arguments};
 }
 
-int ww_ab_choose_rounds(ww_ab_plan *plan, ww_err *err)
+int ww_ab_plan_complete(ww_ab_plan *plan, ww_err *err)
 {
     int most = plan->question.known ? WW_AB_MAX_ROUNDS_AGAINST : WW_AB_MAX_ROUNDS;
 
+    if (plan->policy && !plan->question.known)
+        return WW_FAIL(err, "--policy needs --reproduce; the programs' own options go after '--'");
+    if (plan->policy)
+        json_object_set_new(plan->question.known, "policy", ww_json_text(plan->policy));
     if (!plan->max_rounds)
         plan->max_rounds = plan->rounds ? plan->rounds : most;
     if (!plan->rounds)

@@ -13,7 +13,8 @@ typedef struct {
     const char *commits[WW_AB_SIDES]; /* for the report, if the programs were built from commits */
     const char *keep;                 /* a folder, or NULL */
     ww_ab_question question;
-    json_t *renames; /* of the history that has the known change, or NULL */
+    const char *policy; /* what the programs call the known change's policy, if that differs */
+    json_t *renames;    /* of the history that has the known change, or NULL */
 } ww_ab_plan;
 
 /* A plan with the defaults. It borrows `files`, and reports its progress through `say`. */
@@ -25,8 +26,8 @@ void ww_ab_plan_free(ww_ab_plan *plan);
 void ww_ab_set_commands(ww_ab_plan *plan, const char *old, const char *new,
                         const ww_strings *arguments);
 
-/* Fills in the numbers of rounds that are 0, to suit the question. */
-int ww_ab_choose_rounds(ww_ab_plan *plan, ww_err *err);
+/* Once the question is known: applies the policy, and fills in the numbers of rounds that are 0. */
+int ww_ab_plan_complete(ww_ab_plan *plan, ww_err *err);
 
 /* Returns the report. After a signal such as Ctrl-C it cleans up, and does not return unless the
  * caller holds the signals. */

@@ -327,8 +327,11 @@ static int refuse_unmeasured(const json_t *known, ww_err *err)
     ww_word_measured(known, &name);
     ww_err_set(
         err, WW_ERR_FAILED,
-        "the commands do not measure the change's series: '%.600s' under the policy '%.200s'",
-        ww_buf_text(&name), ww_json_member(known, "policy"));
+        "the commands do not measure the change's series: '%.500s' under the policy '%.200s'%s",
+        ww_buf_text(&name), ww_json_member(known, "policy"),
+        ww_json_is(known, "policy", WW_DEFAULT_POLICY)
+            ? ""
+            : "; if that is a --variant of 'run', build with its macros and give --policy default");
     ww_buf_free(&name);
     return -1;
 }
