@@ -228,7 +228,8 @@ static int run(run_args *args, const ww_strings *programs, const ww_strings *arg
 
 int ww_command_run(int argc, char **argv, ww_err *err)
 {
-    run_args args = {.plan.setting = {&args.files, .remarks = {ww_say, json_object()}}};
+    run_args args = {.plan.setting = {&args.files, .remarks = {ww_say, json_object()},
+                                      .retries_in_parts = true}};
     ww_strings own = {0}, programs = {0}, arguments = {0};
 
     sort_words(argc, argv, &own, &arguments);

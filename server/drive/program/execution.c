@@ -265,6 +265,7 @@ int ww_execute(const ww_execution *execution, ww_runs *runs, ww_err *err)
     ww_runs measured = {0};
     int rc = measure(&now, &measured, err);
 
+    execution->program->has_crashed |= rc && now.status;
     if (rc && !execution->profiles)
         ww_child_show_output(&now.child);
     else if (!execution->profiles)

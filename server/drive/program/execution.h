@@ -13,6 +13,7 @@ typedef struct {
     const ww_file_options *files;
     int timeout_s; /* of one execution; 0 for none */
     ww_remarks remarks;
+    bool retries_in_parts;            /* after a crash, to get the results of the other states */
     void (*meanwhile)(void *context); /* as in ww_child */
     void *context;
 } ww_program_setting;
@@ -24,6 +25,7 @@ typedef struct {
     ww_strings arguments;        /* the caller owns them */
     const ww_program_kind *kind; /* NULL while it is unknown */
     const char *header, *built;  /* what {header} and {program} stand for, or NULL */
+    bool has_crashed; /* an execution has ended in a failure by itself, not by being stopped */
 } ww_program;
 
 typedef struct {

@@ -11,7 +11,8 @@
 #include "server/drive/program/signals.h"
 
 enum {
-    STATES_PER_EXECUTION = 200 /* keeps a command line far below the system's limit */
+    STATES_PER_EXECUTION = 200, /* keeps a command line far below the system's limit */
+    PARTS_AFTER_CRASH = 8,
 };
 
 static int execute(const ww_execution *execution, ww_runs *runs, ww_err *err)
@@ -59,11 +60,18 @@ static int execute_only(ww_execution execution, const ww_selection *selection, w
     return rc;
 }
 
+/* A shell line is not parsed, so a -b within it would be measured on top of the chosen states. */
+static bool hides_a_choice(const ww_program *program)
+{
+    return strstr(program->command, " -b ") || strstr(program->command, " --benchmark ");
+}
+
+/* Those of the series, or all for NULL. The array is empty if the program cannot be narrowed. */
 static json_t *find_states(const ww_execution *execution, const json_t *all_series)
 {
     const ww_program_kind *kind = execution->program->kind;
 
-    if (!kind->select)
+    if (!kind->select || hides_a_choice(execution->program))
         return json_array();
     char *listing = ww_execute_query(execution, kind->list_option);
     json_t *series = all_series ? as_the_program_names(all_series, execution) : NULL;
@@ -74,20 +82,22 @@ static json_t *find_states(const ww_execution *execution, const json_t *all_seri
     return states;
 }
 
-static int execute_states(const ww_execution *whole, const json_t *states, ww_runs *runs,
-                          ww_err *err)
+/* In about that many executions, or in more if the states are many. One that fails does not stop
+ * the others. */
+static int execute_states(const ww_execution *whole, const json_t *states, size_t parts,
+                          ww_runs *runs, ww_err *err)
 {
+    size_t count = json_array_size(states);
+    size_t size = WW_MIN((count + parts - 1) / parts, STATES_PER_EXECUTION);
     int rc = 0;
 
-    for (size_t first = 0; first < json_array_size(states) && !ww_was_interrupted();
-         first += STATES_PER_EXECUTION) {
+    for (size_t first = 0; first < count && !ww_was_interrupted(); first += size) {
         char *stem = first ? ww_format("%s-%zu", whole->stem, first) : ww_strdup(whole->stem);
         json_t *batch = json_array();
         ww_execution part = *whole;
         ww_strings arguments = {0};
 
-        for (size_t i = first; i < WW_MIN(first + STATES_PER_EXECUTION, json_array_size(states));
-             i++)
+        for (size_t i = first; i < WW_MIN(first + size, count); i++)
             json_array_append(batch, json_array_get(states, i));
         whole->program->kind->select(whole->arguments, batch, &arguments);
         part.stem = stem;
@@ -100,18 +110,40 @@ static int execute_states(const ww_execution *whole, const json_t *states, ww_ru
     return !rc && ww_was_interrupted() ? WW_FAIL(err, "it was interrupted") : rc;
 }
 
-/* A shell line is not parsed, so a -b within it would be measured on top of the chosen states. */
-static bool hides_a_choice(const ww_program *program)
+/* A crash costs the states after it, and with nvbench, which writes its file at its end, also those
+ * before it. In parts, it costs only the part that has it. */
+static void retry_in_parts(ww_execution execution, json_t *share, ww_runs *runs)
 {
-    return strstr(program->command, " -b ") || strstr(program->command, " --benchmark ");
+    json_t *states = share ? json_incref(share) : find_states(&execution, NULL);
+    char *stem = ww_format("%s-again", execution.stem);
+
+    execution.stem = stem;
+    if (json_array_size(states) > 1) {
+        execution.setting->remarks.say("%s crashed; measuring its states again in parts",
+                                       execution.program->name);
+        execute_states(&execution, states, PARTS_AFTER_CRASH, runs, &(ww_err){0});
+    }
+    free(stem);
+    json_decref(states);
+}
+
+/* These states, or the whole program for NULL. */
+static int execute_share(const ww_execution *execution, json_t *share, ww_runs *runs, ww_err *err)
+{
+    execution->program->has_crashed = false;
+    int rc = share ? execute_states(execution, share, 1, runs, err) : execute(execution, runs, err);
+
+    if (execution->program->has_crashed && execution->setting->retries_in_parts &&
+        !execution->profiles)
+        retry_in_parts(*execution, share, runs);
+    return rc;
 }
 
 static int measure_series(const ww_execution *execution, const ww_selection *selection,
                           ww_runs *runs, ww_err *err)
 {
-    json_t *states =
-        hides_a_choice(execution->program) ? NULL : find_states(execution, selection->series);
-    int rc = json_array_size(states) ? execute_states(execution, states, runs, err)
+    json_t *states = find_states(execution, selection->series);
+    int rc = json_array_size(states) ? execute_states(execution, states, 1, runs, err)
                                      : execute_only(*execution, selection, runs, err);
 
     json_decref(states);
@@ -149,16 +181,16 @@ static char *name_suite(const ww_execution *execution)
 static int measure_shard(const ww_execution *execution, const ww_selection *selection,
                          ww_runs *runs, ww_err *err)
 {
-    json_t *states = hides_a_choice(execution->program) ? NULL : find_states(execution, NULL);
+    json_t *states = find_states(execution, NULL);
     json_t *share = share_of(states, selection);
     ww_shard shard = selection->shard;
     size_t first = runs->count;
     int rc = 0;
 
     if (json_array_size(states) >= (size_t)shard.count) {
-        rc = execute_states(execution, share, runs, err);
+        rc = execute_share(execution, share, runs, err);
     } else if (selection->position % (size_t)shard.count == (size_t)shard.index) {
-        rc = execute(execution, runs, err);
+        rc = execute_share(execution, NULL, runs, err);
         shard = (ww_shard){0, 1};
     }
     for (ww_run *run = runs->at + first; run < runs->at + runs->count; run++)
@@ -201,7 +233,7 @@ static int execute_selection(ww_execution execution, const ww_selection *selecti
     else if (selection->shard.count && program->kind != &ww_kind_harness)
         rc = measure_shard(&execution, selection, runs, err);
     else
-        rc = execute(&execution, runs, err);
+        rc = execute_share(&execution, NULL, runs, err);
     ww_strings_free(&variables);
     ww_strings_free(&arguments);
     return rc;
