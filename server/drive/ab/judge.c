@@ -27,6 +27,7 @@ typedef struct {
     double *tails;  /* likewise, how far a time's slowest samples lift its mean above its level */
     int *counts;
     int64_t ok_run, failed_run; /* the last of each, or 0 */
+    bool is_listed;             /* it has a result, whatever its status */
     bool works;                 /* it is ok, or was only left untimed */
 } record;
 
@@ -67,6 +68,7 @@ static int load_records(const judging *job, series *one, ww_err *err)
         record *side = trial.side == WW_AB_OLD ? &one->in_old : &one->in_new;
 
         one->matters = job->question->known || ww_role_can_fail(result->role);
+        side->is_listed = true;
         side->works |= result->status == WW_STATUS_OK || result->untimed;
         if (result->status == WW_STATUS_OK) {
             side->levels[trial.round] +=
@@ -289,6 +291,10 @@ static int judge_records(judging *job, series *one, ww_err *err)
         return 0;
     }
     job->builder.undecided |= is_lost(one);
+    if (one->in_old.works && !one->in_new.is_listed) {
+        ww_report_entry(&job->builder, "missing", one->names);
+        return 0;
+    }
     if (!one->in_new.ok_run)
         return ww_report_untimed(&job->builder, &one->trend, one->names, &job->sides, err);
     if (one->in_old.ok_run)

@@ -243,6 +243,7 @@ int ww_program_kernels(ww_program_setting *setting, ww_program *program,
                        const ww_selection *selection, const char *stem, ww_runs *runs, ww_err *err)
 {
     char *own_stem = ww_format("%s-kernels", stem);
+    ww_runs recorded = {0};
     int rc = 0;
 
     ww_program_identify(setting, program);
@@ -250,7 +251,10 @@ int ww_program_kernels(ww_program_setting *setting, ww_program *program,
     if (execution.profiles && hides_a_choice(program))
         rc = WW_FAIL(err, "-b is part of its command; give that after '--'");
     else if (execution.profiles || program->kind == &ww_kind_harness)
-        rc = execute_selection(execution, selection, "only", runs, err);
+        rc = execute_selection(execution, selection, "only", &recorded, err);
+    if (!rc) /* a part of the states would be taken for all that there are */
+        ww_runs_move(&recorded, runs);
+    ww_runs_free(&recorded);
     free(own_stem);
     if (ww_was_interrupted())
         return WW_FAIL(err, "it was interrupted");
