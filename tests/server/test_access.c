@@ -47,7 +47,7 @@ TEST(every_write_needs_the_token)
 
     serve_writable();
     for (size_t i = 0; (route = ww_route_at(i)); i++) {
-        bool writes = route->access == WW_ACCESS_WRITE;
+        bool writes = route->needs > WW_RIGHT_READ;
 
         assert_int_equal(call(route, AS_JSON) == 401, writes);
         assert_int_equal(call(route, BEARER(TOKEN "x")) == 401, writes);
@@ -66,8 +66,9 @@ TEST(without_a_token_the_server_is_read_only)
     serve();
     assert_refused(post_json("/api/v1/runs", WITH_TOKEN, A_RUN), 403, "this server is read-only");
     assert_nothing_stored();
-    assert_json(get_json("/api/v1/server"), "{'version': '" WW_VERSION "', 'private': false,"
-                                            " 'writable': false, 'access': 'read'}");
+    assert_json(get_json("/api/v1/server"),
+                "{'version': '" WW_VERSION "', 'private': false,"
+                " 'writable': false, 'access': 'read', 'rights': ['read']}");
 }
 
 TEST(a_private_server_shows_strangers_the_page_but_no_results)
@@ -78,8 +79,8 @@ TEST(a_private_server_shows_strangers_the_page_but_no_results)
     setenv("WARPWATCH_READ_TOKEN", "look-only", 1);
     start_server(ARGV("warpwatch", "serve", "--listen", "0", "--private", "--token-file", "token"));
     for (size_t i = 0; (route = ww_route_at(i)); i++) {
-        assert_int_equal(call(route, AS_JSON) == 401, route->access != WW_ACCESS_PUBLIC);
-        assert_int_equal(call(route, BEARER("look-only")) == 403, route->access == WW_ACCESS_WRITE);
+        assert_int_equal(call(route, AS_JSON) == 401, route->needs != WW_RIGHT_NONE);
+        assert_int_equal(call(route, BEARER("look-only")) == 403, route->needs > WW_RIGHT_READ);
         assert_int_not_equal(call(route, BEARER("look-only")), 401);
         assert_int_not_equal(call(route, WITH_TOKEN), 401);
     }

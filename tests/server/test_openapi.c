@@ -66,7 +66,10 @@ static void assert_same_parameters(const ww_route *route, const json_t *describe
 
 TEST(every_route_is_described_with_its_parameters_and_access)
 {
-    static const char *const security[] = {"[]", "[{}, {'token': []}]", "[{'token': []}]"};
+    static const char *const security[] = {[WW_RIGHT_NONE] = "[]",
+                                           [WW_RIGHT_READ] = "[{}, {'token': []}]",
+                                           [WW_RIGHT_PUSH] = "[{'token': []}]",
+                                           [WW_RIGHT_TRIAGE] = "[{'token': []}]"};
     const ww_route *route;
 
     fetch_description();
@@ -75,7 +78,7 @@ TEST(every_route_is_described_with_its_parameters_and_access)
         json_t *own = json_object_get(operation, "security");
 
         assert_same_parameters(route, json_object_get(operation, "parameters"));
-        assert_json(own ? own : json_object_get(description, "security"), security[route->access]);
+        assert_json(own ? own : json_object_get(description, "security"), security[route->needs]);
         assert_int_equal(json_object_get(operation, "requestBody") != NULL,
                          !strcmp(route->method, "POST"));
     }

@@ -111,7 +111,7 @@ function Content({ view, server, project }: Session & { view: View }) {
 function App() {
   const view = useCell(currentView);
   const server = useApi("server", {});
-  const admitted = server.data && !server.stale && server.data.access !== "public";
+  const admitted = !server.stale && server.data?.rights.includes("read");
   const project = useApi("project", admitted ? {} : null);
   const main = useRef<HTMLElement>(null);
   const focusMain = () => main.current?.focus({ preventScroll: true });
@@ -131,12 +131,12 @@ function App() {
         <OutageBanner />
         <Await loaded={server} what="the dashboard">
           {(known) =>
-            known.access === "public" ? (
-              <Private />
-            ) : (
+            known.rights.includes("read") ? (
               <Await loaded={project} what="the project">
                 {(data) => <Content view={view} server={known} project={data} />}
               </Await>
+            ) : (
+              <Private />
             )
           }
         </Await>

@@ -74,7 +74,7 @@ export async function serve(runs, options) {
     await server.stop();
     rmSync(folder, { recursive: true, force: true });
   };
-  return { url: server.url, command, pause: () => server.stop(), resume, stop };
+  return { url: server.url, folder, command, pause: () => server.stop(), resume, stop };
 }
 
 /** Passes on only what lies under a path prefix. */

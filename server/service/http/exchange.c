@@ -40,13 +40,11 @@ static int admit_to_endpoint(ww_exchange *exchange, ww_err *err)
     if (!rc)
         rc = ww_guard_site(exchange->settings, connection, exchange->method, err);
     if (!rc)
-        rc = ww_guard_access(exchange->settings, connection, endpoint->access, &exchange->client,
-                             &exchange->access, err);
-    if (!rc && endpoint->access == WW_ACCESS_WRITE)
-        rc = ww_guard_right(&exchange->client, endpoint->right, err);
+        rc =
+            ww_guard_right(exchange->settings, connection, endpoint->needs, &exchange->client, err);
     if (rc)
         return rc;
-    if (exchange->access < WW_ACCESS_WRITE)
+    if (!ww_may_write(&exchange->client))
         exchange->body.quota = exchange->reply.quota = exchange->anonymous_quota;
     exchange->query = json_object();
     return ww_query_read(connection, endpoint->parameters, exchange->query, err);
@@ -70,7 +68,7 @@ static int admit(ww_exchange *exchange, ww_err *err)
         rc = refuse_size(exchange, err);
     return rc || !exchange->endpoint.body_limit
                ? rc
-               : ww_guard_media_type(exchange->connection, exchange->access, err);
+               : ww_guard_media_type(exchange->connection, &exchange->client, err);
 }
 
 static enum MHD_Result send_failure(const ww_exchange *exchange)
@@ -129,7 +127,7 @@ enum MHD_Result ww_exchange_receive(ww_exchange *exchange, const char *piece, si
     if (exchange->failure)
         ww_spool_free(&exchange->body);
     bool is_too_slow =
-        exchange->access < WW_ACCESS_WRITE &&
+        !ww_may_write(&exchange->client) &&
         ww_monotonic_seconds() - exchange->began >= exchange->settings->limits.upload_seconds;
     return is_too_slow || exchange->received > exchange->endpoint.body_limit + MOST_DISCARDED
                ? MHD_NO

@@ -12,10 +12,9 @@ typedef struct ww_exchange ww_exchange;
 /* What the transport must know of a route in order to admit a request to it. */
 typedef struct {
     const void *route; /* for the handler's own use */
-    ww_access access;
+    ww_right needs;
     const char *const *parameters;
     size_t body_limit; /* bytes; 0 if it takes no body */
-    ww_right right;    /* that a write needs */
 } ww_endpoint;
 
 /* What a server serves. Both functions return as request.h describes. */
@@ -31,7 +30,7 @@ typedef struct {
 struct ww_exchange {
     const ww_http_settings *settings;
     const ww_http_handler *handler;
-    ww_quota *anonymous_quota; /* shared by the clients without the token */
+    ww_quota *anonymous_quota; /* shared by the clients that may not write */
     struct MHD_Connection *connection;
     const char *method, *path; /* HEAD arrives here as GET */
 
@@ -39,7 +38,6 @@ struct ww_exchange {
     ww_endpoint endpoint;
     const char *allowed_methods;
     ww_client client;
-    ww_access access; /* what the client may do */
     json_t *query;
     double began;
     size_t received; /* bytes of the body */

@@ -96,38 +96,33 @@ static const char *bearer_token(struct MHD_Connection *connection)
     return header + strspn(header, " ");
 }
 
-int ww_guard_access(const ww_http_settings *settings, struct MHD_Connection *connection,
-                    ww_access needed, ww_client *client, ww_access *granted, ww_err *err)
+int ww_guard_right(const ww_http_settings *settings, struct MHD_Connection *connection,
+                   ww_right needed, ww_client *client, ww_err *err)
 {
     const char *given = bearer_token(connection);
 
     /* Only a client that a fault in the file may have locked out is worth a line in the log. */
     if (ww_tokens_identify(&settings->tokens, given, client, err) && !client->rights)
         settings->report("%s", err->message);
-    *granted = client->rights > WW_RIGHT_READ            ? WW_ACCESS_WRITE
-               : client->rights || !settings->is_private ? WW_ACCESS_READ
-                                                         : WW_ACCESS_PUBLIC;
-    if (*granted >= needed)
+    bool is_known = client->rights;
+    if (!settings->is_private)
+        client->rights |= WW_RIGHT_READ;
+    if ((client->rights & needed) == needed)
         return 0;
-    if (needed == WW_ACCESS_WRITE && !ww_tokens_allow_writing(&settings->tokens))
+    if (needed != WW_RIGHT_READ && !ww_tokens_allow_writing(&settings->tokens))
         return WW_REFUSE(err, MHD_HTTP_FORBIDDEN,
                          "this server is read-only: it was started without $WARPWATCH_TOKEN");
-    if (client->rights)
+    if (ww_may_write(client))
+        return WW_REFUSE(err, MHD_HTTP_FORBIDDEN, "the token of '%s' lacks the right to %s",
+                         client->name, needed == WW_RIGHT_PUSH ? "push" : "triage");
+    if (is_known)
         return WW_REFUSE(err, MHD_HTTP_FORBIDDEN, "this token may read, but not write");
     if (given)
         return WW_REFUSE(err, MHD_HTTP_UNAUTHORIZED, "the token is not this server's");
     return WW_REFUSE(
         err, MHD_HTTP_UNAUTHORIZED,
         "%s needs a token: set $WARPWATCH_TOKEN, or send 'Authorization: Bearer TOKEN'",
-        needed == WW_ACCESS_WRITE ? "writing" : "this server is private, so reading");
-}
-
-int ww_guard_right(const ww_client *client, ww_right needed, ww_err *err)
-{
-    if (client->rights & needed)
-        return 0;
-    return WW_REFUSE(err, MHD_HTTP_FORBIDDEN, "the token of '%s' lacks the right to %s",
-                     client->name, needed == WW_RIGHT_PUSH ? "push" : "triage");
+        needed == WW_RIGHT_READ ? "this server is private, so reading" : "writing");
 }
 
 static bool is_media_type(const char *header, const char *type)
@@ -138,14 +133,14 @@ static bool is_media_type(const char *header, const char *type)
 
 /* Unless told otherwise, curl and urllib call any body a form. So does a page of another site, but
  * that cannot add the token. */
-int ww_guard_media_type(struct MHD_Connection *connection, ww_access access, ww_err *err)
+int ww_guard_media_type(struct MHD_Connection *connection, const ww_client *client, ww_err *err)
 {
     static const char json[] = "application/json";
     const char *type = ww_header(connection, "Content-Type");
     const char *encoding = ww_header(connection, "Content-Encoding");
     bool undeclared = !type || is_media_type(type, "application/x-www-form-urlencoded");
 
-    if (!is_media_type(type, json) && !(undeclared && access == WW_ACCESS_WRITE))
+    if (!is_media_type(type, json) && !(undeclared && ww_may_write(client)))
         return WW_REFUSE(err, MHD_HTTP_UNSUPPORTED_MEDIA_TYPE,
                          "the body must be JSON, sent with 'Content-Type: %s'", json);
     if (encoding && strcasecmp(encoding, "identity") != 0)

@@ -13,16 +13,12 @@ int ww_guard_host(const ww_http_settings *settings, struct MHD_Connection *conne
 int ww_guard_site(const ww_http_settings *settings, struct MHD_Connection *connection,
                   const char *method, ww_err *err);
 
-/* Sets `client` to who it is and `granted` to what it may do, and refuses it if that is less than
- * `needed`. */
-int ww_guard_access(const ww_http_settings *settings, struct MHD_Connection *connection,
-                    ww_access needed, ww_client *client, ww_access *granted, ww_err *err);
-
-/* Refuses a client that may write, but not in this way. */
-int ww_guard_right(const ww_client *client, ww_right needed, ww_err *err);
+/* Sets `client` to who it is and what it may do, and refuses it if it lacks the right `needed`. */
+int ww_guard_right(const ww_http_settings *settings, struct MHD_Connection *connection,
+                   ww_right needed, ww_client *client, ww_err *err);
 
 /* Requires a body to be declared as uncompressed JSON, which a page of another site cannot send
  * without a CORS preflight. */
-int ww_guard_media_type(struct MHD_Connection *connection, ww_access access, ww_err *err);
+int ww_guard_media_type(struct MHD_Connection *connection, const ww_client *client, ww_err *err);
 
 #endif

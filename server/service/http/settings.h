@@ -6,13 +6,6 @@
 #include "server/protocol/limits.h"
 #include "server/service/http/tokens.h"
 
-/* What a client may do. Each level includes those before it. */
-typedef enum {
-    WW_ACCESS_PUBLIC, /* shows no results */
-    WW_ACCESS_READ,   /* needs a token under --private */
-    WW_ACCESS_WRITE,  /* always needs a token, with the right that the route asks for */
-} ww_access;
-
 typedef struct {
     ww_tokens tokens;
     bool is_private;

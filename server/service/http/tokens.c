@@ -13,7 +13,7 @@ enum {
     LARGEST_FILE = 1 << 20
 };
 
-static const char *const right_names[] = {"read", "push", "triage"}; /* by their bits */
+const char *const ww_right_names[] = {"read", "push", "triage"};
 
 /* 0 for a list with an unknown word, which is not quoted because it may be a misplaced token. */
 static unsigned parse_rights(const char *list)
@@ -24,8 +24,8 @@ static unsigned parse_rights(const char *list)
 
     ww_split(list, ',', &words);
     for (size_t i = 0; i < words.count && rights; i++) {
-        int bit = ww_find_name("right", words.at[i], right_names, WW_COUNT(right_names),
-                               sizeof *right_names, &ignored);
+        int bit = ww_find_name("right", words.at[i], ww_right_names, WW_RIGHT_COUNT,
+                               sizeof *ww_right_names, &ignored);
 
         rights = bit < 0 ? 0 : rights | 1U << bit;
     }

@@ -4,16 +4,20 @@
 
 #include "core/base/text.h"
 
-/* Bits. Every token may read. */
+/* A client has any of these bits, and a route needs one of them or none. */
 typedef enum {
-    WW_RIGHT_READ = 1,
+    WW_RIGHT_NONE = 0,
+    WW_RIGHT_READ = 1,   /* every token has it, and so has everyone unless the server is private */
     WW_RIGHT_PUSH = 2,   /* to store runs */
     WW_RIGHT_TRIAGE = 4, /* to triage, exclude, delete and rename */
 } ww_right;
 
 enum {
-    WW_LONGEST_TOKEN_NAME = 64
+    WW_RIGHT_COUNT = 3,
+    WW_LONGEST_TOKEN_NAME = 64,
 };
+
+extern const char *const ww_right_names[WW_RIGHT_COUNT]; /* from the lowest bit */
 
 typedef struct {
     ww_strings writers, readers; /* without names; the first have every right */
@@ -21,9 +25,15 @@ typedef struct {
 } ww_tokens;
 
 typedef struct {
-    unsigned rights;                      /* 0 without a valid token */
+    unsigned rights;
     char name[WW_LONGEST_TOKEN_NAME + 1]; /* empty unless the token is from the file */
 } ww_client;
+
+/* Anyone might be a client that can only read, so those share tighter limits. */
+static inline bool ww_may_write(const ww_client *client)
+{
+    return client->rights & (WW_RIGHT_PUSH | WW_RIGHT_TRIAGE);
+}
 
 /* Fails if the file cannot be read, or with its first faulty line. No message quotes a token. */
 int ww_tokens_check_file(const char *path, ww_err *err);

@@ -232,7 +232,7 @@ static int get_change(ww_request *request, ww_err *err)
     return answer_sides(request, before, after, err);
 }
 
-#define READS(name) "GET", "/api/v1/" name, WW_ACCESS_READ, WW_ANALYSED_SNAPSHOT
+#define READS(name) "GET", "/api/v1/" name, WW_RIGHT_READ, WW_ANALYSED_SNAPSHOT
 #define STATE "device", "benchmark", "axes", "metric"
 #define PAGE "limit", "offset"
 

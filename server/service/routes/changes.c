@@ -96,12 +96,12 @@ static int post_triage(ww_request *request, ww_err *err)
 }
 
 const ww_route ww_change_routes[] = {
-    {"GET", "/api/v1/changes", WW_ACCESS_READ, WW_CONNECTION, get_changes,
+    {"GET", "/api/v1/changes", WW_RIGHT_READ, WW_CONNECTION, get_changes,
      WW_PARAMETERS("id", "device", "device_contains", "benchmark", "benchmark_glob", "axes",
                    "policy", "commit", "commit_sha", "metric", "kind", "state", "direction",
                    "confidence", "limit", "offset")},
-    {"GET", "/api/v1/flaky", WW_ACCESS_READ, WW_CONNECTION, get_flaky},
-    {"POST", "/api/v1/triage", WW_ACCESS_WRITE, WW_CONNECTION, post_triage,
+    {"GET", "/api/v1/flaky", WW_RIGHT_READ, WW_CONNECTION, get_flaky},
+    {"POST", "/api/v1/triage", WW_RIGHT_TRIAGE, WW_CONNECTION, post_triage,
      .work = WW_WORK_WRITING},
     {0},
 };

@@ -46,12 +46,12 @@ static int post_renames(ww_request *request, ww_err *err)
 }
 
 const ww_route ww_project_routes[] = {
-    {"GET", "/api/v1/settings", WW_ACCESS_READ, WW_CONNECTION, get_settings},
-    {"POST", "/api/v1/settings", WW_ACCESS_WRITE, WW_CONNECTION, post_settings,
+    {"GET", "/api/v1/settings", WW_RIGHT_READ, WW_CONNECTION, get_settings},
+    {"POST", "/api/v1/settings", WW_RIGHT_TRIAGE, WW_CONNECTION, post_settings,
      .work = WW_WORK_WRITING},
-    {"GET", "/api/v1/renames", WW_ACCESS_READ, WW_CONNECTION, get_renames,
+    {"GET", "/api/v1/renames", WW_RIGHT_READ, WW_CONNECTION, get_renames,
      WW_PARAMETERS("device", "benchmark", "axes")},
-    {"POST", "/api/v1/renames", WW_ACCESS_WRITE, WW_CONNECTION, post_renames,
+    {"POST", "/api/v1/renames", WW_RIGHT_TRIAGE, WW_CONNECTION, post_renames,
      .work = WW_WORK_WRITING},
     {0},
 };

@@ -55,8 +55,8 @@ static int post_query(ww_request *request, ww_err *err)
 }
 
 const ww_route ww_query_routes[] = {
-    {"GET", "/api/v1/query", WW_ACCESS_READ, WW_NO_DATABASE, get_query,
+    {"GET", "/api/v1/query", WW_RIGHT_READ, WW_NO_DATABASE, get_query,
      WW_PARAMETERS("sql", "limit"), WW_WORK_QUERYING},
-    {"POST", "/api/v1/query", WW_ACCESS_READ, WW_NO_DATABASE, post_query, .work = WW_WORK_QUERYING},
+    {"POST", "/api/v1/query", WW_RIGHT_READ, WW_NO_DATABASE, post_query, .work = WW_WORK_QUERYING},
     {0},
 };

@@ -26,7 +26,7 @@ static int check(ww_request *request, ww_check_request wanted, ww_err *err)
 
     wanted.commit = ww_commit_of(request->query);
     wanted.base = base_of(request->query);
-    if (request->access < WW_ACCESS_WRITE)
+    if (!ww_may_write(request->client))
         wanted.limits = (ww_scratch_limits){WW_ANONYMOUS_CPU_SECONDS, WW_ANONYMOUS_PAGE_MEGABYTES};
     if (read_fail_on(request->query, &wanted.fail_on, err) ||
         ww_read_choice(request, "shards", WW_PARAMETERS("all", "any"), &shards, err))
@@ -67,7 +67,7 @@ static int post_check(ww_request *request, ww_err *err)
 {
     ww_runs runs = {0};
 
-    if (request->access < WW_ACCESS_WRITE && json_array_size(request->body) > WW_ANONYMOUS_MAX_RUNS)
+    if (!ww_may_write(request->client) && json_array_size(request->body) > WW_ANONYMOUS_MAX_RUNS)
         return WW_REFUSE(err, MHD_HTTP_CONTENT_TOO_LARGE,
                          "the body has more runs than the limit of %d for a request without the "
                          "token",
@@ -143,22 +143,22 @@ static int get_instructions(ww_request *request, ww_err *err)
 }
 
 const ww_route ww_report_routes[] = {
-    {"GET", "/api/v1/check", WW_ACCESS_READ, WW_CONNECTION, get_check,
+    {"GET", "/api/v1/check", WW_RIGHT_READ, WW_CONNECTION, get_check,
      WW_PARAMETERS("commit", "commit_sha", "base", "base_sha", "fail_on", "pull_request"),
      WW_WORK_REPORTING},
-    {"POST", "/api/v1/check", WW_ACCESS_READ, WW_CONNECTION, post_check,
+    {"POST", "/api/v1/check", WW_RIGHT_READ, WW_CONNECTION, post_check,
      WW_PARAMETERS("base", "base_sha", "fail_on", "shards"), WW_WORK_REPORTING, .takes_runs = true},
-    {"POST", "/api/v1/check-stored", WW_ACCESS_READ, WW_CONNECTION, post_check_stored,
+    {"POST", "/api/v1/check-stored", WW_RIGHT_READ, WW_CONNECTION, post_check_stored,
      WW_PARAMETERS("base", "base_sha", "fail_on", "shards"), WW_WORK_REPORTING},
-    {"GET", "/api/v1/compare", WW_ACCESS_READ, WW_CONNECTION, get_compare,
+    {"GET", "/api/v1/compare", WW_RIGHT_READ, WW_CONNECTION, get_compare,
      WW_PARAMETERS("base", "base_sha", "commit", "commit_sha", "floor", "fail_on", "base_match"),
      WW_WORK_REPORTING},
-    {"GET", "/api/v1/summary", WW_ACCESS_READ, WW_CONNECTION, get_summary,
+    {"GET", "/api/v1/summary", WW_RIGHT_READ, WW_CONNECTION, get_summary,
      WW_PARAMETERS("from", "from_sha", "from_ancestors", "to", "to_sha", "to_ancestors"),
      WW_WORK_REPORTING},
-    {"GET", "/api/v1/pull-requests", WW_ACCESS_READ, WW_CONNECTION, get_pull_requests,
+    {"GET", "/api/v1/pull-requests", WW_RIGHT_READ, WW_CONNECTION, get_pull_requests,
      WW_PARAMETERS("pull_request", "verdicts", "limit", "offset"), WW_WORK_REPORTING},
-    {"GET", "/api/v1/instructions", WW_ACCESS_READ, WW_CONNECTION, get_instructions,
+    {"GET", "/api/v1/instructions", WW_RIGHT_READ, WW_CONNECTION, get_instructions,
      WW_PARAMETERS("old", "new"), WW_WORK_REPORTING},
     {0},
 };

@@ -30,16 +30,15 @@ typedef struct {
     ww_http_settings http;
     const char *db_path;
     const char *program;           /* as in ww_query */
-    sem_t slots[WW_WORK_COUNT][2]; /* for clients without and with the token */
+    sem_t slots[WW_WORK_COUNT][2]; /* by whether the client may write */
 } ww_service;
 
 typedef struct {
     const ww_service *service;
-    ww_access access; /* what the client may do */
-    json_t *query;    /* an object of strings, all among the route's parameters */
-    json_t *body;     /* of a POST; a handler may release it early, and set it to NULL */
-    ww_db *db;
     const ww_client *client;
+    json_t *query; /* an object of strings, all among the route's parameters */
+    json_t *body;  /* of a POST; a handler may release it early, and set it to NULL */
+    ww_db *db;
 
     json_t *answer;  /* an object, for the handler to add to */
     ww_spool *reply; /* for JSON text instead, where that is too large to be held as values */
@@ -50,7 +49,7 @@ typedef struct {
 /* A table ends with a zeroed row. */
 typedef struct {
     const char *method, *path;
-    ww_access access;
+    ww_right needs;
     ww_database_use database;
     int (*handle)(ww_request *request, ww_err *err); /* returns as request.h describes */
     const char *const *parameters;                   /* of the query string; NULL for none */

@@ -14,18 +14,11 @@
 
 extern const ww_embedded ww_dashboard_files[];
 extern const ww_route ww_status_routes[], ww_run_routes[], ww_change_routes[], ww_report_routes[],
-    ww_query_routes[], ww_project_routes[];
-extern const ww_route ww_browse_routes[];
+    ww_query_routes[], ww_project_routes[], ww_browse_routes[];
 
 static const ww_route *const tables[] = {
-    ww_status_routes,
-    ww_run_routes,
-    ww_change_routes,
-    ww_report_routes,
-    ww_query_routes,
-    ww_project_routes,
-    /* Behind the dashboard's pages: */
-    ww_browse_routes,
+    ww_status_routes, ww_run_routes,     ww_change_routes, ww_report_routes,
+    ww_query_routes,  ww_project_routes, ww_browse_routes,
 };
 
 const ww_route *ww_route_at(size_t index)
@@ -74,8 +67,7 @@ static int find_endpoint(ww_exchange *exchange, ww_err *err)
     size_t megabytes = route->takes_runs               ? WW_RUNS_MEGABYTES
                        : strcmp(route->method, "POST") ? 0
                                                        : WW_OTHER_MEGABYTES;
-    exchange->endpoint = (ww_endpoint){route, route->access, route->parameters, megabytes << 20,
-                                       route->takes_runs ? WW_RIGHT_PUSH : WW_RIGHT_TRIAGE};
+    exchange->endpoint = (ww_endpoint){route, route->needs, route->parameters, megabytes << 20};
     return 0;
 }
 
@@ -120,12 +112,8 @@ static int spool_answer(const ww_request *request, ww_err *err)
 static int work(const ww_service *service, ww_exchange *exchange, ww_err *err)
 {
     const ww_route *route = exchange->endpoint.route;
-    ww_request request = {service,
-                          exchange->access,
-                          exchange->query,
-                          .answer = json_object(),
-                          .reply = &exchange->reply,
-                          .client = &exchange->client};
+    ww_request request = {service, &exchange->client, exchange->query, .answer = json_object(),
+                          .reply = &exchange->reply};
     size_t limit = exchange->endpoint.body_limit;
     int rc = limit ? ww_body_parse(&exchange->body, limit, &request.body, err) : 0;
 
@@ -148,11 +136,11 @@ static int answer(void *context, ww_exchange *exchange, ww_err *err)
 {
     ww_service *service = context;
     const ww_route *route = exchange->endpoint.route;
-    sem_t *slots = &service->slots[route->work][exchange->access == WW_ACCESS_WRITE];
+    sem_t *slots = &service->slots[route->work][ww_may_write(&exchange->client)];
     int seconds = service->http.limits.queue_seconds;
     struct timespec deadline = ww_deadline(seconds);
 
-    if (route->access == WW_ACCESS_PUBLIC)
+    if (route->needs == WW_RIGHT_NONE)
         return work(service, exchange, err);
     if (TEMP_FAILURE_RETRY(route->work == WW_WORK_WRITING ? sem_wait(slots)
                                                           : sem_timedwait(slots, &deadline)))

@@ -158,15 +158,15 @@ static int post_deletion(ww_request *request, ww_err *err)
 }
 
 const ww_route ww_run_routes[] = {
-    {"POST", "/api/v1/runs", WW_ACCESS_WRITE, WW_CONNECTION, post_runs, .work = WW_WORK_WRITING,
+    {"POST", "/api/v1/runs", WW_RIGHT_PUSH, WW_CONNECTION, post_runs, .work = WW_WORK_WRITING,
      .takes_runs = true},
-    {"GET", "/api/v1/runs", WW_ACCESS_READ, WW_CONNECTION, get_runs,
+    {"GET", "/api/v1/runs", WW_RIGHT_READ, WW_CONNECTION, get_runs,
      WW_PARAMETERS(FILTER_PARAMETERS, "limit", "offset")},
-    {"GET", "/api/v1/run", WW_ACCESS_READ, WW_CONNECTION, get_run,
+    {"GET", "/api/v1/run", WW_RIGHT_READ, WW_CONNECTION, get_run,
      WW_PARAMETERS("id", "benchmark_glob", "axes", "policy", "detail"), WW_WORK_REPORTING},
-    {"POST", "/api/v1/exclusion", WW_ACCESS_WRITE, WW_CONNECTION, post_exclusion,
+    {"POST", "/api/v1/exclusion", WW_RIGHT_TRIAGE, WW_CONNECTION, post_exclusion,
      WW_PARAMETERS(FILTER_PARAMETERS), WW_WORK_WRITING},
-    {"POST", "/api/v1/deletion", WW_ACCESS_WRITE, WW_CONNECTION, post_deletion,
+    {"POST", "/api/v1/deletion", WW_RIGHT_TRIAGE, WW_CONNECTION, post_deletion,
      .work = WW_WORK_WRITING},
     {0},
 };

@@ -12,14 +12,20 @@ static int get_health(ww_request *request, ww_err *err)
 
 static int get_server(ww_request *request, ww_err *err)
 {
-    static const char *const access_names[] = {"public", "read", "write"};
+    const ww_http_settings *http = &request->service->http;
+    const ww_client *client = request->client;
+    const char *access = ww_may_write(client) ? "write" : client->rights ? "read" : "public";
+    json_t *rights = json_array();
 
     (void)err;
+    for (int bit = 0; bit < WW_RIGHT_COUNT; bit++)
+        if (client->rights & 1U << bit)
+            json_array_append_new(rights, json_string(ww_right_names[bit]));
     return json_object_update_new(request->answer,
-                                  json_pack("{sssbsbss}", "version", WW_VERSION, "private",
-                                            request->service->http.is_private, "writable",
-                                            ww_tokens_allow_writing(&request->service->http.tokens),
-                                            "access", access_names[request->access]));
+                                  json_pack("{ss sb sb ss so}", "version", WW_VERSION, "private",
+                                            http->is_private, "writable",
+                                            ww_tokens_allow_writing(&http->tokens), "access",
+                                            access, "rights", rights));
 }
 
 static int get_description(ww_request *request, ww_err *err)
@@ -30,8 +36,8 @@ static int get_description(ww_request *request, ww_err *err)
 }
 
 const ww_route ww_status_routes[] = {
-    {"GET", "/healthz", WW_ACCESS_PUBLIC, WW_CONNECTION, get_health},
-    {"GET", "/api/v1/server", WW_ACCESS_PUBLIC, WW_NO_DATABASE, get_server},
-    {"GET", "/api/v1/openapi.json", WW_ACCESS_PUBLIC, WW_NO_DATABASE, get_description},
+    {"GET", "/healthz", WW_RIGHT_NONE, WW_CONNECTION, get_health},
+    {"GET", "/api/v1/server", WW_RIGHT_NONE, WW_NO_DATABASE, get_server},
+    {"GET", "/api/v1/openapi.json", WW_RIGHT_NONE, WW_NO_DATABASE, get_description},
     {0},
 };

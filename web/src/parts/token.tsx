@@ -6,18 +6,19 @@ import type { Server } from "../api/types";
 import { useCell } from "../cell";
 import { Problem } from "./basics";
 
+type Right = Server["rights"][number];
+
 const refused = (why: string) => new Error(`That token was refused: ${why}`);
 
-async function check(bearer: string, wanted: Server["access"]) {
+async function check(bearer: string, wanted: Right) {
   if (!/^[\x21-\x7e]+$/.test(bearer)) throw refused("a token has only visible ASCII characters");
-  const { access } = await get("server", {}, { bearer }).catch((error: Error) => {
+  const { rights } = await get("server", {}, { bearer }).catch((error: Error) => {
     throw new Error(`Cannot check the token: ${error.message}`);
   });
-  if (access === "write" || access === wanted) return;
-  throw refused(access === "read" ? "it does not allow writing" : "the server does not know it");
+  if (!rights.includes(wanted)) throw refused(`it is unknown, or lacks the right to ${wanted}`);
 }
 
-export function TokenForm({ wanted }: { wanted: Server["access"] }) {
+export function TokenForm({ wanted }: { wanted: Right }) {
   const [error, setError] = useState<string>();
   const field = useRef<HTMLInputElement>(null);
   const lasting = useRef<HTMLInputElement>(null);

@@ -138,12 +138,12 @@ export function Triage(props: Props) {
         <Quote key={`${note} ${link}`} note={note} link={link} count={commit && count} />
       ))}
       {change?.triaged_by && <p class="muted">By {change.triaged_by}.</p>}
-      {server.access === "write" ? (
+      {server.rights.includes("triage") ? (
         <Form {...props} />
       ) : server.writable ? (
         <>
-          <p class="muted">Acknowledging or ignoring needs the server's token.</p>
-          <TokenForm wanted="write" />
+          <p class="muted">Acknowledging or ignoring needs a token with the right to triage.</p>
+          <TokenForm wanted="triage" />
         </>
       ) : (
         <>

@@ -1,5 +1,7 @@
 // Signing in and out.
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { odd, oddHistory } from "../fixtures.mjs";
 import { firstSpareColor, signIn, token } from "../site.mjs";
 import { audit, button, cards, draws, link, region, settled, shows, visitNew } from "../walk.mjs";
@@ -31,6 +33,23 @@ export default {
       await shows(region(page, "Runs"), odd.device);
       await button(page, "Sign out").click();
       await shows(page, "This server is private");
+    }),
+
+  "a token that may only push is not offered triage, and one that may is named": () =>
+    visitNew(oddHistory(), {}, async (page, server) => {
+      const file = join(server.folder, "tokens");
+      writeFileSync(file, "nightly push t-push\nada triage t-triage\n");
+      await settled(page);
+      await server.pause();
+      await server.resume({ flags: ["--private", "--tokens", file] });
+      await page.reload();
+      await signIn(page, "t-push");
+      await link(cards(page), odd.benchmark).click();
+      await signIn(page, "t-push");
+      await shows(page.getByRole("alert"), "lacks the right to triage");
+      await signIn(page, "t-triage");
+      await button(page, "Ignore").click();
+      await shows(region(page, "Triage"), "By ada.");
     }),
 
   "signing out reaches every tab, also one that is away, and Back does not undo it": () =>
