@@ -11,10 +11,13 @@ enum {
     WW_RUNS_MEGABYTES = 64,
     WW_OTHER_MEGABYTES = 1,
     WW_MAX_NESTING = 64,
-    WW_PARSED_BYTES_PER_BYTE = 12, /* of that limit, in memory; samples take about 9 */
+    /* Its values in memory, as a multiple of its limit. Samples take about 9 times their text. */
+    WW_PARSED_FACTOR = 12,
+    WW_ANONYMOUS_PARSED_FACTOR = 5, /* 10,000 results with kernels and 256 samples take 4.4 */
 
     /* Of judging runs that are not stored, without the token. */
     WW_ANONYMOUS_MAX_RUNS = 256,
+    WW_ANONYMOUS_MAX_SERIES = 100000, /* each takes about 3 kB on its way to the report */
     WW_ANONYMOUS_CPU_SECONDS = 20,
     WW_ANONYMOUS_PAGE_MEGABYTES = 128,
 

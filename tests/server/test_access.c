@@ -216,14 +216,27 @@ TEST(bodies_that_would_be_costly_are_refused)
     assert_body_refused("/api/v1/check", repeated("", "[", WW_MAX_NESTING + 1, closers), 400,
                         "deeper than the limit of 64 levels");
     assert_body_refused("/api/v1/check", repeated("", "[", 100000, ""), 400, "depth");
-    assert_body_refused("/api/v1/check", repeated("[", "{},", 4000000, "{}]"), 413,
-                        "too many values");
+    assert_body_refused("/api/v1/check", repeated("[", "{},", 1200000, "{}]"), 413,
+                        "too many values: they pass the limit of 320 MiB");
+    assert_body_refused("/api/v1/check",
+                        repeated("[{\"results\":[", "{\"metrics\":{\"a\":1}},",
+                                 WW_ANONYMOUS_MAX_SERIES / 2, "{}]}]"),
+                        413, "more series than the limit of 100000");
     assert_body_refused("/api/v1/check", repeated("[", "{},", WW_ANONYMOUS_MAX_RUNS, "{}]"), 413,
                         "more runs than the limit of 256");
     assert_refused(post_json("/api/v1/check", AS_JSON, run), 400, "4096");
     free(closers);
     free(long_name);
     free(run);
+}
+
+TEST(the_token_raises_the_limit_on_values_but_does_not_lift_it)
+{
+    char *body = repeated("[", "{},", 4000000, "{}]");
+
+    serve_writable();
+    assert_refused(post("/api/v1/check", WITH_TOKEN, body), 413, "the limit of 768 MiB");
+    free(body);
 }
 
 TEST(a_connection_past_the_limit_is_told_so)
@@ -268,7 +281,7 @@ TEST(a_request_with_too_long_a_url_or_headers_is_refused)
 }
 
 /* As many as 10,000 series of 256 have, but in one series so that it is quick. */
-TEST(a_fork_may_send_as_many_samples_as_a_job_with_the_token)
+TEST(a_fork_may_send_the_samples_of_a_large_suite)
 {
     char *run = repeated("{\"format\":\"warpwatch-run/1\",\"started_at\":\"2026-01-01T00:00:00Z\","
                          "\"commit\":{\"sha\":\"b\"},\"device\":{\"name\":\"H100\"},"
@@ -308,10 +321,11 @@ int main(void)
         SERVING(too_large_a_body_is_refused_before_it_is_sent),
         SERVING(a_client_that_is_still_sending_hears_the_reason),
         SERVING(bodies_that_would_be_costly_are_refused),
+        SERVING(the_token_raises_the_limit_on_values_but_does_not_lift_it),
         SERVING(a_connection_past_the_limit_is_told_so),
         SERVING(with_the_token_a_body_needs_no_declared_type),
         SERVING(a_request_with_too_long_a_url_or_headers_is_refused),
-        SERVING(a_fork_may_send_as_many_samples_as_a_job_with_the_token),
+        SERVING(a_fork_may_send_the_samples_of_a_large_suite),
         SERVING(a_connection_far_past_the_limit_is_closed_at_once),
     };
 

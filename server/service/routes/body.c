@@ -49,12 +49,10 @@ static int parse_within(const ww_buf *text, size_t memory, json_t **body, ww_err
     return 0;
 }
 
-int ww_body_parse(ww_spool *spool, size_t limit, json_t **body, ww_err *err)
+int ww_body_parse(ww_spool *spool, size_t memory, json_t **body, ww_err *err)
 {
     ww_buf text = {0};
-    int rc = ww_spool_read(spool, &text, err)
-                 ? -1
-                 : parse_within(&text, limit * WW_PARSED_BYTES_PER_BYTE, body, err);
+    int rc = ww_spool_read(spool, &text, err) ? -1 : parse_within(&text, memory, body, err);
 
     ww_buf_free(&text);
     return rc;

@@ -63,16 +63,38 @@ static int post_check_stored(ww_request *request, ww_err *err)
     return rc;
 }
 
+/* An upper bound, for a run document that has not been read yet: a time and each other metric. */
+static size_t count_series(const json_t *document)
+{
+    size_t count = 0, i;
+    json_t *item;
+
+    json_array_foreach (document, i, item)
+        count += count_series(item);
+    json_array_foreach (json_object_get(document, "results"), i, item)
+        count += 1 + json_object_size(json_object_get(item, "metrics"));
+    return count;
+}
+
+static int limit_anonymous_runs(const json_t *document, ww_err *err)
+{
+    bool many_runs = json_array_size(document) > WW_ANONYMOUS_MAX_RUNS;
+
+    if (!many_runs && count_series(document) <= WW_ANONYMOUS_MAX_SERIES)
+        return 0;
+    return WW_REFUSE(err, MHD_HTTP_CONTENT_TOO_LARGE,
+                     "the body has more %s than the limit of %d for a request without the token",
+                     many_runs ? "runs" : "series",
+                     many_runs ? WW_ANONYMOUS_MAX_RUNS : WW_ANONYMOUS_MAX_SERIES);
+}
+
 static int post_check(ww_request *request, ww_err *err)
 {
     ww_runs runs = {0};
+    int rc = ww_may_write(request->client) ? 0 : limit_anonymous_runs(request->body, err);
 
-    if (!ww_may_write(request->client) && json_array_size(request->body) > WW_ANONYMOUS_MAX_RUNS)
-        return WW_REFUSE(err, MHD_HTTP_CONTENT_TOO_LARGE,
-                         "the body has more runs than the limit of %d for a request without the "
-                         "token",
-                         WW_ANONYMOUS_MAX_RUNS);
-    int rc = ww_take_runs(request, &runs, err);
+    if (!rc)
+        rc = ww_take_runs(request, &runs, err);
     if (!rc)
         rc = check(request, (ww_check_request){.runs = &runs}, err);
     ww_runs_free(&runs);

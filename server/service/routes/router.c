@@ -114,8 +114,10 @@ static int work(const ww_service *service, ww_exchange *exchange, ww_err *err)
     const ww_route *route = exchange->endpoint.route;
     ww_request request = {service, &exchange->client, exchange->query, .answer = json_object(),
                           .reply = &exchange->reply};
-    size_t limit = exchange->endpoint.body_limit;
-    int rc = limit ? ww_body_parse(&exchange->body, limit, &request.body, err) : 0;
+    size_t memory =
+        exchange->endpoint.body_limit *
+        (ww_may_write(&exchange->client) ? WW_PARSED_FACTOR : WW_ANONYMOUS_PARSED_FACTOR);
+    int rc = memory ? ww_body_parse(&exchange->body, memory, &request.body, err) : 0;
 
     if (!rc)
         rc = call(route, &request, err);
