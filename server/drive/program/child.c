@@ -52,13 +52,27 @@ static void show_progress(const ww_child *child, int seconds)
     ww_strings_free(&lines);
 }
 
+/* Users' commands neither store results nor need the right to. The list ends with NULL. */
+static ww_strings list_variables(const ww_child *child)
+{
+    ww_strings variables = {0};
+
+    if (child->variables)
+        ww_strings_extend(&variables, child->variables);
+    ww_strings_add(&variables, "WARPWATCH_DB");
+    ww_strings_add(&variables, "WARPWATCH_TOKEN");
+    *WW_PUSH(&variables) = NULL;
+    return variables;
+}
+
 /* In a session of its own, so that one signal reaches all that it starts, and so that a prompt for
  * a password fails instead of waiting unseen. */
 int ww_child_start(const ww_child *child, pid_t *pid, ww_err *err)
 {
     const int anew = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC;
+    ww_strings variables = list_variables(child);
     ww_spawning how = {child->argv,
-                       .variables = child->variables,
+                       .variables = (const char *const *)variables.at,
                        .out_fd = open(child->out_path, anew, 0666),
                        .err_fd = open(child->err_path, anew, 0666),
                        .own_session = true,
@@ -71,6 +85,7 @@ int ww_child_start(const ww_child *child, pid_t *pid, ww_err *err)
         close(how.out_fd);
     if (how.err_fd >= 0)
         close(how.err_fd);
+    ww_strings_free(&variables);
     return rc;
 }
 

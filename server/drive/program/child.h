@@ -11,7 +11,7 @@
 typedef struct {
     const char *title;                /* what messages call it, such as "the new command" */
     const char *const *argv;          /* ends with NULL */
-    const char *const *variables;     /* as in ww_spawning */
+    const ww_strings *variables;      /* NAME=VALUE to set one, NAME to unset it; or NULL */
     const char *out_path, *err_path;  /* they receive its standard output and error */
     int timeout_s;                    /* 0 for none */
     ww_remarks *remarks;              /* hears twice a minute that it is still running */

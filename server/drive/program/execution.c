@@ -118,8 +118,7 @@ static void add_shell(const attempt *now, bool has_arguments, ww_strings *argv)
     free(line);
 }
 
-/* Variables name the file to the harness and to Google Benchmark, also through a wrapper script.
- * The program neither stores its results nor needs the right to. */
+/* Variables name the file to the harness and to Google Benchmark, also through a wrapper script. */
 static void list_variables(const attempt *now, ww_strings *variables)
 {
     static const char *const outputs[] = {"WARPWATCH_JSON", "BENCHMARK_OUT"};
@@ -129,8 +128,6 @@ static void list_variables(const attempt *now, ww_strings *variables)
                                   ? ww_strdup(outputs[i])
                                   : ww_format("%s=%s", outputs[i], now->results);
     ww_strings_add(variables, "BENCHMARK_OUT_FORMAT=json");
-    ww_strings_add(variables, "WARPWATCH_DB");
-    ww_strings_add(variables, "WARPWATCH_TOKEN");
     if (now->execution->only)
         *WW_PUSH(variables) = ww_format("WARPWATCH_ONLY=%s", now->execution->only);
     if (now->execution->variables)
@@ -150,9 +147,8 @@ static int run(attempt *now, const char *option, const char *value, ww_err *err)
     ww_strings_add(&argv, value);
     *WW_PUSH(&argv) = NULL;
     list_variables(now, &variables);
-    *WW_PUSH(&variables) = NULL;
     now->child.argv = (const char *const *)argv.at;
-    now->child.variables = (const char *const *)variables.at;
+    now->child.variables = &variables;
     int rc = ww_child_run(&now->child, &now->status, err);
     ww_strings_free(&argv);
     ww_strings_free(&variables);

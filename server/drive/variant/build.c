@@ -102,7 +102,7 @@ int ww_build_start_check(ww_build *build, const char *command, ww_err *err)
     ww_child child = child_of(build);
 
     child.argv = (const char *const[]){"nice", "-n", "19", "/bin/sh", "-c", line, NULL};
-    child.variables = (const char *const[]){temporary, "WARPWATCH_DB", "WARPWATCH_TOKEN", NULL};
+    child.variables = &(ww_strings){&temporary, 1};
     build->owes_program = false;
     build->began_s = ww_monotonic_seconds();
     int rc = ww_child_start(&child, &build->pid, err);
