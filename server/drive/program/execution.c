@@ -80,20 +80,25 @@ bool ww_command_is_file(const char *command)
 
 ww_strings ww_files_of_command(const char *command, const char *directory)
 {
-    ww_strings words = {0}, files = {0};
+    ww_strings words = {0}, files = {0}, folders = {0};
+    const char *here = directory;
 
     if (ww_command_is_file(command))
         ww_strings_add(&words, command);
     else
         words = ww_split_words(command, " \t\n'\";&|()<>");
     for (size_t i = 0; i < words.count; i++) {
-        char *path = directory && *words.at[i] != '/' ? ww_format("%s/%s", directory, words.at[i])
-                                                      : ww_strdup(words.at[i]);
+        char *path = here && *words.at[i] != '/' ? ww_format("%s/%s", here, words.at[i])
+                                                 : ww_strdup(words.at[i]);
 
-        if (ww_command_is_file(path))
-            ww_strings_add(&files, path);
-        free(path);
+        if (i && !strcmp(words.at[i - 1], "cd"))
+            here = *WW_PUSH(&folders) = path;
+        else if (ww_command_is_file(path))
+            *WW_PUSH(&files) = path;
+        else
+            free(path);
     }
+    ww_strings_free(&folders);
     ww_strings_free(&words);
     return files;
 }

@@ -41,7 +41,8 @@ typedef struct {
 /* Whether the command is the path of a file, which the shell must not take apart. */
 bool ww_command_is_file(const char *command);
 
-/* The paths of the files that a command names, when it runs in `directory`, or here for NULL. */
+/* The paths of the files that a command names. It starts in `directory`, or here for NULL, and may
+ * leave that with `cd`. */
 ww_strings ww_files_of_command(const char *command, const char *directory);
 
 /* In its command or its arguments. */

@@ -29,13 +29,14 @@ static bool file_may_answer(const char *path)
 }
 
 /* A user's script that ignores its arguments would take --help for a reason to run its benchmark. A
- * command that names no file starts an installed program, and those know the option. */
+ * command that names no file starts an installed program, and those know the option. With {out} it
+ * needs no kind. */
 static bool may_answer(const ww_program *program)
 {
     char *line =
         ww_fill_placeholders(program->command, &(ww_placeholders){.program = program->built});
     ww_strings files = ww_files_of_command(line, program->directory);
-    bool may = !files.count;
+    bool may = !files.count && !ww_has_placeholder(line, WW_RESULTS_PLACEHOLDER);
 
     for (size_t i = 0; i < files.count && !may; i++)
         may = file_may_answer(files.at[i]);
