@@ -1,5 +1,6 @@
 #include "core/base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -163,4 +164,20 @@ static int remove_entry(const char *path, const struct stat *info, int type, str
 int ww_remove_tree(const char *path)
 {
     return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+int ww_list_folder(const char *path, ww_strings *names, ww_err *err)
+{
+    struct dirent **entries;
+    int count = scandir(path, &entries, NULL, alphasort);
+
+    if (count < 0)
+        return errno == ENOENT ? 0 : WW_FAIL(err, "cannot list '%s': %s", path, strerror(errno));
+    for (int i = 0; i < count; i++) {
+        if (strcmp(entries[i]->d_name, ".") && strcmp(entries[i]->d_name, ".."))
+            ww_strings_add(names, entries[i]->d_name);
+        free(entries[i]);
+    }
+    free(entries);
+    return 0;
 }

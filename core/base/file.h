@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "core/base/buf.h"
+#include "core/base/text.h"
 
 /* Appends what `fd` yields until its end; fails once that exceeds `limit` bytes. */
 int ww_read_all(int fd, size_t limit, ww_buf *out, ww_err *err);
@@ -28,6 +29,9 @@ int ww_make_parents(const char *path, ww_err *err);
 
 /* Creates a folder with its parents, and fails unless files can be made in it. */
 int ww_make_writable_folder(const char *path, ww_err *err);
+
+/* Appends the names in a folder, in order and without "." and "..". One that is absent has none. */
+int ww_list_folder(const char *path, ww_strings *names, ww_err *err);
 
 /* Removes a folder with all that it holds. Links are removed, not followed. Returns 0 or -1. */
 int ww_remove_tree(const char *path);

@@ -1,6 +1,5 @@
 #include "server/client/outbox.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,9 +37,8 @@ char *ww_outbox_put(const char *folder, const ww_runs *runs, ww_err *err)
 }
 
 /* Whatever else a user keeps in the folder must be neither sent nor removed. */
-static int is_ours(const struct dirent *entry)
+static bool is_ours(const char *name)
 {
-    const char *name = entry->d_name;
     const size_t stem = strlen("2026-03-01-") + WW_HASH_TEXT_SIZE - 1;
 
     return strspn(name, "0123456789abcdef-") == stem && !strcmp(name + stem, ".json");
@@ -48,17 +46,14 @@ static int is_ours(const struct dirent *entry)
 
 int ww_outbox_list(const char *folder, ww_strings *paths, ww_err *err)
 {
-    struct dirent **entries;
-    int count = scandir(folder, &entries, is_ours, alphasort);
+    ww_strings names = {0};
+    int rc = ww_list_folder(folder, &names, err);
 
-    if (count < 0)
-        return errno == ENOENT ? 0 : WW_FAIL(err, "cannot list '%s': %s", folder, strerror(errno));
-    for (int i = 0; i < count; i++) {
-        *WW_PUSH(paths) = ww_format("%s/%s", folder, entries[i]->d_name);
-        free(entries[i]);
-    }
-    free(entries);
-    return 0;
+    for (size_t i = 0; i < names.count; i++)
+        if (is_ours(names.at[i]))
+            *WW_PUSH(paths) = ww_format("%s/%s", folder, names.at[i]);
+    ww_strings_free(&names);
+    return rc;
 }
 
 int ww_outbox_read(const char *path, ww_runs *runs, ww_err *err)

@@ -1,10 +1,10 @@
 #include "server/drive/night/shard_folder.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/alloc.h"
+#include "core/base/file.h"
 #include "server/client/outbox.h"
 
 int ww_shard_folder_write(const char *folder, const ww_runs *runs, ww_err *err)
@@ -18,17 +18,18 @@ int ww_shard_folder_write(const char *folder, const ww_runs *runs, ww_err *err)
 /* A CI may unpack each job's artifact into a folder of its own. */
 static void list_inner_folders(const char *folder, ww_strings *paths)
 {
-    DIR *entries = opendir(folder);
+    ww_strings names = {0};
+    ww_err ignored; /* most of the names are those of files */
 
-    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
-        char *inner = ww_format("%s/%s", folder, entry->d_name);
+    ww_list_folder(folder, &names, &ignored);
+    for (size_t i = 0; i < names.count; i++) {
+        char *inner = ww_format("%s/%s", folder, names.at[i]);
 
-        if (entry->d_name[0] != '.')
-            ww_outbox_list(inner, paths, &(ww_err){0}); /* most are files */
+        if (*names.at[i] != '.')
+            ww_outbox_list(inner, paths, &ignored);
         free(inner);
     }
-    if (entries)
-        closedir(entries);
+    ww_strings_free(&names);
 }
 
 static int read_file(const char *path, const char *sha, ww_runs *runs, ww_err *err)

@@ -1,6 +1,5 @@
 #include "server/drive/program/folder.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,16 +21,12 @@ static const char *temporary_root(void)
 /* An earlier comparison's files would pass for this one's. */
 static int check_empty(const char *path, ww_err *err)
 {
-    DIR *folder = opendir(path);
-    const struct dirent *entry;
+    ww_strings names = {0};
+    int rc = ww_list_folder(path, &names, err);
 
-    if (!folder)
-        return WW_FAIL(err, "%s", strerror(errno));
-    while ((entry = readdir(folder)) &&
-           (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..")))
-        ;
-    int rc = entry ? WW_FAIL(err, "the folder is not empty") : 0;
-    closedir(folder);
+    if (names.count)
+        rc = WW_FAIL(err, "the folder is not empty");
+    ww_strings_free(&names);
     return rc;
 }
 

@@ -1,6 +1,5 @@
 #include "server/drive/tune/progress.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -15,14 +14,13 @@
 
 static ww_strings list_files(const ww_tune_progress *progress, const char *prefix)
 {
-    DIR *folder = opendir(progress->folder);
-    ww_strings names = {0};
+    ww_strings all = {0}, names = {0};
 
-    for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        if (ww_starts_with(entry->d_name, prefix) && ww_ends_with(entry->d_name, ENDING))
-            ww_strings_add(&names, entry->d_name);
-    if (folder)
-        closedir(folder);
+    ww_list_folder(progress->folder, &all, &(ww_err){0});
+    for (size_t i = 0; i < all.count; i++)
+        if (ww_starts_with(all.at[i], prefix) && ww_ends_with(all.at[i], ENDING))
+            ww_strings_add(&names, all.at[i]);
+    ww_strings_free(&all);
     return names;
 }
 

@@ -1,6 +1,5 @@
 #include "server/drive/variant/build.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -13,7 +12,6 @@
 #include "core/base/file.h"
 #include "server/drive/program/child.h"
 #include "server/drive/variant/macros.h"
-#include "server/formats/convert.h"
 
 #define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 
@@ -130,23 +128,15 @@ static void end_command(ww_build *build)
     build->pid = 0;
 }
 
-static int is_entry(const struct dirent *entry)
-{
-    return strcmp(entry->d_name, ".") && strcmp(entry->d_name, "..");
-}
-
 static ww_strings list_built_files(const ww_build *build)
 {
     char *folder = ww_format("%s/built", build->folder);
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_entry, alphasort);
-    ww_strings paths = {0};
+    ww_strings names = {0}, paths = {0};
 
-    for (int i = 0; i < count; i++) {
-        *WW_PUSH(&paths) = ww_format("%s/%s", folder, entries[i]->d_name);
-        free(entries[i]);
-    }
-    free(entries);
+    ww_list_folder(folder, &names, &(ww_err){0});
+    for (size_t i = 0; i < names.count; i++)
+        *WW_PUSH(&paths) = ww_format("%s/%s", folder, names.at[i]);
+    ww_strings_free(&names);
     free(folder);
     return paths;
 }
