@@ -161,15 +161,18 @@ static ww_variant_outcome fingerprint_kernels(ww_tuner *t, size_t index,
     return outcome;
 }
 
-/* Timings stay valid for as long as the baseline has the same device, states and kernels. */
+/* Timings stay valid for as long as the baseline has the same device, states, directions and
+ * kernels. */
 static int join_progress(ww_tuner *t, const char *kernels, ww_err *err)
 {
     ww_hash baseline = {0};
 
     ww_hash_add_text(&baseline, t->states.device ? t->states.device : "");
     ww_hash_add_text(&baseline, kernels);
-    for (size_t i = 0; i < t->states.count; i++)
+    for (size_t i = 0; i < t->states.count; i++) {
         ww_hash_add_text(&baseline, t->states.at[i].key);
+        ww_hash_add_text(&baseline, ww_better_names[t->states.at[i].better]);
+    }
     return ww_tune_progress_join(&t->variants.progress, &baseline, err);
 }
 
