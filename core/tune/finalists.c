@@ -4,7 +4,7 @@
 
 enum {
     LEADERS = 24,
-    OTHER_ALGORITHM = 1000,
+    OTHER_ALGORITHM = 1000, /* counts as that many changed fields */
 };
 
 const void *ww_search_origin(const ww_search *search, const void *policy)
@@ -30,7 +30,7 @@ size_t ww_changed_fields(const ww_search *search, size_t candidate)
     return count;
 }
 
-/* Only one that has been timed in every state. */
+/* A finalist has been timed in every state, and scores better than the present candidate. */
 static void admit(const ww_search *search, size_t index, ww_finalists *finalists)
 {
     const ww_candidate *candidate = &search->at[index];

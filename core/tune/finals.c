@@ -11,7 +11,6 @@
 /* In the logarithm of the time. A smaller gain is one that `check` would not report either. */
 #define LEAST_GAIN 0.01
 #define MOST_LOSS 0.02 /* in any one state */
-#define WORTH_MORE_CHANGES 0.005
 
 ww_final ww_final_start(const ww_finalists *finalists)
 {
@@ -85,9 +84,8 @@ const ww_entrant *ww_final_judge(const ww_search *search, ww_final *final)
     for (ww_entrant *entrant = final->at; entrant < final->at + final->count; entrant++) {
         size_t changes = ww_changed_fields(search, entrant->candidate);
         size_t winners_changes = ww_changed_fields(search, best->candidate);
-        double handicap = changes > winners_changes   ? WORTH_MORE_CHANGES
-                          : changes < winners_changes ? -WORTH_MORE_CHANGES
-                                                      : 0;
+        /* Of two that are as good, the one that changes fewer fields wins. */
+        double handicap = WW_AS_GOOD * ((changes > winners_changes) - (changes < winners_changes));
 
         entrant->verdict = judge(final->at, search->states, entrant);
         if (entrant->verdict == WW_FINAL_BETTER && entrant->mean + handicap < best->mean)

@@ -33,7 +33,7 @@ typedef struct {
     size_t fields;
     double *gains; /* for each candidate: what it gained on its parent, fading with age */
     size_t candidates;
-    double hope; /* its projected score, at its recent rate of gain */
+    double projected_score; /* if it goes on gaining at its recent rate */
 } branch;
 
 int ww_search_algorithm(const ww_search *search, const void *policy)
@@ -142,6 +142,8 @@ static size_t only_difference(const branch *b, const void *one, const void *othe
     return differences == 1 ? found : b->fields;
 }
 
+/* A field's weight is the mean effect of changing it alone. The last element of each array collects
+ * the candidates that changed several. */
 static void weigh_fields(const ww_search *search, int algorithm, branch *b)
 {
     double *effects = ww_alloc(b->fields + 1, sizeof *effects),
@@ -165,7 +167,8 @@ static void weigh_fields(const ww_search *search, int algorithm, branch *b)
     free(tries);
 }
 
-/* Going back from the newest candidate. */
+/* Sets the gains and the projected score. An algorithm with few candidates is taken to be gaining
+ * fast, so that it gets its tries. */
 static void review_progress(const ww_search *search, int algorithm, branch *b)
 {
     double best = search->at[b->elite[0]].score, best_before = best + 1;
@@ -185,13 +188,13 @@ static void review_progress(const ww_search *search, int algorithm, branch *b)
         if (++age > RECENT)
             best_before = fmin(best_before, child->score);
     }
-    b->hope = best - 2 * (best_before - best);
+    b->projected_score = best - 2 * (best_before - best);
 }
 
-/* Returns whether there is anything to start from. */
+/* Fills in a branch for each algorithm. Returns whether any has a candidate to start from. */
 static bool survey_branches(const ww_search *search, branch *branches)
 {
-    double best_hope = INFINITY;
+    double best_projected = INFINITY;
 
     for (int algorithm = 0; algorithm < WW_ALGORITHM_COUNT; algorithm++) {
         branch *b = &branches[algorithm];
@@ -204,11 +207,12 @@ static bool survey_branches(const ww_search *search, branch *branches)
         b->fields = ww_policy_field_count(b->block);
         weigh_fields(search, algorithm, b);
         review_progress(search, algorithm, b);
-        best_hope = fmin(best_hope, b->hope);
+        best_projected = fmin(best_projected, b->projected_score);
     }
     for (branch *b = branches; b < branches + WW_ALGORITHM_COUNT; b++)
-        b->share = b->elite_count ? fmax(exp(-4 * (b->hope - best_hope)), LEAST_SHARE) : 0;
-    return best_hope < INFINITY;
+        b->share =
+            b->elite_count ? fmax(exp(-4 * (b->projected_score - best_projected)), LEAST_SHARE) : 0;
+    return best_projected < INFINITY;
 }
 
 static size_t draw_by_weight(const double *weights, size_t count, ww_random *random)
@@ -242,7 +246,7 @@ static void nudge(const branch *b, size_t field, void *policy, ww_random *random
 }
 
 /* Often only the product of two fields matters, as with threads and items in a tile. */
-static void trade(const branch *b, void *policy, ww_random *random)
+static void trade_off(const branch *b, void *policy, ww_random *random)
 {
     double factor = exp2(0.25 + ww_random_fraction(random));
 
@@ -255,8 +259,9 @@ static void trade(const branch *b, void *policy, ww_random *random)
     }
 }
 
-/* Makes a move that has helped another candidate; or, where it is made already, makes it again. */
-static void imitate(const ww_search *search, const branch *b, void *policy, ww_random *random)
+/* Applies a change that has helped another candidate. A field that has the new value already moves
+ * on by the same factor. */
+static void repeat_gain(const ww_search *search, const branch *b, void *policy, ww_random *random)
 {
     size_t index = draw_by_weight(b->gains, b->candidates, random);
     const ww_candidate *model = &search->at[index];
@@ -282,9 +287,9 @@ static void move(const ww_search *search, const branch *b, void *policy, ww_rand
             nudge(b, draw_by_weight(b->weights, b->fields, random), policy, random);
     } else if (kind < 0.8) {
         for (uint64_t moves = 1 + ww_random_below(random, 4); moves; moves--)
-            imitate(search, b, policy, random);
+            repeat_gain(search, b, policy, random);
     } else if (kind < 0.9) {
-        trade(b, policy, random);
+        trade_off(b, policy, random);
     } else {
         for (size_t field = 0; field < b->fields; field++)
             if (ww_random_below(random, 2))
@@ -292,7 +297,7 @@ static void move(const ww_search *search, const branch *b, void *policy, ww_rand
     }
 }
 
-static void leap(const branch *b, void *policy, ww_random *random)
+static void randomize(const branch *b, void *policy, ww_random *random)
 {
     for (size_t field = 0; field < b->fields; field++)
         if (b->weights[field])
@@ -315,7 +320,7 @@ static bool propose_one(ww_search *search, const branch *branches, void *policy,
         if (tries < TRIES_NEARBY)
             move(search, b, policy, random);
         else
-            leap(b, policy, random);
+            randomize(b, policy, random);
         if (ww_search_allows(search, policy) && find(search, policy) == search->count) {
             ww_search_add(search, policy, (int)parent);
             return true;

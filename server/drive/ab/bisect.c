@@ -34,7 +34,8 @@ typedef struct {
 static json_t *record_kernels(ww_worktrees *trees, int side)
 {
     ww_ab_plan *plan = trees->plan;
-    ww_selection selection = {ww_with_former_names(plan->renames, plan->question.known), true};
+    ww_program_selection selection = {ww_with_former_names(plan->renames, plan->question.known),
+                                      true};
     char *stem = ww_format("%s/%s", trees->folder, plan->programs[side].name);
     json_t *kernels = NULL;
     ww_runs runs = {0};

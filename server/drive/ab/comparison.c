@@ -17,7 +17,7 @@
 typedef struct {
     ww_ab_plan *plan;
     const char *folder;
-    ww_selection selection;
+    ww_program_selection selection;
     ww_ab_rounds rounds;
     ww_runs first_round[WW_AB_SIDES]; /* the later ones take their kernels from these */
     size_t undecided;
@@ -102,8 +102,8 @@ static int run_round(comparison *job, ww_err *err)
     return 0;
 }
 
-/* Steps that already fail are measured again too, or each judgement would be one more chance for a
- * false alarm to stay. A sharded program is not narrowed, since its shard would then get other
+/* Steps that already fail are measured again too, so that a false alarm of an early round can still
+ * be cleared. A sharded program is not narrowed, since its shard would then get other
  * states. */
 static void narrow_to_undecided(comparison *job, const json_t *report)
 {

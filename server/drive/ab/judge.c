@@ -86,13 +86,13 @@ static int load_records(const judging *job, series *one, ww_err *err)
     return rc;
 }
 
-/* The side has a value in that round. `with_tail` asks for the level of its mean. */
+/* For a round that has a value. `with_tail` asks for the level of the mean of all samples. */
 static double level_in(const record *side, int round, bool with_tail)
 {
     return (side->levels[round] + (with_tail ? side->tails[round] : 0)) / side->counts[round];
 }
 
-/* The side has a value. */
+/* The median over the rounds, of which at least one has a value. */
 static double usual_level(const judging *job, const record *side, bool with_tail)
 {
     double *levels = ww_alloc((size_t)job->rounds->count, sizeof *levels);

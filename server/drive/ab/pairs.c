@@ -54,7 +54,7 @@ ww_paired ww_judge_pairs(const double *differences, size_t count, const ww_sensi
     double chance = ww_t_tail(size / found.error, found.freedom);
     bool reportable = fabs(expm1(found.mean)) >= floor;
     ww_paired paired = describe(&found);
-    /* Few rounds of many series reach no bar, but twice the time is not "too noisy to tell". */
+    /* With few rounds and many series nothing is significant, yet a doubled time must be shown. */
     bool large = size - paired.margin > WW_LARGE_DIFFERENCE;
 
     if (reportable && chance <= CONFIRMING_CHANCE / series)

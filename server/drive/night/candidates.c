@@ -19,31 +19,31 @@ static bool builds_default(const ww_program *program)
     return ww_program_has_placeholder(program, WW_PROGRAM_PLACEHOLDER);
 }
 
+static ww_named_variant *find_or_add(ww_candidates *candidates, const char *name)
+{
+    for (size_t i = 0; i < candidates->count; i++)
+        if (!strcmp(candidates->at[i].name, name))
+            return &candidates->at[i];
+    ww_named_variant *variant = WW_PUSH(candidates);
+
+    variant->name = ww_strdup(name);
+    return variant;
+}
+
 /* A colon after the first `=` is part of a value. */
 static int add(ww_candidates *candidates, const char *text, const ww_ranges *ranges, ww_err *err)
 {
     size_t length = strcspn(text, ":=");
     bool is_named = text[length] == ':';
-    json_t *macros = ww_macros_parse(is_named ? text + length + 1 : text, ranges, err);
-
-    if (!macros)
-        return -1;
     char *name = is_named ? ww_trimmed(text, length) : ww_strdup(text);
-    size_t index = 0;
+    ww_named_variant *variant = find_or_add(candidates, name);
 
-    while (index < candidates->count && strcmp(candidates->at[index].name, name))
-        index++;
-    if (index == candidates->count)
-        WW_PUSH(candidates)->name = ww_strdup(name);
-    bool is_new = !candidates->at[index].macros;
-    int rc = !is_new                           ? WW_FAIL(err, "another has that name")
-             : ww_check_macro_value(name, err) ? WW_FAIL_IN(err, "its name")
-                                               : 0;
-
-    json_decref(candidates->at[index].macros);
-    candidates->at[index].macros = macros;
     free(name);
-    return rc;
+    if (variant->macros)
+        return WW_FAIL(err, "another has that name");
+    if (!(variant->macros = ww_macros_parse(is_named ? text + length + 1 : text, ranges, err)))
+        return -1;
+    return ww_check_macro_value(variant->name, err) ? WW_FAIL_IN(err, "its name") : 0;
 }
 
 static int check_program(ww_candidates *candidates, ww_program *program, ww_err *err)
@@ -71,7 +71,7 @@ int ww_candidates_plan(ww_candidates *candidates, const ww_strings *texts, const
     if (program_count != 1)
         return WW_FAIL(err,
                        "--build makes variants of one PROGRAM, so give each a 'run' of its own");
-    WW_PUSH(candidates)->name = ww_strdup(WW_DEFAULT_POLICY);
+    find_or_add(candidates, WW_DEFAULT_POLICY);
     for (size_t i = 0; i < texts->count; i++)
         if (add(candidates, texts->at[i], ranges, err))
             return WW_FAIL_IN(err, "bad --variant '%.200s'", texts->at[i]);
@@ -153,9 +153,8 @@ static bool has_state(const ww_run *run, const ww_result *result, const char *po
     return false;
 }
 
-/* What the variant's program calls `default` is the variant. Its other policies are measured
- * already.
- */
+/* What the variant's program calls `default` is the variant. The default's program has measured the
+ * other policies already. */
 static void move_results(const ww_named_variant *variant, ww_run *from, ww_run *to)
 {
     json_t *machine_code = json_object();
@@ -178,8 +177,8 @@ static void move_results(const ww_named_variant *variant, ww_run *from, ww_run *
 }
 
 static int measure(const ww_named_variant *variant, ww_program_setting *setting,
-                   const ww_program *program, const ww_selection *selection, const char *stem,
-                   ww_runs *runs, ww_err *err)
+                   const ww_program *program, const ww_program_selection *selection,
+                   const char *stem, ww_runs *runs, ww_err *err)
 {
     ww_program built = ww_build_program(&variant->build, program);
     ww_runs measured = {0};
@@ -202,7 +201,7 @@ static int measure(const ww_named_variant *variant, ww_program_setting *setting,
 }
 
 void ww_candidates_measure(const ww_candidates *candidates, ww_program_setting *setting,
-                           const ww_program *program, const ww_selection *selection,
+                           const ww_program *program, const ww_program_selection *selection,
                            const char *stem, ww_runs *runs, ww_strings *problems)
 {
     json_t *of_default = candidates->count ? candidates->at[DEFAULT].macros : NULL;

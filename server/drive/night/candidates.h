@@ -35,7 +35,7 @@ int ww_candidates_build(ww_candidates *candidates, ww_program_setting *setting, 
 /* Measures each in the selected states, and adds its results to `runs`, which are the default's.
  * Appends a sentence to `problems` for each that cannot be built or fails. */
 void ww_candidates_measure(const ww_candidates *candidates, ww_program_setting *setting,
-                           const ww_program *program, const ww_selection *selection,
+                           const ww_program *program, const ww_program_selection *selection,
                            const char *stem, ww_runs *runs, ww_strings *problems);
 
 /* Renames the policy in these series where it is a variant, of which the program knows nothing. */

@@ -6,7 +6,7 @@
 #include "server/judge/reports/report.h"
 #include "server/judge/reports/words.h"
 
-/* `doubts` has each series under its name, since two lists of a report may have it. */
+/* `doubts` is a set by the series' names, since a series may be in two lists of a report. */
 static void add_doubt(json_t *series, json_t *doubts)
 {
     char *name = ww_series_name(series);

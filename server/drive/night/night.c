@@ -21,17 +21,17 @@ typedef struct {
     void (*say)(const char *format, ...) WW_PRINTF(1);
     ww_runs runs;
     ww_delivery delivery;
-    bool stores;        /* and has not failed to */
+    bool stores;        /* the runs go to the history, and that has not failed so far */
     bool *cannot_rerun; /* for each program */
-    char *gpu_models;   /* once a run has needed them */
+    char *gpu_models;   /* NULL until a run needs them */
     int reruns;
     ww_strings problems;
 } night;
 
-static void add_problem(night *job, const ww_err *err)
+static void add_problem(night *job, const char *sentence)
 {
-    job->say("%s", err->message);
-    ww_strings_add_once(&job->problems, err->message);
+    job->say("%s", sentence);
+    ww_strings_add_once(&job->problems, sentence);
 }
 
 /* Every run is of the commit that was checked out when the job began. A program that gives equal
@@ -58,6 +58,7 @@ static void name_device(night *job, ww_run *run)
     ww_remark(&setting->remarks, "no --device was given, so calling it '%s'", run->device.name);
 }
 
+/* Saves the runs from `first` on, in the folder of the shards or in the history. */
 static void keep(night *job, size_t first)
 {
     ww_runs fresh = {job->runs.at + first, job->runs.count - first};
@@ -66,16 +67,15 @@ static void keep(night *job, size_t first)
     if (!fresh.count)
         return;
     if (job->plan->measure_into && ww_shard_folder_write(job->plan->measure_into, &fresh, &err))
-        add_problem(job, &err);
+        add_problem(job, err.message);
     if (job->delivery.outbox && ww_delivery_add(&job->delivery, &job->runs, first, &err)) {
-        add_problem(job, &err);
+        add_problem(job, err.message);
         while (job->runs.count > first)
             ww_run_free(&job->runs.at[--job->runs.count]);
     }
 }
 
-/* Asks the history which of the untimed states are unchanged. Where it cannot say, all are timed.
- */
+/* Asks the history which of the untimed states are unchanged. After NULL, all are timed. */
 static json_t *compare_kernels(night *job, size_t index, ww_runs *untimed)
 {
     ww_check_request request = job->plan->request;
@@ -83,7 +83,7 @@ static json_t *compare_kernels(night *job, size_t index, ww_runs *untimed)
 
     for (size_t i = 0; i < untimed->count; i++) {
         adopt(job, index, &untimed->at[i]);
-        json_decref(untimed->at[i].machine_code); /* what is unchanged has none that is new */
+        json_decref(untimed->at[i].machine_code); /* the base has that of what is unchanged */
         untimed->at[i].machine_code = NULL;
     }
     request.runs = untimed;
@@ -99,9 +99,9 @@ static int measure_changed(night *job, size_t index, const char *stem, ww_runs *
     ww_program_setting *setting = &job->plan->setting;
     ww_program *program = &job->plan->suite.at[index];
     ww_runs untimed = {0};
-    int rc = ww_program_kernels(setting, program, &(ww_selection){0}, stem, &untimed, err);
+    int rc = ww_program_kernels(setting, program, &(ww_program_selection){0}, stem, &untimed, err);
     json_t *report = rc ? NULL : compare_kernels(job, index, &untimed);
-    ww_selection changed = {ww_changed_series(&untimed, report)};
+    ww_program_selection changed = {ww_changed_series(&untimed, report)};
 
     if (report)
         job->say("%zu series of %s are unchanged",
@@ -115,7 +115,7 @@ static int measure_changed(night *job, size_t index, const char *stem, ww_runs *
     return rc;
 }
 
-/* That does not return after a signal, so what was built has to go first. */
+/* The release does not return after a signal, so the built variants are removed before it. */
 static void release_signals(night *job)
 {
     if (ww_was_interrupted())
@@ -135,28 +135,38 @@ static int prepare(night *job, ww_err *err)
     return failed ? -1 : 0;
 }
 
-/* Into the default's runs. Returns whether all were measured. */
-static bool measure_candidates(night *job, const ww_program *program, const ww_selection *selection,
-                               const char *stem, ww_runs *runs)
+/* Adds the variants' results to the default's runs. Returns whether all were measured. */
+static bool measure_candidates(night *job, const ww_program *program,
+                               const ww_program_selection *selection, const char *stem,
+                               ww_runs *runs)
 {
     ww_strings problems = {0};
-    ww_err err;
 
     if (runs->count)
         ww_candidates_measure(&job->plan->candidates, &job->plan->setting, program, selection, stem,
                               runs, &problems);
     bool is_whole = !problems.count && !(job->plan->candidates.count && ww_was_interrupted());
 
-    for (size_t i = 0; i < problems.count; i++) {
-        ww_err_set(&err, WW_ERR_FAILED, "%s", problems.at[i]);
-        add_problem(job, &err);
-    }
+    for (size_t i = 0; i < problems.count; i++)
+        add_problem(job, problems.at[i]);
     ww_strings_free(&problems);
     return is_whole;
 }
 
+/* Records in the runs from `first` on what they measured, and how. */
+static void describe_runs(night *job, size_t first, size_t program, bool is_rerun, bool is_whole)
+{
+    for (ww_run *run = job->runs.at + first; run < job->runs.at + job->runs.count; run++) {
+        adopt(job, program, run);
+        name_device(job, run);
+        ww_note_source(run, "rerun", is_rerun ? json_true() : NULL);
+        ww_note_source(run, "unfinished", is_whole ? NULL : json_true());
+        run->shard.unfinished |= run->shard.count && !is_whole;
+    }
+}
+
 /* A signal takes effect at the end, when what the program has written is safe. */
-static int measure(night *job, size_t index, const ww_selection *selection)
+static int measure(night *job, size_t index, const ww_program_selection *selection)
 {
     ww_program *program = &job->plan->suite.at[index];
     size_t first = job->runs.count;
@@ -175,18 +185,12 @@ static int measure(night *job, size_t index, const ww_selection *selection)
     bool is_whole = !rc && measure_candidates(job, program, selection, stem, &runs);
 
     ww_runs_move(&runs, &job->runs);
-    for (ww_run *run = job->runs.at + first; run < job->runs.at + job->runs.count; run++) {
-        adopt(job, index, run);
-        name_device(job, run);
-        ww_note_source(run, "rerun", selection->series ? json_true() : NULL);
-        ww_note_source(run, "unfinished", is_whole ? NULL : json_true());
-        run->shard.unfinished |= run->shard.count && !is_whole;
-    }
+    describe_runs(job, first, index, selection->series, is_whole);
     keep(job, first);
     if (rc) {
         ww_err_prefix(&err, "'%.300s' failed%s", program->command,
                       selection->series ? " in a rerun" : "");
-        add_problem(job, &err);
+        add_problem(job, err.message);
     }
     free(stem);
     ww_work_folder_close(folder);
@@ -204,13 +208,12 @@ static void measure_all(night *job)
     for (size_t i = 0; i < plan->suite.count; i++) {
         job->say("[%zu/%zu] measuring %s (%s)", i + 1, plan->suite.count, plan->suite.at[i].name,
                  plan->suite.at[i].kind->name);
-        measure(job, i, &(ww_selection){.shard = plan->shard, .position = i});
+        measure(job, i, &(ww_program_selection){.shard = plan->shard, .position = i});
     }
 }
 
 /* `check` learns of a program's shards from those that have reported, so it would not notice a
- * program of which none has.
- */
+ * program of which none has. */
 static void collect_shards(night *job)
 {
     const ww_night_plan *plan = job->plan;
@@ -219,7 +222,7 @@ static void collect_shards(night *job)
     ww_err err;
 
     if (ww_shard_folder_read(plan->judge_from, plan->commit.sha, &found, &err))
-        add_problem(job, &err);
+        add_problem(job, err.message);
     for (size_t i = 0; i < found.count; i++) { /* one by one, since any may be refused */
         reported[ww_suite_find_signer(&plan->suite, &found.at[i])] = true;
         *WW_PUSH(&job->runs) = found.at[i];
@@ -230,7 +233,7 @@ static void collect_shards(night *job)
         if (!reported[i]) {
             ww_err_set(&err, WW_ERR_FAILED, "no shard has results of '%s'",
                        plan->suite.at[i].command);
-            add_problem(job, &err);
+            add_problem(job, err.message);
         }
     free(reported);
 }
@@ -244,9 +247,10 @@ static json_t *judge(night *job)
     ww_err err;
 
     if (job->stores && ww_delivery_flush(&job->delivery, &job->runs, &err)) {
-        add_problem(job, &err);
+        add_problem(job, err.message);
         job->stores = false;
     }
+    /* That failure has used up the retries, and is already a problem. */
     bool is_down = !job->stores && !job->plan->no_store;
     for (size_t i = 0; i < job->runs.count && job->stores; i++)
         ww_strings_add(&request.run_ids, job->runs.at[i].id);
@@ -255,7 +259,7 @@ static json_t *judge(night *job)
     source.remote.retries = is_down ? 0 : source.remote.retries;
     json_t *report = ww_source_check(&source, &request, &err);
     if (!report && !is_down)
-        add_problem(job, &err);
+        add_problem(job, err.message);
     ww_strings_free(&request.run_ids);
     return report;
 }
@@ -272,20 +276,19 @@ static bool measure_doubts(night *job, const json_t *report, const json_t *renam
         if (!json_array_size(series) || job->cannot_rerun[i])
             continue;
         if (prepare(job, &err)) {
-            add_problem(job, &err);
+            add_problem(job, err.message);
             break;
         }
         job->say("rerun %d of at most %d: %zu series of %s in doubt", job->reruns + 1, plan->reruns,
                  json_array_size(series), plan->suite.at[i].name);
         ww_candidates_ask_as_default(&plan->candidates, series);
-        job->cannot_rerun[i] = measure(job, i, &(ww_selection){series});
+        job->cannot_rerun[i] = measure(job, i, &(ww_program_selection){series});
     }
     json_decref(shares);
     return job->runs.count > before;
 }
 
-/* If the history cannot be reached after a rerun, the verdict before it stands beside the problem.
- */
+/* If the history cannot be reached after a rerun, the verdict from before the rerun stands. */
 static json_t *judge_until_settled(night *job)
 {
     ww_err err;
@@ -294,7 +297,7 @@ static json_t *judge_until_settled(night *job)
     double deadline = ww_monotonic_seconds() + job->plan->budget_s;
 
     if (report && !renames)
-        add_problem(job, &err);
+        add_problem(job, err.message);
     while (job->reruns < job->plan->reruns && ww_monotonic_seconds() < deadline &&
            measure_doubts(job, report, renames) && (next = judge(job))) {
         json_decref(report);

@@ -91,7 +91,7 @@ static int check_command(const char *command, ww_err *err)
     return 0;
 }
 
-/* Google Benchmark's options and the others' are known apart by their names. */
+/* Among programs of mixed kinds, an option's name tells whether it is Google Benchmark's. */
 static int give_arguments(ww_program *program, const ww_strings *arguments, bool mixed, ww_err *err)
 {
     for (size_t i = 0; i < arguments->count; i++) {
@@ -137,7 +137,8 @@ static char *name_run(const ww_program *program, const ww_run *run)
     return ww_format("%s/%s", program->name, own);
 }
 
-/* What chose the states. A series counts as missing only from a run that chose the same. */
+/* The line and arguments that chose the states. A series can be missing only from a run that made
+ * the same choice. */
 static char *describe_selection(const ww_program *program)
 {
     ww_buf text = {0};

@@ -137,19 +137,6 @@ int ww_child_run(const ww_child *child, int *status, ww_err *err)
     return rc;
 }
 
-bool ww_file_has_line(const char *path, const char *text)
-{
-    FILE *file = fopen(path, "rbe");
-    char line[LONGEST_LINE];
-    bool found = false;
-
-    while (file && !found && fgets(line, sizeof line, file))
-        found = ww_starts_with(line, text);
-    if (file)
-        fclose(file);
-    return found;
-}
-
 static void show_tail(const ww_child *child, const char *path, const char *stream)
 {
     ww_strings lines = {0};

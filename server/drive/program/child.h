@@ -29,9 +29,6 @@ int ww_child_start(const ww_child *child, pid_t *pid, ww_err *err);
 /* The line of its output that best tells why it failed, or "", for the caller to free. */
 char *ww_child_complaint(const ww_child *child);
 
-/* Whether a line of the file starts with `text`. */
-bool ww_file_has_line(const char *path, const char *text);
-
 /* Says the last lines of both outputs, unless the user interrupted it. */
 void ww_child_show_output(const ww_child *child);
 

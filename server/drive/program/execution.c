@@ -103,7 +103,7 @@ ww_strings ww_files_of_command(const char *command, const char *directory)
     return files;
 }
 
-/* The shell gets the arguments as its own, so they stay as they are. */
+/* The arguments become the shell's "$@", so that they need no quoting. */
 static void add_shell(const attempt *now, bool has_arguments, ww_strings *argv)
 {
     const ww_program *program = now->execution->program;
@@ -168,7 +168,21 @@ static int run_for_results(attempt *now, ww_err *err)
     return run(now, option, option ? now->results : NULL, err);
 }
 
-/* It was given no file but by variables, and has not followed those. */
+/* Whether a line of the file starts with `text`. */
+static bool has_line(const char *path, const char *text)
+{
+    FILE *file = fopen(path, "rbe");
+    char line[BUFSIZ];
+    bool found = false;
+
+    while (file && !found && fgets(line, sizeof line, file))
+        found = ww_starts_with(line, text);
+    if (file)
+        fclose(file);
+    return found;
+}
+
+/* Only variables named a file to the program, and it has printed instead of writing that file. */
 static bool only_printed(const attempt *now)
 {
     const ww_program_kind *kind = now->execution->program->kind;
@@ -177,8 +191,8 @@ static bool only_printed(const attempt *now)
            !ww_file_has_bytes(now->results) && ww_file_has_bytes(now->out);
 }
 
-/* A program that needs an option for its file may show its kind by what it has printed. */
-static int run_until_asked_rightly(attempt *now, ww_err *err)
+/* If its output shows a kind that needs an option to write a file, it runs again with that. */
+static int run_and_learn_kind(attempt *now, ww_err *err)
 {
     ww_program *program = now->execution->program;
 
@@ -186,7 +200,7 @@ static int run_until_asked_rightly(attempt *now, ww_err *err)
         return -1;
     for (const ww_program_kind *const *kind = ww_known_kinds; *kind; kind++) {
         if (now->status || !only_printed(now) || !(*kind)->output_line ||
-            !ww_file_has_line(now->out, (*kind)->output_line))
+            !has_line(now->out, (*kind)->output_line))
             continue;
         now->child.remarks->say("%s is %s's; starting it again with '%s " PLACEHOLDER "'",
                                 program->title, (*kind)->name, (*kind)->output_option);
@@ -217,10 +231,10 @@ static int read_file(const attempt *now, char *path, ww_runs *runs, ww_err *err)
     return access(path, F_OK) ? refuse_silence(now, err) : ww_files_read(&files, runs, err);
 }
 
-/* The reader's complaint helps only where results were meant. */
+/* The importer's error is shown only if the output looks like an attempt at results. */
 static int refuse_output(const attempt *now, ww_err *err)
 {
-    if (!ww_file_has_line(now->out, "{") && strstr(err->message, WW_UNKNOWN_FORMAT))
+    if (!has_line(now->out, "{") && strstr(err->message, WW_UNKNOWN_FORMAT))
         return WW_FAIL(
             err, "it left no results, and its output is in no known format; let it print nothing "
                  "but results, such as lines of 'name value unit', or " HOW_TO_GIVE_A_FILE);
@@ -250,7 +264,7 @@ static bool has_failed_result(const ww_runs *runs)
 /* The harness exits with 1 for a result that is wrong or crashed, and records it. */
 static int measure(attempt *now, ww_runs *runs, ww_err *err)
 {
-    if (run_until_asked_rightly(now, err)) {
+    if (run_and_learn_kind(now, err)) {
         read_results(now, runs, &(ww_err){0});
         return -1;
     }

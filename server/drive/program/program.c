@@ -43,8 +43,8 @@ static json_t *as_the_program_names(const json_t *all_series, const ww_execution
 }
 
 /* The variable also reaches a harness that a script hides. Other programs ignore it. */
-static int execute_only(ww_execution execution, const ww_selection *selection, ww_runs *runs,
-                        ww_err *err)
+static int execute_only(ww_execution execution, const ww_program_selection *selection,
+                        ww_runs *runs, ww_err *err)
 {
     bool listed_only = selection->listed_policies_only && !execution.setting->files->policy_axis;
     json_t *report =
@@ -139,7 +139,7 @@ static int execute_share(const ww_execution *execution, json_t *share, ww_runs *
     return rc;
 }
 
-static int measure_series(const ww_execution *execution, const ww_selection *selection,
+static int measure_series(const ww_execution *execution, const ww_program_selection *selection,
                           ww_runs *runs, ww_err *err)
 {
     json_t *states = find_states(execution, selection->series);
@@ -152,7 +152,7 @@ static int measure_series(const ww_execution *execution, const ww_selection *sel
 
 /* The shards take the states in turn, and each round starts one shard further on. Sizes are often
  * the last axis, and one shard would otherwise get all the largest. */
-static json_t *share_of(const json_t *states, const ww_selection *selection)
+static json_t *share_of(const json_t *states, const ww_program_selection *selection)
 {
     size_t count = (size_t)selection->shard.count, i;
     json_t *share = json_array(), *state;
@@ -178,7 +178,7 @@ static char *name_suite(const ww_execution *execution)
 }
 
 /* A program that cannot be divided among all the shards goes whole to one, as the shard 0/1. */
-static int measure_shard(const ww_execution *execution, const ww_selection *selection,
+static int measure_shard(const ww_execution *execution, const ww_program_selection *selection,
                          ww_runs *runs, ww_err *err)
 {
     json_t *states = find_states(execution, NULL);
@@ -202,8 +202,8 @@ static int measure_shard(const ww_execution *execution, const ww_selection *sele
 }
 
 /* The harness would otherwise take its shard from a Slurm array, also for a rerun. */
-static void add_harness_options(const ww_program_setting *setting, const ww_selection *selection,
-                                ww_strings *arguments)
+static void add_harness_options(const ww_program_setting *setting,
+                                const ww_program_selection *selection, ww_strings *arguments)
 {
     const ww_shard *shard = &selection->shard;
 
@@ -214,7 +214,7 @@ static void add_harness_options(const ww_program_setting *setting, const ww_sele
 }
 
 /* `harness_kernels` is the value of the harness's --kernels, or NULL to leave that to the user. */
-static int execute_selection(ww_execution execution, const ww_selection *selection,
+static int execute_selection(ww_execution execution, const ww_program_selection *selection,
                              const char *harness_kernels, ww_runs *runs, ww_err *err)
 {
     const ww_program *program = execution.program;
@@ -240,7 +240,8 @@ static int execute_selection(ww_execution execution, const ww_selection *selecti
 }
 
 int ww_program_kernels(ww_program_setting *setting, ww_program *program,
-                       const ww_selection *selection, const char *stem, ww_runs *runs, ww_err *err)
+                       const ww_program_selection *selection, const char *stem, ww_runs *runs,
+                       ww_err *err)
 {
     char *own_stem = ww_format("%s-kernels", stem);
     ww_runs recorded = {0};
@@ -264,8 +265,8 @@ int ww_program_kernels(ww_program_setting *setting, ww_program *program,
 }
 
 /* Records the kernels in a second pass, except for the harness, which records them itself. */
-static int add_kernels(const ww_execution *timed, const ww_selection *selection, ww_runs *runs,
-                       ww_err *err)
+static int add_kernels(const ww_execution *timed, const ww_program_selection *selection,
+                       ww_runs *runs, ww_err *err)
 {
     const ww_program_kind *kind = timed->program->kind;
     ww_runs profiled = {0};
@@ -281,7 +282,8 @@ static int add_kernels(const ww_execution *timed, const ww_selection *selection,
 }
 
 int ww_program_measure(ww_program_setting *setting, ww_program *program,
-                       const ww_selection *selection, const char *stem, ww_runs *runs, ww_err *err)
+                       const ww_program_selection *selection, const char *stem, ww_runs *runs,
+                       ww_err *err)
 {
     ww_execution execution = {setting, program, stem};
     ww_runs measured = {0};

@@ -12,18 +12,20 @@ typedef struct {
     ww_shard shard;            /* only its index and count */
     size_t position;           /* among the programs that the shards share */
     bool without_kernels;      /* they are known already */
-} ww_selection;
+} ww_program_selection;
 
 /* As ww_execute, but a selection may take several executions. A shard may get no runs. The results
  * have their kernels wherever ww_program_kernels gives them. */
 int ww_program_measure(ww_program_setting *setting, ww_program *program,
-                       const ww_selection *selection, const char *stem, ww_runs *runs, ww_err *err);
+                       const ww_program_selection *selection, const char *stem, ww_runs *runs,
+                       ww_err *err);
 
 /* Appends runs whose results say what each selected state launches, and times nothing: a state that
  * works is "skipped" there. Compare them with ww_same_kernels (core/run/kernels.h). Where kernels
  * cannot be recorded, the runs or their `kernels` are missing, and a remark says why. It fails only
  * when it is interrupted. */
 int ww_program_kernels(ww_program_setting *setting, ww_program *program,
-                       const ww_selection *selection, const char *stem, ww_runs *runs, ww_err *err);
+                       const ww_program_selection *selection, const char *stem, ww_runs *runs,
+                       ww_err *err);
 
 #endif

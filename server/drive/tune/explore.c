@@ -31,8 +31,8 @@ typedef struct {
     ww_tuner *tuner;
     ww_variants *variants;
     ww_timing *baseline; /* for each state */
-    bool resumes;        /* so it must not build before it can read the progress */
-    bool overlaps;
+    bool resumes;        /* there is progress, which must be read before any variant is chosen */
+    bool overlaps;       /* builds go on during a measurement */
     bool exhausted;
     size_t started, building;  /* of the builds */
     size_t runs, baseline_run; /* how many it has made, and had made at the baseline's last */
@@ -81,6 +81,14 @@ static size_t count_waiting(const explorer *e)
     return count;
 }
 
+static size_t first_waiting(const explorer *e)
+{
+    for (size_t i = 0; i < e->variants->count; i++)
+        if (is_waiting(e, i))
+            return i;
+    return NONE;
+}
+
 static size_t first_random_variants(const ww_tune_plan *plan)
 {
     return plan->starts.count ? 0 : FIRST_RANDOM_PER_RANGE * plan->ranges.count;
@@ -102,7 +110,8 @@ static size_t next_to_build(explorer *e)
     return e->exhausted ? NONE : count;
 }
 
-/* Variants that only wait for the device would have been better chosen later. */
+/* The queue for the device stays short, since a variant that is chosen later profits from more
+ * timings. */
 static bool wants_build(const explorer *e, size_t waiting)
 {
     const ww_tuner *t = e->tuner;
@@ -110,11 +119,10 @@ static bool wants_build(const explorer *e, size_t waiting)
 
     if (e->building >= (size_t)t->plan->jobs || !t->plan->budget_s)
         return false;
-    if (!e->baseline) /* nothing is known yet, so only those that are random anyway */
+    if (!e->baseline) /* without timings, it builds only the variants that are random anyway */
         return !e->resumes &&
                e->started < WW_MAX((size_t)t->plan->jobs, first_random_variants(t->plan));
-    if (e->building + waiting == 0 &&
-        !ww_variants_count(e->variants, WW_VARIANT_TIMED, WW_VARIANT_CHECK_FAILED))
+    if (e->building + waiting == 0 && !ww_variants_tried(e->variants))
         return true; /* even the shortest search tries one */
     return queue_s <= 2 * (t->build_s + e->trial_s) && waiting < 2 * (size_t)t->plan->jobs &&
            fmax(t->build_s, queue_s) + e->trial_s < seconds_left(e);
@@ -196,7 +204,7 @@ static int check_leader(explorer *e, ww_err *err)
     return 0;
 }
 
-/* A program can have hundreds of megabytes. */
+/* Only the leaders keep their programs, each of which can have hundreds of megabytes. */
 static void drop_programs(explorer *e)
 {
     size_t kept[KEPT_PROGRAMS], count = ww_search_rank(&e->variants->search, kept, KEPT_PROGRAMS);
@@ -247,13 +255,11 @@ static bool baseline_is_due(const explorer *e)
 
 static size_t next_to_run(const explorer *e, bool has_time)
 {
-    size_t contender = has_time ? next_contender(e) : NONE, waiting = 0;
+    size_t contender = has_time ? next_contender(e) : NONE, next = first_waiting(e);
 
-    while (waiting < e->variants->count && !is_waiting(e, waiting))
-        waiting++;
-    if (waiting == e->variants->count || (contender != NONE && e->runs % CONTENDER_EVERY == 0))
-        waiting = contender;
-    return waiting != NONE && baseline_is_due(e) ? WW_PRESENT : waiting;
+    if (next == NONE || (contender != NONE && e->runs % CONTENDER_EVERY == 0))
+        next = contender;
+    return next != NONE && baseline_is_due(e) ? WW_PRESENT : next;
 }
 
 static void show_progress(explorer *e)
@@ -274,8 +280,8 @@ static void show_progress(explorer *e)
 
     e->tuner->plan->setting.remarks.say(
         "%.0f s: %zu variants tried, %zu building; the best is %s, at %.3fx", e->logged_s,
-        ww_variants_count(e->variants, WW_VARIANT_TIMED, WW_VARIANT_CHECK_FAILED), e->building,
-        name, best == WW_PRESENT ? 1 : exp(-e->variants->search.at[best].score));
+        ww_variants_tried(e->variants), e->building, name,
+        best == WW_PRESENT ? 1 : exp(-e->variants->search.at[best].score));
     free(name);
 }
 
@@ -283,7 +289,7 @@ static void say_how_it_begins(const explorer *e)
 {
     const ww_tuner *t = e->tuner;
     void (*say)(const char *, ...) WW_PRINTF(1) = t->plan->setting.remarks.say;
-    size_t known = ww_variants_count(e->variants, WW_VARIANT_TIMED, WW_VARIANT_CHECK_FAILED);
+    size_t known = ww_variants_tried(e->variants);
     double finals_s = finals_seconds(e, WW_LEAST_FINAL_ROUNDS);
 
     say("the baseline has %zu state%s, and takes %.1f s to build and %.1f s to run; %s",

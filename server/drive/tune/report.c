@@ -106,9 +106,7 @@ static json_t *count_variants(const ww_variants *variants)
     for (size_t i = 0; i < variants->count; i++)
         own += variants->at[i].is_own;
     json_object_set_new(counts, "possible", ww_json_number(ww_space_size(&variants->space)));
-    json_object_set_new(counts, "tried",
-                        json_integer((json_int_t)ww_variants_count(variants, WW_VARIANT_TIMED,
-                                                                   WW_VARIANT_CHECK_FAILED)));
+    json_object_set_new(counts, "tried", json_integer((json_int_t)ww_variants_tried(variants)));
     json_object_set_new(counts, "tried_here", json_integer(own));
     for (ww_variant_outcome outcome = WW_VARIANT_TIMED; outcome < WW_VARIANT_OUTCOMES; outcome++)
         json_object_set_new(

@@ -113,8 +113,8 @@ static void add_complaint(const char *stem, ww_err *err)
     free(out);
 }
 
-typedef int measuring(ww_program_setting *, ww_program *, const ww_selection *, const char *,
-                      ww_runs *, ww_err *);
+typedef int measuring(ww_program_setting *, ww_program *, const ww_program_selection *,
+                      const char *, ww_runs *, ww_err *);
 
 /* Its files go afterwards, so that the next run's results cannot be an earlier one's. */
 static ww_variant_outcome execute(ww_tuner *t, size_t index, ww_program_setting *setting,
@@ -123,9 +123,9 @@ static ww_variant_outcome execute(ww_tuner *t, size_t index, ww_program_setting 
     ww_program program = ww_build_program(&t->variants.at[index].build, &t->plan->program);
     char *folder = ww_format("%s/run", t->folder), *stem = ww_format("%s/results", folder);
     double began_s = ww_monotonic_seconds();
-    bool failed =
-        ww_make_parents(stem, err) ||
-        measure(setting, &program, &(ww_selection){.without_kernels = true}, stem, runs, err);
+    bool failed = ww_make_parents(stem, err) ||
+                  measure(setting, &program, &(ww_program_selection){.without_kernels = true}, stem,
+                          runs, err);
     bool hung = setting->timeout_s && ww_monotonic_seconds() - began_s >= setting->timeout_s;
 
     t->plan->program.kind = program.kind;
@@ -140,7 +140,7 @@ static ww_variant_outcome execute(ww_tuner *t, size_t index, ww_program_setting 
     return hung ? WW_VARIANT_TIMEOUT : failed ? WW_VARIANT_CRASHED : WW_VARIANT_TIMED;
 }
 
-/* Equal programs differ if they read the header when they run. */
+/* Equal files do not mean equal behaviour if the program reads the header when it runs. */
 static bool fingerprint_files(const ww_tuner *t, size_t index, char hex[WW_HASH_TEXT_SIZE])
 {
     return !ww_program_has_placeholder(&t->plan->program, WW_HEADER_PLACEHOLDER) &&

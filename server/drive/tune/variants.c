@@ -133,7 +133,8 @@ static void apply(ww_variants *variants, const json_t *event)
         apply_failure(variants, index, outcome, event);
 }
 
-/* That teaches the search which parameters make no difference. */
+/* A duplicate has its original's score, which shows the search the parameters that do not matter.
+ */
 static void score_duplicates(ww_variants *variants)
 {
     for (size_t i = 0; i < variants->count; i++)
@@ -208,6 +209,11 @@ size_t ww_variants_count(const ww_variants *variants, ww_variant_outcome first,
     for (size_t i = WW_PRESENT + 1; i < variants->count; i++)
         count += variants->at[i].outcome >= first && variants->at[i].outcome <= last;
     return count;
+}
+
+size_t ww_variants_tried(const ww_variants *variants)
+{
+    return ww_variants_count(variants, WW_VARIANT_TIMED, WW_VARIANT_CHECK_FAILED);
 }
 
 void ww_variants_free(ww_variants *variants)

@@ -35,8 +35,7 @@ typedef struct {
 
 /* It must not be moved. `at` and the search's candidates have the same indexes. The timings there
  * are relative to the baseline of the job that took them, so that jobs on different cards can be
- * compared.
- */
+ * compared. */
 typedef struct {
     ww_space space;
     ww_search search;
@@ -73,6 +72,9 @@ void ww_variants_catch_up(ww_variants *variants);
 /* How many besides the baseline have an outcome from `first` to `last`. */
 size_t ww_variants_count(const ww_variants *variants, ww_variant_outcome first,
                          ww_variant_outcome last);
+
+/* How many besides the baseline have any outcome. */
+size_t ww_variants_tried(const ww_variants *variants);
 
 /* The caller closes the progress. */
 void ww_variants_free(ww_variants *variants);
