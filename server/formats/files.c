@@ -291,7 +291,8 @@ static int visit_all(reading *job, ww_file_visitor *visit, void *context, ww_err
 
 int ww_files_each(const ww_files *files, ww_file_visitor *visit, void *context, ww_err *err)
 {
-    reading job = {files, .remarks = {files->say, json_object()},
+    reading job = {files,
+                   .remarks = {files->say, files->said ? json_incref(files->said) : json_object()},
                    .provenance = {files, &job.remarks}};
     bool failed = start(&job, err) || (files->use == WW_FILES_TO_SEND && check_all(&job, err)) ||
                   visit_all(&job, visit, context, err);

@@ -35,6 +35,7 @@ typedef struct {
     const ww_strings *paths; /* "-" is standard input; with a manifest, none means all of its */
     ww_file_use use;
     void (*say)(const char *format, ...) WW_PRINTF(1); /* gets remarks and warnings */
+    json_t *said; /* optional: as in ww_remarks, for a command that reads files again and again */
 } ww_files;
 
 /* Gets the runs of one file, and may move them out. A long array of run documents that is to be

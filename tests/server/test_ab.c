@@ -308,6 +308,16 @@ TEST(keeps_runs_that_other_commands_can_read)
     RUN(0, "warpwatch", "compare", "my runs/1/old-01.json", "my runs/1/new-04.json");
 }
 
+TEST(makes_a_remark_on_the_files_only_once)
+{
+    const char *table = "echo 'n,time (us)'; echo 8,30";
+    const char *said = RUN(0, "warpwatch", "ab", table, table)->err.data;
+    const char *remark = strstr(said, "as axes");
+
+    assert_non_null(remark);
+    assert_null(strstr(remark + 1, "as axes"));
+}
+
 /* Its times are real, so any verdict will do. */
 TEST(runs_the_harness_as_it_is_and_records_nothing)
 {
@@ -422,6 +432,7 @@ int main(void)
         WITH_FAKE(refuses_bad_options_before_it_measures),
         WITH_FAKE(ends_its_children_and_cleans_up_when_interrupted),
         WITH_FAKE(keeps_runs_that_other_commands_can_read),
+        WITH_FAKE(makes_a_remark_on_the_files_only_once),
         WITH_FAKE(runs_the_harness_as_it_is_and_records_nothing),
         WITH_FAKE(finds_how_to_ask_nvbench_and_google_benchmark_for_a_file),
         WITH_FAKE(decides_against_the_size_of_a_known_change),

@@ -226,7 +226,7 @@ static int read_file(const attempt *now, char *path, ww_runs *runs, ww_err *err)
 {
     const ww_program_setting *setting = now->execution->setting;
     ww_files files = {setting->files, &(ww_strings){&path, 1}, WW_FILES_TO_COMPARE,
-                      setting->remarks.say};
+                      setting->remarks.say, setting->remarks.said};
 
     return access(path, F_OK) ? refuse_silence(now, err) : ww_files_read(&files, runs, err);
 }
