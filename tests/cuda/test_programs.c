@@ -122,7 +122,8 @@ TEST(states_that_cannot_be_told_apart_get_no_kernels)
     make_project();
     RUN(0, "rm", "3.cubin");
     assert_contains(RUN(0, "warpwatch", "run", NVBENCH)->err.data, "3 times for 4 states");
-    assert_string_equal(query(WW_DEFAULT_DB, "SELECT count(kernels) FROM results"), "0");
+    assert_string_equal(query(WW_DEFAULT_DB, "SELECT count(kernels), count(driver) FROM results"),
+                        "0|4");
 }
 
 TEST(changed_only_times_the_states_whose_kernels_differ)

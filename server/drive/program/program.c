@@ -239,32 +239,41 @@ static int execute_selection(ww_execution execution, const ww_program_selection 
     return rc;
 }
 
-int ww_program_kernels(ww_program_setting *setting, ww_program *program,
-                       const ww_program_selection *selection, const char *stem, ww_runs *runs,
-                       ww_err *err)
+/* Returns whether it got all that the program can tell. Otherwise a remark says why not. */
+static bool record_kernels(ww_program_setting *setting, ww_program *program,
+                           const ww_program_selection *selection, const char *stem, ww_runs *runs)
 {
     char *own_stem = ww_format("%s-kernels", stem);
-    ww_runs recorded = {0};
+    ww_err err;
     int rc = 0;
 
     ww_program_identify(setting, program);
     ww_execution execution = {setting, program, own_stem, .profiles = program->kind->profile};
     if (execution.profiles && hides_a_choice(program))
-        rc = WW_FAIL(err, "-b is part of its command; give that after '--'");
+        rc = WW_FAIL(&err, "-b is part of its command; give that after '--'");
     else if (execution.profiles || program->kind == &ww_kind_harness)
-        rc = execute_selection(execution, selection, "only", &recorded, err);
-    if (!rc) /* a part of the states would be taken for all that there are */
-        ww_runs_move(&recorded, runs);
-    ww_runs_free(&recorded);
+        rc = execute_selection(execution, selection, "only", runs, &err);
     free(own_stem);
-    if (ww_was_interrupted())
-        return WW_FAIL(err, "it was interrupted");
-    if (rc)
-        ww_remark(&setting->remarks, "warning: kernels are not recorded: %s", err->message);
-    return 0;
+    if (rc && !ww_was_interrupted())
+        ww_remark(&setting->remarks, "warning: kernels are not recorded: %s", err.message);
+    return !rc;
 }
 
-/* Records the kernels in a second pass, except for the harness, which records them itself. */
+/* A part of the states would be taken for all that there are, so it gives all or none. */
+int ww_program_kernels(ww_program_setting *setting, ww_program *program,
+                       const ww_program_selection *selection, const char *stem, ww_runs *runs,
+                       ww_err *err)
+{
+    ww_runs recorded = {0};
+
+    if (record_kernels(setting, program, selection, stem, &recorded))
+        ww_runs_move(&recorded, runs);
+    ww_runs_free(&recorded);
+    return ww_was_interrupted() ? WW_FAIL(err, "it was interrupted") : 0;
+}
+
+/* Records the kernels in a second pass, except for the harness, which records them itself. A pass
+ * that fails may still tell the card and the driver. */
 static int add_kernels(const ww_execution *timed, const ww_program_selection *selection,
                        ww_runs *runs, ww_err *err)
 {
@@ -273,12 +282,11 @@ static int add_kernels(const ww_execution *timed, const ww_program_selection *se
 
     if (!runs->count || !kind || !kind->profile || selection->without_kernels)
         return 0;
-    int rc =
-        ww_program_kernels(timed->setting, timed->program, selection, timed->stem, &profiled, err);
+    record_kernels(timed->setting, timed->program, selection, timed->stem, &profiled);
     for (size_t i = 0; i < runs->count; i++)
         ww_attach_kernels(&profiled, &runs->at[i]);
     ww_runs_free(&profiled);
-    return rc;
+    return ww_was_interrupted() ? WW_FAIL(err, "it was interrupted") : 0;
 }
 
 int ww_program_measure(ww_program_setting *setting, ww_program *program,
