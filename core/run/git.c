@@ -274,8 +274,9 @@ static void describe(const ww_ci_job *job, bool known, ww_commit *commit)
         commit->root = ww_git_root(commit->sha);
         ww_git_read_ancestors(commit->sha, &commit->ancestors);
     }
-    if (known && !branch_given)
-        commit->branch = find_branch(commit->sha, trunk);
+    if (!branch_given)
+        commit->branch =
+            known ? find_branch(commit->sha, trunk) : ww_git_peek_at_branch(commit->sha);
     const ww_commit *told = ask_ci(job, commit, trunk, known);
     if (told && told->branch && !branch_given && (told->pull_request || !commit->branch))
         replace(&commit->branch, told->branch);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/base/alloc.h"
 #include "core/base/file.h"
@@ -17,14 +18,41 @@ enum {
     COMMAND_NOT_FOUND = 127
 };
 
+static bool has_git_entry(const char *folder)
+{
+    char *path = ww_format("%s/.git", folder);
+    bool found = !access(path, F_OK);
+
+    free(path);
+    return found;
+}
+
+/* The innermost checkout around the working directory that lies within the CI job's workspace, or
+ * else that workspace. NULL outside CI. */
+static char *find_job_checkout(void)
+{
+    char *workspace = ww_ci_workspace() ? realpath(ww_ci_workspace(), NULL) : NULL;
+    char *folder = workspace ? getcwd(NULL, 0) : NULL;
+
+    while (folder && ww_starts_with(folder, workspace) && folder[strlen(workspace)] == '/') {
+        if (has_git_entry(folder)) {
+            free(workspace);
+            return folder;
+        }
+        *strrchr(folder, '/') = '\0';
+    }
+    free(folder);
+    return workspace;
+}
+
 /* A container's user seldom owns the job's checkout, and git then refuses it. The job builds and
- * runs that code anyway, so git may trust its workspace, and no other folder. It runs in the C
- * locale, to recognise its messages, and without replacements, since a commit's parent must be the
+ * runs that code anyway, so git may trust that folder, and no other. Git runs in the C locale, so
+ * that its messages can be recognised. It ignores replacements, since a commit's parent must be the
  * same in every clone. */
 static int run_git(const char *const *arguments, ww_process *git, ww_err *err)
 {
-    char *trust =
-        ww_format("safe.directory=%s", ww_ci_workspace() ? ww_ci_workspace() : "/dev/null");
+    char *checkout = find_job_checkout();
+    char *trust = ww_format("safe.directory=%s", checkout ? checkout : "/dev/null");
     const char *const start[] = {
         "env", "LC_ALL=C", "git", "-c", trust, "--no-optional-locks", "--no-replace-objects"};
     ww_strings argv = {0};
@@ -37,6 +65,7 @@ static int run_git(const char *const *arguments, ww_process *git, ww_err *err)
     int rc = ww_process_run((const char *const *)argv.at, git, err);
     ww_strings_free(&argv);
     free(trust);
+    free(checkout);
     return rc;
 }
 
@@ -93,10 +122,11 @@ char *ww_git_resolve(const char *revision)
     return NULL;
 }
 
-/* The text of a small file in the workspace's .git folder; "" if there is none. */
+/* The text of a small file in the checkout's .git folder; "" if there is none. */
 static char *read_git_file(const char *name)
 {
-    char *path = ww_format("%s/.git/%s", ww_ci_workspace() ? ww_ci_workspace() : ".", name);
+    char *checkout = find_job_checkout();
+    char *path = ww_format("%s/.git/%s", checkout ? checkout : ".", name);
     ww_buf bytes = {0};
     ww_err ignored;
 
@@ -104,6 +134,7 @@ static char *read_git_file(const char *name)
     char *text = ww_trimmed(ww_buf_text(&bytes), bytes.size);
     ww_buf_free(&bytes);
     free(path);
+    free(checkout);
     return text;
 }
 
@@ -118,6 +149,19 @@ char *ww_git_peek_at_head(void)
         return sha;
     free(sha);
     return NULL;
+}
+
+char *ww_git_peek_at_branch(const char *sha)
+{
+    static const char start[] = "ref: refs/heads/";
+    char *head = read_git_file("HEAD"), *tip = ww_git_peek_at_head();
+    char *branch = ww_same_text(tip, sha) && ww_starts_with(head, start)
+                       ? ww_utf8_repair(head + strlen(start))
+                       : NULL;
+
+    free(tip);
+    free(head);
+    return branch;
 }
 
 void ww_git_read_parents(const char *sha, ww_strings *parents)

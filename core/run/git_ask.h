@@ -8,6 +8,9 @@
 /* The hash of HEAD in a fresh clone, read from its files where git is missing or refuses. */
 char *ww_git_peek_at_head(void);
 
+/* Likewise the checked-out branch, if `sha` is its tip. */
+char *ww_git_peek_at_branch(const char *sha);
+
 /* From the commit object, which names them even where a shallow clone hides them. */
 void ww_git_read_parents(const char *sha, ww_strings *parents);
 

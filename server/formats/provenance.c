@@ -55,6 +55,15 @@ static int find_common(ww_provenance *provenance, ww_err *err)
     return 0;
 }
 
+/* NULL leaves the branch as it is. */
+static void set_branch(ww_commit *commit, const char *branch)
+{
+    if (!branch)
+        return;
+    free(commit->branch);
+    commit->branch = ww_strdup(branch);
+}
+
 /* Within a checkout, a commit that git does not know means a typo or a shallow clone. Storing it
  * without a date would put the history out of order. */
 static int find_listed(ww_provenance *provenance, const ww_manifest_row *row, ww_commit *commit,
@@ -77,12 +86,9 @@ static int find_listed(ww_provenance *provenance, const ww_manifest_row *row, ww
                                        "the commits that have no date in the manifest");
     if (!commit->time)
         commit->time = ww_strdup(row->date);
-    if (branch) {
-        free(commit->branch);
-        commit->branch = ww_strdup(branch);
-    } else if (commit->branch) {
+    if (!branch && commit->branch)
         ww_remark(provenance->remarks, "taking the branch '%s' from git", commit->branch);
-    }
+    set_branch(commit, branch);
     return 0;
 }
 
@@ -92,37 +98,49 @@ static bool names(const char *hash, const char *sha)
            !strncasecmp(sha, hash, strlen(hash));
 }
 
-/* Only for this commit do git and the CI know of a pull request and of uncommitted changes. */
-static bool is_checked_out(const ww_provenance *provenance, const char *hash)
+/* Whether the CI job can tell which branch or pull request the commit belongs to. */
+static bool concerns_ci_job(const char *hash)
 {
-    const ww_git_log *log = &provenance->checkout.log;
     ww_ci_job job = ww_ci_job_read();
-    bool checked_out = names(hash, log->count ? log->at[0].sha : job.likely_sha);
+    bool concerns =
+        job.trigger.pull_request || names(hash, job.own.sha) || names(hash, job.trigger.sha);
 
     ww_ci_job_free(&job);
-    return checked_out;
+    return concerns;
 }
 
-/* Completes a commit that the file names with what git knows of it. */
-static int find_named(ww_provenance *provenance, const ww_commit *named, ww_commit *commit,
-                      ww_err *err)
+static void fill_in(char **text, const char *with)
 {
-    const char *branch = provenance->files->options->branch;
+    if (!*text)
+        *text = ww_strdup(with);
+}
 
-    if (is_checked_out(provenance, named->sha))
-        return ww_git_describe(NULL, branch, commit, err);
-    if (!ww_checkout_describe(&provenance->checkout, named->sha, commit)) {
-        ww_commit_free(commit);
-        *commit = ww_commit_copy(named);
-        if (ww_check_commit_name(named->sha, err))
-            return -1;
+/* Adds what git and the CI know to a commit that the file names. The CI is not asked about the
+ * commits of a whole history, which it might take for those of its pull request. */
+static int find_named(ww_provenance *provenance, const ww_commit *named, bool is_history,
+                      ww_commit *commit, ww_err *err)
+{
+    const ww_git_log *log = &provenance->checkout.log;
+    const char *branch = provenance->files->options->branch;
+    int rc = 0;
+
+    if (log->count && names(named->sha, log->at[0].sha)) {
+        rc = ww_git_describe(NULL, branch, commit, err);
+    } else if (!is_history && concerns_ci_job(named->sha)) {
+        rc = ww_git_describe(named->sha, branch ? branch : named->branch, commit, err);
+    } else {
+        if (!ww_checkout_describe(&provenance->checkout, named->sha, commit)) {
+            ww_commit_free(commit);
+            *commit = ww_commit_copy(named);
+            rc = ww_check_commit_name(named->sha, err);
+        }
+        set_branch(commit, branch);
     }
-    commit->dirty = named->dirty;
-    if (branch || (named->branch && !commit->branch)) {
-        free(commit->branch);
-        commit->branch = ww_strdup(branch ? branch : named->branch);
-    }
-    return 0;
+    fill_in(&commit->branch, named->branch);
+    fill_in(&commit->time, named->time);
+    fill_in(&commit->subject, named->subject);
+    commit->dirty |= named->dirty;
+    return rc;
 }
 
 static bool names_several_commits(const ww_runs *runs)
@@ -133,17 +151,28 @@ static bool names_several_commits(const ww_runs *runs)
     return false;
 }
 
+/* Which commits of its own a file keeps. */
+typedef enum {
+    KEEPS_NONE,
+    KEEPS_ONE,
+    KEEPS_HISTORY,
+} kept_commits;
+
 /* --commit or the manifest overrides the one commit that a file names, but not a whole history. */
-static int decide_on_named(ww_provenance *provenance, const ww_manifest_row *row,
-                           const ww_runs *runs, bool *keep, ww_err *err)
+static kept_commits decide_on_named(ww_provenance *provenance, const ww_manifest_row *row,
+                                    const ww_runs *runs)
 {
     bool overridden = provenance->files->options->commit || (row && row->commit);
 
-    *keep = names_several_commits(runs) || (runs->at[0].commit.sha && !overridden);
-    if (*keep && overridden)
+    if (!names_several_commits(runs))
+        return runs->at[0].commit.sha && !overridden ? KEEPS_ONE : KEEPS_NONE;
+    if (overridden)
         ww_remark(provenance->remarks, "a file with several commits keeps them");
-    if (!*keep || provenance->files->use == WW_FILES_TO_COMPARE)
-        return 0;
+    return KEEPS_HISTORY;
+}
+
+static int announce_named(ww_provenance *provenance, const ww_runs *runs, ww_err *err)
+{
     /* A CI job names its commit even where git refuses to read the checkout. */
     if (!provenance->checkout.listed && ww_checkout_open(&provenance->checkout, err))
         return ww_ci_workspace() ? 0 : -1;
@@ -174,15 +203,15 @@ static int find_given(ww_provenance *provenance, const ww_manifest_row *row, con
 
 /* A run document that lists its ancestors has said all that git could. */
 static int give_commit(ww_provenance *provenance, const ww_manifest_row *row, const char *path,
-                       bool keep_named, ww_run *run, ww_err *err)
+                       kept_commits kept, ww_run *run, ww_err *err)
 {
-    bool is_named = keep_named && run->commit.sha;
+    bool is_named = kept != KEEPS_NONE && run->commit.sha;
     ww_commit commit = {0};
 
     if (is_named && (provenance->files->use == WW_FILES_TO_COMPARE || run->commit.ancestors.count ||
                      run->commit.pull_request))
         return 0;
-    int rc = is_named ? find_named(provenance, &run->commit, &commit, err)
+    int rc = is_named ? find_named(provenance, &run->commit, kept == KEEPS_HISTORY, &commit, err)
                       : find_given(provenance, row, path, &commit, err);
 
     commit.dirty |= !run->commit.sha && run->commit.dirty;
@@ -263,28 +292,29 @@ int ww_provenance_give(ww_provenance *provenance, const ww_manifest_row *row, ww
                        ww_err *err)
 {
     const ww_run *first = &file->runs.at[0];
-    bool keep_named;
+    kept_commits kept = decide_on_named(provenance, row, &file->runs);
+    bool is_stored = provenance->files->use != WW_FILES_TO_COMPARE;
 
-    if (decide_on_named(provenance, row, &file->runs, &keep_named, err))
+    if (kept != KEEPS_NONE && is_stored && announce_named(provenance, &file->runs, err))
         return -1;
     for (size_t i = 0; i < file->runs.count; i++) {
         ww_run *run = &file->runs.at[i];
 
         if (is_complete(run))
             continue;
-        if (give_commit(provenance, row, file->path, keep_named, run, err))
+        if (give_commit(provenance, row, file->path, kept, run, err))
             return -1;
         if (!run->started_at)
             run->started_at = guess_start(file->path, row, &run->commit);
         if (!run->id)
             run->id = make_id(file, i);
     }
-    provenance->took_implied = provenance->implied && !keep_named;
+    provenance->took_implied = provenance->implied && kept == KEEPS_NONE;
     if (provenance->took_implied && predates_commit(first))
         *WW_PUSH(&file->warnings) = ww_format("it dates from %.10s, before commit %.12s was made; "
                                               "give old files their --commit or a --manifest",
                                               first->started_at, first->commit.sha);
-    if (row && !first->commit.time && provenance->files->use != WW_FILES_TO_COMPARE)
+    if (row && !first->commit.time && is_stored)
         warn_of_tie(provenance, first);
     return 0;
 }

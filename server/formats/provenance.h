@@ -12,14 +12,13 @@
 typedef struct {
     const ww_files *files;
     ww_remarks *remarks;
-    ww_checkout
-        checkout; /* the caller opens it if there is a manifest; else it is opened when needed */
-    ww_commit common; /* of --commit, or implied; found when a file first needs it */
-    bool implied;
-    bool took_implied; /* the last file did */
-    json_t
-        *first_files; /* for each series at the implied commit, the first file and run to have it */
-    json_t *undated;  /* for each start, the first listed commit without a time to have it */
+    /* The caller opens it if there is a manifest. Otherwise it is opened when it is needed. */
+    ww_checkout checkout;
+    ww_commit common;    /* that of --commit, or the implied one, once a file has needed it */
+    bool implied;        /* `common` came from git or the CI */
+    bool took_implied;   /* the last file got that commit */
+    json_t *first_files; /* for each series at the implied commit, the first file that had it */
+    json_t *undated;     /* for each start, the first listed commit that had it and no time */
 } ww_provenance;
 
 /* `row` is the file's in the manifest, or NULL. The runs have their devices by now. */

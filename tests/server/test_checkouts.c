@@ -281,6 +281,60 @@ TEST(a_job_reads_its_checkout_although_another_user_owns_it)
         query(database, "SELECT commit_subject, ancestor_count FROM run WHERE id = 3"), "c|2");
 }
 
+TEST(a_checkout_may_lie_in_a_folder_of_the_workspace)
+{
+    sha fork, tip, topic;
+
+    fork_topic(&fork, &tip, &topic);
+    GIT("switch", "topic");
+    github("workflow_dispatch", "main", tip, "{}");
+    setenv("GITHUB_WORKSPACE", "..", 1);
+    measure_without_git(100);
+    assert_last_run(topic, "topic||0");
+    setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1", 1);
+    measure(100);
+    assert_string_equal(query(database, "SELECT ancestor_count FROM run ORDER BY id DESC LIMIT 1"),
+                        "2");
+}
+
+static void import_pytest(const char *commit, const char *branch, const char *dirty)
+{
+    char *text = ww_format("{'commit_info': {'id': '%s', 'branch': '%s', 'dirty': %s},"
+                           " 'benchmarks': [{'name': 't', 'stats': {'mean': 1}}]}",
+                           commit, branch, dirty);
+
+    write_json("../pytest.json", text);
+    IMPORT(0, "../pytest.json");
+    free(text);
+}
+
+TEST(a_file_that_names_a_commit_of_a_pull_request_stays_out_of_the_trend)
+{
+    sha fork, tip, topic, merge = {"1111111111111111111111111111111111111111"};
+
+    fork_topic(&fork, &tip, &topic);
+    GIT("switch", "main");
+    github("workflow_run", "main", tip,
+           "{'workflow_run': {'event': 'pull_request', 'head_sha': '%s', 'head_branch': 'main',"
+           " 'pull_requests': [{'number': 7}]}}",
+           topic.text);
+    import_pytest(topic.text, "main", "false");
+    assert_last_run(topic, "main|7|0");
+    import_pytest(merge.text, "(detached head)", "false");
+    assert_last_run(merge, "main|7|0");
+    import_pytest(fork.text, "main", "false");
+    assert_last_run(fork, "main||0");
+    assert_trend("a b c");
+}
+
+TEST(a_file_of_uncommitted_changes_stays_dirty_once_they_are_stashed)
+{
+    start();
+    sha head = git_commit("a");
+    import_pytest(head.text, "main", "true");
+    assert_last_run(head, "main||1");
+}
+
 #define FULL "9f2c41d000000000000000000000000000000000"
 
 TEST(a_short_hash_and_its_full_one_are_one_commit_whichever_comes_first)
@@ -423,6 +477,9 @@ int main(void)
         SERVING(a_pull_request_to_a_measured_release_branch_is_judged_against_that_branch),
         SERVING(without_git_the_ci_names_the_commit_unless_the_checkout_shows_another),
         SERVING(a_job_reads_its_checkout_although_another_user_owns_it),
+        SERVING(a_checkout_may_lie_in_a_folder_of_the_workspace),
+        SERVING(a_file_that_names_a_commit_of_a_pull_request_stays_out_of_the_trend),
+        SERVING(a_file_of_uncommitted_changes_stays_dirty_once_they_are_stashed),
         SERVING(a_short_hash_and_its_full_one_are_one_commit_whichever_comes_first),
         SERVING(a_hash_that_a_spreadsheet_has_rounded_is_refused),
         SERVING(the_repository_or_the_ci_names_the_main_branch),
