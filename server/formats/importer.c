@@ -9,6 +9,7 @@
 #include "server/formats/convert.h"
 #include "server/formats/files.h"
 #include "server/formats/json_text.h"
+#include "server/formats/sheet.h"
 
 /* In the order in which they are tried, so those that accept the most come last. */
 static const ww_importer *const importers[] = {
@@ -96,13 +97,21 @@ static int read_json(json_t *document, ww_result_file *file, ww_err *err)
     return is_empty ? WW_FAIL(err, "it holds no run") : refuse_unknown(err);
 }
 
+static int read_text_as(const ww_importer *format, const char *text, ww_result_file *file,
+                        ww_err *err)
+{
+    int rc = format->read_text ? format->read_text(text, file, err) : WW_OTHER_FORMAT;
+
+    return rc == WW_OTHER_FORMAT && format->is_header ? ww_sheet_read(format, text, text, file, err)
+                                                      : rc;
+}
+
 /* `err` holds the JSON parser's complaint, which stands if the text was meant as JSON. */
 static int read_text(const char *text, ww_result_file *file, ww_err *err)
 {
     for (size_t i = 0; i < WW_COUNT(importers); i++) {
         ww_err own;
-        int rc =
-            importers[i]->read_text ? importers[i]->read_text(text, file, &own) : WW_OTHER_FORMAT;
+        int rc = read_text_as(importers[i], text, file, &own);
 
         if (rc < 0)
             *err = own;

@@ -44,7 +44,9 @@ enum {
     WW_OTHER_FORMAT = 1
 };
 
-/* A format has the two functions for JSON, the one for other text, or all three. */
+typedef struct ww_sheet ww_sheet; /* server/formats/sheet.h */
+
+/* A format has the functions for each form that its files take: JSON, other text, or CSV. */
 typedef struct {
     const char *source;      /* "source.format" of the runs it converts; NULL for our own format */
     const char *description; /* for the user whose file is of no format */
@@ -53,6 +55,8 @@ typedef struct {
     /* Gets what is not valid JSON as a whole. Returns WW_OTHER_FORMAT, and leaves the file as it
      * is, unless the text is of this format. */
     int (*read_text)(const char *text, ww_result_file *file, ww_err *err);
+    bool (*is_header)(const ww_strings *cells);
+    int (*read_sheet)(ww_sheet *sheet, ww_err *err); /* may return WW_OTHER_FORMAT too */
 } ww_importer;
 
 extern const ww_importer ww_importer_run_document;

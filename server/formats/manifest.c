@@ -2,19 +2,15 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "core/base/alloc.h"
-#include "core/base/csv.h"
 #include "core/base/file.h"
 #include "core/base/utf8.h"
-#include "core/run/run.h"
-#include "server/formats/dates.h"
+#include "server/formats/sheet.h"
 
 enum {
-    MAX_MANIFEST = 64 << 20, /* bytes */
-    ABSENT = -1,
+    MAX_MANIFEST = 64 << 20 /* bytes */
 };
 
 typedef enum {
@@ -28,44 +24,36 @@ typedef enum {
     COLUMN_COUNT
 } column;
 
-static const char *const headings[COLUMN_COUNT][3] = {
-    [FILE_COLUMN] = {"file", "path", "filename"},
-    [COMMIT] = {"commit", "sha", "commit_sha"},
-    [BRANCH] = {"branch"},
-    [DEVICE] = {"device"},
-    [DATE] = {"date"},
-    [POLICY_PARAMS] = {"policy_params", "policy-params"},
-    [LABEL] = {"label", "labels"},
+static const char *const headings[COLUMN_COUNT] = {
+    [FILE_COLUMN] = "file|path|filename",
+    [COMMIT] = "commit|sha|commit_sha",
+    [BRANCH] = "branch",
+    [DEVICE] = "device",
+    [DATE] = "date",
+    [POLICY_PARAMS] = "policy_params|policy-params",
+    [LABEL] = "label|labels",
 };
 
 typedef struct {
     ww_csv_rows rows;
-    size_t first;                 /* the row after the header; 0 if there is no header */
-    ptrdiff_t cell[COLUMN_COUNT]; /* where each column is, or ABSENT */
+    size_t first;           /* the row after the header; 0 if there is no header */
+    int cell[COLUMN_COUNT]; /* where each column is, or WW_NO_COLUMN */
     ww_date_order date_order;
 } sheet;
-
-static ptrdiff_t find_heading(const ww_strings *cells, column which)
-{
-    for (size_t name = 0; name < WW_COUNT(*headings) && headings[which][name]; name++)
-        for (size_t i = 0; i < cells->count; i++)
-            if (!strcasecmp(cells->at[i], headings[which][name]))
-                return (ptrdiff_t)i;
-    return ABSENT;
-}
 
 /* A title may stand above the header. Without a header the columns are the file and the commit. */
 static void find_columns(sheet *table)
 {
     for (table->first = 1; table->first <= table->rows.count; table->first++) {
         for (column which = 0; which < COLUMN_COUNT; which++)
-            table->cell[which] = find_heading(&table->rows.at[table->first - 1].cells, which);
-        if (table->cell[FILE_COLUMN] != ABSENT && table->cell[COMMIT] != ABSENT)
+            table->cell[which] =
+                ww_find_column(&table->rows.at[table->first - 1].cells, headings[which]);
+        if (table->cell[FILE_COLUMN] != WW_NO_COLUMN && table->cell[COMMIT] != WW_NO_COLUMN)
             return;
     }
     table->first = 0;
     for (column which = 0; which < COLUMN_COUNT; which++)
-        table->cell[which] = which <= COMMIT ? (ptrdiff_t)which : ABSENT;
+        table->cell[which] = which <= COMMIT ? (int)which : WW_NO_COLUMN;
 }
 
 /* The separator is the one that shows a header, or else splits the first row. */
@@ -87,8 +75,8 @@ static int read_sheet(const char *text, sheet *table, ww_err *err)
     if (table->first == table->rows.count)
         return WW_FAIL(err, "it lists no file");
     const ww_csv_row *top = &table->rows.at[0];
-    bool half_a_header = !table->first && (find_heading(&top->cells, FILE_COLUMN) != ABSENT ||
-                                           find_heading(&top->cells, COMMIT) != ABSENT);
+    bool half_a_header = !table->first && (ww_has_columns(&top->cells, headings[FILE_COLUMN]) ||
+                                           ww_has_columns(&top->cells, headings[COMMIT]));
     if (!chosen || half_a_header)
         return WW_FAIL(err, "line %zu: expected the columns file and commit", top->line);
     return 0;
@@ -96,10 +84,7 @@ static int read_sheet(const char *text, sheet *table, ww_err *err)
 
 static const char *cell(const sheet *table, const ww_csv_row *row, column which)
 {
-    ptrdiff_t index = table->cell[which];
-    bool present = index != ABSENT && (size_t)index < row->cells.count && *row->cells.at[index];
-
-    return present ? row->cells.at[index] : NULL;
+    return ww_cell_of(&row->cells, table->cell[which]);
 }
 
 /* From the manifest's folder, unless the file is only found from the working directory. A path that
@@ -141,7 +126,7 @@ static void list_unread(const sheet *table, ww_strings *unread)
         bool is_read = !*header->at[i];
 
         for (column which = 0; which < COLUMN_COUNT; which++)
-            is_read |= table->cell[which] == (ptrdiff_t)i;
+            is_read |= table->cell[which] == (int)i;
         if (!is_read)
             *WW_PUSH(unread) = table->first ? ww_strdup(header->at[i]) : ww_format("%zu", i + 1);
     }

@@ -22,8 +22,8 @@ enum {
 
 int ww_find_column(const ww_strings *header, const char *names)
 {
-    for (size_t length; *names && *names != ' '; names += length + (names[length] == '|')) {
-        length = strcspn(names, "| ");
+    for (size_t length; *names && *names != ','; names += length + (names[length] == '|')) {
+        length = strcspn(names, "|,");
         for (size_t i = 0; i < header->count; i++)
             if (!strncasecmp(header->at[i], names, length) && !header->at[i][length])
                 return (int)i;
@@ -33,16 +33,16 @@ int ww_find_column(const ww_strings *header, const char *names)
 
 bool ww_has_columns(const ww_strings *header, const char *names)
 {
-    for (; *names; names += strspn(names, " ")) {
+    for (; *names; names += strspn(names, ",")) {
         if (ww_find_column(header, names) == WW_NO_COLUMN)
             return false;
-        names += strcspn(names, " ");
+        names += strcspn(names, ",");
     }
     return true;
 }
 
 /* The separator that splits the line into the most cells, if those are a header; else 0. */
-static char separator_of(const ww_sheet_format *format, const char *line, size_t length)
+static char separator_of(const ww_importer *format, const char *line, size_t length)
 {
     char *text = ww_strndup(line, WW_MIN(length, LONGEST_HEADER)), chosen = 0;
     size_t most = 1;
@@ -106,7 +106,7 @@ static int check_encoding(const ww_csv_rows *rows, ww_err *err)
     return 0;
 }
 
-static int read_from_header(const ww_sheet_format *format, const char *text, const char *header,
+static int read_from_header(const ww_importer *format, const char *text, const char *header,
                             ww_sheet *sheet, ww_err *err)
 {
     size_t above = ww_line_at(text, header) - 1;
@@ -119,13 +119,13 @@ static int read_from_header(const ww_sheet_format *format, const char *text, con
     if (!rc && !(rc = check_encoding(&sheet->rows, err))) {
         sheet->header = &sheet->rows.at[0].cells;
         sheet->decimal_mark = find_decimal_mark(&sheet->rows);
-        rc = format->read(sheet, err);
+        rc = format->read_sheet(sheet, err);
     }
     ww_csv_rows_free(&sheet->rows);
     return rc;
 }
 
-int ww_sheet_read(const ww_sheet_format *format, const char *text, const char *start,
+int ww_sheet_read(const ww_importer *format, const char *text, const char *start,
                   ww_result_file *file, ww_err *err)
 {
     if (ww_looks_like_json(start))
@@ -177,7 +177,7 @@ int ww_sheet_each(ww_sheet *sheet, int (*visit)(ww_sheet *sheet, void *context, 
     return 0;
 }
 
-static const char *cell_of(const ww_strings *cells, int column)
+const char *ww_cell_of(const ww_strings *cells, int column)
 {
     return column >= 0 && (size_t)column < cells->count && *cells->at[column] ? cells->at[column]
                                                                               : NULL;
@@ -185,7 +185,7 @@ static const char *cell_of(const ww_strings *cells, int column)
 
 const char *ww_sheet_cell(const ww_sheet *sheet, int column)
 {
-    return cell_of(sheet->row, column);
+    return ww_cell_of(sheet->row, column);
 }
 
 const char *ww_sheet_text(const ww_sheet *sheet, const char *names)
@@ -271,7 +271,7 @@ ww_date_order ww_sheet_date_order(const ww_sheet *sheet, int column)
     ww_date_order order = {0};
 
     for (size_t r = 1; r < sheet->rows.count; r++)
-        ww_date_order_learn(&order, cell_of(&sheet->rows.at[r].cells, column));
+        ww_date_order_learn(&order, ww_cell_of(&sheet->rows.at[r].cells, column));
     return order;
 }
 

@@ -11,23 +11,18 @@ enum {
     WW_NO_COLUMN = -1
 };
 
-typedef struct {
+struct ww_sheet {
     ww_result_file *file;
     ww_csv_rows rows;         /* the first is the header */
     const ww_strings *header; /* its cells */
     const ww_strings *row;    /* the cells of the row at hand */
     char separator;
     char decimal_mark; /* 0 if no number shows it */
-} ww_sheet;
-
-typedef struct {
-    bool (*is_header)(const ww_strings *cells);
-    int (*read)(ww_sheet *sheet, ww_err *err); /* may return WW_OTHER_FORMAT too */
-} ww_sheet_format;
+};
 
 /* Looks for the header among the first lines from `start` on, which lies within `text`. Returns
  * WW_OTHER_FORMAT if there is none. */
-int ww_sheet_read(const ww_sheet_format *format, const char *text, const char *start,
+int ww_sheet_read(const ww_importer *format, const char *text, const char *start,
                   ww_result_file *file, ww_err *err);
 
 /* Makes each row the one at hand, and puts its line before an error. It passes over notes, which
@@ -38,10 +33,13 @@ int ww_sheet_each(ww_sheet *sheet, int (*visit)(ww_sheet *sheet, void *context, 
 /* `names` are alternatives such as "commit|sha", in any case. The first that a column has wins. */
 int ww_find_column(const ww_strings *header, const char *names);
 
-/* Whether it has a column for each of the names, which are separated by spaces. */
+/* Whether it has a column for each of the names, which are separated by commas. */
 bool ww_has_columns(const ww_strings *header, const char *names);
 
-/* A cell of the row at hand; NULL if it is empty or there is none. */
+/* NULL if the cell is empty, or there is none. */
+const char *ww_cell_of(const ww_strings *cells, int column);
+
+/* Likewise for the row at hand. */
 const char *ww_sheet_cell(const ww_sheet *sheet, int column);
 const char *ww_sheet_text(const ww_sheet *sheet, const char *names);
 

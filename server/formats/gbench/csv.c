@@ -9,7 +9,7 @@
 
 static bool is_header(const ww_strings *cells)
 {
-    return ww_has_columns(cells, "name iterations real_time time_unit");
+    return ww_has_columns(cells, "name,iterations,real_time,time_unit");
 }
 
 static int take_row(ww_sheet *sheet, void *rows, ww_err *err)
@@ -48,10 +48,5 @@ static int read_sheet(ww_sheet *sheet, ww_err *err)
     return rc ? -1 : ww_import_document(&ww_importer_gbench, document, sheet->file, err);
 }
 
-static int read_text(const char *text, ww_result_file *file, ww_err *err)
-{
-    return ww_sheet_read(&(ww_sheet_format){is_header, read_sheet}, text, text, file, err);
-}
-
 const ww_importer ww_importer_gbench_csv = {"google-benchmark", "Google Benchmark CSV",
-                                            .read_text = read_text};
+                                            .is_header = is_header, read_sheet};

@@ -9,7 +9,7 @@
 
 static bool is_header(const ww_strings *cells)
 {
-    return ww_has_columns(cells, "kernel_name kernel_provider x_name x_value y_value_50");
+    return ww_has_columns(cells, "kernel_name,kernel_provider,x_name,x_value,y_value_50");
 }
 
 static int read_axes(const ww_sheet *sheet, json_t *axes, ww_err *err)
@@ -62,9 +62,5 @@ static int read_sheet(ww_sheet *sheet, ww_err *err)
     return ww_sheet_each(sheet, read_row, NULL, err);
 }
 
-static int read_text(const char *text, ww_result_file *file, ww_err *err)
-{
-    return ww_sheet_read(&(ww_sheet_format){is_header, read_sheet}, text, text, file, err);
-}
-
-const ww_importer ww_importer_liger = {"liger", "Liger Kernel's CSV", .read_text = read_text};
+const ww_importer ww_importer_liger = {"liger", "Liger Kernel's CSV", .is_header = is_header,
+                                       read_sheet};

@@ -11,7 +11,7 @@
 #include "server/formats/json_text.h"
 #include "server/formats/sheet.h"
 
-#define FIRST_FIELD "build_commit"
+#define COMMIT_FIELD "build_commit"
 
 /* A setting is an axis only where it differs from its default, so that a series continues when a
  * later version adds one. NULL makes it an axis always. */
@@ -38,7 +38,7 @@ static bool recognizes(const json_t *document)
 {
     const json_t *test = json_is_array(document) ? json_array_get(document, 0) : document;
 
-    return json_object_get(test, FIRST_FIELD) && json_object_get(test, "avg_ts");
+    return json_object_get(test, COMMIT_FIELD) && json_object_get(test, "avg_ts");
 }
 
 /* CSV has "0" for false, and "0.00" for 0. The caller frees it. */
@@ -116,7 +116,8 @@ static char *name_test(const json_t *test)
 
 static void choose_run(const json_t *test, ww_result_file *file)
 {
-    const char *commit = ww_json_member(test, FIRST_FIELD), *gpu = ww_json_member(test, "gpu_info");
+    const char *commit = ww_json_member(test, COMMIT_FIELD),
+               *gpu = ww_json_member(test, "gpu_info");
     const char *time = ww_json_member(test, "test_time");
     bool on_gpu = gpu && *gpu;
     ww_run *run = ww_collect_run(file, ww_same_text(commit, "unknown") ? NULL : commit,
@@ -188,7 +189,7 @@ static int parse(const json_t *document, ww_result_file *file, ww_err *err)
 
 static bool is_header(const ww_strings *cells)
 {
-    return ww_has_columns(cells, FIRST_FIELD " avg_ts");
+    return ww_has_columns(cells, COMMIT_FIELD ",avg_ts");
 }
 
 static int take_row(ww_sheet *sheet, void *tests, ww_err *err)
@@ -220,21 +221,19 @@ static int read_sheet(ww_sheet *sheet, ww_err *err)
     return rc ? -1 : ww_import_document(&ww_importer_llama_bench, tests, sheet->file, err);
 }
 
-/* Besides JSONL, this reads JSON that has log lines in it, or that a crash cut short. */
+/* Reads JSONL, in which each test is an object without others in it. A crash may have cut the last
+ * one short. */
 static int read_text(const char *text, ww_result_file *file, ww_err *err)
 {
-    /* A tool such as jq may have sorted the keys. */
-    const char *key =
-        ww_find_object(text, FIRST_FIELD) || !strstr(text, "\"avg_ts\":") ? FIRST_FIELD : NULL;
-    const char *start = ww_find_object(text, key);
+    const char *start = ww_find_object(text, NULL);
 
-    if (!start)
-        return ww_sheet_read(&(ww_sheet_format){is_header, read_sheet}, text, text, file, err);
+    if (!start || !strstr(start, "\"" COMMIT_FIELD "\":"))
+        return WW_OTHER_FORMAT;
     json_t *tests = json_array();
     int rc = 0;
 
     for (const char *next; start && !rc; start = next) {
-        next = ww_find_object(start + 1, key);
+        next = ww_find_object(start + 1, NULL);
         rc = json_array_append_new(tests, ww_parse_object(text, start, next, err));
         if (rc && !next && json_array_size(tests)) {
             *WW_PUSH(&file->warnings) = ww_format("its last test is left out: %s", err->message);
@@ -245,5 +244,6 @@ static int read_text(const char *text, ww_result_file *file, ww_err *err)
     return rc ? -1 : ww_import_document(&ww_importer_llama_bench, tests, file, err);
 }
 
-const ww_importer ww_importer_llama_bench = {"llama-bench", "llama-bench JSON, JSONL or CSV",
-                                             recognizes, parse, read_text};
+const ww_importer ww_importer_llama_bench = {
+    "llama-bench", "llama-bench JSON, JSONL or CSV", recognizes, parse, read_text, is_header,
+    read_sheet};

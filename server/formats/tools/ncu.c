@@ -15,21 +15,7 @@ enum {
 
 static bool is_header(const ww_strings *cells)
 {
-    return ww_strings_contain(cells, "Kernel Name") && ww_strings_contain(cells, "Process ID");
-}
-
-/* Its headings have spaces, which ww_find_column does not take. */
-static int column_of(const ww_sheet *sheet, const char *heading)
-{
-    for (size_t i = 0; i < sheet->header->count; i++)
-        if (!strcmp(sheet->header->at[i], heading))
-            return (int)i;
-    return WW_NO_COLUMN;
-}
-
-static const char *cell(const ww_sheet *sheet, const char *heading)
-{
-    return ww_sheet_cell(sheet, column_of(sheet, heading));
+    return ww_has_columns(cells, "Kernel Name,Process ID");
 }
 
 /* A name that is cut ends with a hash of the whole, so that two kernels never share it. */
@@ -52,19 +38,19 @@ static char *shorten(const char *kernel)
 /* Only the raw page names the GPU's model. */
 static void choose_result(ww_sheet *sheet)
 {
-    const char *model = cell(sheet, "device__attribute_display_name");
-    char *described =
-        cell(sheet, "CC") ? ww_format("GPU of compute capability %s", cell(sheet, "CC")) : NULL;
-    char *kernel = shorten(cell(sheet, "Kernel Name"));
+    const char *model = ww_sheet_text(sheet, "device__attribute_display_name");
+    const char *capability = ww_sheet_text(sheet, "CC");
+    char *described = capability ? ww_format("GPU of compute capability %s", capability) : NULL;
+    char *kernel = shorten(ww_sheet_text(sheet, "Kernel Name"));
     ww_run *run = ww_collect_run(sheet->file, NULL, model ? model : described, NULL);
 
     if (!run->device.kind)
         run->device.kind = ww_strdup("gpu");
     sheet->file->guessed_device = !model;
-    ww_collect_result(
-        sheet->file, kernel,
-        json_pack("{ss*ss*}", "grid", cell(sheet, "Grid Size"), "block", cell(sheet, "Block Size")),
-        NULL);
+    ww_collect_result(sheet->file, kernel,
+                      json_pack("{ss*ss*}", "grid", ww_sheet_text(sheet, "Grid Size"), "block",
+                                ww_sheet_text(sheet, "Block Size")),
+                      NULL);
     free(kernel);
     free(described);
 }
@@ -91,11 +77,12 @@ static int add_metric(ww_sheet *sheet, const char *name, const char *unit, int c
 static int read_detail(ww_sheet *sheet, void *context, ww_err *err)
 {
     (void)context;
-    if (!cell(sheet, "Kernel Name") || !cell(sheet, "Metric Name"))
+    if (!ww_sheet_text(sheet, "Kernel Name") || !ww_sheet_text(sheet, "Metric Name"))
         return 0;
     choose_result(sheet);
-    return add_metric(sheet, cell(sheet, "Metric Name"), cell(sheet, "Metric Unit"),
-                      column_of(sheet, "Metric Value"), err);
+    return add_metric(sheet, ww_sheet_text(sheet, "Metric Name"),
+                      ww_sheet_text(sheet, "Metric Unit"),
+                      ww_find_column(sheet->header, "Metric Value"), err);
 }
 
 /* The row under the header has the units. */
@@ -104,7 +91,7 @@ static int read_launch(ww_sheet *sheet, void *context, ww_err *err)
     const ww_strings *units = &sheet->rows.at[1].cells;
 
     (void)context;
-    if (!cell(sheet, "Kernel Name"))
+    if (!ww_sheet_text(sheet, "Kernel Name"))
         return 0;
     choose_result(sheet);
     for (size_t i = 0; i < sheet->header->count; i++) {
@@ -120,9 +107,9 @@ static int read_launch(ww_sheet *sheet, void *context, ww_err *err)
 
 static int read_sheet(ww_sheet *sheet, ww_err *err)
 {
-    if (column_of(sheet, "Metric Name") == WW_NO_COLUMN)
+    if (!ww_has_columns(sheet->header, "Metric Name"))
         return ww_sheet_each(sheet, read_launch, NULL, err);
-    if (column_of(sheet, "Metric Value") == WW_NO_COLUMN)
+    if (!ww_has_columns(sheet->header, "Metric Value"))
         return WW_FAIL(err, "it has no column 'Metric Value'; profile without --print-summary");
     return ww_sheet_each(sheet, read_detail, NULL, err);
 }
@@ -134,10 +121,8 @@ static int read_text(const char *text, ww_result_file *file, ww_err *err)
 
     while (header && header > text && header[-1] != '\n' && header[-1] != '\r')
         header--;
-    return header
-               ? ww_sheet_read(&(ww_sheet_format){is_header, read_sheet}, text, header, file, err)
-               : WW_OTHER_FORMAT;
+    return header ? ww_sheet_read(&ww_importer_ncu, text, header, file, err) : WW_OTHER_FORMAT;
 }
 
-const ww_importer ww_importer_ncu = {"nsight-compute", "Nsight Compute CSV",
-                                     .read_text = read_text};
+const ww_importer ww_importer_ncu = {"nsight-compute", "Nsight Compute CSV", .read_text = read_text,
+                                     is_header, read_sheet};

@@ -12,8 +12,8 @@
 
 static bool is_header(const ww_strings *cells)
 {
-    return ww_has_columns(cells, "device benchmark policy status mean_ns|time_ns") ||
-           ww_has_columns(cells, "run_id axes metric value");
+    return ww_has_columns(cells, "device,benchmark,policy,status,mean_ns|time_ns") ||
+           ww_has_columns(cells, "run_id,axes,metric,value");
 }
 
 /* Without the apostrophe that keeps a spreadsheet from running the text as a formula. */
@@ -72,7 +72,7 @@ static int choose_run(ww_sheet *sheet, ww_err *err)
 /* A harness has a column for each axis, between the benchmark and the policy. */
 static int read_axes(const ww_sheet *sheet, json_t *axes, ww_err *err)
 {
-    if (ww_has_columns(sheet->header, "run_id axes"))
+    if (ww_has_columns(sheet->header, "run_id,axes"))
         return ww_add_axes_in_json(text_of(sheet, "axes"), axes, err);
     for (int column = ww_find_column(sheet->header, "benchmark") + 1;
          column < ww_find_column(sheet->header, "policy"); column++)
@@ -166,7 +166,7 @@ static int read_row(ww_sheet *sheet, void *context, ww_err *err)
 
     if (rc || (is_new && describe_result(sheet, result, err)))
         return -1;
-    if (ww_has_columns(sheet->header, "run_id metric"))
+    if (ww_has_columns(sheet->header, "run_id,metric"))
         return read_metric(
             sheet, read_choice(sheet, "better", ww_better_names, WW_BETTER_COUNT, err), err);
     if (!is_new && !ww_sheet_text(sheet, "time_ns"))
@@ -181,10 +181,5 @@ static int read_sheet(ww_sheet *sheet, ww_err *err)
     return ww_sheet_each(sheet, read_row, NULL, err);
 }
 
-static int read_text(const char *text, ww_result_file *file, ww_err *err)
-{
-    return ww_sheet_read(&(ww_sheet_format){is_header, read_sheet}, text, text, file, err);
-}
-
-const ww_importer ww_importer_own_csv = {"warpwatch-csv", "warpwatch's CSV",
-                                         .read_text = read_text};
+const ww_importer ww_importer_own_csv = {"warpwatch-csv", "warpwatch's CSV", .is_header = is_header,
+                                         read_sheet};

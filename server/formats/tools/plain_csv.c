@@ -274,10 +274,5 @@ static int read_sheet(ww_sheet *sheet, ww_err *err)
     return failed ? -1 : 0;
 }
 
-static int read_text(const char *text, ww_result_file *file, ww_err *err)
-{
-    return ww_sheet_read(&(ww_sheet_format){is_header, read_sheet}, text, text, file, err);
-}
-
 const ww_importer ww_importer_plain_csv = {"csv", "a CSV with the columns name, value and unit",
-                                           .read_text = read_text};
+                                           .is_header = is_header, read_sheet};

@@ -128,10 +128,5 @@ static int read_sheet(ww_sheet *sheet, ww_err *err)
     return rc;
 }
 
-static int read_text(const char *text, ww_result_file *file, ww_err *err)
-{
-    return ww_sheet_read(&(ww_sheet_format){is_header, read_sheet}, text, text, file, err);
-}
-
 const ww_importer ww_importer_triton = {"triton", "the CSV of Triton's perf_report",
-                                        .read_text = read_text};
+                                        .is_header = is_header, read_sheet};
