@@ -10,6 +10,7 @@
 #include "core/base/alloc.h"
 #include "core/base/json.h"
 #include "core/base/json_fields.h"
+#include "core/run/hash.h"
 
 ww_result ww_result_named(const char *benchmark)
 {
@@ -60,6 +61,24 @@ void ww_add_counter(ww_result *result, const char *name, json_t *values, const c
     if (ww_check_metric(own_name, json_object_get(result->metrics, own_name), &(ww_err){0}))
         json_object_del(result->metrics, own_name);
     free(own_name);
+}
+
+bool *ww_find_shared_series(const ww_run *run)
+{
+    bool *shared = ww_alloc(run->results.count, sizeof *shared);
+    json_t *first_of = json_object(); /* the index of the first result of each series */
+
+    for (size_t i = 0; i < run->results.count; i++) {
+        char series[WW_HASH_TEXT_SIZE];
+
+        ww_series_hash(&run->results.at[i], series);
+        if (json_object_get(first_of, series))
+            shared[i] = shared[ww_json_int(first_of, series)] = true;
+        else
+            json_object_set_new(first_of, series, json_integer((json_int_t)i));
+    }
+    json_decref(first_of);
+    return shared;
 }
 
 void ww_note_source(ww_run *run, const char *key, json_t *value)

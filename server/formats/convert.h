@@ -18,6 +18,10 @@ void ww_result_failed(ww_result *result, const char *message);
  * an array of samples. */
 void ww_add_counter(ww_result *result, const char *name, json_t *values, const char *unit);
 
+/* For each result of the run, whether another has the same state and policy. The caller frees it.
+ */
+bool *ww_find_shared_series(const ww_run *run);
+
 /* Sets a key of the run's "source", and takes the value. NULL sets nothing. */
 void ww_note_source(ww_run *run, const char *key, json_t *value);
 

@@ -15,8 +15,7 @@
 
 enum {
     MOST_LINES_ABOVE = 50,
-    MOST_ATTEMPTS =
-        4, /* lines that are tried as the header, for each of which the whole text is parsed */
+    MOST_ATTEMPTS = 4, /* lines that are tried as the header; each costs a parse of the text */
     LONGEST_HEADER = 1 << 20, /* bytes */
 };
 
@@ -62,8 +61,7 @@ static char separator_of(const ww_importer *format, const char *line, size_t len
     return chosen;
 }
 
-/* The decimal mark that a number shows, or 0. "1,234" shows none, but "0,234" and "1,234,567" do.
- */
+/* The decimal mark that a number shows, or 0: "1,234" shows none, unlike "0,234" or "1,234,567". */
 static char mark_shown_by(const char *cell)
 {
     const char *digits = cell + (*cell == '-'), *end = digits + strspn(digits, DIGITS ".,");
@@ -77,16 +75,18 @@ static char mark_shown_by(const char *cell)
 
     if (first != last && *first == *last)
         return ends_with_group ? (*last == ',' ? '.' : ',') : '\0';
-    return first != last || !ends_with_group || *end || *digits == '0' || first - digits > 3 ? *last
-                                                                                             : '\0';
+    bool may_be_thousands =
+        first == last && ends_with_group && !*end && *digits != '0' && first - digits <= 3;
+    return may_be_thousands ? '\0' : *last;
 }
 
-static char find_decimal_mark(const ww_csv_rows *rows)
+/* The mark that most numbers in the columns from `first` up to `end` show, or 0. */
+static char find_decimal_mark(const ww_csv_rows *rows, size_t first, size_t end)
 {
     size_t points = 0, commas = 0;
 
     for (size_t r = 1; r < rows->count; r++) {
-        for (size_t i = 0; i < rows->at[r].cells.count; i++) {
+        for (size_t i = first; i < WW_MIN(end, rows->at[r].cells.count); i++) {
             char mark = mark_shown_by(rows->at[r].cells.at[i]);
 
             points += mark == '.';
@@ -94,6 +94,20 @@ static char find_decimal_mark(const ww_csv_rows *rows)
         }
     }
     return commas > points ? ',' : points ? '.' : '\0';
+}
+
+/* A column's own numbers count first, since a version such as 12.4 has a point in any locale. */
+static char *find_column_marks(const ww_csv_rows *rows, char usual)
+{
+    size_t width = rows->at[0].cells.count;
+    char *marks = ww_alloc(width, 1);
+
+    for (size_t i = 0; i < width; i++) {
+        char own = find_decimal_mark(rows, i, i + 1);
+
+        marks[i] = own ? own : usual;
+    }
+    return marks;
 }
 
 static int check_encoding(const ww_csv_rows *rows, ww_err *err)
@@ -118,9 +132,11 @@ static int read_from_header(const ww_importer *format, const char *text, const c
         sheet->rows.at[i].line += above;
     if (!rc && !(rc = check_encoding(&sheet->rows, err))) {
         sheet->header = &sheet->rows.at[0].cells;
-        sheet->decimal_mark = find_decimal_mark(&sheet->rows);
+        sheet->decimal_mark = find_decimal_mark(&sheet->rows, 0, sheet->header->count);
+        sheet->column_marks = find_column_marks(&sheet->rows, sheet->decimal_mark);
         rc = format->read_sheet(sheet, err);
     }
+    free(sheet->column_marks);
     ww_csv_rows_free(&sheet->rows);
     return rc;
 }
@@ -231,10 +247,10 @@ int ww_sheet_number(const ww_sheet *sheet, int column, double *value, ww_err *er
     for (size_t i = 0; i < blanks.count; i++)
         if (!strcasecmp(cell, blanks.at[i]))
             return 0;
-    if (!parse_number(cell, sheet->decimal_mark, value))
+    if (!parse_number(cell, sheet->column_marks[column], value))
         return WW_FAIL(err, "'%.80s' in the column '%.80s' is not a number", cell,
                        sheet->header->at[column]);
-    if (!sheet->decimal_mark && sheet->separator != ',' && strchr(cell, ','))
+    if (!sheet->column_marks[column] && sheet->separator != ',' && strchr(cell, ','))
         return WW_FAIL(err,
                        "the comma in '%.80s' may mark decimals or thousands; save the file with "
                        "decimal points and no thousands separators",
@@ -252,6 +268,7 @@ static bool is_plainly_spelt(const char *cell, double value)
     return !is_padded && ww_parse_real(cell, &plain) && plain == value;
 }
 
+/* The table's decimal mark counts here, since a column of shapes such as "128,10" shows a comma. */
 json_t *ww_sheet_axis(const ww_sheet *sheet, int column)
 {
     const char *cell = ww_sheet_cell(sheet, column);
@@ -275,11 +292,24 @@ ww_date_order ww_sheet_date_order(const ww_sheet *sheet, int column)
     return order;
 }
 
+/* The bracket that matches the one at the end of the text, or NULL. */
+static const char *find_opening(const char *text)
+{
+    int depth = 0;
+
+    for (size_t i = strlen(text); i--;) {
+        const char *at = text + i;
+
+        depth += (*at == ')' || *at == ']') - (*at == '(' || *at == '[');
+        if (depth <= 0)
+            return !depth && at[1] ? at : NULL;
+    }
+    return NULL;
+}
+
 char *ww_split_heading(const char *heading, char **unit)
 {
-    const char *open = ww_ends_with(heading, ")")   ? strrchr(heading, '(')
-                       : ww_ends_with(heading, "]") ? strrchr(heading, '[')
-                                                    : NULL;
+    const char *open = find_opening(heading);
 
     *unit = open ? ww_trimmed(open + 1, strlen(open) - 2) : NULL;
     return ww_trimmed(heading, open ? (size_t)(open - heading) : strlen(heading));

@@ -17,7 +17,8 @@ struct ww_sheet {
     const ww_strings *header; /* its cells */
     const ww_strings *row;    /* the cells of the row at hand */
     char separator;
-    char decimal_mark; /* 0 if no number shows it */
+    char decimal_mark;  /* of the whole table; 0 if no number shows it */
+    char *column_marks; /* that of each column's values */
 };
 
 /* Looks for the header among the first lines from `start` on, which lies within `text`. Returns

@@ -55,6 +55,15 @@ TEST(pytest_benchmark_gives_axes_samples_and_its_commit)
     "{'build_commit': '8cf427ff', 'gpu_info': 'RTX 4080', 'model_filename': 'm/q.gguf',"           \
     " 'flash_attn': true, 'use_mmap': true, 'n_prompt': " #prompt ", 'n_gen': " #gen ", " more "}"
 
+TEST(pytests_tests_with_equal_parameters_are_named_alike_in_any_order)
+{
+    assert_reads_as(
+        "{'benchmarks': [{'name': 't[y]', 'param': 'y', 'params': {'n': 8}, 'stats': {'mean': 1}},"
+        " {'name': 't[x]', 'param': 'x', 'params': {'n': 8}, 'stats': {'mean': 2}}]}",
+        "t|{'n':'8','param':'x'}|default|time|2000000000.0|ns|lower\n"
+        "t|{'n':'8','param':'y'}|default|time|1000000000.0|ns|lower");
+}
+
 TEST(llama_bench_reads_alike_in_its_three_forms)
 {
     static const char *const forms[] = {
@@ -83,6 +92,13 @@ TEST(a_setting_that_llama_bench_adds_later_keeps_tests_apart)
         "x", "[" LLAMA(8, 0, "'avg_ts': 1, 'new': 0") "," LLAMA(8, 0, "'avg_ts': 2, 'new': 1") "]");
     IMPORT(0, "x");
     assert_string_equal(ROWS("SELECT json_extract(axes, '$.new') FROM results ORDER BY 1"), "0\n1");
+}
+
+TEST(llama_benchs_new_spelling_of_all_layers_continues_the_series)
+{
+    assert_reads_as(LLAMA(8, 0, "'avg_ts': 1, 'n_gpu_layers': 99") "\n" LLAMA(
+                        8, 0, "'avg_ts': 3, 'n_gpu_layers': -1"),
+                    "pp8|{'flash_attn':'1','model':'q.gguf'}|default|tokens|2.0|tokens/s|higher");
 }
 
 TEST(tritons_providers_are_policies_and_need_a_unit)
@@ -120,6 +136,12 @@ TEST(files_without_names_are_kept_apart_as_programs)
     write_file("matmul.csv", "N,Triton (ms)\n256,1.5\n");
     IMPORT_AT(0, "c1", "softmax.csv", "matmul.csv");
     assert_string_equal(ROWS(BENCHMARKS), "matmul/perf_report|1\nsoftmax/perf_report|1");
+}
+
+TEST(tritons_headings_may_hold_any_label_and_any_name)
+{
+    assert_reads_as("N,p,compile-max-autotune (Time (ms)),compile-min (Time (ms))\n8,0.1,1.5,1.4\n",
+                    "b|{'N':'8','p':'0.1'}|compile-max-autotune|time|1500000.0|ns|lower");
 }
 
 TEST(compared_files_pair_whatever_their_names)
@@ -191,6 +213,16 @@ TEST(nsight_computes_counters_are_metrics)
 #define HISTORY(entries)                                                                           \
     "window.BENCHMARK_DATA = {'lastUpdate': 1, 'entries': {'Suite': [" entries "]}};\n"
 
+TEST(nsight_compute_may_write_decimal_commas_and_its_clocks_in_cycles)
+{
+    assert_reads_as("'Process ID','Kernel Name','CC','Metric Name','Metric Unit','Metric Value'\n"
+                    "'1','k','7.5','Duration','nsecond','1.234'\n"
+                    "'1','k','7.5','SM Frequency','cycle/nsecond','1,25'\n"
+                    "'1','k','7.5','SM Frequency','Ghz','1,25'\n",
+                    "k|{}|default|SM Frequency|1250000000.0|Hz|none\n"
+                    "k|{}|default|time|1234.0|ns|lower");
+}
+
 TEST(a_history_in_data_js_moves_over_and_can_grow)
 {
     write_json("data.js", HISTORY(ENTRY(1, 10) "," ENTRY(2, 10)));
@@ -200,6 +232,17 @@ TEST(a_history_in_data_js_moves_over_and_can_grow)
     assert_changes(ASK(0, "changes"), "commit,commit_subject,before,after,worse",
                    "c3|Subject|10|5|true");
     assert_null(strstr(RUN(0, "warpwatch", "export")->out.data, "example.org"));
+}
+
+TEST(a_history_of_go_benchmarks_has_times_and_judged_allocations)
+{
+    assert_reads_as(
+        HISTORY("{'commit': {'id': 'c1'}, 'date': 1767225601000, 'tool': 'go', 'benches': ["
+                "{'name': 'a', 'value': 3.5, 'unit': 'ns/op\\t 16 B/op'},"
+                "{'name': 'b', 'value': 1, 'unit': 'allocs/op'},"
+                "{'name': 'c', 'value': 2, 'unit': 'MB/s'}]}"),
+        "a|{}|default|time|3.5|ns|lower\nb|{}|default|value|1.0|allocs/op|lower\n"
+        "c|{}|default|bandwidth|2.0|MB/s|higher");
 }
 
 TEST(a_direction_comes_from_the_unit_or_the_command)
@@ -227,6 +270,9 @@ TEST(a_plain_csv_reads_in_long_and_wide_form_and_any_locale)
                                   "default|time|1234500.0|ns|lower");
     assert_reads_as("name;n;v;value;unit\na;4.096;v12.10;1,5;J\n",
                     "a|{'n':'4096','v':'v12.10'}|default|energy|1.5|J|lower");
+    assert_reads_as("name,shape,time_us,peak_mb\na,'128,10',1.5,2.5\n",
+                    "a|{'shape':'128,10'}|default|peak|2.5|MB|lower\n"
+                    "a|{'shape':'128,10'}|default|time|1500.0|ns|lower");
     assert_refused("name;value;unit\na;1,234;ms\n",
                    "line 2: the comma in '1,234' may mark decimals or thousands");
     assert_refused("name,value,unit\na,1,5,ms\n", "line 2: it has 4 cells, but the header has 3");
@@ -234,6 +280,27 @@ TEST(a_plain_csv_reads_in_long_and_wide_form_and_any_locale)
                    "line 2: 'fast' in the column 'value' is not a number");
     assert_refused("name,score\na,1\n", "no column holds values");
     assert_refused("name,value,unit\na,1,\xb5s\n", "line 2: it is not UTF-8");
+}
+
+TEST(two_columns_of_a_plain_csv_never_become_one_metric)
+{
+    static const char *const forms[] = {
+        "name,latency_us,Time (us)\na,9,1\n",
+        "name,value,unit,latency_us\na,1,us,9\n",
+        "name,metric,value (us)\na,,1\na,latency,9\n",
+    };
+
+    for (size_t i = 0; i < WW_COUNT(forms); i++)
+        assert_reads_as(forms[i],
+                        "a|{}|default|latency|9.0|us|lower\na|{}|default|time|1000.0|ns|lower");
+}
+
+TEST(a_heading_may_be_a_unit_or_end_with_one_after_a_space)
+{
+    assert_reads_as("name,s,ms,GB/s,peak MiB\na,8,1.5,900.5,2\n",
+                    "a|{'s':'8'}|default|GB/s|900.5|GB/s|higher\n"
+                    "a|{'s':'8'}|default|peak|2.0|MiB|lower\n"
+                    "a|{'s':'8'}|default|time|1500000.0|ns|lower");
 }
 
 TEST(a_plain_csv_may_be_a_history)
@@ -250,6 +317,9 @@ TEST(a_unit_may_follow_its_value_without_a_space)
     IMPORT_AT(0, "c1", "lines.txt");
     assert_string_equal(ROWS("SELECT benchmark, unit FROM metrics ORDER BY 1"),
                         "copy|1/s\ngemm 4096|ns");
+    assert_reads_as("gemm 4096 1e-3s\n", "gemm 4096|{}|default|time|1000000.0|ns|lower");
+    assert_refused("a 1 ms\ngemm 4096 95%\n", "line 2: 'gemm 4096 95%' does not have the form");
+    assert_refused("gemm 2 \xb5s\n", "line 1: it is not UTF-8");
 }
 
 TEST(lines_give_a_name_a_value_and_a_unit)
@@ -319,18 +389,25 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(pytest_benchmark_gives_axes_samples_and_its_commit),
+        SANDBOXED(pytests_tests_with_equal_parameters_are_named_alike_in_any_order),
         SANDBOXED(llama_bench_reads_alike_in_its_three_forms),
         SANDBOXED(a_setting_that_llama_bench_adds_later_keeps_tests_apart),
+        SANDBOXED(llama_benchs_new_spelling_of_all_layers_continues_the_series),
         SANDBOXED(tritons_providers_are_policies_and_need_a_unit),
         SANDBOXED(a_benchmark_without_a_name_has_one_history_in_files_of_any_name_and_under_run),
         SANDBOXED(files_without_names_are_kept_apart_as_programs),
+        SANDBOXED(tritons_headings_may_hold_any_label_and_any_name),
         SANDBOXED(compared_files_pair_whatever_their_names),
         SANDBOXED(nccl_tests_read_behind_any_prefix_and_wrong_values_fail),
         SANDBOXED(older_nccl_tests_fail_only_by_their_last_line),
         SANDBOXED(nsight_computes_counters_are_metrics),
+        SANDBOXED(nsight_compute_may_write_decimal_commas_and_its_clocks_in_cycles),
         SANDBOXED(a_history_in_data_js_moves_over_and_can_grow),
+        SANDBOXED(a_history_of_go_benchmarks_has_times_and_judged_allocations),
         SANDBOXED(a_direction_comes_from_the_unit_or_the_command),
         SANDBOXED(a_plain_csv_reads_in_long_and_wide_form_and_any_locale),
+        SANDBOXED(two_columns_of_a_plain_csv_never_become_one_metric),
+        SANDBOXED(a_heading_may_be_a_unit_or_end_with_one_after_a_space),
         SANDBOXED(a_plain_csv_may_be_a_history),
         SANDBOXED(a_unit_may_follow_its_value_without_a_space),
         SANDBOXED(lines_give_a_name_a_value_and_a_unit),

@@ -5,7 +5,6 @@
 #include "core/base/alloc.h"
 #include "core/base/json.h"
 #include "core/base/json_fields.h"
-#include "core/run/hash.h"
 #include "server/formats/convert.h"
 #include "server/formats/gbench/context.h"
 #include "server/formats/gbench/name.h"
@@ -145,26 +144,20 @@ static int group_rows(const json_t *rows, groups *all, ww_err *err)
 /* Where two names differ only in settings such as min_time, those settings become axes too. */
 static void name_results(const groups *all, ww_run *run)
 {
-    json_t *shared = json_object(); /* for each state, whether several names give it */
-    ww_strings keys = {0};
-
-    for (size_t i = 0; i < all->count; i++) {
+    for (size_t i = 0; i < all->count; i++)
         *WW_PUSH(&run->results) = ww_gbench_result_named(all->at[i].run_name, false);
-        *WW_PUSH(&keys) = ww_alloc(WW_HASH_TEXT_SIZE, 1);
-        ww_series_hash(&run->results.at[i], keys.at[i]);
-        json_object_set_new(shared, keys.at[i], json_boolean(json_object_get(shared, keys.at[i])));
-    }
+    bool *shared = ww_find_shared_series(run);
+
     for (size_t i = 0; i < all->count; i++) {
         ww_result *result = &run->results.at[i];
 
-        if (ww_json_flag(shared, keys.at[i])) {
+        if (shared[i]) {
             ww_result_free(result);
             *result = ww_gbench_result_named(all->at[i].run_name, true);
         }
         ww_field_keep(&result->extra, "run_name", json_string(all->at[i].run_name));
     }
-    ww_strings_free(&keys);
-    json_decref(shared);
+    free(shared);
 }
 
 static int convert_groups(const groups *all, ww_run *run, ww_err *err)

@@ -34,36 +34,48 @@ static double read_range(const json_t *bench, double value)
     return *end ? range / 100 * value : range;
 }
 
-static int read_bench(const json_t *bench, ww_better better, ww_result_file *file, ww_err *err)
+/* Only the custom tools state a direction. The others measure costs, such as allocations, unless
+ * the unit is a rate. */
+static ww_better direction_of(const char *tool, const char *unit)
 {
-    const char *name = ww_json_member(bench, "name");
-    ww_collected measured = {.unit = ww_json_member(bench, "unit"), .better = better};
+    if (!tool)
+        return WW_BETTER_BY_UNIT;
+    if (ww_starts_with(tool, "custom"))
+        return strcmp(tool, "customBiggerIsBetter") ? WW_BETTER_LOWER : WW_BETTER_HIGHER;
+    return unit && ww_unit_better(unit) == WW_BETTER_HIGHER ? WW_BETTER_HIGHER : WW_BETTER_LOWER;
+}
+
+static int read_bench(const json_t *bench, const char *tool, ww_result_file *file, ww_err *err)
+{
+    const char *name = ww_json_member(bench, "name"), *written = ww_json_member(bench, "unit");
+    ww_collected measured = {0};
 
     if (!name || !*name || !json_object_get(bench, "value"))
         return WW_FAIL(err, "%s: it is missing", name && *name ? ".value" : ".name");
     if (ww_read_figure(json_object_get(bench, "value"), &measured.value, err))
         return ww_field_error_in_key("value", err);
-    /* A longer duration can be better, as an uptime is, but then it is not the result's time. */
-    if (better == WW_BETTER_HIGHER && measured.unit && ww_unit_ns(measured.unit) > 0)
-        measured.metric = "value";
+    /* For Go, the unit has the rest of the line after it: "ns/op\t 16 B/op\t 1 allocs/op". */
+    char *unit = written ? ww_strndup(written, strcspn(written, "\t")) : NULL;
+
+    measured.unit = unit;
+    measured.better = direction_of(tool, unit);
     measured.stddev = read_range(bench, measured.value);
+    /* A longer duration can be better, as an uptime is, but then it is not the result's time. */
+    if (measured.better == WW_BETTER_HIGHER && unit && ww_unit_ns(unit) > 0)
+        measured.metric = "value";
     ww_collect_result(file, name, NULL, NULL);
-    return ww_collect_value(file, measured, err) ? ww_field_error_here(err) : 0;
+    int rc = ww_collect_value(file, measured, err);
+    free(unit);
+    return rc ? ww_field_error_here(err) : 0;
 }
 
-static int read_benches(const json_t *benches, ww_better better, ww_result_file *file, ww_err *err)
+/* `tool` is the action's name for the program that measured, or NULL. */
+static int read_benches(const json_t *benches, const char *tool, ww_result_file *file, ww_err *err)
 {
     for (size_t i = 0; i < json_array_size(benches); i++)
-        if (read_bench(json_array_get(benches, i), better, file, err))
+        if (read_bench(json_array_get(benches, i), tool, file, err))
             return ww_field_error_in_item(i, err);
     return 0;
-}
-
-static ww_better direction_of(const json_t *entry)
-{
-    return ww_json_is(entry, "tool", "customBiggerIsBetter")    ? WW_BETTER_HIGHER
-           : ww_json_is(entry, "tool", "customSmallerIsBetter") ? WW_BETTER_LOWER
-                                                                : WW_BETTER_BY_UNIT;
 }
 
 /* Suites that use the same names stay apart as programs do. */
@@ -87,7 +99,7 @@ static int read_entry(const char *suite, const json_t *entry, ww_result_file *fi
         ww_note_source(run, "name", json_string(suite));
         ww_note_source(run, "tool", json_string(ww_json_member(entry, "tool")));
     }
-    if (read_benches(json_object_get(entry, "benches"), direction_of(entry), file, err))
+    if (read_benches(json_object_get(entry, "benches"), ww_json_member(entry, "tool"), file, err))
         return ww_field_error_in_key("benches", err);
     return 0;
 }
@@ -99,7 +111,7 @@ static int parse(const json_t *document, ww_result_file *file, ww_err *err)
 
     if (json_is_array(document)) {
         ww_collect_run(file, NULL, NULL, NULL);
-        return read_benches(document, WW_BETTER_BY_UNIT, file, err);
+        return read_benches(document, NULL, file, err);
     }
     json_object_foreach (json_object_get(document, "entries"), suite, entries)
         for (size_t i = 0; i < json_array_size(entries); i++)

@@ -18,12 +18,21 @@ static bool parse_value(const char *word, double *value)
     return ww_parse_real(word, value) || !word[ww_non_finite_length(word)];
 }
 
-/* The index of the word that is the value, which is the last or the last but one; else 0. */
+/* A word such as "95%" is a value with a unit that was not split off, and no unit itself. */
+static bool may_be_unit(const char *word)
+{
+    return !strchr("+-.0123456789", *word) || ww_starts_with(word, "1/");
+}
+
+/* The index of the word that is the value, which only a unit may follow; else 0. */
 static size_t find_value(const ww_strings *words, double *value)
 {
-    for (size_t back = 1; back <= 2 && back < words->count; back++)
-        if (parse_value(words->at[words->count - back], value))
-            return words->count - back;
+    size_t last = words->count - 1;
+
+    if (words->count > 1 && parse_value(words->at[last], value))
+        return last;
+    if (words->count > 2 && may_be_unit(words->at[last]) && parse_value(words->at[last - 1], value))
+        return last - 1;
     return 0;
 }
 
@@ -31,13 +40,15 @@ static size_t find_value(const ww_strings *words, double *value)
  * since names such as "3d" are no values. */
 static void split_last_word(ww_strings *words)
 {
-    char *last = words->count > 1 ? words->at[words->count - 1] : NULL;
-    size_t digits = last ? strspn(last, "+-.0123456789") : 0;
+    char *unit;
 
-    if (!digits || last[digits] == '/' || ww_unit_better(last + digits) == WW_BETTER_NONE)
+    if (words->count < 2 || may_be_unit(words->at[words->count - 1]))
         return;
-    ww_strings_add(words, last + digits);
-    last[digits] = '\0';
+    strtod(words->at[words->count - 1], &unit);
+    if (unit == words->at[words->count - 1] || ww_unit_better(unit) == WW_BETTER_NONE)
+        return;
+    ww_strings_add(words, unit);
+    *unit = '\0';
 }
 
 /* A colon or an equals sign may end the name. */
@@ -60,7 +71,6 @@ static void choose_result(const ww_strings *words, size_t count, ww_result_file 
             ww_buf_printf(&name, "%s%s", i ? " " : "", word);
         }
     }
-    ww_collect_run(file, NULL, NULL, NULL);
     ww_collect_result(file, ww_buf_text(&name), axes, NULL);
     ww_buf_free(&name);
 }
@@ -72,8 +82,12 @@ static int read_line(const char *line, ww_result_file *file, ww_err *err)
     int rc = 0;
 
     split_last_word(&words);
-    size_t value = ww_utf8_valid(line) ? find_value(&words, &measured.value) : 0;
-    if (value) {
+    size_t value = find_value(&words, &measured.value);
+    if (value)
+        ww_collect_run(file, NULL, NULL, NULL);
+    if (!ww_utf8_valid(line)) {
+        rc = WW_FAIL(err, "it is not UTF-8");
+    } else if (value) {
         measured.unit = value + 1 < words.count ? words.at[value + 1] : NULL;
         choose_result(&words, value, file);
         rc = ww_collect_value(file, measured, err);

@@ -27,6 +27,8 @@ static const char *const settings[][2] = {
     {"use_mmap", "1"},       {"embeddings", "0"},
     {"cpu_mask", "0x0"},     {"cpu_strict", "0"},
     {"poll", "50"},          {"tensor_buft_overrides", "none"},
+    {"no_host", "0"},        {"repack", "1"},
+    {"fit_target", "0"},
 };
 
 /* Besides these and the settings, a field is an axis if the tests of one file differ in it. */
@@ -84,8 +86,11 @@ static json_t *find_varying(const json_t *tests)
 static void add_setting(const json_t *test, const char *field, const char *usual, json_t *axes)
 {
     char *text = setting_text(json_object_get(test, field));
+    bool is_usual = ww_same_text(text, usual);
 
-    if (text && !ww_same_text(text, usual))
+    /* Newer versions write -1 for all layers, where older ones wrote 99. */
+    is_usual |= !strcmp(field, "n_gpu_layers") && ww_same_text(text, "-1");
+    if (text && !is_usual)
         json_object_set_new(axes, field, json_string(text));
     free(text);
 }

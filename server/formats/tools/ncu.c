@@ -55,6 +55,17 @@ static void choose_result(ww_sheet *sheet)
     free(described);
 }
 
+/* Older versions give a clock in cycle/nsecond or the like, and newer ones in Ghz. */
+static void convert_clock(ww_collected *metric)
+{
+    double factor;
+
+    if (ww_unit_factor(metric->unit, "cycle/s", &factor)) {
+        metric->value *= factor;
+        metric->unit = "Hz";
+    }
+}
+
 /* Some metrics are words, such as CachePreferNone. Two sections have a "Memory Throughput", one of
  * them as a share of the peak, so the names of shares say so. */
 static int add_metric(ww_sheet *sheet, const char *name, const char *unit, int column, ww_err *err)
@@ -64,6 +75,7 @@ static int add_metric(ww_sheet *sheet, const char *name, const char *unit, int c
 
     if (ww_sheet_number(sheet, column, &metric.value, err))
         return is_time ? -1 : 0;
+    convert_clock(&metric);
     char *own_name =
         ww_format("%s%s", name, ww_same_text(unit, "%") && !strstr(name, "__") ? " (%)" : "");
 

@@ -41,8 +41,7 @@ static const char *const fact_headings[FACT_COUNT] = {
 /* Headings, without their units, that would make a new series every night if they were axes. */
 #define STATISTICS                                                                                 \
     "stddev|stdev|std|min|max|range|error|noise|iterations|samples|runs|run|repetition|note|"      \
-    "notes|"                                                                                       \
-    "comment|comments|remark|remarks|extra"
+    "notes|comment|comments|remark|remarks|extra"
 #define TIMES "time|latency|duration|elapsed|runtime|median|mean|avg"
 #define MEASURES TIMES "|value|memory|throughput|bandwidth"
 
@@ -86,12 +85,20 @@ static void split_ending(column *found)
         bool stands_alone = !stem && ww_ends_with(endings[i][0], "flops");
 
         if (strcasecmp(found->name + stem, endings[i][0]) ||
-            !(stands_alone || (stem > 1 && found->name[stem - 1] == '_')))
+            !(stands_alone || (stem > 1 && strchr("_ ", found->name[stem - 1]))))
             continue;
         found->unit = ww_strdup(endings[i][1]);
         if (stem)
             found->name[stem - 1] = '\0';
     }
+}
+
+/* A heading may be just a rate or a duration, such as "GB/s" or "ms". A lone "s" is more likely the
+ * length of a sequence. */
+static bool is_unit(const char *heading)
+{
+    return ww_unit_better(heading) == WW_BETTER_HIGHER ||
+           (ww_unit_ns(heading) > 0 && strlen(heading) > 1);
 }
 
 /* A size in bytes is the problem's, so it is an axis although it has a unit. */
@@ -101,6 +108,8 @@ static column read_heading(const char *heading)
 
     found.name = ww_split_heading(heading, &found.unit);
     split_ending(&found);
+    if (!found.unit && is_unit(found.name))
+        found.unit = ww_strdup(found.name);
     if (!*found.name || is_among(found.name, STATISTICS))
         found.role = UNREAD;
     else if (is_among(found.name, MEASURES) ||
@@ -138,17 +147,28 @@ static bool is_duration(const column *one)
            (one->unit ? ww_unit_ns(one->unit) > 0 : is_among(one->name, TIMES));
 }
 
-/* The time is the first duration that is called so, or else the only one. */
+static column *find_duration(column *columns, size_t count, const char *names)
+{
+    for (size_t i = 0; i < count; i++)
+        if (is_duration(&columns[i]) && (!names || is_among(columns[i].name, names)))
+            return &columns[i];
+    return NULL;
+}
+
+/* The time is the duration that is called so, or else the first with a similar name, or else the
+ * only one. Beside a column of values, which may be times too, it must be called so. */
 static void choose_time(column *columns, size_t count)
 {
-    column *time = NULL;
+    column *time = find_duration(columns, count, WW_TIME_METRIC);
     size_t durations = 0;
+    bool has_values = false;
 
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         durations += is_duration(&columns[i]);
-    for (size_t i = count; i--;)
-        if (is_duration(&columns[i]) && (durations == 1 || is_among(columns[i].name, TIMES)))
-            time = &columns[i];
+        has_values |= is_among(columns[i].name, "value");
+    }
+    if (!time && !has_values)
+        time = find_duration(columns, count, durations == 1 ? NULL : TIMES);
     if (time) {
         free(time->name);
         time->name = ww_strdup(WW_TIME_METRIC);

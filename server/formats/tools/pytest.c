@@ -7,8 +7,6 @@
 #include "core/base/json.h"
 #include "core/base/json_fields.h"
 #include "core/base/timestamp.h"
-#include "core/run/git.h"
-#include "core/run/hash.h"
 #include "server/formats/convert.h"
 #include "server/formats/importer.h"
 
@@ -79,24 +77,33 @@ static bool read_axes(json_t *params, json_t *axes)
     return complete;
 }
 
-/* `seen` is the set of the series so far. Where the parameters do not tell a test from the others,
- * pytest's id for them does. */
-static ww_result name_result(const char *full_name, const json_t *test, json_t *seen)
+/* Where the parameters do not describe a test, pytest's id for them does. */
+static ww_result name_result(const char *full_name, const json_t *test)
 {
     const char *id = ww_json_member(test, "param");
-    char *ending = ww_format("[%s]", id ? id : ""), series[WW_HASH_TEXT_SIZE];
+    char *ending = ww_format("[%s]", id ? id : "");
     size_t cut = ww_ends_with(full_name, ending) ? strlen(ending) : 0;
     char *name = ww_strndup(full_name, strlen(full_name) - cut);
     ww_result result = ww_result_named(name);
     bool complete = read_axes(json_object_get(test, "params"), result.axes);
 
-    ww_series_hash(&result, series);
-    if (id && (!complete || !json_object_size(result.axes) || json_object_get(seen, series)))
+    if (!complete || !json_object_size(result.axes))
         json_object_set_new(result.axes, "param", json_string(id));
-    json_object_set_new(seen, series, json_true());
     free(name);
     free(ending);
     return result;
+}
+
+/* All the tests that share their parameters get their ids, so that their order does not matter. */
+static void tell_apart(const json_t *tests, ww_run *run)
+{
+    bool *shared = ww_find_shared_series(run);
+
+    for (size_t i = 0; i < run->results.count; i++)
+        if (shared[i])
+            json_object_set_new(run->results.at[i].axes, "param",
+                                json_string(ww_json_member(json_array_get(tests, i), "param")));
+    free(shared);
 }
 
 static double ns_of(const json_t *stats, const char *key)
@@ -127,11 +134,11 @@ static void read_times(const json_t *stats, ww_result *result)
         ww_result_untimed(result, WW_STATUS_SKIPPED, "the file gives no positive, finite time");
 }
 
-static int read_test(const json_t *test, json_t *seen, ww_run *run, ww_err *err)
+static int read_test(const json_t *test, ww_run *run, ww_err *err)
 {
     const char *name =
-                   ww_json_member(test, json_object_get(test, "fullname") ? "fullname" : "name"),
-               *key;
+        ww_json_member(test, json_object_get(test, "fullname") ? "fullname" : "name");
+    const char *key;
     const json_t *stats = json_object_get(test, "stats");
     json_t *value;
     double mean;
@@ -142,7 +149,7 @@ static int read_test(const json_t *test, json_t *seen, ww_run *run, ww_err *err)
         return ww_field_error_in_key("stats.mean", err);
     ww_result *result = WW_PUSH(&run->results);
 
-    *result = name_result(name, test, seen);
+    *result = name_result(name, test);
     read_times(stats, result);
     json_object_foreach (json_object_get(test, "extra_info"), key, value)
         if (json_is_number(value))
@@ -158,15 +165,14 @@ static int parse(const json_t *document, ww_result_file *file, ww_err *err)
     if (!json_array_size(tests))
         return 0;
     ww_run *run = WW_PUSH(&file->runs);
-    json_t *seen = json_object();
 
     run->started_at = read_moment(document, "datetime");
     read_commit(json_object_get(document, "commit_info"), &run->commit);
     read_machine(json_object_get(document, "machine_info"), run);
     for (size_t i = 0; i < json_array_size(tests) && !rc; i++)
-        if (read_test(json_array_get(tests, i), seen, run, err))
+        if (read_test(json_array_get(tests, i), run, err))
             rc = WW_FAIL(err, "benchmarks[%zu]%s", i, err->message);
-    json_decref(seen);
+    tell_apart(tests, run);
     return rc;
 }
 

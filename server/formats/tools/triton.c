@@ -53,40 +53,71 @@ static cell_counts count_cells(ww_sheet *sheet, int column)
     return ww_sheet_each(sheet, count_cell, &found, &ignored) ? (cell_counts){0} : found;
 }
 
-/* The first named column is an axis, and so is each after it that has no unit and no fractions. */
+/* Newer versions add the label of the plot's y axis to a provider, as in "Triton (ms)" or "Triton
+ * (Time (ms))". Brackets may also be part of the name, as in "Triton (FP16)", and then `unit`
+ * becomes NULL. The caller frees both. */
+static char *split_provider(const char *heading, char **unit)
+{
+    char *label, *name = ww_split_heading(heading, &label);
+
+    free(ww_split_heading(label ? label : "", unit));
+    if (!*unit)
+        *unit = ww_strdup(label);
+    free(label);
+    if (*unit && ww_unit_better(*unit) != WW_BETTER_NONE)
+        return name;
+    free(name);
+    free(*unit);
+    *unit = NULL;
+    return ww_strdup(heading);
+}
+
+static bool has_unit(const char *heading)
+{
+    char *unit;
+
+    free(split_provider(heading, &unit));
+    bool found = unit;
+    free(unit);
+    return found;
+}
+
+/* Where the providers have units, the axes are the columns without one. Otherwise only the values
+ * can tell: an axis seldom has fractions. */
+static bool is_axis(ww_sheet *sheet, int column, int end)
+{
+    const char *heading = sheet->header->at[column];
+
+    if (has_unit(sheet->header->at[end - 1]))
+        return !has_unit(heading);
+    cell_counts found = count_cells(sheet, column);
+    return !ww_ends_with(heading, ")") && !found.fractions && found.numbers + found.words;
+}
+
+/* The first named column is always an axis, and the last a provider. */
 static int find_first_provider(ww_sheet *sheet, int end)
 {
     int column = 1 + !*sheet->header->at[0];
 
-    while (column + 1 < end && !ww_ends_with(sheet->header->at[column], ")")) {
-        cell_counts found = count_cells(sheet, column);
-
-        if (found.fractions || !(found.numbers + found.words))
-            break;
+    while (column + 1 < end && is_axis(sheet, column, end))
         column++;
-    }
     return column;
 }
 
-/* What stands in brackets may also be part of the name, as in "Triton (FP16)". */
 static int add_provider(ww_sheet *sheet, const layout *table, int column, json_t *axes, ww_err *err)
 {
-    const char *heading = sheet->header->at[column];
-    char *unit, *name = ww_split_heading(heading, &unit);
-    bool has_unit = unit && ww_unit_better(unit) != WW_BETTER_NONE;
-    ww_collected measured = {.unit = has_unit ? unit : NULL, .better = WW_BETTER_BY_UNIT};
-    int rc = 0;
+    char *unit, *name = split_provider(sheet->header->at[column], &unit);
+    ww_collected measured = {.unit = unit, .better = WW_BETTER_BY_UNIT};
+    bool failed = false;
 
-    if (!strstr(heading, "-min") && !strstr(heading, "-max")) {
-        ww_collect_result(sheet->file, table->benchmark, json_incref(axes),
-                          has_unit ? name : heading);
-        if (ww_sheet_number(sheet, column, &measured.value, err) ||
-            ww_collect_value(sheet->file, measured, err))
-            rc = -1;
+    if (!ww_ends_with(name, "-min") && !ww_ends_with(name, "-max")) {
+        ww_collect_result(sheet->file, table->benchmark, json_incref(axes), name);
+        failed = ww_sheet_number(sheet, column, &measured.value, err) ||
+                 ww_collect_value(sheet->file, measured, err);
     }
     free(name);
     free(unit);
-    return rc;
+    return failed ? -1 : 0;
 }
 
 static int read_row(ww_sheet *sheet, void *context, ww_err *err)
