@@ -319,46 +319,55 @@ int ww_provenance_give(ww_provenance *provenance, const ww_manifest_row *row, ww
     return 0;
 }
 
-/* `owner` is the file's path and its first run's id. A copy of a file is no second measurement. */
-static int check_first_file(ww_provenance *provenance, const ww_run *run, const ww_result *result,
-                            json_t *owner, ww_err *err)
+static int refuse_repeat(const ww_result_file *file, const char *earlier_path, const ww_run *run,
+                         const ww_result *result, ww_err *err)
 {
+    if (!strcmp(earlier_path, file->path))
+        return WW_FAIL(err,
+                       "it has '%.200s' for several dates or versions, and all would be stored at "
+                       "commit %.12s; give each row its commit, or confirm with --commit that they "
+                       "are reruns",
+                       result->benchmark, run->commit.sha);
+    return WW_FAIL(err,
+                   "it measures '%.200s' on '%.80s' as '%.300s' does, and both would be stored at "
+                   "commit %.12s; list their commits in a --manifest, or confirm with --commit "
+                   "that they are reruns",
+                   result->benchmark, run->device.name, earlier_path, run->commit.sha);
+}
+
+/* A copy of a file has the same id, and is no second measurement. The runs of one file count as
+ * one measurement too, unless they were appended to it over time. */
+static int check_first_file(ww_provenance *provenance, const ww_result_file *file,
+                            const ww_run *run, const ww_result *result, ww_err *err)
+{
+    const char *id = file->run_fingerprints.count ? run->id : file->runs.at[0].id;
+    const char *program = ww_run_program(run);
     char series[WW_HASH_TEXT_SIZE];
 
     ww_series_hash(result, series);
-    const char *program = ww_run_program(run);
     char *key = ww_format("%s %s %s", run->device.name, series, program ? program : "");
     const json_t *first = json_object_get(provenance->first_files, key);
-    int rc = 0;
 
     if (!first)
-        json_object_set(provenance->first_files, key, owner);
-    else if (!ww_json_is(first, "id", ww_json_member(owner, "id")))
-        rc = WW_FAIL(
-            err,
-            "it measures '%.200s' on '%.80s' as '%.300s' does, and both would be stored at "
-            "commit %.12s; list their commits in a --manifest, or confirm with --commit "
-            "that they are reruns",
-            result->benchmark, run->device.name, ww_json_member(first, "path"), run->commit.sha);
+        json_object_set_new(provenance->first_files, key,
+                            json_pack("{soss}", "path", ww_json_text(file->path), "id", id));
     free(key);
-    return rc;
+    if (!first || ww_json_is(first, "id", id))
+        return 0;
+    return refuse_repeat(file, ww_json_member(first, "path"), run, result, err);
 }
 
 int ww_provenance_refuse_repeat(ww_provenance *provenance, const ww_result_file *file, ww_err *err)
 {
     if (!provenance->took_implied || !file->runs.at[0].id)
         return 0;
-    json_t *owner =
-        json_pack("{soss}", "path", ww_json_text(file->path), "id", file->runs.at[0].id);
-    int rc = 0;
-
     if (!provenance->first_files)
         provenance->first_files = json_object();
     for (const ww_run *run = file->runs.at; run < file->runs.at + file->runs.count; run++)
-        for (size_t i = 0; i < run->results.count && !rc; i++)
-            rc = check_first_file(provenance, run, &run->results.at[i], owner, err);
-    json_decref(owner);
-    return rc;
+        for (size_t i = 0; i < run->results.count; i++)
+            if (check_first_file(provenance, file, run, &run->results.at[i], err))
+                return -1;
+    return 0;
 }
 
 void ww_provenance_free(ww_provenance *provenance)

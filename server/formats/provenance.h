@@ -25,8 +25,8 @@ typedef struct {
 int ww_provenance_give(ww_provenance *provenance, const ww_manifest_row *row, ww_result_file *file,
                        ww_err *err);
 
-/* Refuses a file that has a series of an earlier file, if both would be stored at the implied
- * commit. Such files are most likely from different commits. */
+/* Refuses a file that repeats a series of an earlier file or of an earlier day, if both would be
+ * stored at the implied commit. They are most likely from different commits. */
 int ww_provenance_refuse_repeat(ww_provenance *provenance, const ww_result_file *file, ww_err *err);
 
 void ww_provenance_free(ww_provenance *provenance);

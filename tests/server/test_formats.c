@@ -311,6 +311,15 @@ TEST(a_plain_csv_may_be_a_history)
     assert_changes(ASK(1, "check"), "commit,metric,after", "c3|memory|16");
 }
 
+TEST(the_days_of_a_csv_do_not_pile_onto_an_implied_commit)
+{
+    git_init();
+    git_commit("a");
+    write_file("x", "date,name,time_ms\n2021-03-14,a,1\n2021-03-15,a,2\n");
+    assert_contains(IMPORT(2, "x"), "it has 'a' for several dates");
+    assert_contains(IMPORT(0, "--commit", "HEAD", "x"), "stored 2 runs");
+}
+
 TEST(a_unit_may_follow_its_value_without_a_space)
 {
     write_file("lines.txt", "gemm 4096 12.5ms\ncopy 3 1/s\n");
@@ -409,6 +418,7 @@ int main(void)
         SANDBOXED(two_columns_of_a_plain_csv_never_become_one_metric),
         SANDBOXED(a_heading_may_be_a_unit_or_end_with_one_after_a_space),
         SANDBOXED(a_plain_csv_may_be_a_history),
+        SANDBOXED(the_days_of_a_csv_do_not_pile_onto_an_implied_commit),
         SANDBOXED(a_unit_may_follow_its_value_without_a_space),
         SANDBOXED(lines_give_a_name_a_value_and_a_unit),
         SANDBOXED(google_benchmarks_csv_reads_like_its_json),
