@@ -147,16 +147,6 @@ void ww_history_free(ww_history *history)
     *history = (ww_history){0};
 }
 
-char *ww_db_device_name(ww_db *db, int64_t device, ww_err *err)
-{
-    json_t *row =
-        ww_sql_object(db, "SELECT name FROM device WHERE id = ?", WW_ARGS(ww_arg_int(device)), err);
-    char *name = ww_strdup(ww_json_member(row, "name"));
-
-    json_decref(row);
-    return name;
-}
-
 int ww_db_has_main_trend(ww_db *db, bool *has, ww_err *err)
 {
     return ww_sql_bool(db,

@@ -52,9 +52,6 @@ typedef struct {
 int ww_db_load_history(ww_db *db, ww_history *history, ww_err *err);
 void ww_history_free(ww_history *history);
 
-/* The name of a run's device, for the caller to free; NULL on failure. */
-char *ww_db_device_name(ww_db *db, int64_t device, ww_err *err);
-
 /* Whether main has two measured commits. It reads no history. */
 int ww_db_has_main_trend(ww_db *db, bool *has, ww_err *err);
 

@@ -3,6 +3,7 @@
 
 #include "server/store/browse/parts.h"
 #include "server/store/lateness.h"
+#include "server/store/shards.h"
 
 enum {
     MOST_NAMES = 1000
@@ -87,20 +88,24 @@ static json_t *count_results(ww_db *db, int64_t run, ww_err *err)
         WW_ARGS(ww_arg_int(run)), err);
 }
 
-/* As for `warpwatch check`, a suite that was sharded in two ways needs only one of them whole. */
 static json_t *count_shards(ww_db *db, int64_t run, ww_err *err)
 {
-    return ww_sql_object(
-        db,
-        WITH_COUNTED_RUNS
-        ", split AS (SELECT shard_suite, shard_count, shard_count"
-        "  - count(DISTINCT shard_index) FILTER (WHERE NOT shard_unfinished) AS missing"
-        "  FROM counted WHERE shard_count GROUP BY 1, 2)"
-        " SELECT coalesce(sum(shard_count), 0) AS shard_count,"
-        " coalesce(sum(missing), 0) AS missing_shard_count FROM split WHERE NOT missing"
-        " OR NOT EXISTS (SELECT 1 FROM split AS whole"
-        "  WHERE whole.shard_suite = split.shard_suite AND NOT whole.missing)",
-        WW_ARGS(ww_arg_int(run)), err);
+    json_int_t count = 0, missing = 0;
+    ww_ids runs = {0};
+    json_t *splits = ww_sql_ids(db, WITH_COUNTED_RUNS " SELECT id FROM counted",
+                                WW_ARGS(ww_arg_int(run)), &runs, err)
+                         ? NULL
+                         : ww_db_list_splits(db, &runs, err);
+
+    free(runs.at);
+    if (!splits)
+        return NULL;
+    for (size_t i = 0; i < json_array_size(splits); i++) {
+        count += ww_json_int(json_array_get(splits, i), "count");
+        missing += ww_json_int(json_array_get(splits, i), "missing");
+    }
+    json_decref(splits);
+    return json_pack("{sIsI}", "shard_count", count, "missing_shard_count", missing);
 }
 
 static json_t *describe_last_run(ww_db *db, int64_t device, ww_err *err)
