@@ -65,63 +65,42 @@ static void word_triaged_by(const json_t *change, ww_buf *out)
         ww_buf_puts(out, ww_json_member(change, "triaged_by"));
 }
 
-/* A table of columns ends with a zeroed row. */
+/* The kinds of table, as bits. */
+enum {
+    OF_CHANGES = 1,
+    OF_OUTPACED = 2, /* its two times are of two policies in one run, not of before and after */
+    OF_SERIES = 4,
+    OF_ALL = OF_CHANGES | OF_OUTPACED | OF_SERIES,
+};
+
 typedef struct {
     const char *heading; /* and the key of its text, unless there is a function */
+    int tables;
     ww_word_function *word;
     ww_alignment alignment;
     bool may_be_note; /* it is said once above the table if all rows agree */
 } column;
 
-static const column change_columns[] = {
-    {"id", word_id},
-    {"change", ww_word_size, WW_ALIGN_RIGHT},
-    {"margin", word_margin, WW_ALIGN_RIGHT},
-    {"before", word_before, WW_ALIGN_RIGHT},
-    {"after", word_after, WW_ALIGN_RIGHT},
-    {"metric", ww_word_metric},
-    {"benchmark"},
-    {"axes", ww_word_axes},
-    {"policy"},
-    {"device", .may_be_note = true},
-    {"standing", word_standing},
-    {"detail", ww_word_detail, .may_be_note = true},
-    {"note", .may_be_note = true},
-    {"link", .may_be_note = true},
-    {"by", word_triaged_by, .may_be_note = true},
-    {0},
-};
-
-/* Its two times are of two policies in one run, not of one before and after. */
-static const column outpaced_columns[] = {
-    {"id", word_id},
-    {"behind", ww_word_size, WW_ALIGN_RIGHT},
-    {"default", word_after, WW_ALIGN_RIGHT},
-    {"better", word_before, WW_ALIGN_RIGHT},
-    {"metric", ww_word_metric},
-    {"benchmark"},
-    {"axes", ww_word_axes},
-    {"device", .may_be_note = true},
-    {"standing", word_standing},
-    {"detail", ww_word_detail, .may_be_note = true},
-    {"note", .may_be_note = true},
-    {"link", .may_be_note = true},
-    {"by", word_triaged_by, .may_be_note = true},
-    {0},
-};
-
-static const column series_columns[] = {
-    {"change", ww_word_size, WW_ALIGN_RIGHT},
-    {"margin", word_margin, WW_ALIGN_RIGHT},
-    {"before", word_before, WW_ALIGN_RIGHT},
-    {"after", word_after, WW_ALIGN_RIGHT},
-    {"metric", ww_word_metric},
-    {"benchmark"},
-    {"axes", ww_word_axes},
-    {"policy"},
-    {"device", .may_be_note = true},
-    {"reason", .may_be_note = true},
-    {0},
+static const column columns[] = {
+    {"id", OF_CHANGES | OF_OUTPACED, word_id},
+    {"change", OF_CHANGES | OF_SERIES, ww_word_size, WW_ALIGN_RIGHT},
+    {"margin", OF_CHANGES | OF_SERIES, word_margin, WW_ALIGN_RIGHT},
+    {"before", OF_CHANGES | OF_SERIES, word_before, WW_ALIGN_RIGHT},
+    {"after", OF_CHANGES | OF_SERIES, word_after, WW_ALIGN_RIGHT},
+    {"behind", OF_OUTPACED, ww_word_size, WW_ALIGN_RIGHT},
+    {"default", OF_OUTPACED, word_after, WW_ALIGN_RIGHT},
+    {"better", OF_OUTPACED, word_before, WW_ALIGN_RIGHT},
+    {"metric", OF_ALL, ww_word_metric},
+    {"benchmark", OF_ALL},
+    {"axes", OF_ALL, ww_word_axes},
+    {"policy", OF_CHANGES | OF_SERIES},
+    {"device", OF_ALL, .may_be_note = true},
+    {"standing", OF_CHANGES | OF_OUTPACED, word_standing},
+    {"detail", OF_CHANGES | OF_OUTPACED, ww_word_detail, .may_be_note = true},
+    {"note", OF_CHANGES | OF_OUTPACED, .may_be_note = true},
+    {"link", OF_CHANGES | OF_OUTPACED, .may_be_note = true},
+    {"by", OF_CHANGES | OF_OUTPACED, word_triaged_by, .may_be_note = true},
+    {"reason", OF_SERIES, .may_be_note = true},
 };
 
 static char *cell_text(const column *of, const json_t *entry)
@@ -153,13 +132,13 @@ static bool becomes_note(const column *of, const ww_entries *rows, ww_section *s
     return same;
 }
 
-static void fill_section(ww_section *section, const column *columns, const ww_entries *rows)
+static void fill_section(ww_section *section, int table, const ww_entries *rows)
 {
-    const column *shown[WW_COUNT(change_columns)];
+    const column *shown[WW_COUNT(columns)];
     size_t count = 0;
 
-    for (const column *next = columns; next->heading; next++) {
-        if (!becomes_note(next, rows, section)) {
+    for (const column *next = columns; next < columns + WW_COUNT(columns); next++) {
+        if ((next->tables & table) && !becomes_note(next, rows, section)) {
             ww_table_column(&section->table, next->heading, next->alignment);
             shown[count++] = next;
         }
@@ -173,10 +152,10 @@ void ww_tabulate_changes(ww_section *section, const ww_entries *changes)
 {
     bool outpaced = ww_json_is(changes->at[0], "kind", "outpaced");
 
-    fill_section(section, outpaced ? outpaced_columns : change_columns, changes);
+    fill_section(section, outpaced ? OF_OUTPACED : OF_CHANGES, changes);
 }
 
 void ww_tabulate_series(ww_section *section, const ww_entries *series)
 {
-    fill_section(section, series_columns, series);
+    fill_section(section, OF_SERIES, series);
 }
