@@ -17,7 +17,7 @@ static json_t *list_triage(ww_db *db, int64_t run, ww_err *err)
     return ww_sql_objects(
         db,
         "SELECT change.id, plain_name AS benchmark, axes AS 'axes:json', policy, metric, kind,"
-        " worse AS 'worse:bool', tail AS 'tail:bool',"
+        " worse AS 'worse:bool', tail AS 'tail:bool', before, after,"
         " (SELECT uid FROM run WHERE id = previous_run_id) AS previous_run,"
         " triage.state, note, link, triaged_at, triaged_by, seen_before, seen_after FROM change"
         " CROSS JOIN triage ON change_id = change.id CROSS JOIN series ON series.id = series_id"
@@ -122,28 +122,32 @@ static int check_triage(const json_t *entry, ww_err *err)
         &(ww_triage){state, ww_json_member(entry, "note"), ww_json_member(entry, "link")}, err);
 }
 
-/* In the statements below, ?1 is the run and ?2 the entry. */
+/* In the statements below, ?1 is the run and ?2 the entry. `known` is the stored change that the
+ * entry means: that with its id, or one of its kind that the analysis has found at the same run. */
 #define WITH_ENTRY                                                                                 \
     "WITH entry AS (SELECT json_extract(?2, '$.id') AS id, json_extract(?2, '$.kind') AS kind,"    \
-    " json_extract(?2, '$.worse') IS TRUE AS worse, (SELECT series.id FROM run CROSS JOIN state"   \
+    " json_extract(?2, '$.worse') IS TRUE AS worse, json_extract(?2, '$.tail') IS TRUE AS tail,"   \
+    " (SELECT series.id FROM run CROSS JOIN state"                                                 \
     "  ON plain_name = json_extract(?2, '$.benchmark') AND axes = json_extract(?2, '$.axes')"      \
     "  AND benchmark = coalesce((SELECT benchmark FROM program_benchmark AS pair"                  \
     "   WHERE pair.plain_name = state.plain_name AND pair.program = run.program), plain_name)"     \
     "  CROSS JOIN series ON state_id = state.id AND series.device_id = run.device_id"              \
     "  WHERE run.id = ?1 AND policy = json_extract(?2, '$.policy')"                                \
     "  AND metric = json_extract(?2, '$.metric')) AS series_id),"                                  \
-    " known AS (SELECT change.id FROM entry JOIN change ON change.id = entry.id OR run_id = ?1"    \
-    "  AND (change.series_id, change.kind, change.worse) = (entry.series_id, entry.kind,"          \
-    " entry.worse)) "
+    " known AS (SELECT change.id FROM entry JOIN change ON change.id = entry.id"                   \
+    "  OR run_id = ?1 AND NOT withdrawn"                                                           \
+    "  AND (change.series_id, change.kind, change.worse, change.tail)"                             \
+    "  = (entry.series_id, entry.kind, entry.worse, entry.tail)) "
 
 /* The change is stored as withdrawn. When the analysis finds it, it takes up that id and triage, as
  * for any change that vanishes and returns. An entry whose series was not exported adds nothing. */
 static const char add_change[] = WITH_ENTRY
     "INSERT INTO change (id, series_id, kind, worse, tail, confirmed, gradual, previous_run_id,"
-    " run_id, new_card, cause, policy_diff, environment_diff, withdrawn)"
-    " SELECT id, series_id, kind, worse, json_extract(?2, '$.tail') IS TRUE, 0, 0,"
-    " (SELECT id FROM run WHERE uid = json_extract(?2, '$.previous_run')), ?1, 0, 'unknown', '{}',"
-    " '{}', 1"
+    " run_id, before, after, new_card, cause, policy_diff, environment_diff, withdrawn)"
+    " SELECT id, series_id, kind, worse, tail, 0, 0,"
+    " (SELECT id FROM run WHERE uid = json_extract(?2, '$.previous_run')), ?1,"
+    " json_extract(?2, '$.before') + 0.0, json_extract(?2, '$.after') + 0.0,"
+    " 0, 'unknown', '{}', '{}', 1"
     " FROM entry WHERE series_id NOT NULL AND NOT EXISTS (SELECT 1 FROM known)";
 
 /* A person's triage stays, but a commit message's gives way. */

@@ -186,6 +186,17 @@ TEST(an_acknowledged_drift_opens_again_once_it_has_grown)
     assert_changes(ASK(1, "check"), "gradual,state", "true|open");
 }
 
+TEST(an_ignored_spike_does_not_excuse_the_drift_around_it)
+{
+    for (int day = 0; day < 20; day++)
+        STORE((day), {day < 12 ? 100 : 89 + day});
+    STORE((20), {150});
+    RUN(0, "warpwatch", "triage", "ignore", "--commit", "c20");
+    STORE((21), {110});
+    STORE((22), {111});
+    assert_changes(ASK(1, "check"), "gradual,state", "true|open");
+}
+
 TEST(an_ignored_timeout_does_not_excuse_a_wrong_result)
 {
     STORE((0), {100}, {100, "rerun"});
@@ -280,6 +291,7 @@ int main(void)
         SANDBOXED(nor_one_that_begins_two_nights_later_with_no_check_in_between),
         SANDBOXED(triage_does_not_cover_a_far_larger_slowdown_at_the_next_commit_or_in_a_rerun),
         SANDBOXED(an_acknowledged_drift_opens_again_once_it_has_grown),
+        SANDBOXED(an_ignored_spike_does_not_excuse_the_drift_around_it),
         SANDBOXED(an_ignored_timeout_does_not_excuse_a_wrong_result),
         SANDBOXED(triage_of_the_drivers_step_does_not_cover_a_like_one_from_new_code),
         SANDBOXED(one_command_acknowledges_all_that_is_open_up_to_a_commit),

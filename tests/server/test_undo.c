@@ -160,6 +160,36 @@ TEST(so_does_a_push_file_by_file_in_any_order)
     assert_contains(RUN(0, "warpwatch", "settings", "--url", server_url)->out.data, "2.1%");
 }
 
+TEST(the_triage_of_a_drift_is_kept_although_the_analysis_finds_it_first)
+{
+    const char *import_and_analyse =
+        "for f in all/*; do \"$WW_BIN/warpwatch\" import --db copy.db $f &&"
+        " \"$WW_BIN/warpwatch\" changes --db copy.db || exit; done";
+
+    for (int day = 0; day < 16; day++)
+        STORE((day), {day < 8 ? 100 : 93 + day});
+    RUN(0, "warpwatch", "triage", "acknowledge", "--up-to", "c15");
+    RUN(0, "warpwatch", "export", "--dir", "all");
+    RUN(0, "sh", "-c", import_and_analyse);
+    assert_changes(ASK(0, "changes", "--db", "copy.db"), "gradual,state", "true|acknowledged");
+}
+
+TEST(a_change_that_grew_and_was_triaged_again_keeps_its_newer_triage)
+{
+    store_days(0, 9, (made_result){100});
+    for (int hour = 0; hour < 3; hour++) {
+        STORE((10, hour), {hour ? 150 : 110});
+        RUN(0, "warpwatch", "triage", "acknowledge", "--up-to", "c10");
+    }
+    assert_string_equal(
+        ROWS("SELECT count(*), count(DISTINCT run_id) FROM change JOIN triage ON change_id = id"),
+        "2|1");
+    write_file("all.json", RUN(0, "warpwatch", "export")->out.data);
+    IMPORT(0, "--db", "copy.db", "all.json");
+    assert_string_equal(query("copy.db", "SELECT count(*) FROM triage"), "2");
+    assert_same_answers("copy.db");
+}
+
 #define IMPORT_HERE(status) IMPORT(status, "--db", "../all.db", "../nvbench/arrays.json")
 
 static void start_repository(const char *name)
@@ -249,6 +279,8 @@ int main(void)
         SERVING(export_and_import_keep_every_decision),
         SERVING(they_keep_the_triage_of_a_series_that_went_missing),
         SERVING(so_does_a_push_file_by_file_in_any_order),
+        SANDBOXED(the_triage_of_a_drift_is_kept_although_the_analysis_finds_it_first),
+        SANDBOXED(a_change_that_grew_and_was_triaged_again_keeps_its_newer_triage),
         SERVING(another_repositorys_runs_are_refused_until_they_are_admitted),
         SERVING(shallow_clones_are_told_apart_by_their_origin),
         SERVING(documents_that_name_no_repository_are_told_apart_by_their_content),

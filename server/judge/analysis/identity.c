@@ -120,12 +120,14 @@ static bool triage_covers(const ww_trend *trend, const ww_change *old, const ww_
     double seen = fabs(old->seen_after - old->seen_before),
            size = fabs(change->after - change->before);
     double uncertain =
-        fabs(old->seen_after) * fmax(trend->sensitivity.floor, COVERED_DEVIATIONS * old->noise);
+        fabs(old->seen_after) * fmax(trend->sensitivity.floor, COVERED_DEVIATIONS * change->noise);
+    int64_t seen_until = reach_of(trend, old).last;
+    reach now = reach_of(trend, change);
 
     if (!old->triaged || !old->worse)
         return true;
-    if (reach_of(trend, change).first >
-        reach_of(trend, old).last + (old->withdrawn ? 0 : FARTHEST_RETURN))
+    /* A drift may go on, but an ignored spike within it is another event. */
+    if (old->withdrawn ? now.last > seen_until : now.first > seen_until + FARTHEST_RETURN)
         return false;
     /* With the same results behind it, only the analysis can have learnt to name another cause. */
     if (old->cause != change->cause && old->run != change->run && change->cause != WW_CAUSE_UNKNOWN)
@@ -133,20 +135,47 @@ static bool triage_covers(const ww_trend *trend, const ww_change *old, const ww_
     return !(size - seen > fmax(COVERED_GROWTH * seen, uncertain));
 }
 
-static void inherit_ids(const ww_trend *trend, const ww_changes *known, bool withdrawn,
-                        int64_t within, ww_changes *found)
+/* How far the size of `change` lies from that of `old`, as it is now or as it was triaged. */
+static double size_gap(const ww_change *old, const ww_change *change)
 {
-    for (size_t f = 0; f < found->count; f++) {
-        ww_change *change = &found->at[f];
+    double size = change->after - change->before;
 
-        for (size_t k = 0; k < known->count && !*change->id; k++) {
-            const ww_change *old = &known->at[k];
+    return fmin(fabs(old->after - old->before - size),
+                fabs(old->seen_after - old->seen_before - size));
+}
 
-            if (old->withdrawn == withdrawn && !ww_find_change(found, old->id) &&
-                distance(trend, old, change) <= within && triage_covers(trend, old, change)) {
-                memcpy(change->id, old->id, sizeof change->id);
-                change->triaged = old->triaged;
-            }
+/* Of the known changes that may be the same event, the nearest in size; NULL if there is none. One
+ * that is withdrawn competes only if it is triaged, as is one that an import has just brought. The
+ * other withdrawn ones are the `last_resort`. */
+static const ww_change *find_known(const ww_trend *trend, const ww_changes *known,
+                                   const ww_changes *found, const ww_change *change, int64_t within,
+                                   bool last_resort)
+{
+    const ww_change *best = NULL;
+
+    for (size_t i = 0; i < known->count; i++) {
+        const ww_change *old = &known->at[i];
+        int64_t farthest = old->withdrawn ? WW_MIN(within, FARTHEST_RETURN) : within;
+
+        if ((old->withdrawn && !old->triaged) == last_resort && !ww_find_change(found, old->id) &&
+            distance(trend, old, change) <= farthest && triage_covers(trend, old, change) &&
+            (!best || size_gap(old, change) < size_gap(best, change)))
+            best = old;
+    }
+    return best;
+}
+
+static void inherit_ids(const ww_trend *trend, const ww_changes *known, int64_t within,
+                        bool last_resort, ww_changes *found)
+{
+    for (size_t i = 0; i < found->count; i++) {
+        ww_change *change = &found->at[i];
+        const ww_change *old =
+            *change->id ? NULL : find_known(trend, known, found, change, within, last_resort);
+
+        if (old) {
+            memcpy(change->id, old->id, sizeof change->id);
+            change->triaged = old->triaged;
         }
     }
 }
@@ -155,9 +184,8 @@ void ww_identify(const ww_trend *trend, const json_t *names, const ww_changes *k
                  ww_changes *found)
 {
     for (int64_t within = 0; within <= FARTHEST_MOVE; within++) {
-        inherit_ids(trend, known, false, within, found);
-        if (within <= FARTHEST_RETURN)
-            inherit_ids(trend, known, true, within, found);
+        inherit_ids(trend, known, within, false, found);
+        inherit_ids(trend, known, within, true, found);
     }
     for (size_t i = 0; i < found->count; i++)
         if (!*found->at[i].id)
