@@ -54,16 +54,26 @@ json_t *ww_sql_objects(ww_db *db, const char *sql, const ww_sql_arg *args, ww_er
     return ww_unless_failed(objects, ww_sql_each(db, sql, args, take_object, objects, err));
 }
 
-json_t *ww_sql_object(ww_db *db, const char *sql, const ww_sql_arg *args, ww_err *err)
+json_t *ww_sql_object_or_empty(ww_db *db, const char *sql, const ww_sql_arg *args, ww_err *err)
 {
     json_t *objects = ww_sql_objects(db, sql, args, err);
-    json_t *object = json_incref(json_array_get(objects, 0));
 
-    if (objects && !object)
+    if (!objects)
+        return NULL;
+    json_t *first = json_incref(json_array_get(objects, 0));
+    json_decref(objects);
+    return first ? first : json_object();
+}
+
+json_t *ww_sql_object(ww_db *db, const char *sql, const ww_sql_arg *args, ww_err *err)
+{
+    json_t *object = ww_sql_object_or_empty(db, sql, args, err);
+    bool missing = object && !json_object_size(object);
+
+    if (missing)
         ww_err_set(err, WW_ERR_STORAGE, "database '%s': a row that another refers to is missing",
                    db->path);
-    json_decref(objects);
-    return object;
+    return ww_unless_failed(object, missing);
 }
 
 char *ww_sql_id_list(const ww_ids *ids)

@@ -17,6 +17,9 @@ json_t *ww_sql_objects(ww_db *db, const char *sql, const ww_sql_arg *args, ww_er
 /* The object of the only row. */
 json_t *ww_sql_object(ww_db *db, const char *sql, const ww_sql_arg *args, ww_err *err);
 
+/* The object of the first row, or an empty one if there is no row. */
+json_t *ww_sql_object_or_empty(ww_db *db, const char *sql, const ww_sql_arg *args, ww_err *err);
+
 /* As ww_sql_intern, with the canonical text of `value` as the argument. NULL gives the id 0. */
 int ww_sql_intern_json(ww_db *db, const char *find, const char *insert, const json_t *value,
                        int64_t *id, ww_err *err);

@@ -4,6 +4,7 @@
 
 #include "core/db/sql_json.h"
 #include "core/run/accept.h"
+#include "core/run/metric.h"
 #include "server/store/history.h"
 
 static int take_line(sqlite3_stmt *row, void *list, ww_err *err)
@@ -32,13 +33,55 @@ json_t *ww_db_list_acceptances(ww_db *db, const ww_ids *runs, int64_t after, ww_
         "  json_each(accepts) AS owner, json_each(owner.value) AS line)"
         " SELECT coalesce(sha, name), line FROM said LEFT JOIN git_commit"
         "  ON sha BETWEEN name AND iif(length(name) < 7, name, name || 'g')"
-        " WHERE NOT EXISTS (SELECT 1 FROM main_commit WHERE commit_id = git_commit.id AND position "
-        "<= ?2)"
-        " ORDER BY 1, 2",
+        " WHERE NOT EXISTS (SELECT 1 FROM main_commit"
+        "  WHERE commit_id = git_commit.id AND position <= ?2) ORDER BY 1, 2",
         WW_ARGS(ww_arg_text(chosen), ww_arg_int(after)), take_line, list, err);
 
     free(chosen);
     return ww_unless_failed(list, rc);
+}
+
+/* The lines of the array ?1, as a table. */
+#define LINES                                                                                      \
+    "(SELECT json_extract(value, '$.commit') AS sha, json_extract(value, '$.pattern') AS pattern," \
+    " json_extract(value, '$.kind') AS kind, json_extract(value, '$.limit') AS most,"              \
+    " json_extract(value, '$.reason') AS reason FROM json_each(?1))"
+
+/* clang-format off */
+/* Follows a join of `found`, which has changes, and `line`. It keeps the pairs in which the line
+ * accepts the change, the strictest line first. A line also matches the name that the benchmark had
+ * when it was measured, so that a later rename reopens nothing. */
+#define LINE_ACCEPTS                                                                               \
+    " CROSS JOIN series ON series.id = found.series_id CROSS JOIN state ON state.id = state_id"    \
+    " WHERE line.kind = found.kind AND size <= most AND (" WW_SQL_FLOOR_APPLIES("pattern")         \
+    " OR EXISTS (SELECT 1 FROM (SELECT json_extract(renamed_from, '$.benchmark') AS benchmark"     \
+    "  FROM result WHERE series_id = found.series_id"                                              \
+    "  AND run_id = iif(found.kind = 'missing', found.previous_run_id, found.run_id))"             \
+    "  WHERE " WW_SQL_BENCHMARK_MATCHES("pattern") ")) ORDER BY most, sha, reason"
+/* clang-format on */
+
+#define NOTE_AND_AUTHOR "nullif(reason, '') AS note, 'commit ' || substr(sha, 1, 8) AS triaged_by"
+
+json_t *ww_db_describe_acceptance(ww_db *db, const json_t *lines, int64_t series,
+                                  const ww_change *change, ww_err *err)
+{
+    double size = fabs(ww_relative_change(change->before, change->after));
+
+    if (!change->worse || !json_array_size(lines))
+        return json_object();
+    char *text = ww_json_canonical(lines);
+    json_t *acceptance = ww_sql_object_or_empty(
+        db,
+        "SELECT 'acknowledged' AS state, " NOTE_AND_AUTHOR " FROM (SELECT ?2 AS series_id,"
+        " ?3 AS previous_run_id, ?4 AS run_id, ?5 AS kind, ?6 AS size) AS found"
+        " CROSS JOIN " LINES " AS line" LINE_ACCEPTS,
+        WW_ARGS(ww_arg_text(text), ww_arg_int(series), ww_arg_int(change->previous_run),
+                ww_arg_int(change->run), ww_arg_text(ww_change_kind_names[change->kind]),
+                ww_arg_real(isfinite(size) ? size : WW_NO_SIZE)),
+        err);
+
+    free(text);
+    return acceptance;
 }
 
 #define POSITION_OF(run)                                                                           \
@@ -48,22 +91,16 @@ json_t *ww_db_list_acceptances(ww_db *db, const ww_ids *runs, int64_t after, ww_
  * size of a change that has none as a fraction. */
 /* clang-format off */
 static const char acknowledge[] =
-    "WITH line AS MATERIALIZED (SELECT sha, position, json_extract(value, '$.pattern') AS pattern,"
-    "  json_extract(value, '$.kind') AS kind, json_extract(value, '$.limit') AS most,"
-    "  json_extract(value, '$.reason') AS reason"
-    "  FROM json_each(?1) CROSS JOIN git_commit ON sha = json_extract(value, '$.commit')"
-    "  CROSS JOIN main_commit ON commit_id = git_commit.id),"
-    " found AS MATERIALIZED (SELECT id, series_id, run_id, kind,"
+    "WITH line AS MATERIALIZED (SELECT said.*, position FROM " LINES " AS said"
+    "  CROSS JOIN git_commit USING (sha) CROSS JOIN main_commit ON commit_id = git_commit.id),"
+    " found AS MATERIALIZED (SELECT id, series_id, previous_run_id, run_id, kind,"
     "  coalesce(abs(after / before - 1), ?2) AS size,"
     "  " POSITION_OF("previous_run_id") " AS first, " POSITION_OF("run_id") " AS last"
     "  FROM change WHERE kind IN ('step', 'missing') AND worse AND NOT withdrawn)"
-    " INSERT OR IGNORE INTO triage (change_id, state, note, triaged_at, triaged_by, accepted)"
-    " SELECT found.id, 'acknowledged', nullif(reason, ''),"
-    "  (SELECT started_at FROM run WHERE run.id = run_id), 'commit ' || substr(sha, 1, 8), 1"
-    " FROM found CROSS JOIN line ON line.kind = found.kind AND position > first"
-    "  AND position <= last AND size <= most"
-    " CROSS JOIN series ON series.id = series_id CROSS JOIN state ON state.id = state_id"
-    " WHERE " WW_SQL_FLOOR_APPLIES("pattern") " ORDER BY most, sha, reason";
+    " INSERT OR IGNORE INTO triage (change_id, state, note, triaged_by, triaged_at, accepted)"
+    " SELECT found.id, 'acknowledged', " NOTE_AND_AUTHOR ","
+    "  (SELECT started_at FROM run WHERE run.id = run_id), 1"
+    " FROM found CROSS JOIN line ON position > first AND position <= last" LINE_ACCEPTS;
 /* clang-format on */
 
 int ww_db_acknowledge_accepted(ww_db *db, ww_err *err)

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "core/base/json.h"
 #include "core/db/sql_json.h"
 
 /* A column of main_commit, for the commit of a run. */
@@ -41,15 +40,9 @@ int ww_db_pin_changes(ww_db *db, const ww_ids *series, ww_err *err)
 
 json_t *ww_db_describe_pin(ww_db *db, const char *change_id, int64_t run, ww_err *err)
 {
-    json_t *rows = ww_sql_objects(
+    return ww_sql_object_or_empty(
         db,
         "SELECT \"commit\", commit_subject, previous_commit, commit_count FROM changes WHERE id ="
         " (SELECT id FROM change WHERE id = ? AND run_id = ? AND pinned_run_id NOT NULL)",
         WW_ARGS(ww_arg_text(change_id), ww_arg_int(run)), err);
-    json_t *pin = json_array_size(rows) ? json_incref(json_array_get(rows, 0))
-                  : rows                ? json_object()
-                                        : NULL;
-
-    json_decref(rows);
-    return pin;
 }

@@ -147,17 +147,6 @@ json_t *ww_db_describe_series(ww_db *db, int64_t series, ww_err *err)
                          WW_ARGS(ww_arg_int(series)), err);
 }
 
-char *ww_db_plain_name(ww_db *db, int64_t series, ww_err *err)
-{
-    json_t *row = ww_sql_object(
-        db, "SELECT plain_name FROM series JOIN state ON state.id = state_id WHERE series.id = ?",
-        WW_ARGS(ww_arg_int(series)), err);
-    char *name = ww_strdup(ww_json_member(row, "plain_name"));
-
-    json_decref(row);
-    return name;
-}
-
 json_t *ww_db_describe_result(ww_db *db, int64_t series, int64_t run, ww_err *err)
 {
     return ww_sql_object(

@@ -56,9 +56,6 @@ int ww_db_find_newest_result(ww_db *db, int64_t series, const ww_ids *runs, int6
 /* {benchmark, axes, policy, device, metric, unit} */
 json_t *ww_db_describe_series(ww_db *db, int64_t series, ww_err *err);
 
-/* Its benchmark's name without the program, for the caller to free; NULL on failure. */
-char *ww_db_plain_name(ww_db *db, int64_t series, ww_err *err);
-
 /* {role, status, message, policy_params, code_hash, kernels, bytes, items, device, environment,
  * driver, card, sm_clock_mhz}. The status is "missing" if the run has no result of the series. */
 json_t *ww_db_describe_result(ww_db *db, int64_t series, int64_t run, ww_err *err);

@@ -2,6 +2,7 @@
  * are planted in about half of the series, and every night is stored and checked. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/alloc.h"
 #include "core/base/json.h"
@@ -32,7 +33,7 @@ static const ww_command_line command_line = {
 
 typedef struct {
     double planted, reported, found, exact, slowdowns, listed_at_once, confirmed_in_two;
-    double nights, false_alarm_nights, false_failure_nights;
+    double nights, false_alarm_nights, false_failure_nights, unclear_nights;
 } tally;
 
 static step read_change(const planted_history *history, const json_t *change)
@@ -75,6 +76,17 @@ static bool note_alarms(const planted_history *history, const json_t *report, in
     return is_false;
 }
 
+static bool is_too_unclear_to_pass(const json_t *report)
+{
+    json_t *series;
+    size_t i;
+
+    json_array_foreach (json_object_get(report, "not_judged"), i, series)
+        if (strstr(ww_json_member(series, "reason"), WW_TOO_SLOW_TO_PASS))
+            return true;
+    return false;
+}
+
 static int replay(const planted_history *history, ww_db *db, tally *total, ww_err *err)
 {
     steps listed = {0}, confirmed = {0};
@@ -87,6 +99,7 @@ static int replay(const planted_history *history, ww_db *db, tally *total, ww_er
         json_t *report = ww_check(db, &(ww_check_request){0}, err);
         rc = report ? 0 : -1;
         total->nights++;
+        total->unclear_nights += is_too_unclear_to_pass(report);
         total->false_alarm_nights +=
             note_alarms(history, report, night, false, &listed, &total->listed_at_once);
         total->false_failure_nights +=
@@ -160,6 +173,7 @@ static bool print_figures(const tally *total)
         missed |= figures[i].at_least ? figures[i].value < figures[i].target
                                       : figures[i].value > figures[i].target;
     }
+    printf("%-40s%.3f\n", "nights too noisy to pass", total->unclear_nights / total->nights);
     return missed;
 }
 

@@ -116,6 +116,18 @@ TEST(it_lands_with_a_merge_and_excuses_nothing_later)
     assert_changes(ASK(0, "changes"), "state", "open\nacknowledged");
 }
 
+TEST(it_still_holds_after_its_benchmark_is_renamed)
+{
+    start_branch();
+    git_commit("Fix an overflow\n\n" LINE);
+    measure(125, 100);
+    RUN(0, "warpwatch", "rename", "rle_encode", "encode");
+    assert_changes(ASK(0, "check"), "benchmark,state", "encode|acknowledged");
+    GIT("switch", "main");
+    GIT("merge", "--no-ff", "-m", "Merge", "topic");
+    assert_it_lands_acknowledged();
+}
+
 TEST(it_lands_with_a_squash_and_a_person_may_overrule_it)
 {
     start_branch();
@@ -154,6 +166,7 @@ int main(void)
         SANDBOXED(the_line_that_a_failing_report_prints_turns_it_green),
         SANDBOXED(it_covers_only_those_benchmarks_up_to_that_size),
         SANDBOXED(it_lands_with_a_merge_and_excuses_nothing_later),
+        SANDBOXED(it_still_holds_after_its_benchmark_is_renamed),
         SANDBOXED(it_lands_with_a_squash_and_a_person_may_overrule_it),
         SANDBOXED(a_pull_request_that_is_built_as_a_merge_needs_no_token),
     };

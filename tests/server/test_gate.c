@@ -12,13 +12,13 @@ enum {
 };
 
 /* Stores 60 samples near 100 us, of which the share `slow` takes from `least` to `most` times that.
- */
+ * A second series stays as it is, so that each run has something that passes. */
 static void store_samples(made_run run, double slow, double least, double most)
 {
     ww_random random = {(uint64_t)(24 * run.day + run.hour)};
     ww_runs runs = {0};
 
-    add_made_run(&runs, &run, &(made_result){100}, 1);
+    add_made_run(&runs, &run, (made_result[]){{100}, {100, "steady"}}, 2);
     ww_result *result = runs.at[0].results.at;
     result->samples_ns.count = 0;
     for (int i = 0; i < SAMPLES; i++) {
@@ -60,6 +60,24 @@ TEST(launches_that_are_all_slower_by_varying_amounts_fail_at_once)
 TEST(two_launches_in_five_that_are_slower_look_like_a_disturbance_only_once)
 {
     assert_red_on_main_and_in_a_pull_request(2, 0.4, 1.6, 1.6);
+}
+
+TEST(one_noisy_run_as_the_base_lets_no_large_slowdown_pass)
+{
+    store_samples((made_run){0}, 1, 0.6, 1.4);
+    store_samples((made_run){PULL_REQUEST("c0")}, 1, 1.6, 1.6);
+    assert_contains(RUN(3, "warpwatch", "check")->out.data, "too slow to pass; measure again");
+    store_samples((made_run){PULL_REQUEST("c0"), .hour = 1}, 1, 1.6, 1.6);
+    assert_changes(ASK(1, "check"), "benchmark,confidence", "scan|confirmed");
+    store_samples((made_run){1}, 1, 10, 10);
+    assert_changes(ASK(1, "check"), "commit,confidence", "c1|confirmed");
+}
+
+TEST(a_series_that_was_disturbed_as_much_before_passes_while_in_doubt)
+{
+    for (int day = 0; day <= 20; day++)
+        store_samples((made_run){day}, day % 10 == 0 && day ? 0.4 : 0, 1.6, 1.6);
+    assert_string_equal(columns(ASK(0, "check"), "in_doubt", "benchmark"), "scan");
 }
 
 TEST(a_slowest_tenth_that_is_far_slower_fails_and_can_be_fixed)
@@ -218,6 +236,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SANDBOXED(launches_that_are_all_slower_by_varying_amounts_fail_at_once),
         SANDBOXED(two_launches_in_five_that_are_slower_look_like_a_disturbance_only_once),
+        SANDBOXED(one_noisy_run_as_the_base_lets_no_large_slowdown_pass),
+        SANDBOXED(a_series_that_was_disturbed_as_much_before_passes_while_in_doubt),
         SANDBOXED(a_slowest_tenth_that_is_far_slower_fails_and_can_be_fixed),
         SANDBOXED(one_sample_that_is_far_slower_is_no_change),
         SANDBOXED(a_regression_is_not_lost_when_nobody_checks_its_commit),

@@ -32,7 +32,7 @@ static const ww_option options[] = {
     {"base", WW_OPT_TEXT, offsetof(check_args, request.base.name), "SHA",
      .help = "judge against this commit instead of the merge base"},
     {"fail-on", WW_OPT_CALL, .value = "LIST", .call = add_fail_on,
-     .help = "provisional, outpaced: also fail on those; new: not on what earlier commits raised"},
+     .help = "also on provisional or outpaced changes, or main's open ones; or only on new ones"},
     WW_JSON_OPTION(check_args),
     WW_MARKDOWN_OPTION(check_args),
     {"junit", WW_OPT_TEXT, offsetof(check_args, junit), "FILE", .help = "also write JUnit XML"},
@@ -44,11 +44,9 @@ static const ww_option options[] = {
 
 static const ww_command_line command_line = {
     "warpwatch check [options] [--commit SHA] [FILE...]",
-    "Lists the changes that one commit's results raise or confirm: by default the newest run's, "
-    "or\n"
-    "with --url the checkout's. Runs in files are judged without being stored, and need no token.\n"
-    "Exits with 1 if they confirm a slowdown or a failure, and with 3 if there is nothing to\n"
-    "compare them with.",
+    "Judges one commit: by default the newest run's, or with --url the checkout's. Runs in files\n"
+    "are judged without being stored, and need no token. Exits with 1 while a regression is\n"
+    "confirmed and open, and with 3 if the results give no verdict.",
     options,
 };
 

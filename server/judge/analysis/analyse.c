@@ -15,7 +15,7 @@
 
 /* Raise it with any change to what the analysis finds, so that stored runs are judged again. */
 enum {
-    ANALYSIS_VERSION = 1
+    ANALYSIS_VERSION = 2
 };
 
 int64_t ww_series_bound(int64_t series_count)

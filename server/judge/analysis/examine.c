@@ -188,15 +188,21 @@ static ww_change end_change(const ww_sample *taken, size_t split, const ww_diffe
     return step;
 }
 
+static size_t count_before(const ww_sample *taken, size_t commit)
+{
+    size_t count = 0;
+
+    while (taken->points[count].commit < commit)
+        count++;
+    return count;
+}
+
 ww_verdict ww_examine_ends(const ww_trend *trend, size_t first, size_t split, ww_change *step)
 {
     ww_sample taken = ww_take_sample(trend, first, trend->commits.count);
     ww_sensitivity sensitivity = tail_sensitivity(trend);
     ww_point *tails = ww_tail_points(trend, &taken);
-    size_t base_count = 0;
-
-    while (taken.points[base_count].commit < split)
-        base_count++;
+    size_t base_count = count_before(&taken, split);
     ww_difference level =
         ww_compare_ends(taken.points, base_count, taken.count, &trend->sensitivity);
     ww_difference tail =
@@ -211,6 +217,21 @@ ww_verdict ww_examine_ends(const ww_trend *trend, size_t first, size_t split, ww
     free(tails);
     ww_sample_free(&taken);
     return tail_is_worse ? tail.verdict : level.verdict;
+}
+
+bool ww_levels_alone_confirm(const ww_trend *trend, size_t first, size_t split)
+{
+    ww_sample taken = ww_take_sample(trend, first, trend->commits.count);
+
+    for (ww_point *point = taken.points; point < taken.points + taken.count; point++)
+        point->spread = point->round_error = NAN;
+    ww_difference level = ww_compare_ends(taken.points, count_before(&taken, split), taken.count,
+                                          &trend->sensitivity);
+    /* Without the samples, the noise of a young series is only a high guess. */
+    ww_verdict enough = ww_noise_is_known(taken.points, taken.count) ? WW_VERDICT_CONFIRMED
+                                                                     : WW_VERDICT_PROVISIONAL;
+    ww_sample_free(&taken);
+    return level.verdict >= enough;
 }
 
 bool ww_trend_shows_noise(const ww_trend *trend, size_t first)

@@ -16,6 +16,10 @@ ww_verdict ww_examine_ends(const ww_trend *trend, size_t first, size_t split, ww
 /* The failure or the gap at `commit`. `previous` is the series' result before it, or NULL. */
 ww_change ww_untimed_at(const ww_trend *trend, const ww_measurement *previous, size_t commit);
 
+/* Whether ww_examine_ends would confirm the difference if it did not know how the samples spread.
+ */
+bool ww_levels_alone_confirm(const ww_trend *trend, size_t first, size_t split);
+
 /* As ww_noise_is_known, for the commits from `first` on. */
 bool ww_trend_shows_noise(const ww_trend *trend, size_t first);
 

@@ -60,6 +60,7 @@ void ww_sample_add(const ww_trend *trend, size_t commit, const ww_measurement *r
         .spread = result->spread,
         .round_error = result->round_error,
         .fastest = trend->is_time ? log(result->min) : NAN,
+        .sampling_error = fmax(result->spread / sqrt(result->sample_count), result->round_error),
         .card = run->card,
         .jumps_in_run = run->jumps.jumped,
         .run_size = run->jumps.compared,

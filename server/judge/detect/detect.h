@@ -16,12 +16,13 @@ typedef enum {
 /* One result. Points come in the order of their commits, and the reruns of a commit lie together.
  * Deviations are fractions of the time, and NAN where they are unknown. */
 typedef struct {
-    size_t commit;      /* equal for reruns */
-    double level;       /* the natural logarithm of the time; higher is worse */
-    double spread;      /* the deviation of its samples */
-    double round_error; /* the standard error of the level, by its rounds */
-    double fastest;     /* the level of its fastest sample, or NAN */
-    int card;           /* equal for the results of one card */
+    size_t commit;         /* equal for reruns */
+    double level;          /* the natural logarithm of the time; higher is worse */
+    double spread;         /* the deviation of its samples */
+    double round_error;    /* the standard error of the level, by its rounds */
+    double fastest;        /* the level of its fastest sample, or NAN */
+    double sampling_error; /* the standard error of the level, by its samples or its rounds */
+    int card;              /* equal for the results of one card */
     ww_code_evidence code;
     bool same_kernels; /* all that it launches is known, and is as at the point before */
     /* It repeats the commit of the point before, but on another day or under another driver or

@@ -21,6 +21,7 @@ static ww_point difference(const ww_point *point, const ww_point *rival)
         .spread = hypot(point->spread, rival->spread),
         .round_error = hypot(point->round_error, rival->round_error),
         .fastest = NAN,
+        .sampling_error = NAN, /* a disturbance can move a difference either way */
         .code = rival->code == WW_CODE_CHANGED ? rival->code : point->code,
     };
 }

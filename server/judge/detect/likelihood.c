@@ -13,11 +13,21 @@ enum {
     LEVEL_ITERATIONS = 6
 };
 
+/* A disturbance only slows a result down. So however widely the samples of point `i` spread, only
+ * their sampling error can put it below the true level. */
+static double variance(const ww_fit *fit, size_t i, double level)
+{
+    double noise = fit->noises[i], error = fit->points[i].sampling_error;
+    double above = fit->deviations[i] * fit->deviations[i], below = noise * noise + error * error;
+
+    return fit->levels[i] < level && below < above ? below : above;
+}
+
 static double surprise(const ww_fit *fit, size_t i, double level)
 {
-    double distance = (fit->levels[i] - level) / fit->deviations[i];
+    double distance = fit->levels[i] - level;
 
-    return 1 + distance * distance / TAIL_WIDTH;
+    return 1 + distance * distance / (variance(fit, i, level) * TAIL_WIDTH);
 }
 
 double ww_point_cost(const ww_fit *fit, size_t i, double level)
@@ -44,8 +54,7 @@ static double refine_level(const ww_fit *fit, ww_span a, ww_span b, double level
 
         for (size_t s = 0; s < WW_COUNT(spans); s++) {
             for (size_t i = spans[s].first; i < spans[s].end; i++) {
-                double variance = fit->deviations[i] * fit->deviations[i];
-                double weight = 1 / (variance * surprise(fit, i, level));
+                double weight = 1 / (variance(fit, i, level) * surprise(fit, i, level));
 
                 pull += weight * (fit->levels[i] - level);
                 weights += weight;

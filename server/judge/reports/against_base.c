@@ -97,6 +97,16 @@ static bool is_confirmed_on_main(const comparison *job, const ww_trend *trend,
     return share >= 0.5 && share <= 2 && fabs(size) >= trend->sensitivity.floor;
 }
 
+/* No later night confirms what passes on a branch. So a large slowdown is not left provisional just
+ * because samples spread widely, but counts as unclear. */
+static bool is_blurred(const comparison *job, const ww_trend *trend, size_t first, size_t split,
+                       const ww_change *step)
+{
+    return job->sides->answers_for_base && step->worse && !step->tail &&
+           fabs(ww_relative_change(step->before, step->after)) >= WW_LARGE_DIFFERENCE &&
+           ww_levels_alone_confirm(trend, first, split);
+}
+
 /* The commit `base` and the newest are ok. */
 static int compare_times(comparison *job, ww_trend *trend, size_t base, size_t split, json_t *names,
                          ww_changes *found, ww_err *err)
@@ -113,10 +123,13 @@ static int compare_times(comparison *job, ww_trend *trend, size_t base, size_t s
         verdict = WW_VERDICT_CONFIRMED;
         step.confirmed = true;
     }
+    if (verdict == WW_VERDICT_PROVISIONAL && is_blurred(job, trend, first, split, &step))
+        verdict = WW_VERDICT_UNKNOWN;
     if (verdict >= WW_VERDICT_PROVISIONAL && find_blame(job, trend, software, &step, &own, err))
         return -1;
     if (verdict == WW_VERDICT_UNKNOWN) {
-        ww_report_unclear(job->builder, trend, first, names, &step);
+        if (ww_report_unclear(job->builder, trend, first, split, names, &step, err))
+            return -1;
     } else if (verdict == WW_VERDICT_SAME) {
         ww_report_judged(job->builder, names, WW_SAME, step.before, step.after);
     } else if (ww_may_be_inherited(trend, job->sides->main_until, &job->on_main, &step)) {

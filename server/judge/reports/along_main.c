@@ -62,8 +62,8 @@ static bool is_new(const ww_trend *trend, ww_window window, const ww_change *cha
 }
 
 /* A series without a new change is called the same only if its results could have shown one. */
-static void report_unchanged(ww_builder *builder, const ww_trend *trend, ww_window window,
-                             size_t previous, json_t *names)
+static int report_unchanged(ww_builder *builder, const ww_trend *trend, ww_window window,
+                            size_t previous, json_t *names, ww_err *err)
 {
     size_t newest = trend->commits.count - 1;
     double before = ww_measurement_value(ww_trend_newest(trend, previous));
@@ -77,9 +77,9 @@ static void report_unchanged(ww_builder *builder, const ww_trend *trend, ww_wind
         doubtful |= fabs(ww_relative_change(before, value)) >= WW_LARGE_DIFFERENCE;
     }
     if (doubtful && ww_examine_ends(trend, window.start, newest, &step) == WW_VERDICT_UNKNOWN)
-        ww_report_unclear(builder, trend, window.start, names, &step);
-    else
-        ww_report_judged(builder, names, WW_SAME, before, after);
+        return ww_report_unclear(builder, trend, window.start, newest, names, &step, err);
+    ww_report_judged(builder, names, WW_SAME, before, after);
+    return 0;
 }
 
 /* `raised` is the series' newest new step or failure, or NULL. */
@@ -98,9 +98,8 @@ static int report_verdict(const judging *job, const ww_study *study, json_t *nam
     while (previous && !ww_trend_is_ok(trend, previous - 1))
         previous--;
     if (previous)
-        report_unchanged(job->builder, trend, study->window, previous - 1, names);
-    else
-        ww_report_not_judged(job->builder, names, WW_NO_BASE);
+        return report_unchanged(job->builder, trend, study->window, previous - 1, names, err);
+    ww_report_not_judged(job->builder, names, WW_NO_BASE);
     return 0;
 }
 

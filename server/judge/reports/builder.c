@@ -7,7 +7,7 @@
 #include "core/db/queue.h"
 #include "server/judge/analysis/cause.h"
 #include "server/judge/analysis/main_line.h"
-#include "server/judge/reports/accept.h"
+#include "server/store/accepted.h"
 #include "server/store/flaky.h"
 #include "server/store/pins.h"
 
@@ -203,19 +203,6 @@ static int merge_result(json_t *entry, json_t *result)
     return 0;
 }
 
-static int apply_acceptances(const ww_builder *builder, int64_t series, json_t *entry, ww_err *err)
-{
-    if (!json_array_size(builder->acceptances))
-        return 0;
-    char *plain_name = ww_db_plain_name(builder->db, series, err);
-    int rc = plain_name ? 0 : -1;
-
-    if (plain_name)
-        ww_apply_acceptances(builder->acceptances, entry, plain_name);
-    free(plain_name);
-    return rc;
-}
-
 static int add_change(ww_builder *builder, const ww_trend *trend, json_t *names,
                       const ww_change *change, bool is_new, ww_err *err)
 {
@@ -234,7 +221,9 @@ static int add_change(ww_builder *builder, const ww_trend *trend, json_t *names,
     json_object_update_new(entry, json_pack("{sbsb}", "flaky", flaky, "new", is_new));
     if (change->cause)
         json_object_set_new(entry, "cause", json_string(ww_cause_names[change->cause]));
-    if (apply_acceptances(builder, trend->series, entry, err))
+    if (ww_json_is(entry, "state", "open") &&
+        json_object_update_new(
+            entry, ww_db_describe_acceptance(db, builder->acceptances, trend->series, change, err)))
         return -1;
     if (is_open_regression(entry) && is_in_doubt(trend, change, is_new))
         add_doubt(builder, names, change);
@@ -275,24 +264,31 @@ void ww_report_not_judged(ww_builder *builder, json_t *names, const char *reason
                         ww_json_text(reason));
 }
 
-void ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first, json_t *names,
-                       const ww_change *step)
+int ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first, size_t split,
+                      json_t *names, const ww_change *step, ww_err *err)
 {
-    char *reason =
-        ww_format("%s (%+.1f%%)",
-                  ww_trend_shows_noise(trend, first) ? "not enough data: too noisy to tell"
-                                                     : WW_NOISE_UNKNOWN,
-                  100 * ww_relative_change(step->before, step->after));
+    size_t newest = trend->commits.count - 1;
+    double size = ww_relative_change(step->before, step->after);
+    json_t *acceptance =
+        ww_db_describe_acceptance(builder->db, builder->acceptances, trend->series, step, err);
 
-    ww_role role = ww_trend_newest(trend, trend->commits.count - 1)->role;
+    if (!acceptance)
+        return -1;
+    bool could_fail = step->worse && fabs(size) >= trend->sensitivity.floor &&
+                      ww_role_can_fail(ww_trend_newest(trend, newest)->role) &&
+                      !json_object_size(acceptance);
+    bool badly_measured = could_fail && ww_levels_alone_confirm(trend, first, split);
+    char *reason = ww_format("%s (%+.1f%%)%s",
+                             ww_trend_shows_noise(trend, first) ? WW_TOO_NOISY : WW_NOISE_UNKNOWN,
+                             100 * size, badly_measured ? WW_TOO_SLOW_TO_PASS : "");
 
     ww_report_not_judged(builder, names, reason);
-    if (step->worse &&
-        fabs(ww_relative_change(step->before, step->after)) >= trend->sensitivity.floor &&
-        ww_role_can_fail(role) &&
-        trend->commits.at[trend->commits.count - 1].count < WW_DECIDING_RUNS)
+    if (could_fail && trend->commits.at[newest].count < WW_DECIDING_RUNS)
         add_doubt(builder, names, step);
+    builder->undecided |= badly_measured;
     free(reason);
+    json_decref(acceptance);
+    return 0;
 }
 
 int ww_report_open_regressions(ww_builder *builder, ww_err *err)

@@ -62,10 +62,11 @@ void ww_report_judged(ww_builder *builder, json_t *names, const char *verdict, d
                       double after);
 void ww_report_not_judged(ww_builder *builder, json_t *names, const char *reason);
 
-/* For a difference `step` that the trend's commits from `first` on can neither show nor rule out.
- */
-void ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first, json_t *names,
-                       const ww_change *step);
+/* For a difference `step` that ww_examine_ends could neither show nor rule out, with the same
+ * `first` and `split`. A slowdown that is unclear only because the samples spread is either real
+ * or badly measured, so the report does not pass. */
+int ww_report_unclear(ww_builder *builder, const ww_trend *trend, size_t first, size_t split,
+                      json_t *names, const ww_change *step, ww_err *err);
 
 /* Adds main's regressions that are open and not listed yet. */
 int ww_report_open_regressions(ww_builder *builder, ww_err *err);

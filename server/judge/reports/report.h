@@ -64,9 +64,13 @@ json_t *ww_list_changes(ww_db *db, const ww_revision *commit, const ww_change_fi
 /* An array of the flaky series. */
 json_t *ww_list_flaky(ww_db *db, ww_err *err);
 
-/* The "reason" of a series that is new. */
+/* Values of the "reason" of a series that was not judged. The last two are followed by a size. */
 #define WW_NO_BASE "not enough data: no earlier time to compare with"
 #define WW_NOISE_UNKNOWN "not enough data: its noise is unknown"
+#define WW_TOO_NOISY "not enough data: too noisy to tell"
+
+/* Ends the reason of a series that keeps its report from passing. */
+#define WW_TOO_SLOW_TO_PASS ", and too slow to pass; measure again"
 
 /* The values of a report's "outcome". */
 #define WW_OUTCOME_PASS "pass"
