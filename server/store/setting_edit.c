@@ -4,6 +4,8 @@
 
 #include "core/base/alloc.h"
 #include "core/base/json.h"
+#include "core/db/queue.h"
+#include "core/db/series.h"
 #include "core/db/sql_json.h"
 #include "core/run/metric.h"
 #include "server/store/settings.h"
@@ -78,25 +80,75 @@ int ww_setting_edit_check(const json_t *edit, ww_err *err)
     return check(edit, err) < 0 ? -1 : 0;
 }
 
+static const char *pattern_of(const json_t *edit, const char *key)
+{
+    return ww_json_member(edit, key) ? ww_json_member(edit, key) : WW_EVERY_BENCHMARK;
+}
+
+static int set_floor(ww_db *db, const char *benchmark, const char *metric, const json_t *fraction,
+                     ww_err *err)
+{
+    int rc =
+        json_is_number(fraction)
+            ? ww_sql_run(db,
+                         "REPLACE INTO floor (pattern, metric_pattern, fraction) VALUES (?, ?, ?)",
+                         WW_ARGS(ww_arg_text(benchmark), ww_arg_text(metric),
+                                 ww_arg_real(json_number_value(fraction))),
+                         err)
+            : ww_sql_run(db, "DELETE FROM floor WHERE pattern = ? AND metric_pattern = ?",
+                         WW_ARGS(ww_arg_text(benchmark), ww_arg_text(metric)), err);
+
+    return rc ? rc : ww_db_queue_benchmarks(db, benchmark, err);
+}
+
+static int set_better(ww_db *db, const char *benchmark, const char *metric, const char *better,
+                      ww_err *err)
+{
+    int rc =
+        better
+            ? ww_sql_run(db, "REPLACE INTO metric_direction VALUES (?, ?, ?)",
+                         WW_ARGS(ww_arg_text(benchmark), ww_arg_text(metric), ww_arg_text(better)),
+                         err)
+            : ww_sql_run(db,
+                         "DELETE FROM metric_direction WHERE pattern = ? AND metric_pattern = ?",
+                         WW_ARGS(ww_arg_text(benchmark), ww_arg_text(metric)), err);
+
+    return rc ? rc : ww_db_direct_series(db, 0, err);
+}
+
+static int set_text(ww_db *db, const char *name, const char *value, ww_err *err)
+{
+    if (!value)
+        return ww_sql_run(db, "DELETE FROM setting WHERE name = ?", WW_ARGS(ww_arg_text(name)),
+                          err);
+    return ww_sql_run(db, "REPLACE INTO setting (name, value) VALUES (?, ?)",
+                      WW_ARGS(ww_arg_text(name), ww_arg_text(value)), err);
+}
+
+static int apply(ww_db *db, setting which, const json_t *edit, ww_err *err)
+{
+    const char *benchmark = pattern_of(edit, "benchmark"), *metric = pattern_of(edit, "metric");
+    const char *text = ww_json_member(edit, "value");
+
+    switch (which) {
+    case MAIN_BRANCH:
+        return set_text(db, "main_branch", text, err) ? -1 : ww_db_request_analysis(db, err);
+    case FLOOR:
+        return set_floor(db, benchmark, metric, json_object_get(edit, "value"), err);
+    case BETTER:
+        return set_better(db, benchmark, metric, text, err);
+    default:
+        return set_text(db, setting_names[which], text, err);
+    }
+}
+
 int ww_db_edit_setting(ww_db *db, const json_t *edit, ww_err *err)
 {
-    ww_setting_scope scope = {ww_json_member(edit, "benchmark"), ww_json_member(edit, "metric")};
-    const json_t *value = json_object_get(edit, "value");
+    int which = check(edit, err);
 
-    switch (check(edit, err)) {
-    case MAIN_BRANCH:
-        return ww_db_set_main_branch(db, json_string_value(value), err);
-    case FLOOR:
-        return ww_db_set_floor(db, scope, json_is_number(value) ? json_number_value(value) : NAN,
-                               err);
-    case BETTER:
-        return ww_db_set_better(db, scope, json_string_value(value), err);
-    case FORGE:
-    case REPOSITORY:
-        return ww_db_set_text(db, ww_json_member(edit, "name"), json_string_value(value), err);
-    default:
+    if (which < 0 || ww_db_begin_write(db, err))
         return -1;
-    }
+    return ww_db_end(db, apply(db, which, edit, err), err);
 }
 
 json_t *ww_db_list_setting_edits(ww_db *db, ww_err *err)
@@ -104,8 +156,7 @@ json_t *ww_db_list_setting_edits(ww_db *db, ww_err *err)
     return ww_sql_objects(
         db,
         "SELECT replace(name, '_', '-') AS name, value, NULL AS benchmark, NULL AS metric"
-        " FROM setting"
-        " UNION ALL SELECT 'floor', fraction, pattern, metric_pattern FROM floor"
+        " FROM setting UNION ALL SELECT 'floor', fraction, pattern, metric_pattern FROM floor"
         " UNION ALL SELECT 'better', better, pattern, metric_pattern FROM metric_direction"
         " ORDER BY 1, 3, 4",
         NULL, err);

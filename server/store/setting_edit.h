@@ -9,7 +9,7 @@
  * The last two are optional patterns. */
 int ww_setting_edit_check(const json_t *edit, ww_err *err);
 
-/* Checks it and applies it. */
+/* Checks it, applies it, and queues what it affects for analysis. */
 int ww_db_edit_setting(ww_db *db, const json_t *edit, ww_err *err);
 
 /* An array of the edits that would make a new database's settings these; NULL on failure. */

@@ -18,7 +18,7 @@
 #include "server/query/query.h"
 #include "server/store/backup.h"
 #include "server/store/prune.h"
-#include "server/store/settings.h"
+#include "server/store/setting_edit.h"
 #include "tests/measure/fleet.h"
 #include "tests/measure/probe.h"
 
@@ -226,9 +226,10 @@ static double time_whole_analysis(const char *path)
     double start = clock_ms(CLOCK_PROCESS_CPUTIME_ID);
     ww_err err;
     ww_db *db = ww_db_open(path, WW_DB_EXISTING, &err);
+    json_t *edit = json_pack("{sssf}", "name", "floor", "value", 0.02);
 
-    require(!db || ww_db_set_floor(db, (ww_setting_scope){0}, 0.02, &err) || ww_analyse(db, &err),
-            &err);
+    require(!db || ww_db_edit_setting(db, edit, &err) || ww_analyse(db, &err), &err);
+    json_decref(edit);
     ww_db_close(db);
     return clock_ms(CLOCK_PROCESS_CPUTIME_ID) - start;
 }

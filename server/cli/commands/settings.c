@@ -11,7 +11,7 @@
 
 typedef struct {
     const char *db, *url, *token;
-    ww_setting_scope scope;
+    const char *benchmark, *metric;
     bool unset;
     ww_form form;
 } settings_args;
@@ -20,9 +20,9 @@ static const ww_option options[] = {
     WW_DB_OPTION(settings_args),
     {"url", WW_OPT_TEXT, offsetof(settings_args, url), "URL", .help = "use this server instead"},
     WW_TOKEN_OPTION(settings_args, token, "the server's token, if it needs one"),
-    {"benchmark", WW_OPT_TEXT, offsetof(settings_args, scope.benchmark), "PATTERN", 'b',
+    {"benchmark", WW_OPT_TEXT, offsetof(settings_args, benchmark), "PATTERN", 'b',
      .help = "only for the benchmarks that match, such as 'rle_*'"},
-    {"metric", WW_OPT_TEXT, offsetof(settings_args, scope.metric), "PATTERN",
+    {"metric", WW_OPT_TEXT, offsetof(settings_args, metric), "PATTERN",
      .help = "only for the metrics that match, such as 'peak_*'"},
     {"unset", WW_OPT_FLAG, offsetof(settings_args, unset), .help = "return to the default"},
     WW_JSON_OPTION(settings_args),
@@ -32,11 +32,9 @@ static const ww_option options[] = {
 static const ww_command_line command_line = {
     "warpwatch settings [options] [main-branch NAME | floor PERCENT | better WAY | forge URL |\n"
     "                             repository NAME]",
-    "Shows the project's settings, or changes one and analyses again what it affects. The floor "
-    "is\n"
-    "the smallest change that is reported; of several patterns that match, the longest wins.\n"
-    "'better lower', 'higher' or 'none' overrides the direction of the metrics that --metric "
-    "names.\n"
+    "Shows the project's settings, or changes one and analyses again what it affects.\n"
+    "The floor is the smallest change that is reported; the longest pattern that matches wins.\n"
+    "'better lower', 'higher' or 'none' sets the direction of the metrics that --metric names.\n"
     "The forge is the repository's web address, under which the dashboard links to commits.\n"
     "'repository' admits the runs of a repository that would be refused as another project's.",
     options,
@@ -52,9 +50,9 @@ static json_t *read_edit(const settings_args *args, const ww_strings *words, ww_
     if (is_floor && ww_parse_percent(value, &fraction, err))
         return NULL;
     json_t *edit = json_pack("{ss ss* ss* ss*}", "name", name, "value", value, "benchmark",
-                             args->scope.benchmark, "metric", args->scope.metric);
-    bool is_text = edit && json_object_size(edit) ==
-                               1U + !!value + !!args->scope.benchmark + !!args->scope.metric;
+                             args->benchmark, "metric", args->metric);
+    bool is_text =
+        edit && json_object_size(edit) == 1U + !!value + !!args->benchmark + !!args->metric;
     if (is_floor)
         json_object_set_new(edit, "value", json_real(fraction));
     int rc = is_text ? ww_setting_edit_check(edit, err)
@@ -90,7 +88,7 @@ static int run(const settings_args *args, const ww_strings *words, ww_err *err)
 {
     json_t *edit = NULL;
 
-    if (!words->count && (args->unset || args->scope.benchmark || args->scope.metric))
+    if (!words->count && (args->unset || args->benchmark || args->metric))
         return WW_FAIL(err, "name the setting to change; usage: %s", command_line.usage);
     if (words->count && !(edit = read_edit(args, words, err)))
         return -1;
