@@ -21,6 +21,11 @@ static const char *const steps[] = {
     "DELETE FROM run WHERE id IN " LISTED,
 };
 
+/* SQLite reuses the ids of deleted runs, and a new run must not count as one from 0.1.0. */
+static const char free_old_ids[] =
+    "UPDATE analysis SET last_old_run ="
+    " (SELECT coalesce(max(id), 0) FROM run WHERE id <= last_old_run)";
+
 static const char drop_unused_code[] =
     "DELETE FROM machine_code WHERE code_hash NOT IN (SELECT atom FROM kernel_list AS list,"
     " json_tree(list.json) WHERE key = 'code_hash' AND atom NOT NULL"
@@ -38,7 +43,7 @@ int ww_db_delete_excluded_runs(ww_db *db, const ww_ids *runs, ww_err *err)
     failed = failed ||
              ww_sql_ids(db, "SELECT series_id FROM excluded_series", NULL, &emptied, err) ||
              ww_db_tidy_series(db, &emptied, err) || ww_db_drop_unused_names(db, err) ||
-             ww_sql_run(db, drop_unused_code, NULL, err);
+             ww_sql_run(db, drop_unused_code, NULL, err) || ww_sql_run(db, free_old_ids, NULL, err);
     free(emptied.at);
     free(list);
     return failed ? -1 : 0;

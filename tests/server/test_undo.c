@@ -74,6 +74,16 @@ TEST(delete_asks_first_and_leaves_no_trace)
                         "H100\nscan");
 }
 
+TEST(a_run_that_takes_the_id_of_a_deleted_one_from_the_first_release_is_a_new_one)
+{
+    store_days(0, 2, (made_result){100});
+    query(WW_DEFAULT_DB, "UPDATE analysis SET last_old_run = 3");
+    RUN(0, "warpwatch", "runs", "delete", "--yes", "--commit", "c2");
+    STORE((2), {100}, {100, "sort"});
+    STORE((3), {100});
+    assert_changes(ASK(1, "check"), "benchmark,kind", "sort|missing");
+}
+
 TEST(deleting_through_a_server_keeps_the_triage_of_a_change_that_other_runs_show)
 {
     store_days(0, 5, (made_result){100});
@@ -275,6 +285,7 @@ int main(void)
         SERVING(an_excluded_run_counts_for_nothing_and_cannot_return_to_contradict),
         SERVING(a_restored_run_brings_its_ancestry_back),
         SERVING(delete_asks_first_and_leaves_no_trace),
+        SANDBOXED(a_run_that_takes_the_id_of_a_deleted_one_from_the_first_release_is_a_new_one),
         SERVING(deleting_through_a_server_keeps_the_triage_of_a_change_that_other_runs_show),
         SERVING(export_and_import_keep_every_decision),
         SERVING(they_keep_the_triage_of_a_series_that_went_missing),
