@@ -331,10 +331,10 @@ CREATE TABLE series_flakiness (
 -- Where the analysis of a long series resumes. The changes before boundary_id were found from the
 -- results up to settled_id, and are not looked for again unless one of those results changes.
 CREATE TABLE checkpoint (
-    series_id  INTEGER PRIMARY KEY REFERENCES series(id),
-    start_id   INTEGER NOT NULL REFERENCES git_commit(id), -- the first commit to read again
-    boundary_id    INTEGER NOT NULL REFERENCES git_commit(id),
-    settled_id INTEGER NOT NULL REFERENCES git_commit(id)
+    series_id   INTEGER PRIMARY KEY REFERENCES series(id),
+    start_id    INTEGER NOT NULL REFERENCES git_commit(id), -- the first commit to read again
+    boundary_id INTEGER NOT NULL REFERENCES git_commit(id),
+    settled_id  INTEGER NOT NULL REFERENCES git_commit(id)
 ) STRICT;
 
 -- Something that happened to a series on the main branch. The view `changes` explains the columns.

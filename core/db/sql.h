@@ -44,6 +44,11 @@ struct ww_db {
     " ORDER BY metric_pattern = '*', length(metric_pattern) DESC, metric_pattern DESC,"            \
     " pattern = '*', length(pattern) DESC, pattern DESC LIMIT 1"
 
+/* Columns of main_commit, for the commit of a run. */
+#define WW_SQL_PLACE(columns, run_id)                                                              \
+    "(SELECT " columns " FROM run CROSS JOIN main_commit USING (commit_id)"                        \
+    " WHERE run.id = " run_id ")"
+
 typedef struct {
     int type; /* SQLITE_INTEGER, SQLITE_FLOAT, SQLITE_TEXT or SQLITE_NULL; 0 ends a list */
     int64_t integer;

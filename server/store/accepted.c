@@ -84,9 +84,6 @@ json_t *ww_db_describe_acceptance(ww_db *db, const json_t *lines, int64_t series
     return acceptance;
 }
 
-#define POSITION_OF(run)                                                                           \
-    "(SELECT position FROM run CROSS JOIN main_commit USING (commit_id) WHERE run.id = " run ")"
-
 /* A line covers a change if its commit is among those that the change may have come with. ?2 is the
  * size of a change that has none as a fraction. */
 /* clang-format off */
@@ -95,7 +92,8 @@ static const char acknowledge[] =
     "  CROSS JOIN git_commit USING (sha) CROSS JOIN main_commit ON commit_id = git_commit.id),"
     " found AS MATERIALIZED (SELECT id, series_id, previous_run_id, run_id, kind,"
     "  coalesce(abs(after / before - 1), ?2) AS size,"
-    "  " POSITION_OF("previous_run_id") " AS first, " POSITION_OF("run_id") " AS last"
+    "  " WW_SQL_PLACE("position", "previous_run_id") " AS first,"
+    "  " WW_SQL_PLACE("position", "run_id") " AS last"
     "  FROM change WHERE kind IN ('step', 'missing') AND worse AND NOT withdrawn)"
     " INSERT OR IGNORE INTO triage (change_id, state, note, triaged_by, triaged_at, accepted)"
     " SELECT found.id, 'acknowledged', " NOTE_AND_AUTHOR ","

@@ -4,11 +4,6 @@
 
 #include "core/db/sql_json.h"
 
-/* A column of main_commit, for the commit of a run. */
-#define PLACE(column, run_id)                                                                      \
-    "(SELECT " column " FROM run CROSS JOIN main_commit USING (commit_id) WHERE run.id = " run_id  \
-    ")"
-
 /* clang-format off */
 static const char pin_changes[] =
     "UPDATE change SET pinned_run_id = ("
@@ -20,11 +15,12 @@ static const char pin_changes[] =
     " WHERE own.id = change.series_id AND peer.id <> own.id"
     " AND (other.kind, other.worse) = (change.kind, change.worse)"
     " AND other.confirmed AND NOT other.withdrawn AND NOT other.gradual AND NOT change.gradual"
-    " AND (place.piece, place.depth - 1) = " PLACE("piece, depth", "other.previous_run_id")
-    " AND place.position > " PLACE("position", "change.previous_run_id")
-    " AND place.position <= " PLACE("position", "change.run_id")
-    " AND " PLACE("position", "change.run_id") " - " PLACE("position", "change.previous_run_id")
-    " > 1)"
+    " AND (place.piece, place.depth - 1) ="
+    "  " WW_SQL_PLACE("piece, depth", "other.previous_run_id")
+    " AND place.position > " WW_SQL_PLACE("position", "change.previous_run_id")
+    " AND place.position <= " WW_SQL_PLACE("position", "change.run_id")
+    " AND " WW_SQL_PLACE("position", "change.run_id")
+    "  - " WW_SQL_PLACE("position", "change.previous_run_id") " > 1)"
     " WHERE pinned_run_id NOT NULL OR series_id IN (SELECT id FROM series WHERE state_id IN"
     "  (SELECT state_id FROM json_each(?) CROSS JOIN series ON series.id = value))";
 /* clang-format on */

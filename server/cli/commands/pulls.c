@@ -25,8 +25,7 @@ static const ww_option options[] = {
 
 static const ww_command_line command_line = {
     "warpwatch pulls [options] [NUMBER]",
-    "Lists the stored pull requests, the last measured first, with the verdict on their last "
-    "runs.\n"
+    "Lists the stored pull requests with their verdicts, the last measured first.\n"
     "'warpwatch check --pull-request NUMBER' gives the whole report on one.",
     options,
 };

@@ -37,9 +37,8 @@ static const ww_option options[] = {
 
 static const ww_command_line command_line = {
     "warpwatch rename [options] [OLD NEW | --add-axis AXIS=VALUE]",
-    "Joins the history of a benchmark, or of a device, a program or an axis, to its new name. "
-    "Runs\n"
-    "that arrive later with the old name follow. Without names it lists the renames.",
+    "Joins the history of a benchmark, or of a device, a program or an axis, to its new name.\n"
+    "Runs that arrive later with the old name follow. Without names it lists the renames.",
     options,
 };
 

@@ -20,6 +20,19 @@ char *ww_finish_line(ww_buf *text)
     return line;
 }
 
+void ww_add_columns(ww_table *table, const char *headings)
+{
+    ww_strings list = {0};
+
+    ww_split(headings, ',', &list);
+    for (size_t i = 0; i < list.count; i++) {
+        bool numeric = *list.at[i] == '>';
+
+        ww_table_column(table, list.at[i] + numeric, numeric ? WW_ALIGN_RIGHT : WW_ALIGN_LEFT);
+    }
+    ww_strings_free(&list);
+}
+
 static void word_id(const json_t *change, ww_buf *out)
 {
     ww_buf_printf(out, "%.*s", SHORT_ID, ww_json_member(change, "id"));
@@ -43,7 +56,6 @@ static void word_margin(const json_t *entry, ww_buf *out)
 
 static void word_standing(const json_t *change, ww_buf *out)
 {
-    const char *role = ww_json_member(change, "role");
     const char *fixed = ww_json_member(change, "fixed_commit");
 
     ww_buf_puts(out, ww_json_member(change, "confidence"));
@@ -53,8 +65,8 @@ static void word_standing(const json_t *change, ww_buf *out)
         ww_buf_puts(out, ww_json_is(change, "state", "lapsed") ? " at " : " by ");
         ww_word_hash(fixed, out);
     }
-    if (ww_same_text(role, "peer") || ww_same_text(role, "ceiling"))
-        ww_buf_printf(out, ", a %s", role);
+    if (ww_is_peer_or_ceiling(change))
+        ww_buf_printf(out, ", a %s", ww_json_member(change, "role"));
     if (ww_json_flag(change, "flaky"))
         ww_buf_puts(out, ", flaky");
 }

@@ -1,6 +1,5 @@
 #include "server/cli/print/groups.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "core/base/alloc.h"
@@ -34,19 +33,11 @@ static int urgency(const json_t *change)
     return sum;
 }
 
-/* A change from 0 has no fraction, and is larger than any that has. */
-static double size_of(const json_t *change)
-{
-    const json_t *fraction = json_object_get(change, "change");
-
-    return json_is_number(fraction) ? fabs(json_number_value(fraction)) : INFINITY;
-}
-
 static int worst_first(const void *left, const void *right)
 {
     const numbered *a = left, *b = right;
-    double size_a = size_of(a->change);
-    double size_b = size_of(b->change);
+    double size_a = ww_change_size(a->change);
+    double size_b = ww_change_size(b->change);
     int order = urgency(b->change) - urgency(a->change);
 
     if (!order)

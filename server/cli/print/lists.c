@@ -1,7 +1,5 @@
 /* Tables of runs, flaky series, settings, renames and pull requests. */
-
-#include "core/base/alloc.h"
-#include "core/base/table.h"
+#include "server/cli/print/columns.h"
 #include "server/cli/print/print.h"
 #include "server/judge/reports/words.h"
 #include "server/store/settings.h"
@@ -55,16 +53,10 @@ static void add_run(ww_table *table, const json_t *run)
 
 void ww_print_runs(const json_t *runs, ww_buf *out)
 {
-    static const char *const headings[] = {"id",    "started", "commit", "branch",
-                                           "trend", "device",  "card",   "shard"};
     ww_table table = {0};
 
-    for (size_t i = 0; i < WW_COUNT(headings); i++)
-        ww_table_column(&table, headings[i], WW_ALIGN_LEFT);
-    ww_table_column(&table, "results", WW_ALIGN_RIGHT);
-    ww_table_column(&table, "failed", WW_ALIGN_RIGHT);
-    ww_table_column(&table, "pushed by", WW_ALIGN_LEFT);
-    ww_table_column(&table, "note", WW_ALIGN_LEFT);
+    ww_add_columns(
+        &table, "id,started,commit,branch,trend,device,card,shard,>results,>failed,pushed by,note");
     for (size_t i = 0; i < json_array_size(runs); i++)
         add_run(&table, json_array_get(runs, i));
     ww_table_print(&table, out);
@@ -106,14 +98,10 @@ static void add_flaky(ww_table *table, const json_t *series)
 
 void ww_print_flaky(const json_t *flaky, ww_buf *out)
 {
-    static const char *const figures[] = {"jumps", "largest", "failures", "commits"};
-    static const char *const names[] = {"benchmark", "axes", "policy", "metric", "device"};
     ww_table table = {0};
 
-    for (size_t i = 0; i < WW_COUNT(figures); i++)
-        ww_table_column(&table, figures[i], WW_ALIGN_RIGHT);
-    for (size_t i = 0; i < WW_COUNT(names); i++)
-        ww_table_column(&table, names[i], WW_ALIGN_LEFT);
+    ww_add_columns(&table,
+                   ">jumps,>largest,>failures,>commits,benchmark,axes,policy,metric,device");
     for (size_t i = 0; i < json_array_size(flaky); i++)
         add_flaky(&table, json_array_get(flaky, i));
     if (json_array_size(flaky))
@@ -129,8 +117,7 @@ void ww_print_settings(const json_t *settings, ww_buf *out)
     json_t *floor, *direction;
     size_t i;
 
-    ww_table_column(&table, "setting", WW_ALIGN_LEFT);
-    ww_table_column(&table, "value", WW_ALIGN_LEFT);
+    ww_add_columns(&table, "setting,value");
     ww_table_cell(&table, "main-branch");
     ww_table_cell(&table, "%s",
                   main_branch ? main_branch : "the repository's default, or else main or master");
@@ -158,10 +145,7 @@ void ww_print_renames(const json_t *renames, ww_buf *out)
     json_t *rename;
     size_t i;
 
-    ww_table_column(&table, "renamed", WW_ALIGN_LEFT);
-    ww_table_column(&table, "old", WW_ALIGN_LEFT);
-    ww_table_column(&table, "new", WW_ALIGN_LEFT);
-    ww_table_column(&table, "only in", WW_ALIGN_LEFT);
+    ww_add_columns(&table, "renamed,old,new,only in");
     json_array_foreach (renames, i, rename) {
         const char *old = ww_json_member(rename, "old"), *new = ww_json_member(rename, "new");
 
@@ -182,14 +166,11 @@ void ww_print_renames(const json_t *renames, ww_buf *out)
 
 void ww_print_pull_requests(const json_t *pulls, ww_buf *out)
 {
-    static const char *const headings[] = {"pull request", "measured", "commit",
-                                           "branch",       "outcome",  "verdict"};
     ww_table table = {0};
     json_t *pull;
     size_t i;
 
-    for (i = 0; i < WW_COUNT(headings); i++)
-        ww_table_column(&table, headings[i], WW_ALIGN_LEFT);
+    ww_add_columns(&table, "pull request,measured,commit,branch,outcome,verdict");
     json_array_foreach (pulls, i, pull) {
         add_text(&table, pull, "pull_request");
         add_text(&table, pull, "started_at");

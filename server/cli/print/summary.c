@@ -23,15 +23,12 @@ static void add_worded(ww_table *table, ww_word_function *word, const json_t *en
     *WW_PUSH(&table->cells) = ww_finish_line(&text);
 }
 
-/* A heading that begins with ">" is that of a column of numbers. */
-static ww_section *add_section(ww_layout *layout, char *title, const char *const *headings)
+static ww_section *add_section(ww_layout *layout, const char *title, const char *headings)
 {
     ww_section *section = WW_PUSH(&layout->sections);
 
-    section->title = title;
-    for (; *headings; headings++)
-        ww_table_column(&section->table, *headings + (**headings == '>'),
-                        **headings == '>' ? WW_ALIGN_RIGHT : WW_ALIGN_LEFT);
+    section->title = ww_strdup(title);
+    ww_add_columns(&section->table, headings);
     return section;
 }
 
@@ -68,12 +65,10 @@ static size_t count_listed(const json_t *benchmarks)
 
 static void add_benchmarks(const json_t *benchmarks, ww_layout *layout)
 {
-    static const char *const headings[] = {">change", "benchmark",   "metric", "device",
-                                           ">series", "their range", NULL};
     size_t count = json_array_size(benchmarks), listed = count_listed(benchmarks);
     const char *device = only_device(benchmarks);
-    ww_section *section =
-        add_section(layout, ww_strdup("Geometric mean of each benchmark"), headings);
+    ww_section *section = add_section(layout, "Geometric mean of each benchmark",
+                                      ">change,benchmark,metric,device,>series,their range");
     ww_buf note = {0};
 
     if (device) {
@@ -130,10 +125,10 @@ static void word_subject(const json_t *change, ww_buf *out)
 
 static void add_changes(const json_t *changes, bool one_device, ww_layout *layout)
 {
-    static const char *const headings[] = {">change", "benchmark", "axes",    "metric", "device",
-                                           "cause",   "commit",    "subject", "note",   NULL};
-    ww_table *table =
-        &add_section(layout, ww_strdup("Largest confirmed changes on main"), headings)->table;
+    ww_section *section =
+        add_section(layout, "Largest confirmed changes on main",
+                    ">change,benchmark,axes,metric,device,cause,commit,subject,note");
+    ww_table *table = &section->table;
     json_t *change;
     size_t i;
 

@@ -4,6 +4,7 @@
 #include "core/base/alloc.h"
 #include "core/base/table.h"
 #include "core/base/utf8.h"
+#include "server/cli/print/columns.h"
 #include "server/cli/print/print.h"
 #include "server/drive/variant/macros.h"
 #include "server/judge/reports/words.h"
@@ -65,10 +66,7 @@ static void print_finalists(const json_t *finalists, ww_buf *out)
     const json_t *finalist;
     size_t i;
 
-    ww_table_column(&table, "finalist", WW_ALIGN_LEFT);
-    ww_table_column(&table, "speed-up", WW_ALIGN_RIGHT);
-    ww_table_column(&table, "worst state", WW_ALIGN_RIGHT);
-    ww_table_column(&table, "verdict", WW_ALIGN_LEFT);
+    ww_add_columns(&table, "finalist,>speed-up,>worst state,verdict");
     json_array_foreach (finalists, i, finalist) {
         const json_t *worst = json_object_get(finalist, "worst_state");
         size_t verdict = 0;

@@ -4,18 +4,12 @@
 #include <string.h>
 
 #include "core/run/accept.h"
+#include "server/judge/reports/words.h"
 
 /* Main measures the change again, and may find it a little larger. */
 #define HEADROOM 1.1
 #define LEAST_HEADROOM 0.02
 #define ROUNDING_PERCENT 5.0
-
-static double size_of(const json_t *change)
-{
-    const json_t *fraction = json_object_get(change, "change");
-
-    return json_is_number(fraction) ? fabs(json_number_value(fraction)) : WW_NO_SIZE;
-}
 
 static json_t *word_line(const char *benchmark, const char *kind, double size)
 {
@@ -37,8 +31,9 @@ static void suggest(const json_t *report, const char *kind, json_t *lines)
     json_array_foreach (json_object_get(report, "changes"), i, change) {
         benchmark = ww_json_member(change, "benchmark");
         if (ww_json_is(change, "kind", kind) && ww_json_flag(change, "fails") &&
-            ww_json_flag(change, "new") && size_of(change) > ww_json_real(largest, benchmark))
-            json_object_set_new(largest, benchmark, json_real(size_of(change)));
+            ww_json_flag(change, "new") &&
+            ww_change_size(change) > ww_json_real(largest, benchmark))
+            json_object_set_new(largest, benchmark, json_real(ww_change_size(change)));
     }
     json_object_foreach (largest, benchmark, size)
         json_array_append_new(lines, word_line(benchmark, kind, json_number_value(size)));

@@ -22,8 +22,8 @@ typedef struct {
     ww_selection selection;
     int64_t base_place, judged_place;
     int64_t fork;       /* the position at which the base leaves main, or lies on it */
-    ww_changes on_main; /* of the series at hand, where the runs answer for their base */
-    ww_changes stored;  /* likewise, in any case */
+    ww_changes stored;  /* main's changes of the series at hand */
+    ww_changes on_main; /* the same if the runs answer for their base, and else none */
 } comparison;
 
 static void place_runs(comparison *job)

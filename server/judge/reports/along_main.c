@@ -17,8 +17,10 @@ typedef struct {
     bool is_tip; /* no later commit was measured, so the stored changes are this commit's */
 } judging;
 
-/* A step that follows another closely is not that one again. */
-static bool lives_on_beside(const ww_change *old, const ww_change *change, const ww_changes *now)
+/* Whether `old` is still found as another of the changes `now`. Then `change` is a second step
+ * close to it, and not the same one. */
+static bool is_found_separately(const ww_change *old, const ww_change *change,
+                                const ww_changes *now)
 {
     for (size_t i = 0; i < now->count; i++)
         if (&now->at[i] != change && now->at[i].kind == old->kind && now->at[i].tail == old->tail &&
@@ -36,7 +38,7 @@ static bool was_reported(const ww_trend *trend, const ww_change *change, const w
         const ww_change *old = &earlier->at[i];
 
         if (!old->fixed_run && (old->confirmed || !change->confirmed) &&
-            ww_is_same_change(trend, old, change) && !lives_on_beside(old, change, now))
+            ww_is_same_change(trend, old, change) && !is_found_separately(old, change, now))
             return true;
     }
     return false;

@@ -7,6 +7,7 @@
 #include "core/db/queue.h"
 #include "server/judge/analysis/cause.h"
 #include "server/judge/analysis/main_line.h"
+#include "server/judge/reports/words.h"
 #include "server/store/accepted.h"
 #include "server/store/flaky.h"
 #include "server/store/pins.h"
@@ -33,8 +34,7 @@ bool ww_role_can_fail(ww_role role)
 static bool is_open_regression(const json_t *change)
 {
     return ww_json_is(change, "direction", "slower") && ww_json_is(change, "state", "open") &&
-           !ww_json_is(change, "role", ww_role_names[WW_ROLE_PEER]) &&
-           !ww_json_is(change, "role", ww_role_names[WW_ROLE_CEILING]);
+           !ww_is_peer_or_ceiling(change);
 }
 
 static bool fails(const ww_fail_on *fail_on, const json_t *change)

@@ -1,4 +1,4 @@
-/* A report in the making, for the files of this folder and for server/ab. */
+/* A report in the making, for the files of this folder and for server/drive/ab. */
 #ifndef WW_SERVER_JUDGE_REPORTS_BUILDER_H
 #define WW_SERVER_JUDGE_REPORTS_BUILDER_H
 
@@ -13,7 +13,7 @@ typedef struct {
     size_t series_bound;
     ww_fail_on fail_on;
     bool lacks_history;  /* nothing earlier was measured on the devices that are judged */
-    bool undecided;      /* a slowdown may or may not be the commit's, so it does not pass */
+    bool undecided;      /* something may hide a regression, so the report does not pass */
     json_t *acceptances; /* the lines of a judged branch, or NULL */
     json_t *report;
 } ww_builder;
@@ -21,8 +21,7 @@ typedef struct {
 /* What is judged, and against what. Along main only the first two count. */
 typedef struct {
     ww_ids runs, base_runs;
-    int64_t
-        main_until; /* main's history up to this position shows the noise and the base's level */
+    int64_t main_until;    /* main up to this position shows the noise and the base's level */
     ww_ids branch_runs;    /* of the commits between the base and `runs`, oldest first */
     bool base_runs_only;   /* a series that they lack is unpaired, whatever main has before them */
     bool at_merge_base;    /* the runs hold main's code up to `main_until`, measured or not */

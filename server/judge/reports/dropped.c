@@ -59,6 +59,7 @@ json_t *ww_dropped_before(ww_db *db, const ww_history *history, int64_t run, ww_
     return list_dropped(db, history, concerns, run, err);
 }
 
+/* Until the next analysis, `on_main` still marks the runs that the new ones have displaced. */
 static bool is_news(const ww_history *history, int64_t run, int64_t added)
 {
     return history->runs[run].on_main || run >= history->run_count - added;

@@ -8,6 +8,7 @@
 #include "core/run/stats.h"
 #include "server/judge/analysis/main_line.h"
 #include "server/judge/reports/builder.h"
+#include "server/judge/reports/words.h"
 #include "server/store/main_values.h"
 
 /* A step counts as undone if the series ends up within this fraction of where it began. */
@@ -212,8 +213,7 @@ static bool still_shows(const summary *job, const json_t *change, const json_t *
 
     free(key);
     if (!json_object_get(range, ww_json_member(change, "commit")) ||
-        (fixed && json_object_get(range, fixed)) || ww_json_is(change, "role", "peer") ||
-        ww_json_is(change, "role", "ceiling"))
+        (fixed && json_object_get(range, fixed)) || ww_is_peer_or_ceiling(change))
         return false;
     if (!ww_json_is(change, "kind", "step"))
         return ww_json_is(change, "kind", "failure");

@@ -1,9 +1,11 @@
 #include "server/judge/reports/words.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/run/accept.h"
 #include "core/run/metric.h"
 
 enum {
@@ -181,6 +183,18 @@ void ww_word_range(const json_t *change, ww_buf *out)
         ww_buf_puts(out, gradual ? "since " : "or another commit after ");
     ww_word_hash(previous, out);
     ww_buf_puts(out, ")");
+}
+
+double ww_change_size(const json_t *change)
+{
+    const json_t *fraction = json_object_get(change, "change");
+
+    return json_is_number(fraction) ? fabs(json_number_value(fraction)) : WW_NO_SIZE;
+}
+
+bool ww_is_peer_or_ceiling(const json_t *change)
+{
+    return ww_json_is(change, "role", "peer") || ww_json_is(change, "role", "ceiling");
 }
 
 bool ww_is_older_change(const json_t *change)

@@ -34,6 +34,12 @@ void ww_word_detail(const json_t *change, ww_buf *out);
 /* "9f2c1ab0 (or another of the 12 commits after 77ab0123)" */
 void ww_word_range(const json_t *change, ww_buf *out);
 
+/* The magnitude of its fraction. A change that has none, as from 0, is larger than any that has. */
+double ww_change_size(const json_t *change);
+
+/* Such a change fails no report. */
+bool ww_is_peer_or_ceiling(const json_t *change);
+
 /* Whether a change in a report was raised by an earlier commit. */
 bool ww_is_older_change(const json_t *change);
 
