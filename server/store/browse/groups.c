@@ -101,6 +101,8 @@ static int find_newest_keys(grouping *job, ww_err *err)
         NULL, take_commit, job, err);
 }
 
+/* An open regression has a severity of at least 16 (see schema.sql), so a search for those can stop
+ * there. */
 static int find_worst_keys(grouping *job, ww_err *err)
 {
     return ww_sql_each(job->db,
@@ -177,6 +179,7 @@ static json_t *describe_group(const grouping *job, const group_key *key, ww_err 
         " ?9 AS cause, ?10 AS 'outpaced:bool', count(*) AS count, sum(confirmed) AS confirmed,"
         " sum(change.kind = 'step' AND change.worse) AS slower, sum(NOT change.worse) AS faster,"
         " sum(change.kind IN ('failure', 'missing')) AS failures, sum(state = 'open') AS open,"
+        " sum(change.kind = 'missing') AS missing,"
         " sum(metric <> 'time') AS other_metrics,"
         " json_group_array(DISTINCT device) AS 'devices:json' FROM" IN_THE_GROUP,
         WW_ARGS(FILTER_ARGS(job), ww_arg_int(key->commit), ww_arg_text(key->cause),

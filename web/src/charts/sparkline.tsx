@@ -1,6 +1,6 @@
 // A series around one change, as small as a word.
 
-import type { Event, Spark } from "../api/types";
+import type { Change, Spark } from "../api/types";
 import { useSession } from "../session";
 import { isUntimed } from "../text/format";
 import { glyphOf } from "./marks";
@@ -8,14 +8,9 @@ import { penFor } from "./policies";
 
 const [width, height, margin] = [132, 30, 4];
 
-const median = (values: (number | null)[]) => {
-  const sorted = values.filter((value) => value !== null).sort((a, b) => a - b);
-  return sorted[sorted.length >> 1];
-};
-
-/** Spikes far beyond the two levels of a step are cut off, since they would flatten the step. */
-function withoutSpikes({ values, at }: Spark): Spark["values"] {
-  const levels = [median(values.slice(0, at)), values[at], median(values.slice(at))];
+/** Values far beyond the two levels of a step are cut off, since they would flatten the step. */
+function withoutSpikes({ values, at }: Spark, { before, after }: Change): Spark["values"] {
+  const levels = [before, values[at - 1], values[at], after];
   const known = levels.filter((value) => value != null);
   const [low, high] = [Math.min(...known), Math.max(...known)];
   const reach = 1.5 * (high - low);
@@ -24,13 +19,13 @@ function withoutSpikes({ values, at }: Spark): Spark["values"] {
     : values;
 }
 
-export function Sparkline({ spark, change }: { spark: Spark; change: Event }) {
+export function Sparkline({ spark, change }: { spark: Spark; change: Change }) {
   const { rivals, at } = spark;
-  const values = change.kind === "step" ? withoutSpikes(spark) : spark.values;
+  const values = change.kind === "step" ? withoutSpikes(spark, change) : spark.values;
   const known = [...values, ...(rivals ?? [])].filter((value) => value !== null);
   const [least, most] = [Math.min(...known), Math.max(...known)];
   // The span has a minimum, or else small noise would fill the whole height.
-  const span = Math.max(most - least, most * (isUntimed(change) ? 0.2 : 0.02)) || 1;
+  const span = Math.max(most - least, Math.abs(most) * (isUntimed(change) ? 0.2 : 0.02)) || 1;
   const x = (index: number) =>
     margin + ((width - 2 * margin) * index) / Math.max(1, values.length - 1);
   const y = (value: number) =>

@@ -4,13 +4,22 @@ import { stateQuery, useApi, useApis } from "../api/client";
 import type { Change } from "../api/types";
 import { timelineOf } from "../charts/timeline";
 import { Await, Panel } from "../parts/basics";
-import { Cause, evidence, rangeText } from "../parts/card";
-import { ChangeSize, CommitLink, ForgeLink, PolicyName, Standing, StateName } from "../parts/names";
+import { Cause } from "../parts/card";
+import {
+  ChangeSize,
+  CommitLink,
+  ForgeLink,
+  Origin,
+  PolicyName,
+  Standing,
+  StateName,
+} from "../parts/names";
 import { PairPanels } from "../parts/pair";
 import { TrendPanels } from "../parts/trend-panels";
 import { Triage } from "../parts/triage";
 import { useTitle } from "../session";
 import { stateText } from "../text/axes";
+import { evidence, rangeText } from "../text/causes";
 import { changeText, percent, quantity } from "../text/format";
 import { go, linkTo, stateEdits, type View } from "../view";
 
@@ -70,8 +79,12 @@ function Heading({ change }: { change: Change }) {
       <div class="panel heading">
         <div>
           <p class="subject">
-            <CommitLink commit={commit} device={device} /> <b>{change.commit_subject}</b>{" "}
-            <span class="muted">{rangeText(change)}</span>
+            <Origin
+              commit={commit}
+              subject={change.commit_subject}
+              range={rangeText(change)}
+              device={device}
+            />
           </p>
           <p>
             {summaryOf(change)}{" "}

@@ -12,9 +12,9 @@ import { flatten } from "../text/fields";
 import { moment, none, shortCommit, statusText, whole } from "../text/format";
 import { linkTo, seriesEdits, type View } from "../view";
 
-/** Four causes, each with and without outpaced defaults. */
-const mostGroups = 8;
-const [usualMembers, mostMembers] = [8, 500];
+/** Five causes, each with and without outpaced defaults. */
+const mostGroups = 10;
+const [usualMembers, mostMembers] = [8, 400];
 
 function Heading({ commit, view }: { commit: Commit; view: View }) {
   const { base, next, on_main } = commit;

@@ -1,7 +1,7 @@
 // One device on the overview: its open changes, and whether its last run can be trusted.
 import type { Device } from "../api/types";
-import { Where } from "../parts/names";
-import { age, counted, moment, whole } from "../text/format";
+import { Ago, Where } from "../parts/names";
+import { age, counted, whole } from "../text/format";
 import { linkTo } from "../view";
 
 const hoursText = (hours: number) =>
@@ -54,10 +54,7 @@ export function DeviceTile({ device }: { device: Device }) {
         </a>
       </h2>
       <p class="muted">
-        Last run{" "}
-        <time dateTime={run.started_at} title={moment(run.started_at)}>
-          {age(run.started_at)}
-        </time>{" "}
+        Last run <Ago time={run.started_at} />{" "}
         <Where run={{ ...run, branch: run.on_main ? null : run.branch }} device={name} />
       </p>
       {device.late && <Late late={device.late} />}

@@ -3,10 +3,10 @@ import { useApi, useApis } from "../api/client";
 import type { PullRequest, Report } from "../api/types";
 import { Await, Commands, Heads, Notice, type Option, Panel, Select, Table } from "../parts/basics";
 import { SeriesTable } from "../parts/comparison";
-import { CommitLink } from "../parts/names";
+import { Ago, CommitLink } from "../parts/names";
 import { closeSeries, PickedSeries } from "../parts/pair";
 import { useTitle } from "../session";
-import { age, counted, moment, shortCommit } from "../text/format";
+import { counted, shortCommit } from "../text/format";
 import { go, linkTo, type View } from "../view";
 
 /** Each verdict costs the server a check. */
@@ -48,10 +48,8 @@ function Row({ pull }: { pull: PullRequest }) {
       <td>
         <CommitLink commit={pull.commit} />
       </td>
-      <td class="muted">
-        <time dateTime={pull.started_at} title={moment(pull.started_at)}>
-          {age(pull.started_at)}
-        </time>
+      <td>
+        <Ago time={pull.started_at} />
       </td>
     </tr>
   );

@@ -2,16 +2,17 @@
 import type { ComponentChildren } from "preact";
 import type { Change, Group } from "../api/types";
 import { Sparkline } from "../charts/sparkline";
-import { diffText } from "../text/fields";
-import { age, counted, isUntimed, moment, quantity, shortCommit, whole } from "../text/format";
+import { evidence, rangeText } from "../text/causes";
+import { counted, isUntimed, quantity, whole } from "../text/format";
 import { linkTo } from "../view";
-import { ChangeSize, CommitLink, SeriesDetails, Standing, StateName } from "./names";
+import { Ago, ChangeSize, Origin, SeriesDetails, Standing, StateName } from "./names";
 
 function tally(group: Group): string {
   if (group.outpaced) return `${counted(group.count, "default")} outpaced`;
   const [worse, better] = group.other_metrics ? ["worse", "better"] : ["slower", "faster"];
   const parts = [
-    group.failures && `${whole(group.failures)} failing`,
+    group.failures > group.missing && `${whole(group.failures - group.missing)} failing`,
+    group.missing && `${whole(group.missing)} missing`,
     group.slower && `${whole(group.slower)} ${worse}`,
     group.faster && `${whole(group.faster)} ${better}`,
   ];
@@ -22,28 +23,6 @@ function toneOf(group: Group): string {
   if (!group.open) return "settled";
   if (group.outpaced) return "outpaced";
   return group.failures || group.slower ? "slower" : "faster";
-}
-
-/** If commits went unmeasured before the change, this says how many could be its cause. */
-export function rangeText({ commit_count, previous_commit, gradual }: Change): string | undefined {
-  if (!previous_commit || (commit_count === 1 && !gradual)) return undefined;
-  const commits = `the ${commit_count ? `${whole(commit_count)} ` : ""}commits since ${shortCommit(previous_commit)}`;
-  return gradual ? `it built up over ${commits}` : `it came with one of ${commits}`;
-}
-
-/** The difference that was taken as the cause. */
-export function evidence({
-  cause,
-  policy_diff,
-  kernel_diff,
-  work_diff,
-  environment_diff,
-}: Change): string {
-  if (cause === "policy") return diffText(policy_diff, 2);
-  if (cause === "work") return diffText(work_diff, 2);
-  if (cause === "environment") return diffText(environment_diff, 2);
-  if (cause === "code") return kernel_diff?.[0]?.summary ?? "";
-  return kernel_diff?.length === 0 ? "the device code did not change" : "";
 }
 
 /** A default may simply never have been the best, and then it needs no cause. */
@@ -58,6 +37,7 @@ function valuesText({ kind, unit, ...change }: Change): string {
 }
 
 function Member({ change }: { change: Group["changes"][number] }) {
+  const why = evidence(change);
   return (
     <li>
       <a href={linkTo("change", { id: change.id })}>
@@ -71,6 +51,7 @@ function Member({ change }: { change: Group["changes"][number] }) {
             {change.flaky && <span class="chip">flaky</span>}
             {change.note && <q>{change.note}</q>}
           </SeriesDetails>
+          {why && <code>{why}</code>}
         </span>
         <Sparkline spark={change.spark} change={change} />
         <span class="how-much">
@@ -84,27 +65,21 @@ function Member({ change }: { change: Group["changes"][number] }) {
 
 /** `more` leads to the changes that the card leaves out. */
 export function Card({ group, more }: { group: Group; more: ComponentChildren }) {
-  const worst = group.changes[0];
-  const why = worst && evidence(worst);
   // One device that measured the commit before is enough to name this one.
-  const range = worst && group.changes.every(rangeText) && rangeText(worst);
+  const ranges = group.changes.map(rangeText);
   return (
     <article class={`card ${toneOf(group)} ${group.confirmed ? "" : "provisional"}`}>
       <header>
         <h3>
-          <CommitLink commit={group.commit} /> {group.subject}
+          <Origin {...group} range={ranges.every(Boolean) ? ranges[0] : undefined} />
         </h3>
-        <time class="muted" dateTime={group.time} title={moment(group.time)}>
-          {age(group.time)}
-        </time>
+        <Ago time={group.time} />
       </header>
       <p class="facts">
         <b class="tally">{tally(group)}</b>
         {!group.confirmed && <span class="chip provisional">provisional</span>}
         <Cause {...group} />
-        {why && <code>{why}</code>}
         {group.devices.length > 1 && <span class="muted">on {group.devices.length} devices</span>}
-        {range && <span class="muted">{range}</span>}
       </p>
       <ul>
         {group.changes.map((change) => (

@@ -6,7 +6,7 @@ import { penFor } from "../charts/policies";
 import { useSession } from "../session";
 import { axisEntries, axisText } from "../text/axes";
 import { forgeLink } from "../text/forge";
-import { changeText, shortCommit } from "../text/format";
+import { age, changeText, moment, shortCommit } from "../text/format";
 import { linkTo } from "../view";
 
 /** A long name wraps between its parts, such as those of a dotted path or a C++ template. */
@@ -53,6 +53,30 @@ export function CommitLink({ commit, device }: { commit: string; device?: string
     <a class="hash" href={linkTo("commit", { commit, device })}>
       {shortCommit(commit)}
     </a>
+  );
+}
+
+/** Where a change came in. The last commit of a `range` is no likelier its cause than the others. */
+export function Origin(props: {
+  commit: string;
+  subject: string | null;
+  range?: string;
+  device?: string;
+}) {
+  const { subject, range } = props;
+  return (
+    <>
+      {range && <b>{range} </b>}
+      <CommitLink {...props} /> {range ? <span class="aside">{subject}</span> : <b>{subject}</b>}
+    </>
+  );
+}
+
+export function Ago({ time }: { time: string }) {
+  return (
+    <time class="muted" dateTime={time} title={moment(time)}>
+      {age(time)}
+    </time>
   );
 }
 

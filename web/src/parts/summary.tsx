@@ -1,9 +1,10 @@
 // How two commits differ as a whole, as `warpwatch summary` says it.
 import type { Report } from "../api/types";
+import { rangeText } from "../text/causes";
 import { counted, signed } from "../text/format";
 import { linkTo, type View } from "../view";
 import { Heads, Panel, Table } from "./basics";
-import { ChangeSize, CommitLink, StateName } from "./names";
+import { ChangeSize, Origin, StateName } from "./names";
 
 const usualRows = 10;
 
@@ -78,16 +79,11 @@ function LargestChanges({ changes }: { changes: NonNullable<Report["largest_chan
             </td>
             <td>{change.cause}</td>
             <td class="wide">
-              {(change.commit_count ?? 1) > 1 ? (
-                <>
-                  among the {change.commit_count} commits up to{" "}
-                  <CommitLink commit={change.commit} />
-                </>
-              ) : (
-                <>
-                  <CommitLink commit={change.commit} /> {change.commit_subject}
-                </>
-              )}
+              <Origin
+                commit={change.commit}
+                subject={change.commit_subject}
+                range={rangeText(change)}
+              />
             </td>
           </tr>
         ))}

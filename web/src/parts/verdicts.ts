@@ -1,8 +1,8 @@
 // A report as the rows of one table.
 import type { Change, Report } from "../api/types";
 import { axesText, axisEntries, naturalOrder } from "../text/axes";
+import { evidence } from "../text/causes";
 import { changeText, quantity } from "../text/format";
-import { evidence } from "./card";
 
 /** Worst first. */
 export const verdicts = [

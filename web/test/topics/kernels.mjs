@@ -1,4 +1,5 @@
 // The kernels behind a change.
+import assert from "node:assert/strict";
 import { history, result } from "../fixtures.mjs";
 import { cards, link, shows, visitNew } from "../walk.mjs";
 
@@ -27,6 +28,21 @@ export default {
       await shows(page, "the machine code of 'a' is not stored");
       errors.length = 0; // the 404
     }),
+
+  "each series of a card has its own kernel's line": () => {
+    const late = { scan: [9000, launch("b", 80)], sort: [7000, launch("c", 72)] };
+    const runs = history(1, 12, (night) =>
+      Object.entries(late).map(([benchmark, changed]) => {
+        const [ns, kernel] = night < 7 ? [5000, launch("a", 64)] : changed;
+        return result("default", ns, { benchmark, kernels: [kernel] });
+      }),
+    );
+    return visitNew(runs, {}, async (page) => {
+      await shows(link(cards(page), "scan"), "registers 64 → 80");
+      await shows(link(cards(page), "sort"), "registers 64 → 72");
+      assert.equal(await cards(page).getByText("registers").count(), 2);
+    });
+  },
 
   "a change with the same kernels says so": () =>
     visitNew(stepped(launch("a", 64), launch("a", 64)), {}, async (page) => {

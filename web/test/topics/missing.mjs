@@ -1,6 +1,6 @@
 // Series that are gone, and series that are flaky.
 import { nights, run } from "../fixtures.mjs";
-import { audit, choose, link, region, shows, visitNew } from "../walk.mjs";
+import { audit, cards, choose, link, region, shows, visitNew } from "../walk.mjs";
 
 const timed = (benchmark, us) => ({
   benchmark,
@@ -20,6 +20,7 @@ export default {
   "a dropped series is an open change, and its slowdown lapses": () =>
     visitNew(runs, {}, async (page) => {
       await shows(region(page, "flaky series"), /scan\s*4\s*30\.0%/);
+      await shows(cards(page), /^1 missing$/);
       await audit(page);
       await link(page, /sort.*missing/).click();
       await shows(page.locator("main"), "and now is not among its program's results.");

@@ -1,6 +1,6 @@
 // The devices' tiles, the cards and the search.
 import assert from "node:assert/strict";
-import { a100, history, nights, result, run, sha, untimed } from "../fixtures.mjs";
+import { a100, history, nights, result, run, sha, short, untimed } from "../fixtures.mjs";
 import { defaultColor, forge, home, shared } from "../site.mjs";
 import {
   audit,
@@ -47,6 +47,30 @@ export default {
       await draws(page, defaultColor);
       await audit(page);
     }),
+
+  "a commit that only ends a range is not named as the cause": () => {
+    const runs = [1, 2, 3, 4, 5, 6, 10, 11, 12].map((night) =>
+      run(night, [result("default", night < 7 ? 5000 : 9000)], {
+        ancestors: [1, 2, 3, 4].map((back) => sha(night - back)),
+      }),
+    );
+    return visitNew(runs, {}, async (page) => {
+      const origin = `Among the 4 commits up to ${short(10)} Night 10`;
+      await cards(page).getByRole("heading", { name: origin }).waitFor();
+      await link(cards(page), "rle_encode").click();
+      await shows(page.locator(".subject"), origin);
+    });
+  },
+
+  "a sparkline shows the level before a step, also if an earlier one lasted longer": () => {
+    const level = (night) => (night > 16 || night < 11 ? 5000 : 4000);
+    const runs = history(1, 22, (night) => [result("default", level(night))]);
+    return visitNew(runs, {}, async (page) => {
+      const line = await page.locator(".sparkline .before").getAttribute("d");
+      const heights = [...line.matchAll(/ ([\d.]+)/g)].map(([, y]) => Math.round(y));
+      assert.deepEqual([heights[0], heights.at(-1)], [4, 26]);
+    });
+  },
 
   "the overview is searched and filtered, and Back undoes that": () =>
     visit(home, async (page) => {
