@@ -21,7 +21,7 @@ const shapes = {
 interface Glyph {
   shape: keyof typeof shapes;
   provisional?: boolean;
-  /** Fixed or ignored. */
+  /** Fixed, lapsed or ignored. */
   settled?: boolean;
 }
 
@@ -65,7 +65,7 @@ export function MarkKey({ marks, ofTime }: { marks: Glyph[]; ofTime: boolean }) 
   if (marks.some((mark) => mark.provisional))
     used.push([{ shape: "slower", provisional: true }, "hollow: provisional"]);
   if (marks.some((mark) => mark.settled))
-    used.push([{ shape: "slower", settled: true }, "grey: fixed or ignored"]);
+    used.push([{ shape: "slower", settled: true }, "grey: ended or ignored"]);
   return (
     <span class="mark-key">
       {used.map(([glyph, label]) => (

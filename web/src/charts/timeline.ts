@@ -1,7 +1,7 @@
 // Trends laid along one axis of commits, with the lines and marks of each.
 import type { Point, Result, Trend } from "../api/types";
 import { differences, diffText, machineFacts } from "../text/fields";
-import { changeText, hasFailed, isUntimed, statusText } from "../text/format";
+import { changeText, hasFailed, isUntimed, stateWord, statusText } from "../text/format";
 import { glyphOf, type Mark } from "./marks";
 import { type Metric, read } from "./metrics";
 import type { Line } from "./plot";
@@ -189,7 +189,7 @@ export function marksOf(track: Track, policies: Policy[], metric: Metric): Mark[
     if (index < 0 || isUntimed(change) || !shown.has(change.policy)) return [];
     const reading = readingOf(track.slots[index]?.main, change.policy, metric);
     const value = change.kind === "step" ? reading?.value : undefined;
-    const text = `${change.policy} ${changeText(change)} (${change.confidence}, ${change.state})`;
+    const text = `${change.policy} ${changeText(change)} (${change.confidence}, ${stateWord(change)})`;
     return [{ ...glyphOf(change), index, value, text }];
   });
   return [

@@ -20,7 +20,7 @@ import { Triage } from "../parts/triage";
 import { useTitle } from "../session";
 import { stateText } from "../text/axes";
 import { evidence, rangeText } from "../text/causes";
-import { changeText, percent, quantity } from "../text/format";
+import { changeText, percent, quantity, stateWord } from "../text/format";
 import { go, linkTo, stateEdits, type View } from "../view";
 
 const causes = {
@@ -90,7 +90,7 @@ function Heading({ change }: { change: Change }) {
             {summaryOf(change)}{" "}
             {change.fixed_commit && (
               <>
-                {change.state === "lapsed" ? "Lapsed" : "Fixed"} at{" "}
+                {stateWord(change).replace(/^./, (first) => first.toUpperCase())} at{" "}
                 <CommitLink commit={change.fixed_commit} device={device} />.
               </>
             )}
@@ -130,7 +130,7 @@ function Around({ change, view }: { change: Change; view: View }) {
             timeline={timeline}
             metric="time"
             over=""
-            height={260}
+            height={220}
             onZoom={(from, to) => go(linkTo("trends", { ...state, from, to }))}
           />
         )}
@@ -148,10 +148,10 @@ export function ChangePage({ view }: { view: View }) {
       {(data) => (
         <>
           <Heading change={data.change} />
+          <Around change={data.change} view={view} />
           <PairPanels state={data.change} pair={data} change={data.change}>
             <Triage key={data.change.id} change={data.change} />
           </PairPanels>
-          <Around change={data.change} view={view} />
         </>
       )}
     </Await>

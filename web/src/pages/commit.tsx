@@ -4,7 +4,7 @@ import type { Commit, Run } from "../api/types";
 import { Await, Heads, Notice, Panel, Table } from "../parts/basics";
 import { Card } from "../parts/card";
 import { SincePrevious } from "../parts/comparison";
-import { CommitLink, ForgeLink, PolicyName, StateName } from "../parts/names";
+import { CommitLink, ForgeLink, SeriesCell } from "../parts/names";
 import { closeSeries, PickedSeries } from "../parts/pair";
 import { Triage } from "../parts/triage";
 import { useTitle } from "../session";
@@ -101,21 +101,13 @@ function Failures({ commit, view }: { commit: Commit; view: View }) {
   return (
     <Panel title="Results that failed">
       <Table label="failures">
-        <Heads names={["State", "Policy", "Device", "Status"]} />
+        <Heads names={["Series", "Status"]} />
         <tbody>
           {commit.failures.map((failure) => {
             const href = view.with({ ...seriesEdits(failure), run: failure.run });
             return (
               <tr key={href}>
-                <td class="wide">
-                  <a class="plain" href={href}>
-                    <StateName {...failure} />
-                  </a>
-                </td>
-                <td>
-                  <PolicyName policy={failure.policy} />
-                </td>
-                <td class="unbroken">{failure.device}</td>
+                <SeriesCell series={failure} href={href} />
                 <td class="wide">{statusText(failure)}</td>
               </tr>
             );

@@ -1,7 +1,7 @@
 // The series that often jump or fail and come back, so that their owners can mend them.
 import { useApi } from "../api/client";
-import { Panel, Table } from "../parts/basics";
-import { SeriesDetails, StateName } from "../parts/names";
+import { Heads, Panel, Table } from "../parts/basics";
+import { SeriesCell } from "../parts/names";
 import { percent, whole } from "../text/format";
 import { linkTo, stateEdits } from "../view";
 
@@ -18,26 +18,11 @@ export function FlakySeries({ device }: { device?: string }) {
         {flaky.length > mostRows && ` The worst ${mostRows} of ${whole(flaky.length)} are shown.`}
       </p>
       <Table label="flaky series" tall>
-        <thead>
-          <tr>
-            <th>Series</th>
-            <th class="number">Jumps</th>
-            <th class="number">Largest</th>
-            <th class="number">Failures</th>
-            <th class="number">Commits</th>
-          </tr>
-        </thead>
+        <Heads names={["Series", ">Jumps", ">Largest", ">Failures", ">Commits"]} />
         <tbody>
           {flaky.slice(0, mostRows).map((series) => (
             <tr key={JSON.stringify(series)}>
-              <td>
-                <a class="plain" href={linkTo("trends", stateEdits(series))}>
-                  <StateName {...series} />
-                </a>{" "}
-                <SeriesDetails series={series}>
-                  {series.metric !== "time" && <span>{series.metric}</span>}
-                </SeriesDetails>
-              </td>
+              <SeriesCell series={series} href={linkTo("trends", stateEdits(series))} />
               <td class="number">{whole(series.jumps)}</td>
               <td class="number">{series.largest_jump !== null && percent(series.largest_jump)}</td>
               <td class="number">{whole(series.failures)}</td>

@@ -44,7 +44,7 @@ function Row({ pull }: { pull: PullRequest }) {
       <td>
         <Verdict verdict={pull.verdict} />
       </td>
-      <td class="wide muted">{pull.verdict?.words}</td>
+      <td class="wide long muted">{pull.verdict?.words}</td>
       <td>
         <CommitLink commit={pull.commit} />
       </td>
@@ -124,6 +124,13 @@ function Judged({ report, name, view }: { report: Report; name: string; view: Vi
       )}
       <Panel
         title={`Pull request ${nameOf(name)}${against}: ${outcomes[report.outcome].toLowerCase()}`}
+        aside={
+          commit && (
+            <p>
+              <CommitLink commit={commit} /> {report.commit?.subject}
+            </p>
+          )
+        }
       >
         <SeriesTable report={report} view={view} />
       </Panel>

@@ -7,23 +7,22 @@ import { differences, machineFacts } from "../text/fields";
 import { quantity, shortCommit, signed, whole } from "../text/format";
 import { go, seriesEdits, type View } from "../view";
 import { Await, Heads, Panel, Search, Segments, Table } from "./basics";
-import { SeriesDetails, StateName } from "./names";
+import { SeriesCell, Standing } from "./names";
 import { DiffTable } from "./pair";
 import { Summary } from "./summary";
-import { keyOf, matches, type Row, rowsOf, verdicts } from "./verdicts";
+import { isFromZero, keyOf, matches, type Row, rowsOf, verdicts } from "./verdicts";
 
 const usualRows = 25;
 const mostChanges = 1000;
 
 function Verdict({ row }: { row: Row }) {
-  const fromZero = row.before === 0 && row.after;
-  const text = row.change == null ? (fromZero ? "from 0" : row.verdict) : signed(row.change);
+  const text = row.change == null ? (isFromZero(row) ? "from 0" : row.verdict) : signed(row.change);
   const shape = row.verdict === "failed" ? "failure" : row.verdict;
   if (shape !== "failure" && shape !== "slower" && shape !== "faster" && shape !== "outpaced")
     return <span class="muted">{text}</span>;
   return (
     <span class={`size ${shape}`}>
-      <Icon shape={shape} provisional={row.provisional} /> {text}
+      <Icon shape={shape} provisional={row.found?.confidence === "provisional"} /> {text}
     </span>
   );
 }
@@ -31,27 +30,20 @@ function Verdict({ row }: { row: Row }) {
 function SeriesRow({ row, view }: { row: Row; view: View }) {
   return (
     <tr>
-      <td class="wide">
-        <span class="what">
-          {row.verdict === "missing" ? (
-            <StateName {...row} />
-          ) : (
-            <a class="plain" href={view.with({ ...seriesEdits(row), run: undefined })}>
-              <StateName {...row} />
-            </a>
-          )}
-          <SeriesDetails series={row}>
-            {row.metric !== "time" && <span class="chip">{row.metric}</span>}
-          </SeriesDetails>
-        </span>
-      </td>
+      <SeriesCell
+        series={row}
+        href={
+          row.verdict === "missing" ? undefined : view.with({ ...seriesEdits(row), run: undefined })
+        }
+      />
       <td class="number">
         <Verdict row={row} />
       </td>
       <td class="number">{quantity(row.before, row.unit)}</td>
       <td class="number">{quantity(row.after, row.unit)}</td>
-      <td class="wide muted">
-        {row.provisional && <span class="chip provisional">provisional</span>} {row.remark}
+      <td class="wide long muted">
+        {row.found && <Standing change={row.found} />} {row.found?.note && <q>{row.found.note}</q>}{" "}
+        {row.remark}
       </td>
     </tr>
   );

@@ -6,7 +6,7 @@ import { penFor } from "../charts/policies";
 import { useSession } from "../session";
 import { axisEntries, axisText } from "../text/axes";
 import { forgeLink } from "../text/forge";
-import { age, changeText, moment, shortCommit } from "../text/format";
+import { age, changeText, moment, shortCommit, stateWord } from "../text/format";
 import { linkTo } from "../view";
 
 /** A long name wraps between its parts, such as those of a dotted path or a C++ template. */
@@ -107,7 +107,7 @@ export function Standing({ change, always }: { change: Event; always?: boolean }
       {(always || confidence === "provisional") && (
         <span class={`chip ${confidence}`}>{confidence}</span>
       )}{" "}
-      {(always || state !== "open") && <span class={`chip ${state}`}>{state}</span>}
+      {(always || state !== "open") && <span class="chip">{stateWord(change)}</span>}
     </>
   );
 }
@@ -124,17 +124,34 @@ export function Where({ run, device }: { run: RunOfCommit; device: string }) {
   );
 }
 
+type Named = Pick<Series, "benchmark" | "device"> & Partial<Series> & { role?: Role };
+
 /** The policy and the device, where the project has more than one. */
-export function SeriesDetails(props: {
-  series: Series & { role?: Role };
-  children?: ComponentChildren;
-}) {
+export function SeriesDetails(props: { series: Named; children?: ComponentChildren }) {
+  const { device, policy, role } = props.series;
   const { devices, policies } = useSession().project;
   return (
     <span class="details">
-      {policies.length > 1 && <PolicyName {...props.series} />}
-      {devices.length > 1 && <span>{props.series.device}</span>}
+      {policy && policies.length > 1 && <PolicyName policy={policy} role={role} />}
+      {devices.length > 1 && <span>{device}</span>}
       {props.children}
     </span>
+  );
+}
+
+/** The first cell of a table's row, for a series or a whole benchmark. */
+export function SeriesCell({ series, href }: { series: Named; href?: string }) {
+  const { metric = "time" } = series;
+  return (
+    <td class="wide">
+      <span class="what">
+        <a class="plain" href={href}>
+          <StateName axes={{}} {...series} />
+        </a>
+        <SeriesDetails series={series}>
+          {metric !== "time" && <span class="chip">{metric}</span>}
+        </SeriesDetails>
+      </span>
+    </td>
   );
 }

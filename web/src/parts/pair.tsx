@@ -81,7 +81,7 @@ function PolicyDiff({ diff, names }: Omit<DiffProps, "label">) {
   );
 }
 
-export function Fields({ summary, value }: { summary: string; value: unknown }) {
+function Fields({ summary, value }: { summary: string; value: unknown }) {
   const fields = flatten(value);
   if (!fields.length) return null;
   return (
@@ -119,7 +119,8 @@ function Differences({ pair }: { pair: Pair }) {
   const others = before && [
     !policy && sameness("The policy's parameters are", before.policy_params, after.policy_params),
     !kernel_diff?.length && codeText(before, after, kernel_diff !== null),
-    !environment && "The recorded environment is the same",
+    !environment &&
+      `The environment is ${flatten(machineFacts(after)).length ? "the same" : "not recorded"}`,
   ];
   return (
     <Panel title={before ? "What differs" : "How it ran"}>
@@ -182,7 +183,7 @@ function Samples({ pair }: { pair: Pair }) {
   );
 }
 
-/** `children` go below the commands. */
+/** `children` go below the samples. */
 export function PairPanels(props: {
   state: State;
   pair: Pair;
@@ -191,11 +192,13 @@ export function PairPanels(props: {
 }) {
   const { state, pair, change, children } = props;
   return (
-    <div class="columns pair">
-      <Differences pair={pair} />
-      <Samples pair={pair} />
+    <div class="columns">
       <div class="stack">
+        <Differences pair={pair} />
         <Reproduce state={state} pair={pair} change={change} />
+      </div>
+      <div class="stack">
+        <Samples pair={pair} />
         {children}
       </div>
     </div>

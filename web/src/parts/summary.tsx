@@ -1,10 +1,10 @@
 // How two commits differ as a whole, as `warpwatch summary` says it.
 import type { Report } from "../api/types";
 import { rangeText } from "../text/causes";
-import { counted, signed } from "../text/format";
-import { linkTo, type View } from "../view";
+import { none, signed } from "../text/format";
+import { linkTo, stateEdits, type View } from "../view";
 import { Heads, Panel, Table } from "./basics";
-import { ChangeSize, Origin, StateName } from "./names";
+import { ChangeSize, Origin, SeriesCell } from "./names";
 
 const usualRows = 10;
 
@@ -13,9 +13,9 @@ const leastColoured = 0.01;
 
 type Benchmark = NonNullable<Report["benchmarks"]>[number];
 
-function tone({ metric, change }: Benchmark): string {
-  if (metric !== "time" || Math.abs(change) < leastColoured) return "muted";
-  return change > 0 ? "size slower" : "size faster";
+function tone({ change, worse }: Benchmark): string {
+  if (Math.abs(change) < leastColoured) return "muted";
+  return worse ? "size slower" : "size faster";
 }
 
 function Benchmarks({ benchmarks, view }: { benchmarks: Benchmark[]; view: View }) {
@@ -23,20 +23,11 @@ function Benchmarks({ benchmarks, view }: { benchmarks: Benchmark[]; view: View 
   return (
     <>
       <Table label="benchmarks">
-        <Heads names={["Benchmark", "Device", ">Geometric mean", ">Series", ">Their range"]} />
+        <Heads names={["Benchmark", ">Geomean", ">Series", ">Their range"]} />
         <tbody>
           {benchmarks.slice(0, most).map((row) => (
             <tr key={JSON.stringify([row.benchmark, row.device, row.metric])}>
-              <td class="wide">
-                <a
-                  class="plain"
-                  href={linkTo("trends", { device: row.device, benchmark: row.benchmark })}
-                >
-                  {row.benchmark}
-                </a>
-                {row.metric !== "time" && <span class="muted"> {row.metric}</span>}
-              </td>
-              <td class="muted">{row.device}</td>
+              <SeriesCell series={row} href={linkTo("trends", stateEdits({ ...row, axes: {} }))} />
               <td class="number">
                 <span class={tone(row)}>{signed(row.change)}</span>
               </td>
@@ -60,25 +51,20 @@ function Benchmarks({ benchmarks, view }: { benchmarks: Benchmark[]; view: View 
 function LargestChanges({ changes }: { changes: NonNullable<Report["largest_changes"]> }) {
   return (
     <Table label="the largest changes">
-      <Heads names={["Series", ">Change", "Cause", "Commit"]} />
+      <Heads names={["Series", ">Change", ">More series", "Cause", "Commit"]} />
       <tbody>
         {changes.map((change) => (
           <tr key={change.id}>
-            <td class="wide">
-              <a class="plain" href={linkTo("change", { id: change.id })}>
-                <StateName {...change} />
-              </a>{" "}
-              <span class="muted">
-                {change.metric !== "time" && `${change.metric} `}on {change.device}
-                {change.series_count > 1 &&
-                  `, and ${counted(change.series_count - 1, "more series", "more series")}`}
-              </span>
-            </td>
+            <SeriesCell
+              series={{ ...change, metric: undefined }}
+              href={linkTo("change", { id: change.id })}
+            />
             <td class="number">
               <ChangeSize change={change} />
             </td>
+            <td class="number muted">{change.series_count - 1 || none}</td>
             <td>{change.cause}</td>
-            <td class="wide">
+            <td class="wide long">
               <Origin
                 commit={change.commit}
                 subject={change.commit_subject}

@@ -31,7 +31,8 @@ function outcomeText(action: Action, changes: Change[]): string {
   const fixed = changes.length - marked;
   return [
     marked && `Marked ${counted(marked, "change")} as ${action}.`,
-    fixed && `${counted(fixed, "change is", "changes are")} fixed, which triage does not alter.`,
+    fixed &&
+      `${counted(fixed, "change is", "changes are")} fixed or lapsed, which triage does not alter.`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -18,17 +18,19 @@ export const verdicts = [
 
 export interface Row extends Omit<Report["series"][number], "verdict"> {
   verdict: (typeof verdicts)[number];
-  provisional?: boolean;
+  /** What was found in the series, if anything was. */
+  found?: Change;
   remark?: string;
 }
 
 export const keyOf = ({ device, benchmark, axes, policy, metric }: Omit<Row, "verdict">) =>
   JSON.stringify([device, benchmark, Object.entries(axes).sort(), policy, metric]);
 
+export const isFromZero = ({ before, after }: Row) => before === 0 && Boolean(after);
+
 function rowOf(change: Change): Row {
   const { device, benchmark, axes, policy, metric, unit, before, after } = change;
-  const provisional = change.confidence === "provisional";
-  const row = { device, benchmark, axes, policy, metric, unit, after, provisional };
+  const row = { device, benchmark, axes, policy, metric, unit, after, found: change };
   if (change.kind === "outpaced") {
     const remark = `${changeText(change)}, which ${metric === "time" ? "takes" : "has"} ${quantity(before, unit)}`;
     return { ...row, verdict: "outpaced", remark };
@@ -59,6 +61,13 @@ export function rowsOf(report: Report, stored?: Change[]): Row[] {
   const taken = new Set(changed.filter(({ verdict }) => verdict !== "outpaced").map(keyOf));
   const others: Row[] = [
     ...report.series.map((series) => unchangedRow(series, stored !== undefined)),
+    ...report.unchanged.map(
+      (s): Row => ({
+        ...s,
+        verdict: "same",
+        remark: "not timed, since its kernels did not change",
+      }),
+    ),
     ...report.not_judged.map((s): Row => ({ ...s, verdict: "not judged", remark: s.reason })),
     ...report.missing.map(
       (s): Row => ({ ...s, verdict: "missing", remark: "it was measured before, but not here" }),
@@ -66,7 +75,7 @@ export function rowsOf(report: Report, stored?: Change[]): Row[] {
     ...report.skipped.map((s): Row => ({ ...s, verdict: "skipped", remark: s.reason })),
   ];
   const rank = (row: Row) => verdicts.indexOf(row.verdict);
-  const size = (row: Row) => Math.abs(row.change ?? 0);
+  const size = (row: Row) => (isFromZero(row) ? Number.MAX_VALUE : Math.abs(row.change ?? 0));
   const name = (row: Row) =>
     [row.device, row.benchmark, axisEntries(row.axes), row.policy].join(" ");
   return [...changed, ...others.filter((row) => !taken.has(keyOf(row)))].sort(

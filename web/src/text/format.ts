@@ -113,6 +113,10 @@ const failures: Record<string, string> = { wrong: "wrong output", timeout: "time
 export const isUntimed = ({ kind }: Pick<Event, "kind">) =>
   kind === "failure" || kind === "missing";
 
+/** The server calls any change that was taken back "fixed", also an improvement. */
+export const stateWord = ({ state, direction }: Event) =>
+  state === "fixed" && direction === "faster" ? "undone" : state;
+
 export function changeText(change: Event): string {
   if (isUntimed(change)) return failures[change.status] ?? change.status;
   const size = percent(change.change ?? 0);

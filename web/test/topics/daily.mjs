@@ -4,8 +4,13 @@ import { audit, link, region, row, shows, visitNew } from "../walk.mjs";
 
 const stepped = () => history(0, 11, (night) => [result("default", night < 6 ? 1000 : 1500)]);
 
-function pullRequest(number, ns) {
-  const commit = { sha: sha(`pull ${number}`), branch: `topic-${number}`, pull_request: number };
+function pullRequest(number, ns, more) {
+  const commit = {
+    sha: sha(`pull ${number}`),
+    branch: `topic-${number}`,
+    pull_request: number,
+    ...more,
+  };
   return { ...run(12, [result("default", ns)], commit), id: `pull ${number}` };
 }
 
@@ -35,6 +40,26 @@ export default {
         await shows(region(page, "Slower on purpose"), /Warpwatch-Accept:\s*rle_encode\s*40%/);
         await link(region(page, "Pull request #8"), "rle_encode").click();
         await shows(region(page, "The chosen series"), /\+3\d\.\d% in time/);
+      },
+    ),
+
+  "a pull request's page says why a slowdown passes": () => {
+    const accepts = { [sha("pull 8")]: ["rle_* 40% the price of a fix"] };
+    return visitNew(
+      [...stepped(), pullRequest(8, 2000, { accepts })],
+      { query: { page: "pulls", pull_request: 8 } },
+      (page) =>
+        shows(row(region(page, "passes"), "rle_encode"), /acknowledged\s*the price of a fix/),
+    );
+  },
+
+  "an improvement that was taken back is not called fixed": () =>
+    visitNew(
+      history(0, 17, (night) => [result("default", night < 6 || night > 11 ? 1500 : 1000)]),
+      { query: { show: "faster" } },
+      async (page) => {
+        await link(page, /undone.*faster/).click();
+        await shows(page, `Undone at ${sha(12).slice(0, 8)}`);
       },
     ),
 

@@ -1,7 +1,7 @@
 // The kernels behind a change.
 import assert from "node:assert/strict";
-import { history, result } from "../fixtures.mjs";
-import { cards, link, shows, visitNew } from "../walk.mjs";
+import { history, result, run, untimed } from "../fixtures.mjs";
+import { cards, link, row, shows, visitNew } from "../walk.mjs";
 
 const launch = (code_hash, registers) => ({
   name: "_ZN3cub11SweepKernelIiEEvv",
@@ -42,6 +42,16 @@ export default {
       await shows(link(cards(page), "sort"), "registers 64 → 72");
       assert.equal(await cards(page).getByText("registers").count(), 2);
     });
+  },
+
+  "a pull request lists the series that it did not need to time": () => {
+    const kernel = launch("a", 64);
+    const unchanged = { benchmark: "scan", kernels: [kernel], ...untimed("skipped", "not timed") };
+    const pull = run(13, [result("default", 1, unchanged)], { branch: "docs", pull_request: 5 });
+    const query = { page: "pulls", pull_request: 5 };
+    return visitNew([...stepped(kernel, kernel), pull], { query }, (page) =>
+      shows(row(page, "scan"), "not timed, since its kernels did not change"),
+    );
   },
 
   "a change with the same kernels says so": () =>

@@ -1,5 +1,5 @@
 // Metrics other than the time.
-import { h100, nights, run } from "../fixtures.mjs";
+import { h100, nights, run, sha } from "../fixtures.mjs";
 import { at } from "../site.mjs";
 import { audit, choose, link, region, shows, visitNew } from "../walk.mjs";
 
@@ -37,6 +37,9 @@ export default {
       await shows(region(page, "figures"), /59\.9\d tokens\/s|60(\.\d+)? tokens\/s/);
       await choose(page, "Metric", "spills");
       await shows(page.locator("main"), "This metric is not judged.");
+      const compared = { page: "compare", base: sha(nights - 5), commit: sha(nights) };
+      await page.goto(at(compared, page.url().split("?")[0]));
+      await shows(region(page, "Summary").locator(".slower"), /−(50\.0|49\.9)%/);
       await page.goto(at({ page: "policies", device: h100 }, page.url().split("?")[0]));
       await shows(page.locator("main"), "40 tokens/s");
     }),
