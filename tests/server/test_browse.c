@@ -66,7 +66,8 @@ TEST(an_empty_database_has_empty_lists)
     assert_json(get_json(GROUPS), "{'groups': [], 'more': false}");
     assert_json(at(get_json(TREND), "points"), "[]");
     assert_json(get_json(API "policies?" SCAN),
-                "{'run': null, 'states': [], 'policy_params': {}, 'more': false}");
+                "{'run': null, 'states': [], 'policy_params': {}, 'more': false,"
+                " 'metric': 'time', 'unit': 'ns', 'better': 'lower', 'metrics': []}");
     assert_json(at(get_json(API "schema"), "views.0.name"), "'results'");
 }
 

@@ -60,9 +60,9 @@ json_t *ww_db_describe_trend(ww_db *db, const ww_trend_query *query, ww_err *err
 
 /* browse/policies.c */
 
-/* {run, states, policy_params, more}: every policy of the states that have the values of
- * `key->axes`. A commit of 0 is the newest of main that has the benchmark, or else that of its
- * newest run; a state that this one lacks then comes from a recent older run. */
+/* {run, states, policy_params, more} and the metric: every policy of the states that have the
+ * values of `key->axes`. A commit of 0 is the newest of main that has the benchmark, or else that
+ * of its newest run; a state that this one lacks then comes from a recent older run. */
 json_t *ww_db_describe_policies(ww_db *db, const ww_state_key *key, int64_t commit, ww_page page,
                                 ww_err *err);
 

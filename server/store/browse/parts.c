@@ -42,17 +42,22 @@ char *ww_search_words(const char *search)
     return text;
 }
 
+/* The axes of any state begin with '{', so the range from '' to '}' holds them all. Unlike an OR, a
+ * range lets SQLite use the index. */
 json_t *ww_choose_metric(ww_db *db, const ww_state_key *key, bool any_state, ww_err *err)
 {
     return ww_sql_object(
         db,
-        "SELECT * FROM (SELECT metric, unit, better FROM device CROSS JOIN state"
+        "WITH own AS (SELECT series.id, metric, unit, better FROM device CROSS JOIN state"
         "  CROSS JOIN series ON device_id = device.id AND state_id = state.id"
-        "  WHERE name = ?1 AND benchmark = ?2 AND axes BETWEEN coalesce(?3, '')"
-        " AND coalesce(?3, '}')"
-        "  ORDER BY metric IS NOT ?4, NOT EXISTS (SELECT 1 FROM result WHERE series_id = series.id"
-        "   AND status = 'ok'), metric <> 'time', better = 'none', series.id LIMIT 1)"
-        " UNION ALL SELECT 'time', 'ns', 'lower' LIMIT 1",
+        "  WHERE name = ?1 AND benchmark = ?2"
+        "  AND axes BETWEEN coalesce(?3, '') AND coalesce(?3, '}')),"
+        " chosen AS (SELECT metric, unit, better FROM own ORDER BY metric IS NOT ?4,"
+        "  NOT EXISTS (SELECT 1 FROM result WHERE series_id = own.id AND status = 'ok'),"
+        "  metric <> 'time', better = 'none', id LIMIT 1)"
+        " SELECT *, (SELECT json_group_array(metric) FROM (SELECT metric FROM own GROUP BY metric"
+        "  ORDER BY metric <> 'time', min(better = 'none'), min(id))) AS 'metrics:json'"
+        " FROM (SELECT * FROM chosen UNION ALL SELECT 'time', 'ns', 'lower' LIMIT 1)",
         WW_ARGS(ww_arg_text(key->device), ww_arg_text(key->benchmark),
                 ww_arg_text(any_state ? NULL : key->axes), ww_arg_text(key->metric)),
         err);

@@ -6,11 +6,14 @@
 #include "core/db/sql_json.h"
 #include "server/store/browse/browse.h"
 
-/* The value that charts show, and the band around it: the quartiles, or else one deviation. */
+/* The value that charts show, and the band around it: the quartiles, or else one deviation. A
+ * single sample has no band, since its noise is unknown. */
 #define WW_SQL_VALUE "coalesce(result.median, result.mean)"
+#define WW_SQL_EDGE(edge) "iif(sample_count = 1, NULL, " edge ")"
 #define WW_SQL_LOW                                                                                 \
-    "coalesce(q1, max(" WW_SQL_VALUE " - stddev, coalesce(min, iif(mean < 0, mean - stddev, 0))))"
-#define WW_SQL_HIGH "coalesce(q3, " WW_SQL_VALUE " + stddev)"
+    WW_SQL_EDGE("coalesce(q1, max(" WW_SQL_VALUE                                                   \
+                " - stddev, coalesce(min, iif(mean < 0, mean - stddev, 0))))")
+#define WW_SQL_HIGH WW_SQL_EDGE("coalesce(q3, " WW_SQL_VALUE " + stddev)")
 
 /* These need the columns of series beside those of result. A key in nanoseconds is null for any
  * metric but the time. */
@@ -22,7 +25,7 @@
     " iif(metric = 'time', " WW_SQL_HIGH ", NULL) AS high_ns"
 
 /* {metric, unit, better} of the key's metric if its state has that, and else of the state's main
- * metric. With `any_state` it looks at the whole benchmark. */
+ * metric, with the names of all its "metrics". With `any_state` it looks at the whole benchmark. */
 json_t *ww_choose_metric(ww_db *db, const ww_state_key *key, bool any_state, ww_err *err);
 
 /* Converts a row with WW_SQL_VALUE_COLUMNS to the unit of `metric`, since each series has a unit of

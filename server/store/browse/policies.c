@@ -128,7 +128,8 @@ json_t *ww_db_describe_policies(ww_db *db, const ww_state_key *key, int64_t comm
     json_t *states = json_object_get(answer, "states"), *policy_params = json_object();
     json_object_set_new(answer, "policy_params", policy_params);
     json_t *metric = ww_choose_metric(db, key, true, err);
-    int rc = metric ? json_object_set_new(answer, "run", describe_run(db, run, err)) : -1;
+    int rc = json_object_update(answer, metric) ||
+             json_object_set_new(answer, "run", describe_run(db, run, err));
     for (size_t i = 0; i < json_array_size(states) && !rc; i++) {
         json_t *state = json_array_get(states, i);
         int64_t own = ww_take_id(state, "run_id");

@@ -272,22 +272,6 @@ static json_t *list_changes(const chart_parts *chart, ww_err *err)
         err);
 }
 
-/* The one that is charted, and the names of all that the state has: the judged ones first. */
-static int add_metrics(chart_parts *chart, ww_err *err)
-{
-    chart->metric = ww_choose_metric(chart->db, &chart->query->state, false, err);
-    if (json_object_update(chart->answer, chart->metric))
-        return -1;
-    return json_object_update_new(
-        chart->answer,
-        ww_sql_object(
-            chart->db,
-            "SELECT json_group_array(metric) AS 'metrics:json' FROM (SELECT metric FROM series"
-            " WHERE device_id = ?1 AND state_id = ?2 GROUP BY metric"
-            " ORDER BY metric <> 'time', min(better = 'none'), min(id))",
-            WW_ARGS(STATE_ARGS(chart)), err));
-}
-
 json_t *ww_db_describe_trend(ww_db *db, const ww_trend_query *query, ww_err *err)
 {
     chart_parts chart = {db, query, .points = json_array(), .policy_params = json_object(),
@@ -297,7 +281,8 @@ json_t *ww_db_describe_trend(ww_db *db, const ww_trend_query *query, ww_err *err
 
     chart.answer = json_pack("{sososo}", "points", chart.points, "series", list, "policy_params",
                              chart.policy_params);
-    bool failed = find_range(&chart, err) || add_metrics(&chart, err) ||
+    chart.metric = ww_choose_metric(db, &query->state, false, err);
+    bool failed = json_object_update(chart.answer, chart.metric) || find_range(&chart, err) ||
                   add_main_points(&chart, err) || add_branches(&chart, err) ||
                   json_object_set_new(chart.answer, "changes", list_changes(&chart, err));
     for (size_t i = 0; i < json_array_size(chart.points) && !failed; i++)

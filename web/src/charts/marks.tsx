@@ -1,6 +1,7 @@
 // Marks for what happened. Each has its own shape, so none depends on colour.
 import type uPlot from "uplot";
 import type { Event } from "../api/types";
+import { wordsFor } from "../text/format";
 import { laneHeight, type Picture } from "./plot";
 
 const shapes = {
@@ -58,7 +59,7 @@ export function Icon({ shape, provisional, settled }: Glyph) {
 
 /** Explains the marks that occur. */
 export function MarkKey({ marks, ofTime }: { marks: Glyph[]; ofTime: boolean }) {
-  const labels: Record<string, string> = ofTime ? {} : { slower: "worse", faster: "better" };
+  const labels: Record<string, string> = wordsFor(ofTime);
   const used = (Object.keys(shapes) as Glyph["shape"][])
     .filter((shape) => marks.some((mark) => mark.shape === shape))
     .map((shape): [Glyph, string] => [{ shape }, labels[shape] ?? shapes[shape].label]);

@@ -44,7 +44,7 @@ function blankText(track: Track): string | undefined {
   const last = results.at(-1);
   if (!last) return "It was not measured at these commits.";
   if (results.some(({ status }) => status === "ok")) return undefined;
-  return `It has no time at these commits (${statusText(last)}).`;
+  return `It has no value at these commits (${statusText(last)}).`;
 }
 
 export function readingText(result: Result, beside: Result[], metric: Metric, unit: Unit): string {

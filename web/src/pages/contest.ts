@@ -17,9 +17,6 @@ export function speedUp(row: Row, policy: string, reference: string): number | u
   return own && other ? other / own : undefined;
 }
 
-export const isContested = (policies: Policy[]) =>
-  policies.filter(({ role }) => role === "candidate").length > 1;
-
 /** Only candidates compete: the others do other work, or are not ours to choose. */
 export function candidates(row: Row): Result[] {
   return row.results

@@ -18,15 +18,18 @@ import {
   statusText,
   times,
   type Unit,
+  type Words,
 } from "../text/format";
 import { go } from "../view";
-import { isContested, type Row, resultOf, speedUp, type Win, winOf } from "./contest";
+import { type Row, resultOf, speedUp, type Win, winOf } from "./contest";
 
 interface Props {
   rows: Row[];
   axes: string[];
   policies: Policy[];
   reference: string;
+  contested: boolean;
+  words: Words;
   metric: Metric;
   parameters: Record<string, object>;
   /** Of every cell, which then does not repeat it. Without it each row has its own. */
@@ -50,17 +53,17 @@ function shadeOf(ratio: number | undefined): string {
   return level ? `${(ratio ?? 1) > 1 ? "quicker" : "slower"}-${level}` : "";
 }
 
-export function HeatKey({ reference }: { reference: string }) {
+export function HeatKey({ reference, words }: Pick<Props, "reference" | "words">) {
   const ratios = [...shades.map((edge) => 1 / edge / 1.001).reverse(), 1, ...shades];
   return (
     <span class="heat-key">
-      2× slower
+      2× {words.slower}
       <span>
         {ratios.map((ratio) => (
           <i key={ratio} class={shadeOf(ratio)} />
         ))}
       </span>
-      2× faster than {reference}
+      2× {words.faster} than {reference}
     </span>
   );
 }
@@ -81,7 +84,7 @@ function Cell(props: Props & { row: Row; result?: Result }) {
   const value = (of: Result) => read(metric, of, row.results)?.value;
   const unit = metric.unit(Math.max(...row.results.map((other) => value(other) ?? 0)));
   const fields = flatten(props.parameters[result.params ?? ""]).map((field) => field.join(" = "));
-  const relative = ratio ? `${times(ratio)} the speed of ${reference}, ` : "";
+  const relative = ratio ? `${times(ratio)} as ${props.words.fast} as ${reference}, ` : "";
   return (
     <td
       class={`number ${result.role === "ceiling" ? "muted" : shadeOf(ratio)}`}
@@ -112,11 +115,10 @@ function Winner({ row, reference }: { row: Row; reference: string }) {
 }
 
 /** A name such as MinBufferSizeRatio is far wider than its values, unless it may wrap. */
-const wordsOf = (name: string) => name.replace(/([a-z_])([A-Z])/g, "$1\n$2").split("\n");
+const partsOf = (name: string) => name.replace(/([a-z_])([A-Z])/g, "$1\n$2").split("\n");
 
 export function HeatMap(props: Props) {
-  const { rows, axes, policies, reference, chartLink, trendLink } = props;
-  const contested = isContested(policies);
+  const { rows, axes, policies, reference, contested, chartLink, trendLink } = props;
   const onClick = (row: Row) => (event: MouseEvent) => {
     const link = (event.target as Element).closest("a");
     if (!chartLink || (link && link.getAttribute("href") !== chartLink(row))) return;
@@ -143,7 +145,7 @@ export function HeatMap(props: Props) {
           </th>
           {axes.map((name) => (
             <th key={name} scope="col" class="by-axis">
-              {wordsOf(name).map((word) => [word, <wbr />])}
+              {partsOf(name).map((word) => [word, <wbr />])}
             </th>
           ))}
           {contested && <th scope="col">Winner</th>}

@@ -1,6 +1,7 @@
 // In words, which candidate leads at which sizes.
 import type { Result } from "../api/types";
 import type { Policy } from "../charts/policies";
+import type { Words } from "../text/format";
 import { areTwins, candidates, differ, type Row, resultOf } from "./contest";
 
 /** The candidates at one size. */
@@ -68,21 +69,28 @@ function leadersText(standings: Standing[]): string | undefined {
   return sentence(clauses);
 }
 
-function gapsText(standings: Standing[], name: string): string {
+function gapsText(standings: Standing[], name: string, words: Words): string {
   const gaps = standings.filter(({ row }) => !isTimed(resultOf(row, name)));
-  if (gaps.length === standings.length) return `${name} has no time at any size.`;
-  return gaps.length ? `${name} has no time at ${list(gaps.map(({ size }) => size))}.` : "";
+  if (gaps.length === standings.length) return `${name} has no ${words.time} at any size.`;
+  return gaps.length
+    ? `${name} has no ${words.time} at ${list(gaps.map(({ size }) => size))}.`
+    : "";
 }
 
 /** `sizes` names each of the rows, which are in order of size. Gaps are told for `charted` only. */
-export function leadsText(rows: Row[], sizes: string[], charted: Policy[]): string | undefined {
+export function leadsText(
+  rows: Row[],
+  sizes: string[],
+  charted: Policy[],
+  words: Words,
+): string | undefined {
   const entered = rows.flatMap(({ results }) => results.filter(({ role }) => role === "candidate"));
   const names = [...new Set(entered.map(({ policy }) => policy))];
   if (rows.length < 2 || names.length < 2) return undefined;
   const standings = rows.map((row, index) => standingOf(row, sizes[index] ?? ""));
   const gaps = names
     .filter((name) => charted.some(({ policy }) => policy === name))
-    .map((name) => gapsText(standings, name));
+    .map((name) => gapsText(standings, name, words));
   const lead =
     crossingsText(standings) ?? throughoutText(standings, names) ?? leadersText(standings);
   return [lead, ...gaps].filter(Boolean).join(" ");

@@ -3,6 +3,7 @@ import { useRef } from "preact/hooks";
 import { stateQuery, useApi } from "../api/client";
 import type { Policies as Answer, Axes } from "../api/types";
 import {
+  costOf,
   type MetricName,
   metricsOver,
   offeredMetrics,
@@ -26,13 +27,12 @@ import {
   sizeAxes,
   without,
 } from "../text/axes";
-import { age, counted, none, times, whole } from "../text/format";
-import { go, linkTo, type View } from "../view";
+import { age, counted, none, times, type Words, whole, wordsFor } from "../text/format";
+import { go, linkTo, stateEdits, type View } from "../view";
 import {
   clearWinnerOf,
   fewPolicies,
   geometricMean,
-  isContested,
   type Row,
   ranked,
   resultOf,
@@ -50,6 +50,9 @@ interface Contest {
   rows: Row[];
   policies: Policy[];
   reference: string;
+  /** Whether there are candidates whose values can be ranked. */
+  contested: boolean;
+  words: Words;
   trendLink: (row: Row) => string;
 }
 
@@ -65,35 +68,29 @@ function arranged(rows: Row[], size: string | undefined): { rows: Row[]; axes: s
   return { rows: keyed.map(({ row }) => row), axes: axes.map(([name]) => name) };
 }
 
-function conclusion({ rows, policies, reference }: Contest): string {
+function conclusion({ rows, reference, contested, words }: Contest): string {
   const wins = rows.map((row) => winOf(row, reference));
   const outpaced = wins.filter((win) => win?.clear && (win.margin ?? 0) > 0).length;
-  if (!isContested(policies))
+  if (!contested)
     return "There is no winner, since fewer than two of these policies are candidates.";
   const judged = rows.filter((row) => resultOf(row, reference)?.value != null).length;
-  if (!judged) return `${reference} has no time in any state.`;
+  if (!judged) return `${reference} has no ${words.time} in any state.`;
   const verdict = outpaced
     ? `A candidate beats ${reference} in ${whole(outpaced)} of ${counted(rows.length, "state")}.`
     : `No candidate clearly beats ${reference}.`;
   const untimed = rows.length - judged;
-  return untimed ? `${verdict} In ${counted(untimed, "state")} ${reference} has no time.` : verdict;
+  return untimed
+    ? `${verdict} In ${counted(untimed, "state")} ${reference} has no ${words.time}.`
+    : verdict;
 }
 
 function Summary(contest: Contest) {
-  const { rows, policies, reference } = contest;
+  const { rows, policies, reference, contested, words } = contest;
   const winners = rows.map(clearWinnerOf);
   return (
-    <Panel title={`Speed over ${reference}`}>
+    <Panel title={`${words.speed} over ${reference}`}>
       <Table label="speeds" tall>
-        <Heads
-          names={[
-            "Policy",
-            ">Geomean",
-            ">Worst",
-            ">Best",
-            isContested(policies) ? ">Wins" : ">Role",
-          ]}
-        />
+        <Heads names={["Policy", ">Geomean", ">Worst", ">Best", contested ? ">Wins" : ">Role"]} />
         <tbody>
           {policies.map(({ policy, role }) => {
             const ratios = rows.flatMap((row) => speedUp(row, policy, reference) ?? []);
@@ -115,7 +112,7 @@ function Summary(contest: Contest) {
                 {figure((values) => Math.min(...values))}
                 {figure((values) => Math.max(...values))}
                 <td class="number muted">
-                  {role !== "candidate" || !isContested(policies) ? role : won ? whole(won) : none}
+                  {role !== "candidate" || !contested ? role : won ? whole(won) : none}
                 </td>
               </tr>
             );
@@ -135,11 +132,14 @@ function BySize(
   const points = rows.map(({ axes, results }) => ({ size: axisValue(axes, size) ?? "", results }));
   const others = axesText(without(rows[0]?.axes ?? {}, size));
   const hidden = view.all("hide");
-  const leads = leadsText(
-    rows,
-    points.map((point) => axisText(point.size)),
-    policies,
-  );
+  const leads =
+    props.contested &&
+    leadsText(
+      rows,
+      points.map((point) => axisText(point.size)),
+      policies,
+      props.words,
+    );
   return (
     <Panel
       title={`${metricsOver(reference, rows.flatMap((row) => row.results)[0])[metric].label} against ${size}`}
@@ -201,7 +201,7 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
   const offered = offeredMetrics(rows.map((row) => row.results));
   const picked = offered.find((name) => name === view.get("metric"));
   const metric = picked ?? (offered.includes("bandwidth") ? "bandwidth" : "time");
-  const metrics = metricsOver(reference, all[0]);
+  const metrics = metricsOver(reference, answer);
   const charted = size === undefined ? [] : chartedRows(rows, size, view.get("row"));
   const choice = charted.length > 0 && charted.length < rows.length;
   const sweep = policies.length > fewPolicies; // its table needs the whole width
@@ -214,8 +214,13 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
       ? metrics.bandwidth.unit(rates.reduce((a, b) => Math.max(a, b)))
       : undefined;
   const { device, benchmark } = subject;
-  const trendLink = (row: Row) => linkTo("trends", { device, benchmark, axes: row.axes });
-  const contest = { view, rows, policies, reference, trendLink };
+  const trendLink = (row: Row) =>
+    linkTo("trends", stateEdits({ device, benchmark, axes: row.axes, metric: answer.metric }));
+  // Ratios mean nothing for a metric that is not judged, or that is 0 for some policy.
+  const comparable = policies.length > 1 && all.every((one) => one.value === null || costOf(one));
+  const contested = comparable && policies.filter(({ role }) => role === "candidate").length > 1;
+  const words = wordsFor(answer.metric === "time");
+  const contest = { view, rows, policies, reference, contested, words, trendLink };
   const older = rows.filter((row) => row.older_run).length;
   // On a narrow screen the chart lies above the table, out of sight.
   const chart = useRef<HTMLDivElement>(null);
@@ -235,14 +240,14 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
             choice={choice}
           />
         )}
-        {policies.length > 1 && <Summary {...contest} />}
+        {comparable && <Summary {...contest} />}
       </div>
       <Panel
         title={`${metrics[metric].label} of ${counted(rows.length, "state")}${unit ? `, in ${unit.name}` : ""}`}
-        aside={policies.length > 1 && <HeatKey reference={reference} />}
+        aside={comparable && <HeatKey {...contest} />}
       >
         <div class="controls">
-          <MetricPicker view={view} value={metric} offered={offered} measure={all[0]} />
+          <MetricPicker view={view} value={metric} offered={offered} measure={answer} />
           {policies.length > 1 && (
             <Select
               label="Relative to"
@@ -290,7 +295,10 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
 function PoliciesOfSubject({ view, subject }: { view: View; subject: Subject }) {
   const { axes } = view;
   const commit = view.get("commit");
-  const answer = useApi("policies", { ...stateQuery({ ...subject, axes }), commit });
+  const answer = useApi("policies", {
+    ...stateQuery({ ...subject, axes, metric: view.get("of") }),
+    commit,
+  });
   const run = answer.data?.run;
   const pick = (name: string, value: string): Axes =>
     value ? { ...axes, [name]: value } : without(axes, name);

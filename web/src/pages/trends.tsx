@@ -154,7 +154,7 @@ function Charts(props: { view: View; facets: Facet[]; limit: number; trends: Tre
     policies.find(({ policy }) => policy === view.get("over"))?.policy ?? usualReference(policies);
 
   const branches = [...new Set(trends.flatMap((trend) => trend.branches))];
-  const measures = [...new Set(trends.flatMap((trend) => trend.metrics))];
+  const metrics = [...new Set(trends.flatMap((trend) => trend.metrics))];
   const banded = trends.some(({ series }) => series.some(({ low }) => low.some(Boolean)));
   const several = facets.length > 1;
   const set = (name: string) => (value: string) => go(view.with({ [name]: value }));
@@ -167,15 +167,12 @@ function Charts(props: { view: View; facets: Facet[]; limit: number; trends: Tre
     <>
       <Panel title={title} aside={<Paging view={view} timeline={timeline} />}>
         <div class="controls">
-          {measures.length > 1 && (
-            <Select
-              label="Metric"
-              value={track.trend.metric}
-              options={measures.map(asOption)}
-              onChange={set("of")}
-            />
-          )}
-          <MetricPicker view={view} value={metric} offered={offered} measure={track.trend} />
+          <MetricPicker
+            view={view}
+            value={metric}
+            offered={offered}
+            measure={{ ...track.trend, metrics }}
+          />
           {metric === "speedup" && (
             <Select
               label="Over"

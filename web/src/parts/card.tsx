@@ -3,18 +3,18 @@ import type { ComponentChildren } from "preact";
 import type { Change, Group } from "../api/types";
 import { Sparkline } from "../charts/sparkline";
 import { evidence, rangeText } from "../text/causes";
-import { counted, isUntimed, quantity, whole } from "../text/format";
+import { counted, isUntimed, quantity, whole, wordsFor } from "../text/format";
 import { linkTo } from "../view";
 import { Ago, ChangeSize, Origin, SeriesDetails, Standing, StateName } from "./names";
 
 function tally(group: Group): string {
   if (group.outpaced) return `${counted(group.count, "default")} outpaced`;
-  const [worse, better] = group.other_metrics ? ["worse", "better"] : ["slower", "faster"];
+  const words = wordsFor(!group.other_metrics);
   const parts = [
     group.failures > group.missing && `${whole(group.failures - group.missing)} failing`,
     group.missing && `${whole(group.missing)} missing`,
-    group.slower && `${whole(group.slower)} ${worse}`,
-    group.faster && `${whole(group.faster)} ${better}`,
+    group.slower && `${whole(group.slower)} ${words.slower}`,
+    group.faster && `${whole(group.faster)} ${words.faster}`,
   ];
   return parts.filter(Boolean).join(", ");
 }

@@ -1,23 +1,34 @@
 import type { Measure } from "../api/types";
 import { type MetricName, metricsOver } from "../charts/metrics";
 import { go, type View } from "../view";
-import { Segments } from "./basics";
+import { asOption, Segments, Select } from "./basics";
 
-/** Shows nothing where there is no choice. */
+/** Which metric is shown, and in what way. Either appears only where there is a choice. */
 export function MetricPicker(props: {
   view: View;
   value: MetricName;
   offered: MetricName[];
-  measure?: Measure;
+  measure: Measure & { metrics: string[] };
 }) {
   const { view, value, offered, measure } = props;
-  if (offered.length < 2) return null;
   return (
-    <Segments
-      label="Show"
-      value={value}
-      options={offered.map((name) => [name, metricsOver("", measure)[name].label])}
-      onChange={(metric) => go(view.with({ metric }))}
-    />
+    <>
+      {measure.metrics.length > 1 && (
+        <Select
+          label="Metric"
+          value={measure.metric}
+          options={measure.metrics.map(asOption)}
+          onChange={(of) => go(view.with({ of }))}
+        />
+      )}
+      {offered.length > 1 && (
+        <Segments
+          label="Show"
+          value={value}
+          options={offered.map((name) => [name, metricsOver("", measure)[name].label])}
+          onChange={(metric) => go(view.with({ metric }))}
+        />
+      )}
+    </>
   );
 }

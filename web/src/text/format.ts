@@ -107,6 +107,14 @@ export function age(utc: string): string {
   return `${counted(Math.floor(hours / 24 / 365), "year")} ago`;
 }
 
+/** The words for a time do not fit other metrics. */
+export const wordsFor = (isTime: boolean) =>
+  isTime
+    ? { slower: "slower", faster: "faster", fast: "fast", speed: "Speed", time: "time" }
+    : { slower: "worse", faster: "better", fast: "good", speed: "Gain", time: "value" };
+
+export type Words = ReturnType<typeof wordsFor>;
+
 const failures: Record<string, string> = { wrong: "wrong output", timeout: "timed out" };
 
 /** Whether the series has no value after the change, since it failed, was skipped or is gone. */
@@ -122,7 +130,6 @@ export function changeText(change: Event): string {
   const size = percent(change.change ?? 0);
   if (change.kind === "outpaced") return `${size} behind ${change.better_policy}`;
   if (change.metric === "time") return `${size} ${change.direction}`;
-  const verdict = change.direction === "slower" ? "worse" : "better";
   const step = change.change === null ? "from 0" : signed(change.change);
-  return `${change.metric} ${step}, ${verdict}`;
+  return `${change.metric} ${step}, ${wordsFor(false)[change.direction]}`;
 }

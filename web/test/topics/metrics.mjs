@@ -1,7 +1,7 @@
 // Metrics other than the time.
-import { h100, nights, run, sha } from "../fixtures.mjs";
+import { h100, nights, result, run, sha } from "../fixtures.mjs";
 import { at } from "../site.mjs";
-import { audit, choose, link, region, shows, visitNew } from "../walk.mjs";
+import { audit, choose, hasCount, link, region, row, shows, visitNew } from "../walk.mjs";
 
 const around = (value, night) => [0.997, 1, 1.003].map((by) => by * (value + 0.1 * (night % 3)));
 
@@ -43,4 +43,27 @@ export default {
       await page.goto(at({ page: "policies", device: h100 }, page.url().split("?")[0]));
       await shows(page.locator("main"), "40 tokens/s");
     }),
+
+  "Policies ranks any metric in its own words, but not one that is 0": () => {
+    const measured = (policy, ns, bytes, spills) =>
+      result(policy, ns, {
+        metrics: {
+          peak_memory: { value: bytes, unit: "B", better: "lower" },
+          spills: { value: spills, unit: "B", better: "lower" },
+        },
+      });
+    const results = [measured("default", 1000, 300, 0), measured("lean", 2000, 100, 8)];
+    return visitNew([run(nights, results)], {}, async (page) => {
+      await shows(region(page, "Speed over"), "No candidate clearly beats default");
+      await choose(page, "Metric", "peak_memory");
+      await shows(row(region(page, "Gain over"), "lean"), "3.00×");
+      await shows(page, "2× better than default");
+      await choose(page, "Metric", "spills");
+      await shows(region(page, "spills of 1 state"), "8 B");
+      await hasCount(page.getByText(/Winner|beats/), 0);
+      await link(page, /^trend$/).click();
+      await shows(region(page, "figures"), "8 B");
+      await hasCount(region(page, "figures").getByText("0.0%"), 0); // one value has no noise
+    });
+  },
 };
