@@ -20,6 +20,9 @@ await build({
   loader: { ".html": "copy", ".svg": "copy" },
   define: { RECIPES: JSON.stringify(recipes) },
   banner: { js: `/*! Includes ${bundledPackages.join(" and ")}: see licenses.txt */` },
+  // Calls of h() are shorter than those of the JSX runtime that tsconfig.json names.
+  tsconfigRaw: { compilerOptions: { jsxFactory: "h", jsxFragmentFactory: "Fragment" } },
+  inject: ["preact"],
   bundle: true,
   minify: true,
   target: ["chrome100", "firefox100", "safari16"],

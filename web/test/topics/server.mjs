@@ -19,6 +19,13 @@ import {
 } from "../walk.mjs";
 
 export default {
+  "the page's files stay within 200 kB": async () => {
+    const size = async (name) => (await (await fetch(home + name)).arrayBuffer()).byteLength;
+    const sizes = await Promise.all(["", "app.js", "app.css", "icon.svg"].map(size));
+    const total = sizes.reduce((sum, one) => sum + one);
+    assert.ok(total <= 200_000, `they are ${total} bytes`);
+  },
+
   "a failed request says so and can be tried again": () =>
     visit(home, async (page, errors) => {
       const failure = { status: 500, json: { error: "the disk is full" } };
