@@ -1,7 +1,7 @@
 // Lines with noise bands, as uPlot's options and data.
 import uPlot from "uplot";
 import type { Unit } from "../text/format";
-import type { Reading } from "./metrics";
+import type { Reading } from "./displays";
 import type { Pen } from "./policies";
 
 export interface Line {

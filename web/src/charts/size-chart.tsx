@@ -4,7 +4,7 @@ import type { Result } from "../api/types";
 import { useSession } from "../session";
 import { axisText, numberOf } from "../text/axes";
 import { Chart } from "./chart";
-import { type MetricName, metricsOver, read } from "./metrics";
+import { type DisplayName, displaysOf, read } from "./displays";
 import { type Line, type Picture, rangeOf } from "./plot";
 import { type Policy, penFor } from "./policies";
 import { Readings, readingText } from "./trend-chart";
@@ -19,7 +19,7 @@ interface Props {
   /** In order of size. */
   points: Sized[];
   policies: Policy[];
-  metric: MetricName;
+  display: DisplayName;
   over: string;
   onPick: (index: number) => void;
 }
@@ -34,9 +34,9 @@ function framed(lines: Line[], policies: Policy[]): Line[] {
   return rest && all > 4 * rest ? others : lines;
 }
 
-export function SizeChart({ axis, points, policies, metric: name, over, onPick }: Props) {
+export function SizeChart({ axis, points, policies, display: name, over, onPick }: Props) {
   const known = useSession().project.policies;
-  const metric = metricsOver(over, points.flatMap(({ results }) => results)[0])[name];
+  const display = displaysOf(over, points.flatMap(({ results }) => results)[0])[name];
   const picture = useMemo((): Picture => {
     const lines = policies.map(
       ({ policy, role }): Line => ({
@@ -44,7 +44,7 @@ export function SizeChart({ axis, points, policies, metric: name, over, onPick }
         pen: penFor(known, policy, role),
         readings: points.map(({ results }) => {
           const result = results.find((candidate) => candidate.policy === policy);
-          return result && read(metric, result, results);
+          return result && read(display, result, results);
         }),
       }),
     );
@@ -56,7 +56,7 @@ export function SizeChart({ axis, points, policies, metric: name, over, onPick }
       xs: points.map(({ size }) => Math.log2(numberOf(size))),
       tick: (index) => axisText(points[index]?.size ?? ""),
       lines,
-      unit: metric.unit(logarithmic ? least : most),
+      unit: display.unit(logarithmic ? least : most),
       range: logarithmic ? [least / 1.5, most * 1.5] : rangeOf(framed(lines, policies), true),
       logarithmic,
       height: 300,
@@ -66,18 +66,18 @@ export function SizeChart({ axis, points, policies, metric: name, over, onPick }
   const place = (index: number) => `${axis}=${picture.tick(index)}`;
   const resultsAt = (index: number) => points[index]?.results ?? [];
   const unitAt = (index: number) =>
-    picture.logarithmic ? metric.unit(resultsAt(index)[0]?.value ?? 1) : picture.unit;
+    picture.logarithmic ? display.unit(resultsAt(index)[0]?.value ?? 1) : picture.unit;
   return (
     <Chart
       picture={picture}
-      label={`${metric.label} of each policy, by ${axis}`}
+      label={`${display.label} of each policy, by ${axis}`}
       tooltip={(index) => (
         <div>
           <p class="subject">{place(index)}</p>
           <Readings
             results={resultsAt(index)}
             policies={policies}
-            metric={metric}
+            display={display}
             unit={unitAt(index)}
           />
         </div>
@@ -86,7 +86,7 @@ export function SizeChart({ axis, points, policies, metric: name, over, onPick }
         [
           place(index),
           ...resultsAt(index).map(
-            (r, _, all) => `${r.policy} ${readingText(r, all, metric, unitAt(index))}`,
+            (r, _, all) => `${r.policy} ${readingText(r, all, display, unitAt(index))}`,
           ),
         ].join("; ")
       }

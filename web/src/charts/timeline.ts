@@ -2,8 +2,8 @@
 import type { Point, Result, Trend } from "../api/types";
 import { differences, diffText, machineFacts } from "../text/fields";
 import { changeText, hasFailed, isUntimed, stateWord, statusText } from "../text/format";
+import { type Display, read } from "./displays";
 import { glyphOf, type Mark } from "./marks";
-import { type Metric, read } from "./metrics";
 import type { Line } from "./plot";
 import { type Policy, penFor } from "./policies";
 
@@ -105,22 +105,22 @@ export function measurementsOf({ slots }: Track): Measured[] {
   return slots.flatMap(({ main, branch }) => [main, branch].filter((m) => m !== undefined));
 }
 
-function readingOf(measured: Measured | undefined, policy: string, metric: Metric) {
+function readingOf(measured: Measured | undefined, policy: string, display: Display) {
   const result = measured?.results.find((candidate) => candidate.policy === policy);
-  return measured && result && read(metric, result, measured.results);
+  return measured && result && read(display, result, measured.results);
 }
 
-export function linesOf({ slots }: Track, policies: Policy[], known: string[], metric: Metric) {
+export function linesOf({ slots }: Track, policies: Policy[], known: string[], display: Display) {
   const start = slots.findIndex((slot) => slot.branch);
   const main = policies.map(
     ({ policy, role }): Line => ({
       policy,
       pen: penFor(known, policy, role),
-      readings: slots.map((slot) => readingOf(slot.main, policy, metric)),
+      readings: slots.map((slot) => readingOf(slot.main, policy, display)),
     }),
   );
   const overlays = main.map((line): Line => {
-    const readings = slots.map((slot) => readingOf(slot.branch, line.policy, metric));
+    const readings = slots.map((slot) => readingOf(slot.branch, line.policy, display));
     // It sets out from main, so that the eye sees what it did.
     if (start > 0 && readings.some(Boolean)) readings[start - 1] = line.readings[start - 1];
     return { ...line, readings, overlay: true, fork: start - 1 };
@@ -182,12 +182,12 @@ function markMachines({ slots }: Track): Mark[] {
   });
 }
 
-export function marksOf(track: Track, policies: Policy[], metric: Metric): Mark[] {
+export function marksOf(track: Track, policies: Policy[], display: Display): Mark[] {
   const shown = new Set(policies.map(({ policy }) => policy));
   const changes = track.trend.changes.flatMap((change): Mark[] => {
     const index = track.slots.findIndex(({ main }) => main?.point.commit === change.commit);
     if (index < 0 || isUntimed(change) || !shown.has(change.policy)) return [];
-    const reading = readingOf(track.slots[index]?.main, change.policy, metric);
+    const reading = readingOf(track.slots[index]?.main, change.policy, display);
     const value = change.kind === "step" ? reading?.value : undefined;
     const text = `${change.policy} ${changeText(change)} (${change.confidence}, ${stateWord(change)})`;
     return [{ ...glyphOf(change), index, value, text }];

@@ -5,8 +5,8 @@ import { PolicyName } from "../parts/names";
 import { day, inUnit, moment, noiseText, shortCommit, statusText, type Unit } from "../text/format";
 import { go, linkTo, stateEdits } from "../view";
 import { Chart } from "./chart";
+import { type Display, read } from "./displays";
 import { Icon, type Mark } from "./marks";
-import { type Metric, read } from "./metrics";
 import type { Line, Picture } from "./plot";
 import type { Policy } from "./policies";
 import { type Measured, measurementsOf, type Slot, type Track } from "./timeline";
@@ -20,7 +20,7 @@ interface Props {
   policies: Policy[];
   lines: Line[];
   marks: Mark[];
-  metric: Metric;
+  display: Display;
   range: [number, number];
   height: number;
   onZoom?: (from: string, to: string) => void;
@@ -47,18 +47,25 @@ function blankText(track: Track): string | undefined {
   return `It has no value at these commits (${statusText(last)}).`;
 }
 
-export function readingText(result: Result, beside: Result[], metric: Metric, unit: Unit): string {
-  return result.status === "ok" ? inUnit(read(metric, result, beside)?.value, unit) : result.status;
+export function readingText(
+  result: Result,
+  beside: Result[],
+  display: Display,
+  unit: Unit,
+): string {
+  return result.status === "ok"
+    ? inUnit(read(display, result, beside)?.value, unit)
+    : result.status;
 }
 
 /** A row for each of the policies that was measured. */
 export function Readings(props: {
   results: Result[];
   policies: Policy[];
-  metric: Metric;
+  display: Display;
   unit: Unit;
 }) {
-  const { results, policies, metric, unit } = props;
+  const { results, policies, display, unit } = props;
   const rows = policies.flatMap(({ policy }) => results.filter((r) => r.policy === policy));
   return (
     <table>
@@ -68,7 +75,7 @@ export function Readings(props: {
             <td>
               <PolicyName {...result} />
             </td>
-            <td class="number">{readingText(result, results, metric, unit)}</td>
+            <td class="number">{readingText(result, results, display, unit)}</td>
             <td class="number muted">
               {result.low != null && result.value !== 0 && `noise ${noiseText(result)}`}
             </td>
@@ -85,17 +92,17 @@ export function Readings(props: {
 }
 
 export function TrendChart(props: Props) {
-  const { state, slots, track, lines, marks, metric, range, height, policies } = props;
+  const { state, slots, track, lines, marks, display, range, height, policies } = props;
   const picture = useMemo<Picture>(
     () => ({
       xs: slots.map((_, index) => index),
       tick: (index) => tickOf(slots[index]),
-      unit: metric.unit(Math.max(range[1], -range[0])),
+      unit: display.unit(Math.max(range[1], -range[0])),
       lines,
       range,
       height,
     }),
-    [slots, lines, metric, range, height],
+    [slots, lines, display, range, height],
   );
   const { unit } = picture;
 
@@ -107,7 +114,7 @@ export function TrendChart(props: Props) {
       <p class="muted">
         {!point.on_main && <b>{track.trend.branch} · </b>}measured {moment(point.started_at)}
       </p>
-      <Readings results={results} policies={policies} metric={metric} unit={unit} />
+      <Readings results={results} policies={policies} display={display} unit={unit} />
       {marks
         .filter((mark) => mark.index === index && Boolean(mark.overlay) !== point.on_main)
         .slice(0, mostNotes)
@@ -131,7 +138,7 @@ export function TrendChart(props: Props) {
     const { point, results } = measured;
     return [
       `${shortCommit(point.commit)} ${point.subject ?? ""}`,
-      ...results.map((result) => `${result.policy} ${readingText(result, results, metric, unit)}`),
+      ...results.map((result) => `${result.policy} ${readingText(result, results, display, unit)}`),
       ...marks.filter((mark) => mark.index === index).map((mark) => mark.text),
     ].join("; ");
   };

@@ -128,7 +128,7 @@ function Around({ change, view }: { change: Change; view: View }) {
             view={view}
             facets={[{ device: change.device, benchmark: change.benchmark, axes: change.axes }]}
             timeline={timeline}
-            metric="time"
+            display="time"
             over=""
             height={220}
             onZoom={(from, to) => go(linkTo("trends", { ...state, from, to }))}

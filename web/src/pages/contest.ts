@@ -1,6 +1,6 @@
 // Which policy wins a state.
 import type { Policies, Result } from "../api/types";
-import { costOf } from "../charts/metrics";
+import { costOf } from "../charts/displays";
 import type { Policy } from "../charts/policies";
 import { noiseOf } from "../text/format";
 

@@ -1,7 +1,7 @@
 // States against policies, coloured by their speed over one of them.
 import type { Result } from "../api/types";
-import type { Metric } from "../charts/metrics";
-import { read } from "../charts/metrics";
+import type { Display } from "../charts/displays";
+import { read } from "../charts/displays";
 import type { Policy } from "../charts/policies";
 import { Table } from "../parts/basics";
 import { CommitLink, PolicyName } from "../parts/names";
@@ -30,7 +30,7 @@ interface Props {
   reference: string;
   contested: boolean;
   words: Words;
-  metric: Metric;
+  display: Display;
   parameters: Record<string, object>;
   /** Of every cell, which then does not repeat it. Without it each row has its own. */
   unit?: Unit;
@@ -69,7 +69,7 @@ export function HeatKey({ reference, words }: Pick<Props, "reference" | "words">
 }
 
 function Cell(props: Props & { row: Row; result?: Result }) {
-  const { row, result, reference, metric } = props;
+  const { row, result, reference, display } = props;
   if (!result) return <td class="number muted">{none}</td>;
   if (result.status !== "ok")
     return (
@@ -81,8 +81,8 @@ function Cell(props: Props & { row: Row; result?: Result }) {
       </td>
     );
   const ratio = speedUp(row, result.policy, reference);
-  const value = (of: Result) => read(metric, of, row.results)?.value;
-  const unit = metric.unit(Math.max(...row.results.map((other) => value(other) ?? 0)));
+  const value = (of: Result) => read(display, of, row.results)?.value;
+  const unit = display.unit(Math.max(...row.results.map((other) => value(other) ?? 0)));
   const fields = flatten(props.parameters[result.params ?? ""]).map((field) => field.join(" = "));
   const relative = ratio ? `${times(ratio)} as ${props.words.fast} as ${reference}, ` : "";
   return (

@@ -4,12 +4,12 @@ import { stateQuery, useApi } from "../api/client";
 import type { Policies as Answer, Axes } from "../api/types";
 import {
   costOf,
-  type MetricName,
-  metricsOver,
-  offeredMetrics,
+  type DisplayName,
+  displaysOf,
+  offeredDisplays,
   read,
   usualReference,
-} from "../charts/metrics";
+} from "../charts/displays";
 import { distinctPolicies, type Policy } from "../charts/policies";
 import { SizeChart } from "../charts/size-chart";
 import { Await, asOption, Heads, Notice, type Option, Panel, Select, Table } from "../parts/basics";
@@ -125,9 +125,9 @@ function Summary(contest: Contest) {
 }
 
 function BySize(
-  props: Contest & { size: string; sizes: string[]; metric: MetricName; choice: boolean },
+  props: Contest & { size: string; sizes: string[]; display: DisplayName; choice: boolean },
 ) {
-  const { view, rows, size, sizes, metric, reference, trendLink } = props;
+  const { view, rows, size, sizes, display, reference, trendLink } = props;
   const policies = worthCharting(props.policies, rows, reference);
   const points = rows.map(({ axes, results }) => ({ size: axisValue(axes, size) ?? "", results }));
   const others = axesText(without(rows[0]?.axes ?? {}, size));
@@ -142,7 +142,7 @@ function BySize(
     );
   return (
     <Panel
-      title={`${metricsOver(reference, rows.flatMap((row) => row.results)[0])[metric].label} against ${size}`}
+      title={`${displaysOf(reference, rows.flatMap((row) => row.results)[0])[display].label} against ${size}`}
       aside={
         sizes.length > 1 && (
           <Select
@@ -163,7 +163,7 @@ function BySize(
         axis={size}
         points={points}
         policies={policies.filter(({ policy }) => !hidden.includes(policy))}
-        metric={metric}
+        display={display}
         over={reference}
         onPick={(index) => rows[index] && go(trendLink(rows[index]))}
       />
@@ -198,20 +198,20 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
   const reference =
     [view.get("over"), "default"].find(isNamed) ?? usualReference(timed.length ? timed : named);
   const policies = ranked(named, rows, reference);
-  const offered = offeredMetrics(rows.map((row) => row.results));
+  const offered = offeredDisplays(rows.map((row) => row.results));
   const picked = offered.find((name) => name === view.get("metric"));
-  const metric = picked ?? (offered.includes("bandwidth") ? "bandwidth" : "time");
-  const metrics = metricsOver(reference, answer);
+  const display = picked ?? (offered.includes("bandwidth") ? "bandwidth" : "time");
+  const displays = displaysOf(reference, answer);
   const charted = size === undefined ? [] : chartedRows(rows, size, view.get("row"));
   const choice = charted.length > 0 && charted.length < rows.length;
   const sweep = policies.length > fewPolicies; // its table needs the whole width
   const most = view.count("rows", usualRows, Infinity);
   const rates = rows.flatMap(({ results }) =>
-    results.map((r) => read(metrics.bandwidth, r, results)?.value ?? 0),
+    results.map((r) => read(displays.bandwidth, r, results)?.value ?? 0),
   );
   const unit =
-    metric === "bandwidth"
-      ? metrics.bandwidth.unit(rates.reduce((a, b) => Math.max(a, b)))
+    display === "bandwidth"
+      ? displays.bandwidth.unit(rates.reduce((a, b) => Math.max(a, b)))
       : undefined;
   const { device, benchmark } = subject;
   const trendLink = (row: Row) =>
@@ -236,18 +236,18 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
             rows={charted}
             size={size}
             sizes={sizes}
-            metric={metric}
+            display={display}
             choice={choice}
           />
         )}
         {comparable && <Summary {...contest} />}
       </div>
       <Panel
-        title={`${metrics[metric].label} of ${counted(rows.length, "state")}${unit ? `, in ${unit.name}` : ""}`}
+        title={`${displays[display].label} of ${counted(rows.length, "state")}${unit ? `, in ${unit.name}` : ""}`}
         aside={comparable && <HeatKey {...contest} />}
       >
         <div class="controls">
-          <MetricPicker view={view} value={metric} offered={offered} measure={answer} />
+          <MetricPicker view={view} value={display} offered={offered} measure={answer} />
           {policies.length > 1 && (
             <Select
               label="Relative to"
@@ -280,7 +280,7 @@ function Results({ view, subject, answer }: { view: View; subject: Subject; answ
           {...contest}
           rows={rows.slice(0, most)}
           axes={axes}
-          metric={metrics[metric]}
+          display={displays[display]}
           unit={unit}
           parameters={answer.policy_params}
           isCharted={(row) => choice && charted.includes(row)}

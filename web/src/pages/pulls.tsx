@@ -1,5 +1,5 @@
 // The stored pull requests with their verdicts, and the report on one of them.
-import { useApi, useApis } from "../api/client";
+import { useApi } from "../api/client";
 import type { PullRequest, Report } from "../api/types";
 import { Await, Commands, Heads, Notice, type Option, Panel, Select, Table } from "../parts/basics";
 import { SeriesTable } from "../parts/comparison";
@@ -60,8 +60,8 @@ function List({ view }: { view: View }) {
   const offset = view.count("offset", 0, Infinity);
   const page = { limit: pageSize, offset };
   const listed = useApi("pull-requests", { ...page, verdicts: "false" });
-  const judged = useApis("pull-requests", listed.data ? [page] : []);
-  const verdicts = judged.stale ? undefined : judged.data?.[0];
+  const judged = useApi("pull-requests", listed.data ? page : null);
+  const verdicts = judged.stale ? undefined : judged.data;
   const outcome = view.get("outcome") ?? "";
   return (
     <Await loaded={{ ...listed, error: listed.error ?? judged.error }} what="the pull requests">

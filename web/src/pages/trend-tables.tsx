@@ -1,6 +1,6 @@
 // Below a single trend: its last figures and its changes.
 import type { Result, Series } from "../api/types";
-import { metricsOver, offeredMetrics, read } from "../charts/metrics";
+import { displaysOf, offeredDisplays, read } from "../charts/displays";
 import type { Policy } from "../charts/policies";
 import { measurementsOf, type Track } from "../charts/timeline";
 import { Heads, Panel, Table } from "../parts/basics";
@@ -19,17 +19,17 @@ function Figures({ state, track, policies, over }: Props) {
   const last = track.slots.filter((slot) => slot.main).at(-1)?.main ?? measurementsOf(track).at(-1);
   if (!last) return null;
   const { point, results } = last;
-  const metrics = metricsOver(over, track.trend);
+  const displays = displaysOf(over, track.trend);
   const labels = {
-    time: metrics.time.label,
+    time: displays.time.label,
     bandwidth: "Bandwidth",
     ceiling: "Of ceiling",
-    speedup: `${metrics.speedup.label} over ${over}`,
+    speedup: `${displays.speedup.label} over ${over}`,
   };
-  const columns = offeredMetrics([results]).map((name) => {
-    const metric = metrics[name];
-    const value = (result: Result) => read(metric, result, results)?.value;
-    const unit = metric.unit(Math.max(...results.map((result) => value(result) ?? 0)));
+  const columns = offeredDisplays([results]).map((name) => {
+    const display = displays[name];
+    const value = (result: Result) => read(display, result, results)?.value;
+    const unit = display.unit(Math.max(...results.map((result) => value(result) ?? 0)));
     return { label: labels[name], text: (result: Result) => inUnit(value(result), unit) };
   });
   const run = point.on_main ? undefined : point.run;

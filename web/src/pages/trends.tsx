@@ -2,7 +2,7 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { stateQuery, useApi, useApis } from "../api/client";
 import type { Axes, Trend } from "../api/types";
-import { metricNames, offeredMetrics, usualReference } from "../charts/metrics";
+import { displayNames, offeredDisplays, usualReference } from "../charts/displays";
 import { measurementsOf, type Timeline, timelineOf } from "../charts/timeline";
 import { Await, asOption, Notice, type Option, Panel, Select } from "../parts/basics";
 import { MetricPicker } from "../parts/metric-picker";
@@ -148,8 +148,8 @@ function Charts(props: { view: View; facets: Facet[]; limit: number; trends: Tre
   const timeline = useMemo(() => timelineOf(trends, limit), [trends, limit]);
   const [first, track] = [facets[0], timeline.tracks[0]];
   const policies = policiesOf(trends);
-  const offered = offeredMetrics(timeline.tracks.flatMap(measurementsOf).map((m) => m.results));
-  const metric = offered.find((name) => name === view.oneOf("metric", metricNames)) ?? "time";
+  const offered = offeredDisplays(timeline.tracks.flatMap(measurementsOf).map((m) => m.results));
+  const display = offered.find((name) => name === view.oneOf("metric", displayNames)) ?? "time";
   const over =
     policies.find(({ policy }) => policy === view.get("over"))?.policy ?? usualReference(policies);
 
@@ -169,11 +169,11 @@ function Charts(props: { view: View; facets: Facet[]; limit: number; trends: Tre
         <div class="controls">
           <MetricPicker
             view={view}
-            value={metric}
+            value={display}
             offered={offered}
             measure={{ ...track.trend, metrics }}
           />
-          {metric === "speedup" && (
+          {display === "speedup" && (
             <Select
               label="Over"
               value={over}
@@ -210,7 +210,7 @@ function Charts(props: { view: View; facets: Facet[]; limit: number; trends: Tre
             view={view}
             facets={facets}
             timeline={timeline}
-            metric={metric}
+            display={display}
             over={over}
             height={several ? 230 : 400}
             onZoom={(from, to) => go(view.with({ ...newest, from, to }))}

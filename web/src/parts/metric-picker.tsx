@@ -1,13 +1,13 @@
 import type { Measure } from "../api/types";
-import { type MetricName, metricsOver } from "../charts/metrics";
+import { type DisplayName, displaysOf } from "../charts/displays";
 import { go, type View } from "../view";
 import { asOption, Segments, Select } from "./basics";
 
 /** Which metric is shown, and in what way. Either appears only where there is a choice. */
 export function MetricPicker(props: {
   view: View;
-  value: MetricName;
-  offered: MetricName[];
+  value: DisplayName;
+  offered: DisplayName[];
   measure: Measure & { metrics: string[] };
 }) {
   const { view, value, offered, measure } = props;
@@ -25,8 +25,8 @@ export function MetricPicker(props: {
         <Segments
           label="Show"
           value={value}
-          options={offered.map((name) => [name, metricsOver("", measure)[name].label])}
-          onChange={(metric) => go(view.with({ metric }))}
+          options={offered.map((name) => [name, displaysOf("", measure)[name].label])}
+          onChange={(display) => go(view.with({ metric: display }))}
         />
       )}
     </>

@@ -1,8 +1,8 @@
 // One or more trends over the same commits, with one legend.
 import { useMemo } from "preact/hooks";
 import type { Series, Trend } from "../api/types";
+import { type DisplayName, displaysOf } from "../charts/displays";
 import { MarkKey } from "../charts/marks";
-import { type MetricName, metricsOver } from "../charts/metrics";
 import { rangeOf, withoutSpikes } from "../charts/plot";
 import { distinctPolicies, type Policy } from "../charts/policies";
 import { linesOf, marksOf, type Timeline, type Track } from "../charts/timeline";
@@ -22,7 +22,7 @@ interface Props {
   view: View;
   facets: Facet[];
   timeline: Timeline;
-  metric: MetricName;
+  display: DisplayName;
   over: string;
   height: number;
   onZoom?: (from: string, to: string) => void;
@@ -54,21 +54,29 @@ export function Legend({ view, policies }: { view: View; policies: Policy[] }) {
   );
 }
 
-export function TrendPanels({ view, facets, timeline, metric: name, over, height, onZoom }: Props) {
+export function TrendPanels({
+  view,
+  facets,
+  timeline,
+  display: name,
+  over,
+  height,
+  onZoom,
+}: Props) {
   const known = useSession().project.policies;
   const hidden = view.all("hide");
   const scale = view.oneOf("scale", scales);
   const { all, policies, charts } = useMemo(() => {
     const all = policiesOf(timeline.tracks.map((track) => track.trend));
     const policies = all.filter(({ policy }) => !hidden.includes(policy));
-    const metricOf = ({ trend }: Track) => metricsOver(over, trend)[name];
-    const lines = timeline.tracks.map((track) => linesOf(track, policies, known, metricOf(track)));
+    const displayOf = ({ trend }: Track) => displaysOf(over, trend)[name];
+    const lines = timeline.tracks.map((track) => linesOf(track, policies, known, displayOf(track)));
     const fitted = scale === "typical" ? lines.map((own) => own.map(withoutSpikes)) : lines;
     const charts = timeline.tracks.map((track, index) => ({
       track,
       lines: lines[index] ?? [],
-      metric: metricOf(track),
-      marks: marksOf(track, policies, metricOf(track)),
+      display: displayOf(track),
+      marks: marksOf(track, policies, displayOf(track)),
       range: rangeOf(scale === "same" ? lines.flat() : (fitted[index] ?? []), scale === "zero"),
     }));
     return { all, policies, charts };
@@ -107,7 +115,7 @@ export function TrendPanels({ view, facets, timeline, metric: name, over, height
                 <TrendChart
                   {...chart}
                   state={facet}
-                  label={`${chart.metric.label} of ${stateText(facet)} on ${facet.device}, by commit`}
+                  label={`${chart.display.label} of ${stateText(facet)} on ${facet.device}, by commit`}
                   slots={timeline.slots}
                   policies={policies}
                   height={height}

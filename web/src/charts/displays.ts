@@ -1,16 +1,17 @@
-// What a chart can show of a result.
+// The ways to display a metric: as it is, as a bandwidth, or relative to another policy. In a URL,
+// the parameter `metric` chooses among these, and `of` chooses the metric.
 import type { Measure, Result } from "../api/types";
 import { rateUnit, type Unit, unitOf } from "../text/format";
 
-export interface Metric {
+export interface Display {
   label: string;
   /** Of the result's value, or of an edge of its band. `beside` has every policy's. */
   of: (value: number, result: Result, beside: Result[]) => number | undefined;
   unit: (largest: number) => Unit;
 }
 
-export const metricNames = ["time", "bandwidth", "ceiling", "speedup"] as const;
-export type MetricName = (typeof metricNames)[number];
+export const displayNames = ["time", "bandwidth", "ceiling", "speedup"] as const;
+export type DisplayName = (typeof displayNames)[number];
 
 /** Like a time, a cost is lower when it is better. Undefined where ratios would mean nothing. */
 function costAt(value: number | null, { better }: Measure): number | undefined {
@@ -28,7 +29,7 @@ function against(reference: Result | undefined, value: number, own: Result) {
 const theTime: Measure = { metric: "time", unit: "ns", better: "lower" };
 
 /** `over` is the policy that a speed-up refers to. The entry `time` shows the measure itself. */
-export function metricsOver(over: string, measure = theTime): Record<MetricName, Metric> {
+export function displaysOf(over: string, measure = theTime): Record<DisplayName, Display> {
   const isTime = measure.metric === "time";
   return {
     time: {
@@ -70,17 +71,17 @@ export interface Reading {
   high: number;
 }
 
-export function read(metric: Metric, result: Result, beside: Result[]): Reading | null {
-  const value = result.value === null ? undefined : metric.of(result.value, result, beside);
+export function read(display: Display, result: Result, beside: Result[]): Reading | null {
+  const value = result.value === null ? undefined : display.of(result.value, result, beside);
   if (value === undefined) return null;
   const edges = [result.low, result.high].map(
-    (edge) => (edge && metric.of(edge, result, beside)) || value,
+    (edge) => (edge && display.of(edge, result, beside)) || value,
   );
   return { value, low: Math.min(...edges), high: Math.max(...edges) };
 }
 
 /** Those that the results allow. Each entry of `measured` has the policies of one measurement. */
-export function offeredMetrics(measured: Result[][]): MetricName[] {
+export function offeredDisplays(measured: Result[][]): DisplayName[] {
   const any = (test: (result: Result) => unknown) => measured.some((all) => all.some(test));
   const offered = {
     time: true,
@@ -88,7 +89,7 @@ export function offeredMetrics(measured: Result[][]): MetricName[] {
     ceiling: any(({ role, better }) => role === "ceiling" && better !== "none"),
     speedup: measured.some((all) => all.length > 1 && all[0]?.better !== "none"),
   };
-  return metricNames.filter((name) => offered[name]);
+  return displayNames.filter((name) => offered[name]);
 }
 
 /** The peer, if there is one, since beating it is the point. */
