@@ -1,8 +1,8 @@
 // Which policy wins a state.
-import type { Policies, Result } from "../api/types";
-import { costOf } from "../charts/displays";
-import type { Policy } from "../charts/policies";
-import { noiseOf } from "../text/format";
+import type { Measure, Policies, Result } from "../api/types";
+import { costOf, usualReference } from "../charts/displays";
+import { distinctPolicies, type Policy } from "../charts/policies";
+import { noiseOf, type Words, wordsFor } from "../text/format";
 
 export type Row = Policies["states"][number];
 
@@ -73,13 +73,46 @@ export const fewPolicies = 10;
 const isVariant = ({ policy, role }: Policy) => role === "candidate" && policy !== "default";
 
 /** In a sweep, the candidates go from the fastest to the slowest. */
-export function ranked(policies: Policy[], rows: Row[], reference: string): Policy[] {
+function ranked(policies: Policy[], rows: Row[], reference: string): Policy[] {
   if (policies.length <= fewPolicies) return policies;
   const speed = ({ policy }: Policy) =>
     geometricMean(rows.flatMap((row) => speedUp(row, policy, reference) ?? [])) || 0;
   const variants = policies.filter(isVariant).map((policy) => ({ policy, speed: speed(policy) }));
   variants.sort((a, b) => b.speed - a.speed);
   return policies.map((policy) => (isVariant(policy) && variants.shift()?.policy) || policy);
+}
+
+export interface Contest {
+  rows: Row[];
+  policies: Policy[];
+  /** The policy that the others are compared with. */
+  reference: string;
+  measure: Measure;
+  words: Words;
+  /** Ratios mean nothing for a metric that is not judged, or that is 0 for some policy. */
+  comparable: boolean;
+  /** Whether there are also several candidates, and so a winner. */
+  contested: boolean;
+}
+
+/** `over` is the reference that the reader chose, if any. */
+export function contestOf(rows: Row[], measure: Measure, over?: string): Contest {
+  const all = rows.flatMap((row) => row.results);
+  const valued = all.filter(({ value }) => value !== null);
+  const named = distinctPolicies(all);
+  const reference =
+    [over, "default"].find((name) => named.some(({ policy }) => policy === name)) ??
+    usualReference(valued.length ? distinctPolicies(valued) : named);
+  const comparable = named.length > 1 && valued.every(costOf);
+  return {
+    rows,
+    policies: ranked(named, rows, reference),
+    reference,
+    measure,
+    words: wordsFor(measure.metric === "time"),
+    comparable,
+    contested: comparable && named.filter(({ role }) => role === "candidate").length > 1,
+  };
 }
 
 /** In a sweep, only the candidates that win one of the rows. */

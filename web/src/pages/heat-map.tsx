@@ -2,7 +2,6 @@
 import type { Result } from "../api/types";
 import type { Display } from "../charts/displays";
 import { read } from "../charts/displays";
-import type { Policy } from "../charts/policies";
 import { Table } from "../parts/basics";
 import { CommitLink, PolicyName } from "../parts/names";
 import { axisText, axisValue } from "../text/axes";
@@ -18,18 +17,12 @@ import {
   statusText,
   times,
   type Unit,
-  type Words,
 } from "../text/format";
 import { go } from "../view";
-import { type Row, resultOf, speedUp, type Win, winOf } from "./contest";
+import { type Contest, type Row, resultOf, speedUp, type Win, winOf } from "./contest";
 
-interface Props {
-  rows: Row[];
+interface Props extends Contest {
   axes: string[];
-  policies: Policy[];
-  reference: string;
-  contested: boolean;
-  words: Words;
   display: Display;
   parameters: Record<string, object>;
   /** Of every cell, which then does not repeat it. Without it each row has its own. */
@@ -53,7 +46,7 @@ function shadeOf(ratio: number | undefined): string {
   return level ? `${(ratio ?? 1) > 1 ? "quicker" : "slower"}-${level}` : "";
 }
 
-export function HeatKey({ reference, words }: Pick<Props, "reference" | "words">) {
+export function HeatKey({ reference, words }: Contest) {
   const ratios = [...shades.map((edge) => 1 / edge / 1.001).reverse(), 1, ...shades];
   return (
     <span class="heat-key">

@@ -25,6 +25,7 @@ const shows = {
   all: { label: "Everything" },
 } as const;
 const showNames = Object.keys(shows) as ["open", ...(keyof typeof shows)[]];
+const showOptions = showNames.map((name): Option => [name, shows[name].label]);
 
 const any: Option = ["", "Any"];
 const filters: [name: string, label: string, options: Option[]][] = [
@@ -115,55 +116,58 @@ function NoCards({ filtered, devices }: { filtered: boolean; devices: Device[] }
   );
 }
 
-function Changes({ view, tiles }: { view: View; tiles: Device[] }) {
+/** Another filter starts again with the usual number of cards. */
+const linkWith = (view: View, edits: Edits) =>
+  view.with({ page: "overview", cards: undefined, ...edits });
+
+function Filters({ view, show, filtered }: { view: View; show: string; filtered: boolean }) {
   const { devices } = useSession().project;
-  // A search must also find a change that is no longer open.
-  const show = view.get("search") && !view.get("show") ? "all" : view.oneOf("show", showNames);
-  const { label: _, ...standing } = shows[show];
-  const names = ["device", "search", ...filters.map(([name]) => name)];
-  const chosen = Object.fromEntries(names.map((name) => [name, view.get(name)]));
-  const filtered = show !== "open" || Object.values(chosen).some(Boolean);
   const [unfolded, setUnfolded] = useState(filtered); // on a phone
-  const limit = view.count("cards", usualCards, mostCards);
-  const groups = useApi("change-groups", { ...standing, ...chosen, limit });
-  const link = (edits: Edits) => view.with({ page: "overview", cards: undefined, ...edits });
   const select = (name: string, label: string, options: Option[], value = view.get(name) ?? "") => (
     <Select
       key={name}
       label={label}
       value={value}
       options={options}
-      onChange={(to) => go(link({ [name]: to }))}
+      onChange={(to) => go(linkWith(view, { [name]: to }))}
     />
   );
+  return (
+    <div class={unfolded ? "controls" : "controls folded"}>
+      <Search
+        value={view.get("search") ?? ""}
+        hint="benchmark, T=I32, policy field, commit, change id…"
+        onChange={(search) => go(linkWith(view, { search }), "replaceState")}
+      />
+      <button
+        type="button"
+        class="unfold"
+        aria-expanded={unfolded}
+        onClick={() => setUnfolded(!unfolded)}
+      >
+        Filters
+      </button>
+      {select("show", "Show", showOptions, show)}
+      {(devices.length > 1 || view.get("device")) &&
+        select("device", "Device", [any, ...devices.map(asOption)])}
+      {filters.map(([name, label, options]) => select(name, label, options))}
+    </div>
+  );
+}
 
+function Changes({ view, tiles }: { view: View; tiles: Device[] }) {
+  // A search must also find a change that is no longer open.
+  const show = view.get("search") && !view.get("show") ? "all" : view.oneOf("show", showNames);
+  const { label, ...standing } = shows[show];
+  const names = ["device", "search", ...filters.map(([name]) => name)];
+  const chosen = Object.fromEntries(names.map((name) => [name, view.get(name)]));
+  const filtered = show !== "open" || Object.values(chosen).some(Boolean);
+  const limit = view.count("cards", usualCards, mostCards);
+  const groups = useApi("change-groups", { ...standing, ...chosen, limit });
   return (
     <section class="stack" aria-label="Changes">
-      <div class={unfolded ? "controls" : "controls folded"}>
-        <Search
-          value={chosen.search ?? ""}
-          hint="benchmark, T=I32, policy field, commit, change id…"
-          onChange={(search) => go(link({ search }), "replaceState")}
-        />
-        <button
-          type="button"
-          class="unfold"
-          aria-expanded={unfolded}
-          onClick={() => setUnfolded(!unfolded)}
-        >
-          Filters
-        </button>
-        {select(
-          "show",
-          "Show",
-          showNames.map((name) => [name, shows[name].label]),
-          show,
-        )}
-        {(devices.length > 1 || chosen.device) &&
-          select("device", "Device", [any, ...devices.map(asOption)])}
-        {filters.map(([name, label, options]) => select(name, label, options))}
-      </div>
-      <h2 class="unseen">{shows[show].label}</h2>
+      <Filters view={view} show={show} filtered={filtered} />
+      <h2 class="unseen">{label}</h2>
       <Await loaded={groups} what="the changes">
         {(data) => (
           <>
@@ -180,7 +184,7 @@ function Changes({ view, tiles }: { view: View; tiles: Device[] }) {
             ))}
             {!data.groups.length && <NoCards filtered={filtered} devices={tiles} />}
             {data.more && limit < mostCards && (
-              <a class="button more" href={link({ cards: 2 * limit })}>
+              <a class="button more" href={linkWith(view, { cards: 2 * limit })}>
                 Show more
               </a>
             )}
