@@ -41,13 +41,13 @@ export function Sparkline({ spark, change }: { spark: Spark; change: Change }) {
   const crosses = values.map((value, index) =>
     value === null && index >= at ? `M${x(index) - 2} ${height / 2 - 2}l4 4m0-4l-4 4` : "",
   );
-  const { shape, provisional } = glyphOf(change);
+  const { shape, provisional, settled } = glyphOf(change);
   const rival = penFor(useSession().project.policies, change.better_policy ?? "");
   const there = values[at];
 
   return (
     <svg
-      class={`sparkline ${shape} ${provisional ? "provisional" : ""}`}
+      class={`sparkline ${settled ? "settled" : shape} ${provisional ? "provisional" : ""}`}
       viewBox={`0 0 ${width} ${height}`}
       aria-hidden="true"
     >

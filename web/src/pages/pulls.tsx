@@ -44,7 +44,7 @@ function Row({ pull }: { pull: PullRequest }) {
       <td>
         <Verdict verdict={pull.verdict} />
       </td>
-      <td class="wide long muted">{pull.verdict?.words}</td>
+      <td class="wide why">{pull.verdict?.words}</td>
       <td>
         <CommitLink commit={pull.commit} />
       </td>

@@ -41,7 +41,7 @@ function SeriesRow({ row, view }: { row: Row; view: View }) {
       </td>
       <td class="number">{quantity(row.before, row.unit)}</td>
       <td class="number">{quantity(row.after, row.unit)}</td>
-      <td class="wide long muted">
+      <td class="wide why">
         {row.found && <Standing change={row.found} />} {row.found?.note && <q>{row.found.note}</q>}{" "}
         {row.remark}
       </td>

@@ -120,7 +120,9 @@ function Differences({ pair }: { pair: Pair }) {
     !policy && sameness("The policy's parameters are", before.policy_params, after.policy_params),
     !kernel_diff?.length && codeText(before, after, kernel_diff !== null),
     !environment &&
-      `The environment is ${flatten(machineFacts(after)).length ? "the same" : "not recorded"}`,
+      (flatten(machineFacts(after)).length
+        ? "The recorded environment is the same"
+        : "The environment is not recorded"),
   ];
   return (
     <Panel title={before ? "What differs" : "How it ran"}>

@@ -1,6 +1,6 @@
 // How two commits differ as a whole, as `warpwatch summary` says it.
 import type { Report } from "../api/types";
-import { rangeText } from "../text/causes";
+import { rangeText, whyText } from "../text/causes";
 import { none, signed } from "../text/format";
 import { linkTo, stateEdits, type View } from "../view";
 import { Heads, Panel, Table } from "./basics";
@@ -51,7 +51,7 @@ function Benchmarks({ benchmarks, view }: { benchmarks: Benchmark[]; view: View 
 function LargestChanges({ changes }: { changes: NonNullable<Report["largest_changes"]> }) {
   return (
     <Table label="the largest changes">
-      <Heads names={["Series", ">Change", ">More series", "Cause", "Commit"]} />
+      <Heads names={["Series", ">Change", ">More series", "Commit", "Why"]} />
       <tbody>
         {changes.map((change) => (
           <tr key={change.id}>
@@ -63,14 +63,14 @@ function LargestChanges({ changes }: { changes: NonNullable<Report["largest_chan
               <ChangeSize change={change} />
             </td>
             <td class="number muted">{change.series_count - 1 || none}</td>
-            <td>{change.cause}</td>
-            <td class="wide long">
+            <td class="wide">
               <Origin
                 commit={change.commit}
                 subject={change.commit_subject}
                 range={rangeText(change)}
               />
             </td>
+            <td class="wide why">{whyText(change)}</td>
           </tr>
         ))}
       </tbody>

@@ -1,7 +1,7 @@
 // A report as the rows of one table.
 import type { Change, Report } from "../api/types";
 import { axesText, axisEntries, naturalOrder } from "../text/axes";
-import { evidence } from "../text/causes";
+import { whyText } from "../text/causes";
 import { changeText, quantity } from "../text/format";
 
 /** Worst first. */
@@ -41,7 +41,7 @@ function rowOf(change: Change): Row {
     change: change.change,
     verdict:
       change.kind === "step" ? change.direction : change.kind === "failure" ? "failed" : "missing",
-    remark: change.message ?? (evidence(change) || `cause: ${change.cause}`),
+    remark: change.message ?? whyText(change),
   };
 }
 

@@ -11,6 +11,8 @@ export function evidence(change: Change): string {
   return kernel_diff?.length === 0 ? "the device code did not change" : "";
 }
 
+export const whyText = (change: Change) => evidence(change) || `cause: ${change.cause}`;
+
 /** Leads up to the change's commit, unless that commit alone can be the cause. */
 export function rangeText({ commit_count, previous_commit, gradual }: Change): string | undefined {
   if (!previous_commit || (commit_count === 1 && !gradual)) return undefined;

@@ -1,7 +1,7 @@
 // The kernels behind a change.
 import assert from "node:assert/strict";
-import { history, result, run, untimed } from "../fixtures.mjs";
-import { cards, link, row, shows, visitNew } from "../walk.mjs";
+import { history, result, run, sha, untimed } from "../fixtures.mjs";
+import { cards, link, region, row, shows, visitNew } from "../walk.mjs";
 
 const launch = (code_hash, registers) => ({
   name: "_ZN3cub11SweepKernelIiEEvv",
@@ -43,6 +43,13 @@ export default {
       assert.equal(await cards(page).getByText("registers").count(), 2);
     });
   },
+
+  "a comparison's largest changes name their kernels": () =>
+    visitNew(
+      stepped(launch("a", 64), launch("b", 80)),
+      { query: { page: "compare", base: sha(2), commit: sha(11) } },
+      (page) => shows(region(page, "Largest confirmed changes"), "SweepKernel: registers 64 → 80"),
+    ),
 
   "a pull request lists the series that it did not need to time": () => {
     const kernel = launch("a", 64);
