@@ -80,7 +80,8 @@ ww_result *ww_collect_result(ww_result_file *file, const char *benchmark, json_t
     return current_result(file);
 }
 
-static const char *name_after_unit(const char *unit)
+/* A longer duration can be better, as an uptime is, but then it is not the result's time. */
+static const char *name_after_unit(const char *unit, ww_better better)
 {
     static const char *const kinds[][2] = {{"B", "memory"},
                                            {"B/s", "bandwidth"},
@@ -90,7 +91,7 @@ static const char *name_after_unit(const char *unit)
     double factor;
 
     if (ww_unit_ns(unit) > 0)
-        return WW_TIME_METRIC;
+        return better == WW_BETTER_LOWER ? WW_TIME_METRIC : "value";
     for (size_t i = 0; i < WW_COUNT(kinds); i++)
         if (ww_unit_factor(unit, kinds[i][0], &factor))
             return kinds[i][1];
@@ -112,6 +113,8 @@ static int add_time(ww_result *result, const ww_collected *time, ww_err *err)
 
     if (factor == 0)
         return WW_FAIL(err, "'%.80s' is no unit of time", time->unit);
+    if (time->better == WW_BETTER_HIGHER)
+        return WW_FAIL(err, "a time is better when it is lower; give this metric another name");
     if (time->value < 0)
         return WW_FAIL(err, "a time cannot be %g", time->value);
     if (scaled(time->value, factor) >= WW_MIN_TIME_NS)
@@ -138,9 +141,8 @@ static int add_metric(ww_result *result, const ww_collected *value, ww_err *err)
 
     if (entry)
         return add_sample(entry, value, err);
-    entry = ww_add_metric(
-        &result->metrics, value->metric, ww_json_number(value->value), value->unit,
-        value->better == WW_BETTER_BY_UNIT ? ww_unit_better(value->unit) : value->better);
+    entry = ww_add_metric(&result->metrics, value->metric, ww_json_number(value->value),
+                          value->unit, value->better);
     if (value->stddev > 0)
         json_object_set_new(entry, "stddev", ww_json_number(value->stddev));
     return 0;
@@ -160,12 +162,15 @@ int ww_collect_value(ww_result_file *file, ww_collected value, ww_err *err)
         value.unit = file->hints.unit;
         ww_note_source(current_run(file), "unit", ww_json_text(value.unit));
     }
+    if (value.better == WW_BETTER_BY_UNIT)
+        value.better = ww_unit_better(value.unit);
     if (!unless_empty(value.metric))
-        value.metric = name_after_unit(value.unit);
+        value.metric = name_after_unit(value.unit, value.better);
     if (!isfinite(value.value))
         return 0;
-    return (strcmp(value.metric, WW_TIME_METRIC) ? add_metric : add_time)(current_result(file),
-                                                                          &value, err);
+    if (!strcmp(value.metric, WW_TIME_METRIC))
+        return add_time(current_result(file), &value, err);
+    return add_metric(current_result(file), &value, err);
 }
 
 const char *ww_name_benchmark(ww_result_file *file, const char *fallback)

@@ -254,6 +254,9 @@ TEST(a_direction_comes_from_the_unit_or_the_command)
     IMPORT_AT(0, "c3", "--db", "other.db", "--better", "higher", "x");
     assert_string_equal(query("other.db", "SELECT better FROM metrics ORDER BY benchmark"),
                         "lower\nhigher");
+    assert_reads_as("name,value,unit,better\nuptime,2,s,higher\n",
+                    "uptime|{}|default|value|2.0|s|higher");
+    assert_refused("name,time_s,better\nuptime,2,higher\n", "a time is better when it is lower");
 }
 
 TEST(a_plain_csv_reads_in_long_and_wide_form_and_any_locale)

@@ -60,9 +60,6 @@ static int read_bench(const json_t *bench, const char *tool, ww_result_file *fil
     measured.unit = unit;
     measured.better = direction_of(tool, unit);
     measured.stddev = read_range(bench, measured.value);
-    /* A longer duration can be better, as an uptime is, but then it is not the result's time. */
-    if (measured.better == WW_BETTER_HIGHER && unit && ww_unit_ns(unit) > 0)
-        measured.metric = "value";
     ww_collect_result(file, name, NULL, NULL);
     int rc = ww_collect_value(file, measured, err);
     free(unit);
