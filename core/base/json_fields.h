@@ -19,8 +19,8 @@ typedef struct ww_json_field {
     const char *key;
     const ww_json_field_type *type;
     size_t offset;
-    const struct ww_json_field
-        *nested; /* instead of a type: an object of the same struct's members */
+    /* Instead of a type: the keys of an object, which are further members of the same struct. */
+    const struct ww_json_field *nested;
     bool required;
     bool keeps_zero; /* 0 and false are otherwise left out, as "not given" */
 } ww_json_field;

@@ -96,6 +96,20 @@ bool ww_same_text(const char *a, const char *b)
     return a && b ? !strcmp(a, b) : a == b;
 }
 
+void ww_set_text(char **owned, const char *text)
+{
+    char *copy = ww_strdup(text);
+
+    free(*owned);
+    *owned = copy;
+}
+
+void ww_fill_in_text(char **owned, const char *text)
+{
+    if (!*owned)
+        *owned = ww_strdup(text);
+}
+
 const char *ww_getenv(const char *name)
 {
     const char *value = getenv(name);

@@ -21,8 +21,7 @@ bool ww_strings_contain(const ww_strings *list, const char *text);
 void ww_strings_sort(ww_strings *list); /* by bytes */
 void ww_strings_free(ww_strings *list);
 
-/* A copy of the first `length` bytes without the white space around them, for the caller to free.
- */
+/* The first `length` bytes without the white space around them, for the caller to free. */
 char *ww_trimmed(const char *text, size_t length) __attribute__((returns_nonnull));
 
 /* Appends the pieces between separators, each without the white space around it. */
@@ -42,6 +41,12 @@ static inline const char *ww_plural(size_t count)
 
 /* Equal, or both NULL. */
 bool ww_same_text(const char *a, const char *b);
+
+/* Replaces an owned string by a copy of `text`. Either may be NULL. */
+void ww_set_text(char **owned, const char *text);
+
+/* Likewise, but only if there is no string yet. */
+void ww_fill_in_text(char **owned, const char *text);
 
 /* A variable's value; NULL when it is unset or empty. */
 const char *ww_getenv(const char *name);

@@ -76,8 +76,7 @@ static void read_pull_request(const json_t *pull_request, const char *ref, ww_ci
         job->trigger.pull_request =
             is_own ? ww_strndup(ref, digits) : ww_strdup(job->trigger.branch);
     if (is_own) {
-        free(job->own.branch);
-        job->own.branch = ww_strdup(job->trigger.branch);
+        ww_set_text(&job->own.branch, job->trigger.branch);
         job->own.pull_request = ww_strdup(job->trigger.pull_request);
         job->likely_sha = ww_strdup(job->own.sha);
     }
@@ -121,12 +120,10 @@ static void read_merge_request(ww_ci_job *job)
 
     /* GitLab gives the hashes of the two branches only where it has merged them. */
     head->sha = copy_variable("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA");
-    if (!head->sha)
-        head->sha = ww_strdup(job->own.sha);
+    ww_fill_in_text(&head->sha, job->own.sha);
     head->branch = copy_variable("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME");
     head->pull_request = copy_variable("CI_MERGE_REQUEST_IID");
-    if (!head->pull_request)
-        head->pull_request = ww_strdup(head->branch);
+    ww_fill_in_text(&head->pull_request, head->branch);
     job->own.branch = ww_strdup(head->branch);
     job->own.pull_request = ww_strdup(head->pull_request);
     job->target_branch = copy_variable("CI_MERGE_REQUEST_TARGET_BRANCH_NAME");

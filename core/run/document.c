@@ -134,7 +134,7 @@ static json_t *write_rounds(const void *member)
     return sizes;
 }
 
-/* ww_result_check reads them. */
+/* For the values whose shape ww_result_check checks. */
 static int read_checked_later(const json_t *value, void *member, ww_err *err)
 {
     (void)err;
@@ -190,8 +190,7 @@ static int read_result(const json_t *value, ww_result *result, ww_err *err)
     result->summary = ww_summarize(NULL, 0);
     if (ww_fields_read(result_fields, value, result, &result->extra, err))
         return -1;
-    if (!result->policy)
-        result->policy = ww_strdup(WW_DEFAULT_POLICY);
+    ww_fill_in_text(&result->policy, WW_DEFAULT_POLICY);
     if (json_is_object(summary) && !needs_summary(result)) { /* unused, but not to be lost */
         ww_field_keep(&result->extra, "summary", json_deep_copy(summary));
         result->summary = ww_summarize(NULL, 0);
@@ -306,10 +305,8 @@ static const ww_json_field run_fields[] = {
 /* An unset variable in a script leaves "", which is no id and no branch. */
 static void forget_if_empty(char **text)
 {
-    if (*text && !**text) {
-        free(*text);
-        *text = NULL;
-    }
+    if (ww_same_text(*text, ""))
+        ww_set_text(text, NULL);
 }
 
 /* Checks a run as if what it leaves to the command were there. */

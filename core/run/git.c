@@ -9,25 +9,13 @@
 #include "core/run/ci.h"
 #include "core/run/git_ask.h"
 
-static void replace(char **text, const char *with)
-{
-    free(*text);
-    *text = ww_strdup(with);
-}
-
-static void fill_in(char **text, const char *with)
-{
-    if (!*text)
-        *text = ww_strdup(with);
-}
-
 /* The CI is more up to date than a clone, but a job may have cloned another repository. */
 static char *find_default_branch(const ww_ci_job *job)
 {
     char *own = job->default_branch && job->own.sha ? ww_git_resolve(job->own.sha) : NULL;
     char *name = own ? NULL : ww_git_default_branch();
 
-    fill_in(&name, job->default_branch);
+    ww_fill_in_text(&name, job->default_branch);
     free(own);
     return name;
 }
@@ -78,7 +66,7 @@ static int name_head_by_ci(const char *revision, const ww_ci_job *job, ww_commit
 {
     if (job->own.sha)
         commit->sha = ww_git_peek_at_head();
-    fill_in(&commit->sha, job->likely_sha);
+    ww_fill_in_text(&commit->sha, job->likely_sha);
     if (commit->sha)
         return 0;
     if (job->own.sha && job->trigger.pull_request)
@@ -218,7 +206,7 @@ static void describe_pull_request(const ww_ci_job *job, const char *trunk, bool 
     bool is_head = ww_same_text(commit->sha, job->trigger.sha);
 
     if (merges_head(job, commit->sha, known)) {
-        replace(&commit->sha, job->trigger.sha);
+        ww_set_text(&commit->sha, job->trigger.sha);
         if (!known && job->target_sha)
             ww_strings_add(&commit->ancestors, job->target_sha);
         set_base(commit->ancestors.count ? commit->ancestors.at[0] : NULL, commit);
@@ -236,8 +224,8 @@ static void describe_pull_request(const ww_ci_job *job, const char *trunk, bool 
     }
 }
 
-/* A branch has only its own lines, and main those of the ancestors that it lists. `built` is the
- * commit, or the temporary merge that it was built as. */
+/* A branch gets the Warpwatch-Accept lines of its own commits, and main those of the ancestors that
+ * it lists. `built` is the commit, or the temporary merge that it was built as. */
 static void describe_accepts(const char *built, ww_commit *commit)
 {
     const ww_strings *ancestors = &commit->ancestors;
@@ -255,8 +243,8 @@ static void describe_accepts(const char *built, ww_commit *commit)
 
 static void fill_in_message(const ww_commit *told, ww_commit *commit)
 {
-    fill_in(&commit->time, told->time);
-    fill_in(&commit->subject, told->subject);
+    ww_fill_in_text(&commit->time, told->time);
+    ww_fill_in_text(&commit->subject, told->subject);
     if (!commit->accepts)
         commit->accepts = json_deep_copy(told->accepts);
 }
@@ -279,7 +267,7 @@ static void describe(const ww_ci_job *job, bool known, ww_commit *commit)
             known ? find_branch(commit->sha, trunk) : ww_git_peek_at_branch(commit->sha);
     const ww_commit *told = ask_ci(job, commit, trunk, known);
     if (told && told->branch && !branch_given && (told->pull_request || !commit->branch))
-        replace(&commit->branch, told->branch);
+        ww_set_text(&commit->branch, told->branch);
     if (told && told->pull_request) {
         commit->pull_request = ww_strdup(told->pull_request);
         describe_pull_request(job, trunk, known, commit);
@@ -304,7 +292,7 @@ static char *trimmed_or_null(const char *text)
     char *trimmed = text ? ww_trimmed(text, strlen(text)) : NULL;
 
     if (trimmed && !*trimmed)
-        replace(&trimmed, NULL);
+        ww_set_text(&trimmed, NULL);
     return trimmed;
 }
 

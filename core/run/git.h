@@ -31,7 +31,7 @@ char *ww_git_resolve(const char *revision);
 int ww_git_lines(const char *const *arguments, ww_strings *lines, ww_err *err);
 #define WW_GIT(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* The first-parent history of HEAD, newest first: many commits for the price of one. */
+/* The first-parent history of HEAD, newest first, read with one call of git. */
 typedef struct {
     ww_commit *at; /* with their sha, time and subject; beyond a shallow clone, only the sha */
     size_t count;

@@ -84,7 +84,7 @@ int ww_git_lines(const char *const *arguments, ww_strings *lines, ww_err *err)
     return rc;
 }
 
-/* What git printed, without the last newline; NULL if it said no. */
+/* What git printed, without the last newline; NULL if it failed. */
 static char *ask(const char *const *arguments)
 {
     ww_process git;

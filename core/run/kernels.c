@@ -142,8 +142,7 @@ void ww_result_leave_untimed(ww_result *result)
 {
     if (result->status != WW_STATUS_OK)
         return;
-    free(result->message);
-    result->message = ww_strdup(WW_UNTIMED_MESSAGE);
+    ww_set_text(&result->message, WW_UNTIMED_MESSAGE);
     result->status = WW_STATUS_SKIPPED;
     result->summary = ww_summarize(NULL, 0);
     result->samples_ns.count = result->round_sizes.count = 0;

@@ -62,8 +62,7 @@ json_t *ww_renamed_state(const json_t *renames, const json_t *state, const char 
         const char *pattern = ww_json_member(rename, "benchmark");
         bool covered =
             ww_matches(pattern, benchmark) || ww_matches(without_program(pattern, own), benchmark);
-        /* A benchmark's own name may begin with that of its program, and then so may the new one.
-         */
+        /* If a benchmark's own name begins with its program's, the new name keeps that prefix. */
         bool has_prefix = without_program(benchmark, own) != benchmark;
 
         if (is_kind(rename, WW_RENAME_BENCHMARK) &&

@@ -42,7 +42,7 @@ void ww_run_start(ww_run *run)
     run->started_at = ww_timestamp_format(now.tv_sec);
 }
 
-/* In bytes; 0 unless `text` begins with one. */
+/* The length in bytes of the no-break space that begins `text`, or 0. */
 static size_t no_break_space(const char *text)
 {
     static const char *const spaces[] = {"\u00a0", "\u2007", "\u202f"};

@@ -24,7 +24,7 @@ void ww_collect_fact(ww_result_file *file, const char *text)
     ww_hash_add_text(&file->run_fingerprints.at[file->cursor.run], text ? text : "");
 }
 
-/* The place that is known under `key`, which becomes `next` if there is none. Takes the key. */
+/* Looks up the index of a run or a result. A new key gets the index `next`. Frees the key. */
 static size_t place_of(ww_result_file *file, char *key, size_t next)
 {
     if (!file->cursor.index)
@@ -65,10 +65,8 @@ ww_result *ww_collect_result(ww_result_file *file, const char *benchmark, json_t
     char series[WW_HASH_TEXT_SIZE];
 
     json_object_update_new(result.axes, axes);
-    if (unless_empty(policy)) {
-        free(result.policy);
-        result.policy = ww_strdup(policy);
-    }
+    if (unless_empty(policy))
+        ww_set_text(&result.policy, policy);
     ww_series_hash(&result, series);
     ww_collect_fact(file, series);
     file->cursor.result =

@@ -16,7 +16,7 @@ ww_run *ww_collect_run(ww_result_file *file, const char *commit, const char *dev
 ww_result *ww_collect_result(ww_result_file *file, const char *benchmark, json_t *axes,
                              const char *policy);
 
-/* As `better` below, leaves the direction to the unit. */
+/* A value of ww_collected.better that leaves the direction to the unit. */
 #define WW_BETTER_BY_UNIT WW_BETTER_COUNT
 
 typedef struct {

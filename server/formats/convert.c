@@ -21,8 +21,7 @@ ww_result ww_result_named(const char *benchmark)
 void ww_result_untimed(ww_result *result, ww_status status, const char *reason)
 {
     result->status = status;
-    free(result->message);
-    result->message = ww_strdup(reason && *reason ? reason : "no reason was given");
+    ww_set_text(&result->message, reason && *reason ? reason : "no reason was given");
 }
 
 /* In the words of the CUDA runtime and driver, CuPy, PyTorch, RMM, cuBLAS and C++. RMM also wraps

@@ -19,7 +19,8 @@ static int flush(ww_export *export, ww_err *err)
     return 0;
 }
 
-/* Named by its start, to sort, and by a hash of its id, which may be any text. */
+/* The name, such as 2026-03-01T020000Z-HASH.json, sorts by the run's start. It has a hash of the
+ * id, since an id may be any text. */
 static int write_file(const char *folder, ww_run *run, ww_err *err)
 {
     char id[WW_HASH_TEXT_SIZE];

@@ -4,7 +4,7 @@
 
 #include "server/formats/results_csv.h"
 
-/* Set the first three, and zero the rest. */
+/* Set `folder`, `as_csv` and `csv`, and zero the rest. */
 typedef struct {
     const char *folder; /* gets a file for each run document; NULL prints them as an array */
     bool as_csv;
@@ -17,7 +17,7 @@ void ww_export_begin(ww_export *export);
 int ww_export_run(ww_export *export, ww_run *run, bool excluded, ww_err *err);
 int ww_export_end(ww_export *export, ww_err *err);
 
-/* At any point. */
+/* May be called without ww_export_end, after an error. */
 void ww_export_free(ww_export *export);
 
 #endif

@@ -140,7 +140,6 @@ static void name_device(reading *job, const entry *item, ww_run *run)
 {
     const char *given =
         item->row && item->row->device ? item->row->device : job->files->options->device;
-
     bool is_cpu = ww_same_text(run->device.kind, "cpu");
     bool is_open =
         is_cpu || item->file.guessed_device || !strcmp(run->device.name, WW_UNKNOWN_DEVICE);
@@ -151,10 +150,8 @@ static void name_device(reading *job, const entry *item, ww_run *run)
                       run->device.name);
     } else if (given) {
         ww_run_name_device(run, given);
-        if (is_cpu) { /* its benchmarks may well time a GPU */
-            free(run->device.kind);
-            run->device.kind = NULL;
-        }
+        if (is_cpu) /* its benchmarks may well time a GPU */
+            ww_set_text(&run->device.kind, NULL);
     } else if (job->files->use != WW_FILES_TO_COMPARE) {
         ww_remark(&job->remarks, "no --device was given, so calling it '%s'", run->device.name);
     }
@@ -175,7 +172,7 @@ static int attach_params(reading *job, entry *item, ww_err *err)
     return 0;
 }
 
-/* A stored run document must not change, but settings can direct its metrics. */
+/* --better leaves a run document alone, since a stored one must not change. */
 static int direct(reading *job, ww_result_file *file, ww_err *err)
 {
     const ww_strings *better = &job->files->options->better;

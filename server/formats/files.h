@@ -16,10 +16,10 @@ typedef struct {
 /* Frees the lists. */
 void ww_file_options_free(ww_file_options *options);
 
-/* Fails as reading files with these options would, for a command that has no file yet. */
+/* Checks the options by themselves, for a command that has yet to measure its files. */
 int ww_file_options_check(const ww_file_options *options, ww_err *err);
 
-/* How the cause begins when a file is of no format that is known. */
+/* The error for a file of no known format begins with this. */
 #define WW_UNKNOWN_FORMAT "unknown format"
 
 /* What the runs are for. It decides the commit of a file that is given none. */

@@ -62,8 +62,7 @@ static int finish(const ww_importer *format, ww_result_file *file, ww_err *err)
     ww_collect_finish(file);
     for (ww_run *run = file->runs.at; run < file->runs.at + file->runs.count; run++) {
         ww_note_source(run, "format", json_string(format->source));
-        if (!run->device.name)
-            run->device.name = ww_strdup(WW_UNKNOWN_DEVICE);
+        ww_fill_in_text(&run->device.name, WW_UNKNOWN_DEVICE);
     }
     return 0;
 }
@@ -73,10 +72,7 @@ static int refuse_unknown(ww_err *err)
     ww_buf known = {0};
 
     for (size_t i = 0; i < WW_COUNT(importers); i++)
-        ww_buf_printf(&known, "%s%s",
-                      !i                            ? ""
-                      : i + 1 < WW_COUNT(importers) ? "; "
-                                                    : "; or ",
+        ww_buf_printf(&known, "%s%s%s", i ? "; " : "", i + 1 == WW_COUNT(importers) ? "or " : "",
                       importers[i]->description);
     ww_err_set(err, WW_ERR_FAILED, WW_UNKNOWN_FORMAT "; expected %s", ww_buf_text(&known));
     ww_buf_free(&known);
@@ -128,11 +124,13 @@ static int parse(ww_buf *bytes, ww_result_file *file, ww_err *err)
     if (!bytes->size)
         return WW_FAIL(err, "it is empty; the benchmark may have crashed, or its filter matched "
                             "nothing");
+    if (strlen(bytes->data) != bytes->size)
+        return WW_FAIL(err,
+                       "byte %zu is 0; expected text in UTF-8, or in UTF-16 with a byte-order mark",
+                       strlen(bytes->data));
     json_t *document = ww_parse_result_json(bytes, err);
 
-    if (document)
-        return read_json(document, file, err);
-    return strlen(bytes->data) == bytes->size ? read_text(bytes->data, file, err) : -1;
+    return document ? read_json(document, file, err) : read_text(bytes->data, file, err);
 }
 
 /* The parser counts lines from the start of a part. */

@@ -39,15 +39,7 @@ json_t *ww_parse_result_json(const ww_buf *text, ww_err *err)
     json_t *document = ww_json_parse(text->data, text->size, err);
     ww_buf finite = {0};
 
-    if (document)
-        return document;
-    if (strlen(text->data) != text->size) {
-        ww_err_set(err, WW_ERR_FAILED,
-                   "byte %zu is 0; expected text in UTF-8, or in UTF-16 with a byte-order mark",
-                   strlen(text->data));
-        return NULL;
-    }
-    if (replace_non_finite(text->data, &finite))
+    if (!document && replace_non_finite(text->data, &finite))
         document = ww_json_parse(finite.data, finite.size, err);
     ww_buf_free(&finite);
     return document;

@@ -21,8 +21,8 @@ typedef struct {
     ww_strings unread; /* the headings of the columns that mean nothing here */
 } ww_manifest;
 
-/* Every row gets a file. An error names the manifest and the line. The caller frees it either way.
- */
+/* Every row has a file. An error names the manifest and the line. The caller frees `manifest`
+ * either way. */
 int ww_manifest_read(const char *path, ww_manifest *manifest, ww_err *err);
 void ww_manifest_free(ww_manifest *manifest);
 

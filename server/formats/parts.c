@@ -14,8 +14,7 @@ typedef struct {
     bool in_string, escaped;
 } scan;
 
-/* Moves on to the first comma between elements that may end a part, if there is one yet.
- */
+/* Scans on to the first comma between elements that lies past WW_PART_SIZE, if there is one yet. */
 static bool find_cut(const ww_buf *text, scan *state)
 {
     for (; state->at < text->size; state->at++) {

@@ -55,15 +55,6 @@ static int find_common(ww_provenance *provenance, ww_err *err)
     return 0;
 }
 
-/* NULL leaves the branch as it is. */
-static void set_branch(ww_commit *commit, const char *branch)
-{
-    if (!branch)
-        return;
-    free(commit->branch);
-    commit->branch = ww_strdup(branch);
-}
-
 /* Within a checkout, a commit that git does not know means a typo or a shallow clone. Storing it
  * without a date would put the history out of order. */
 static int find_listed(ww_provenance *provenance, const ww_manifest_row *row, ww_commit *commit,
@@ -84,14 +75,15 @@ static int find_listed(ww_provenance *provenance, const ww_manifest_row *row, ww
     if (!known && !row->date)
         ww_remark(provenance->remarks, "this is no checkout, so the dates of the files will order "
                                        "the commits that have no date in the manifest");
-    if (!commit->time)
-        commit->time = ww_strdup(row->date);
-    if (!branch && commit->branch)
+    ww_fill_in_text(&commit->time, row->date);
+    if (branch)
+        ww_set_text(&commit->branch, branch);
+    else if (commit->branch)
         ww_remark(provenance->remarks, "taking the branch '%s' from git", commit->branch);
-    set_branch(commit, branch);
     return 0;
 }
 
+/* Whether `hash` is all of `sha` or abbreviates it. */
 static bool names(const char *hash, const char *sha)
 {
     return sha && (ww_is_short_hash(hash) || ww_is_full_hash(hash)) &&
@@ -107,12 +99,6 @@ static bool concerns_ci_job(const char *hash)
 
     ww_ci_job_free(&job);
     return concerns;
-}
-
-static void fill_in(char **text, const char *with)
-{
-    if (!*text)
-        *text = ww_strdup(with);
 }
 
 /* Adds what git and the CI know to a commit that the file names. The CI is not asked about the
@@ -134,11 +120,12 @@ static int find_named(ww_provenance *provenance, const ww_commit *named, bool is
             *commit = ww_commit_copy(named);
             rc = ww_check_commit_name(named->sha, err);
         }
-        set_branch(commit, branch);
+        if (branch)
+            ww_set_text(&commit->branch, branch);
     }
-    fill_in(&commit->branch, named->branch);
-    fill_in(&commit->time, named->time);
-    fill_in(&commit->subject, named->subject);
+    ww_fill_in_text(&commit->branch, named->branch);
+    ww_fill_in_text(&commit->time, named->time);
+    ww_fill_in_text(&commit->subject, named->subject);
     commit->dirty |= named->dirty;
     return rc;
 }

@@ -8,7 +8,7 @@
 #include "server/formats/manifest.h"
 #include "server/formats/remarks.h"
 
-/* Set the first two, and zero the rest. */
+/* Set `files` and `remarks`, and zero the rest. */
 typedef struct {
     const ww_files *files;
     ww_remarks *remarks;

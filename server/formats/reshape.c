@@ -40,8 +40,7 @@ static int move_axis_to_policy(const char *axis, ww_result *result, ww_err *err)
     if (strcmp(result->policy, WW_DEFAULT_POLICY))
         return WW_FAIL(err, "--policy-axis would replace the policy '%.80s' of '%.200s'",
                        result->policy, result->benchmark);
-    free(result->policy);
-    result->policy = ww_strdup(ww_json_member(result->axes, axis));
+    ww_set_text(&result->policy, ww_json_member(result->axes, axis));
     json_object_del(result->axes, axis);
     return 0;
 }

@@ -24,8 +24,7 @@ static void mark_drafts(ww_result_file *file)
             continue;
         file->converted = true;
         ww_note_source(run, "format", json_string(WW_RUN_FORMAT));
-        if (!run->device.name)
-            run->device.name = ww_strdup(WW_UNKNOWN_DEVICE);
+        ww_fill_in_text(&run->device.name, WW_UNKNOWN_DEVICE);
     }
 }
 

@@ -38,7 +38,7 @@
         WW_FILE_OPTION(args_type, "policy-params", WW_OPT_TEXT, policy_params, "FILE",             \
                        "JSON with the parameters that the library used")
 
-/* Those that say what a file leaves unsaid. */
+/* Those that supply what a file does not say. */
 #define WW_READING_OPTIONS(args_type)                                                              \
     WW_FILE_OPTION(args_type, "name", WW_OPT_TEXT, name, "NAME",                                   \
                    "the benchmark of files that name none, as Triton's"),                          \

@@ -44,9 +44,9 @@ typedef struct {
     ww_db *db; /* opened once there is something to store, and then within the transaction */
     size_t runs, added;
     storing last;
-} import;
+} import_job;
 
-static int begin(import *job, ww_err *err)
+static int begin(import_job *job, ww_err *err)
 {
     job->db = ww_open_local(job->db_path, WW_DB_CREATE, err);
     if (job->db && ww_db_begin_write(job->db, err)) {
@@ -65,8 +65,8 @@ static void *store(void *context)
     return NULL;
 }
 
-/* Its failure replaces that of a later file in `err`. */
-static int finish_last_file(import *job, ww_err *err)
+/* Waits until the last file is stored. If that failed, its error replaces any in `err`. */
+static int finish_last_file(import_job *job, ww_err *err)
 {
     storing *file = &job->last;
 
@@ -85,7 +85,7 @@ static int finish_last_file(import *job, ww_err *err)
 
 static int store_file(const char *path, ww_runs *runs, void *context, ww_err *err)
 {
-    import *job = context;
+    import_job *job = context;
 
     if (finish_last_file(job, err) || (!job->db && begin(job, err)))
         return -1;
@@ -97,7 +97,7 @@ static int store_file(const char *path, ww_runs *runs, void *context, ww_err *er
     return 0;
 }
 
-static int warn_of_dropped(const import *job, ww_err *err)
+static int warn_of_dropped(const import_job *job, ww_err *err)
 {
     json_t *dropped = ww_dropped_by_new_runs(job->db, job->added, err);
     char *warning = ww_word_dropped(dropped);
@@ -114,7 +114,7 @@ static int import_files(const import_args *args, const ww_strings *paths, ww_err
 {
     bool is_new = access(args->db, F_OK) != 0;
     ww_files files = {&args->files, paths, WW_FILES_TO_STORE, ww_say};
-import job = {.db_path = args->db };
+    import_job job = {.db_path = args->db};
 
     if (!paths->count && !args->files.manifest)
         return WW_FAIL(err, "no file to import; usage: %s", command_line.usage);

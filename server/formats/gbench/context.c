@@ -65,8 +65,8 @@ static char *describe_cpu(const json_t *context)
     return ww_buf_take(&name);
 }
 
-/* Every key with the word in its name, as "KEY VALUE"; a key that is just the word gives its value.
- */
+/* Appends "KEY VALUE" for every key with the word in its name, and only the value for a key that
+ * is just the word. */
 static void add_matching(const json_t *context, const char *word, ww_buf *text)
 {
     const char *key;

@@ -1,5 +1,4 @@
-/* Google Benchmark's CSV. Its rows are those of the JSON with fewer keys, so they are read as that.
- */
+/* Google Benchmark's CSV. Its rows have the keys of the JSON's, so they are read as those. */
 #include <string.h>
 #include <strings.h>
 

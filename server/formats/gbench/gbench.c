@@ -70,8 +70,9 @@ static bool has_aggregate(const json_t *names, const char *name, size_t length, 
     return found;
 }
 
-/* Without "run_type" only the ending tells. A benchmark may be called "running_mean", but then it
- * lacks the siblings that aggregates always have. */
+/* The statistic that the row holds, or NULL for a repetition. Without "run_type", only the name's
+ * ending shows it. A benchmark may be called "running_mean", but then there is no "running_stddev".
+ */
 static const char *aggregate_of(const json_t *row, const json_t *names)
 {
     const char *name = ww_json_member(row, "name"), *ending = strrchr(name, '_');

@@ -20,7 +20,7 @@ enum {
 typedef struct {
     const json_t *document, *devices, *benchmark;
     ww_result_file *file;
-    json_t *repeats; /* how often each card has had each series */
+    json_t *repeats; /* how often each series has been listed for each card */
     json_t *run_of;  /* the index of the run for each card and repeat */
     ww_sidecars sidecars;
 } conversion;

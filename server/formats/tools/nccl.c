@@ -168,8 +168,7 @@ static void begin_table(reading *job, const char *header)
 {
     const ww_runs *runs = &job->file->runs;
 
-    if (!job->collective)
-        job->collective = ww_strdup(ww_name_benchmark(job->file, "nccl-tests"));
+    ww_fill_in_text(&job->collective, ww_name_benchmark(job->file, "nccl-tests"));
     job->in_table = true;
     job->has_root = strstr(header, " root ");
     job->counts_wrong = strstr(header, "#wrong");

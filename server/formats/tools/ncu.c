@@ -44,8 +44,7 @@ static void choose_result(ww_sheet *sheet)
     char *kernel = shorten(ww_sheet_text(sheet, "Kernel Name"));
     ww_run *run = ww_collect_run(sheet->file, NULL, model ? model : described, NULL);
 
-    if (!run->device.kind)
-        run->device.kind = ww_strdup("gpu");
+    ww_fill_in_text(&run->device.kind, "gpu");
     sheet->file->guessed_device = !model;
     ww_collect_result(sheet->file, kernel,
                       json_pack("{ss*ss*}", "grid", ww_sheet_text(sheet, "Grid Size"), "block",

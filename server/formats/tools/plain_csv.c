@@ -169,10 +169,8 @@ static void choose_time(column *columns, size_t count)
     }
     if (!time && !has_values)
         time = find_duration(columns, count, durations == 1 ? NULL : TIMES);
-    if (time) {
-        free(time->name);
-        time->name = ww_strdup(WW_TIME_METRIC);
-    }
+    if (time)
+        ww_set_text(&time->name, WW_TIME_METRIC);
 }
 
 static void remark_on(const ww_sheet *sheet, const layout *table, unsigned role, const char *start)

@@ -67,8 +67,7 @@ static char *split_provider(const char *heading, char **unit)
     if (*unit && ww_unit_better(*unit) != WW_BETTER_NONE)
         return name;
     free(name);
-    free(*unit);
-    *unit = NULL;
+    ww_set_text(unit, NULL);
     return ww_strdup(heading);
 }
 
