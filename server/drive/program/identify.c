@@ -11,14 +11,19 @@ enum {
     MOST_SEARCHED_BYTES = 64 << 20
 };
 
-/* A file can answer --help if it has that option, passes its arguments on, or uses the library of a
- * known kind. One that is too large to search may. */
+/* Text that shows that a file can answer --help. */
+static const char *const signs[] = {
+    /* It has the option. */
+    "--help",
+    /* It passes its arguments on, in the shell or in Python. */
+    "$@", "${@", "$*", "argv[1:]",
+    /* It uses the library of a known kind. */
+    "nvbench", "cuda.bench", "libbenchmark", "benchmark_list_tests", "google_benchmark",
+    "libwarpwatch", "import warpwatch", "from warpwatch"};
+
+/* One that is too large to search may. */
 static bool file_may_answer(const char *path)
 {
-    static const char *const signs[] = {"--help",           "$@",           "nvbench",
-                                        "cuda.bench",       "libbenchmark", "benchmark_list_tests",
-                                        "google_benchmark", "libwarpwatch", "import warpwatch",
-                                        "from warpwatch"};
     ww_buf bytes = {0};
     bool may = ww_file_read(path, MOST_SEARCHED_BYTES, &bytes, &(ww_err){0});
 
