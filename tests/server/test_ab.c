@@ -186,17 +186,18 @@ TEST(lists_what_only_one_side_measures)
     assert_string_equal(columns(report, "not_judged", "benchmark"), "sort");
 }
 
-TEST(does_not_pass_a_build_that_lost_a_series)
+TEST(passes_a_removed_series_but_not_a_newly_skipped_one)
 {
     const char *one = "./fake A 1000";
 
     write_file("two", "echo [ $(./fake B 1000), $(MORE=$2 ./fake S $1 | sed s/scan/sort/) ]\n");
-    assert_contains(RUN(3, "warpwatch", "ab", "sh two 500", one)->out.data,
-                    "No verdict: 1 series judged, 1 missing.");
+    assert_contains(RUN(0, "warpwatch", "ab", "sh two 500", one)->out.data,
+                    "1 series judged, 1 missing.");
     RUN(3, "warpwatch", "ab", "sh two 500", "sh two skipped");
     RUN(1, "warpwatch", "ab", "sh two 500", "./fake A 2000");
-    RUN(0, "warpwatch", "ab", "sh two skipped", one);
-    RUN(0, "warpwatch", "ab", "sh two 500 '\"role\":\"peer\",'", one);
+    RUN(0, "warpwatch", "ab", "sh two skipped", "sh two skipped");
+    RUN(0, "warpwatch", "ab", "sh two 500 '\"role\":\"peer\",'",
+        "sh two skipped '\"role\":\"peer\",'");
     RUN(0, "warpwatch", "ab", one, "sh two 500");
 }
 
@@ -423,7 +424,7 @@ int main(void)
         WITH_FAKE(counts_a_new_failure_even_if_it_comes_and_goes),
         WITH_FAKE(fails_a_series_that_is_added_broken),
         WITH_FAKE(lists_what_only_one_side_measures),
-        WITH_FAKE(does_not_pass_a_build_that_lost_a_series),
+        WITH_FAKE(passes_a_removed_series_but_not_a_newly_skipped_one),
         WITH_FAKE(judges_each_card_by_itself),
         WITH_FAKE(spends_further_rounds_on_the_undecided_series_alone),
         WITH_FAKE(refuses_another_card_at_once),

@@ -69,8 +69,8 @@ static const ww_command_line command_line = {
     "  warpwatch ab './measure.sh old {out}' './measure.sh new {out}'\n"
     "  warpwatch ab --build make --commits main HEAD ./bench\n"
     "\n"
-    "Exits with 1 for a confirmed slowdown or a new failure, and with 3 if NEW skips or lacks a\n"
-    "series of OLD, or if none could be judged.",
+    "Exits with 1 for a confirmed slowdown or a new failure, and with 3 if NEW skips a series\n"
+    "that OLD measures, or if none could be judged.",
     options,
 };
 

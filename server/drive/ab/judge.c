@@ -271,11 +271,12 @@ static int judge_times(judging *job, series *one, ww_err *err)
     return rc;
 }
 
-/* The new build skips it or lacks it, so it is not known to be fine there. */
-static bool is_lost(const series *one)
+/* A skip, as for lack of memory, leaves open whether the new build is fine. A series that it lacks
+ * was removed on purpose, and is only listed, since nothing here could accept a removal. */
+static bool is_newly_skipped(const series *one)
 {
     return one->matters && one->trend.better != WW_BETTER_NONE && one->in_old.works &&
-           !one->in_new.works && !one->in_new.failed_run;
+           one->in_new.is_listed && !one->in_new.works && !one->in_new.failed_run;
 }
 
 static int judge_records(judging *job, series *one, ww_err *err)
@@ -290,7 +291,7 @@ static int judge_records(judging *job, series *one, ww_err *err)
         ww_report_not_judged(&job->builder, one->names, "it fails in both builds");
         return 0;
     }
-    job->builder.undecided |= is_lost(one);
+    job->builder.undecided |= is_newly_skipped(one);
     if (one->in_old.works && !one->in_new.is_listed) {
         ww_report_entry(&job->builder, "missing", one->names);
         return 0;
