@@ -185,6 +185,23 @@ TEST(older_nccl_tests_fail_only_by_their_last_line)
                         "c1|ok\nc2|wrong");
 }
 
+TEST(equal_nccl_tables_without_names_pool_only_when_told_to)
+{
+    write_file("x", OLD_NCCL "0 OK\n" OLD_NCCL "4 FAILED\n");
+    assert_contains(IMPORT_AT(2, "c1", "x"), "line 5: an earlier table has this row too");
+    IMPORT_AT(0, "c1", "--name", "all_reduce", "x");
+    assert_string_equal(ROWS("SELECT DISTINCT benchmark, status FROM results"), "all_reduce|wrong");
+}
+
+TEST(nccl_tables_keep_their_own_names)
+{
+    write_file("x", "# Collective test starting: all_reduce_perf\n" OLD_NCCL "0 OK\n"
+                    "# Collective test starting: reduce_perf\n" OLD_NCCL "4 FAILED\n");
+    assert_null(strstr(IMPORT_AT(0, "c1", "x"), "--name"));
+    assert_string_equal(ROWS("SELECT DISTINCT benchmark, status FROM results ORDER BY 1"),
+                        "all_reduce_perf|ok\nreduce_perf|wrong");
+}
+
 TEST(nsight_computes_counters_are_metrics)
 {
     static const char rows[] = "k|{'grid':'(4, 1, 1)'}|default|dram__bytes.sum|1234.5|Kbyte|none\n"
@@ -412,6 +429,8 @@ int main(void)
         SANDBOXED(compared_files_pair_whatever_their_names),
         SANDBOXED(nccl_tests_read_behind_any_prefix_and_wrong_values_fail),
         SANDBOXED(older_nccl_tests_fail_only_by_their_last_line),
+        SANDBOXED(equal_nccl_tables_without_names_pool_only_when_told_to),
+        SANDBOXED(nccl_tables_keep_their_own_names),
         SANDBOXED(nsight_computes_counters_are_metrics),
         SANDBOXED(nsight_compute_may_write_decimal_commas_and_its_clocks_in_cycles),
         SANDBOXED(a_history_in_data_js_moves_over_and_can_grow),

@@ -26,8 +26,11 @@ typedef struct {
     bool in_table, has_root;
     bool counts_wrong; /* older versions give the largest error instead, which need not be 0 */
     size_t broken_rows;
-    size_t first_result; /* of the table at hand */
-    bool found_wrong;    /* likewise */
+    struct {
+        size_t *at, count;
+    } results;            /* the indexes of those that the table at hand has rows for */
+    size_t older_results; /* how many the earlier tables made */
+    bool found_wrong;     /* in the table at hand */
 } reading;
 
 static const char *after(const char *line, const char *marker)
@@ -61,13 +64,11 @@ static void read_rank(reading *job, const char *line)
 /* Without a count of wrong values, only the last line says that the errors were too large. */
 static void read_verdict(reading *job, const char *line)
 {
-    if (strstr(line, "FAILED") && !job->found_wrong && job->file->runs.count) {
-        ww_run *run = &job->file->runs.at[job->file->cursor.run];
+    bool failed = strstr(line, "FAILED") && !job->found_wrong;
 
-        for (size_t i = job->first_result; i < run->results.count; i++)
-            ww_result_untimed(&run->results.at[i], WW_STATUS_WRONG,
-                              "some values were out of bounds");
-    }
+    for (size_t i = 0; failed && i < job->results.count; i++)
+        ww_result_untimed(&job->file->runs.at[job->file->cursor.run].results.at[job->results.at[i]],
+                          WW_STATUS_WRONG, "some values were out of bounds");
     job->in_table = false;
     job->ranks = 0;
 }
@@ -130,6 +131,11 @@ static int add_placement(reading *job, json_t *axes, const char *placement, cons
 
     json_object_set_new(axes, "placement", json_string(placement));
     ww_result *result = ww_collect_result(job->file, job->collective, json_copy(axes), NULL);
+    /* all_reduce and reduce_scatter, for example, have the same columns and sizes. */
+    if (job->file->is_unnamed && job->file->cursor.result < job->older_results)
+        return WW_FAIL(err, "an earlier table has this row too, and neither names its collective; "
+                            "give each a file of its own, or --name if they are one collective");
+    *WW_PUSH(&job->results) = job->file->cursor.result;
     if (job->counts_wrong && figures[ERRORS] > 0) {
         char *message = ww_format("%.0f values were wrong", figures[ERRORS]);
 
@@ -153,7 +159,10 @@ static int read_row(reading *job, const char *line, ww_err *err)
     bool failed = false;
 
     if (axes && read_figures(&words, next, figures)) {
-        ww_collect_run(job->file, NULL, job->device, NULL);
+        const ww_run *run = ww_collect_run(job->file, NULL, job->device, NULL);
+
+        if (!job->results.count)
+            job->older_results = run->results.count;
         failed = add_placement(job, axes, "out-of-place", figures, err) ||
                  add_placement(job, axes, "in-place", figures + FIGURES, err);
     } else if (axes) {
@@ -166,14 +175,13 @@ static int read_row(reading *job, const char *line, ww_err *err)
 
 static void begin_table(reading *job, const char *header)
 {
-    const ww_runs *runs = &job->file->runs;
-
-    ww_fill_in_text(&job->collective, ww_name_benchmark(job->file, "nccl-tests"));
+    if (!job->collective)
+        job->collective = ww_strdup(ww_name_benchmark(job->file, "nccl-tests"));
     job->in_table = true;
     job->has_root = strstr(header, " root ");
     job->counts_wrong = strstr(header, "#wrong");
     job->found_wrong = false;
-    job->first_result = runs->count ? runs->at[job->file->cursor.run].results.count : 0;
+    job->results.count = 0;
 }
 
 static int read_line(reading *job, const char *line, ww_err *err)
@@ -220,6 +228,7 @@ static int read_text(const char *text, ww_result_file *file, ww_err *err)
     rc = job.collective ? rc : WW_OTHER_FORMAT;
     free(job.collective);
     free(job.device);
+    free(job.results.at);
     return rc;
 }
 
