@@ -6,6 +6,7 @@
 
 #include "core/base/alloc.h"
 #include "core/base/json.h"
+#include "core/base/utf8.h"
 #include "core/run/hash.h"
 #include "server/formats/convert.h"
 
@@ -171,25 +172,20 @@ int ww_collect_value(ww_result_file *file, ww_collected value, ww_err *err)
     return add_metric(current_result(file), &value, err);
 }
 
-const char *ww_name_benchmark(ww_result_file *file, const char *fallback)
-{
-    if (file->hints.name)
-        return file->hints.name;
-    file->is_unnamed = true;
-    *WW_PUSH(&file->remarks) =
-        ww_format("no --name was given, so calling the benchmark '%s'", fallback);
-    return fallback;
-}
-
-/* The file's name without its ending, for the caller to free; NULL if that name says nothing. */
-static char *name_program(const ww_result_file *file)
+char *ww_name_benchmark(ww_result_file *file, const char *fallback)
 {
     const char *base = ww_program_file_name(file->path), *dot = strrchr(base, '.');
     bool is_stream = !strcmp(file->path, "-") || ww_starts_with(file->path, "/dev/");
 
-    if (!file->is_unnamed || file->hints.ignore_path || is_stream)
-        return NULL;
-    return ww_strndup(base, dot && dot > base ? (size_t)(dot - base) : strlen(base));
+    if (file->hints.name)
+        return ww_utf8_repair(file->hints.name);
+    char *stem = ww_strndup(base, dot && dot > base ? (size_t)(dot - base) : strlen(base));
+    char *name = ww_utf8_repair(file->hints.ignore_path || is_stream ? fallback : stem);
+
+    *WW_PUSH(&file->remarks) =
+        ww_format("no --name was given, so calling the benchmark '%s'", name);
+    free(stem);
+    return name;
 }
 
 static void finish_result(ww_result *result)
@@ -205,17 +201,7 @@ static void finish_result(ww_result *result)
 
 void ww_collect_finish(ww_result_file *file)
 {
-    char *program = name_program(file);
-
-    for (size_t r = 0; r < file->run_fingerprints.count; r++) {
-        ww_run *run = &file->runs.at[r];
-
-        for (size_t i = 0; i < run->results.count; i++)
-            finish_result(&run->results.at[i]);
-        if (program) {
-            ww_note_source(run, "name", ww_json_text(program));
-            ww_hash_add_text(&file->run_fingerprints.at[r], program);
-        }
-    }
-    free(program);
+    for (size_t r = 0; r < file->run_fingerprints.count; r++)
+        for (size_t i = 0; i < file->runs.at[r].results.count; i++)
+            finish_result(&file->runs.at[r].results.at[i]);
 }

@@ -32,9 +32,9 @@ int ww_collect_value(ww_result_file *file, ww_collected value, ww_err *err);
 /* Adds anything else that tells this measurement from others to the fingerprint. Accepts NULL. */
 void ww_collect_fact(ww_result_file *file, const char *text);
 
-/* The benchmark of a file that names none: --name, or else `fallback`. In the second case the
- * file's name becomes that of its program, which keeps the files of different benchmarks apart. */
-const char *ww_name_benchmark(ww_result_file *file, const char *fallback);
+/* The benchmark of a file that names none: --name, or else the file's name without its ending.
+ * Where that cannot serve, it is `fallback`. The caller frees it. */
+char *ww_name_benchmark(ww_result_file *file, const char *fallback);
 
 /* For importer.c, after the last value. Results without any become skipped. */
 void ww_collect_finish(ww_result_file *file);

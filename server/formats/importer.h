@@ -12,7 +12,7 @@
 /* What the command says about files that do not say it themselves. NULL where it does not. */
 typedef struct {
     const char *name, *unit;
-    bool ignore_path; /* the command pairs the files, or names their programs itself */
+    bool ignore_path; /* files that are compared must pair, so their names name no benchmark */
 } ww_file_hints;
 
 typedef struct {
@@ -27,7 +27,6 @@ typedef struct {
     /* Another program wrote it. Its runs then lack an id, and may lack a commit and a start. */
     bool converted;
     bool guessed_device; /* the device's name only describes it, so --device replaces it */
-    bool is_unnamed;     /* neither it nor --name names its benchmark */
     /* A hash of what a converted file says, however it was saved. A file that grows, as a history
      * does, has one for each run instead. The runs' ids come from these. */
     ww_hash fingerprint;

@@ -1,6 +1,5 @@
 /* Each format gives the values that its file has. The files here are made up; test_real_files.c
  * reads real ones. */
-#include "tests/support/checkout.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/reports.h"
 
@@ -107,35 +106,19 @@ TEST(tritons_providers_are_policies_and_need_a_unit)
                     "b|{'M':'256','N':'64'}|Triton|flops|10.5|TFLOPS|higher");
     assert_string_equal(ROWS("SELECT policy FROM results WHERE status = 'skipped'"), "cuBLAS");
     assert_refused("N,Triton,Torch\n256.0,1.5,2.5\n", "add it with --unit");
-    assert_contains(IMPORT_AT(0, "c2", "--unit", "ms", "x"), "calling the benchmark 'perf_report'");
-    assert_string_equal(
-        ROWS("SELECT mean_ns FROM results WHERE benchmark = 'perf_report' ORDER BY 1"),
-        "1500000.0\n2500000.0");
+    assert_contains(IMPORT_AT(0, "c2", "--unit", "ms", "x"), "calling the benchmark 'x'");
+    assert_string_equal(ROWS("SELECT mean_ns FROM results WHERE benchmark = 'x' ORDER BY 1"),
+                        "1500000.0\n2500000.0");
     assert_contains(IMPORT_AT(2, "c2", "--unit", "us", "x"), "or another unit");
 }
 
-#define BENCHMARKS "SELECT benchmark, count(DISTINCT commit_sha) FROM results GROUP BY 1 ORDER BY 1"
-
-TEST(a_benchmark_without_a_name_has_one_history_in_files_of_any_name_and_under_run)
-{
-    git_init();
-    write_file("../monday.csv", "N,Triton (ms)\n256,1.5\n");
-    write_file("../tuesday.csv", "N,Triton (ms)\n256,1.501\n");
-    git_commit("a");
-    IMPORT(0, "../monday.csv");
-    git_commit("b");
-    IMPORT(0, "../tuesday.csv");
-    git_commit("c");
-    RUN(0, "warpwatch", "run", "--device", "unknown device", "cat ../monday.csv");
-    assert_string_equal(ROWS(BENCHMARKS), "perf_report|3");
-}
-
-TEST(files_without_names_are_kept_apart_as_programs)
+TEST(files_of_different_names_are_different_benchmarks)
 {
     write_file("softmax.csv", "N,Triton (ms)\n256,1.5\n");
-    write_file("matmul.csv", "N,Triton (ms)\n256,1.5\n");
-    IMPORT_AT(0, "c1", "softmax.csv", "matmul.csv");
-    assert_string_equal(ROWS(BENCHMARKS), "matmul/perf_report|1\nsoftmax/perf_report|1");
+    write_file("matmul.csv", "N,Triton (ms)\n256,15.5\n");
+    IMPORT_AT(0, "c1", "softmax.csv");
+    IMPORT_AT(0, "c2", "matmul.csv");
+    assert_string_equal(ROWS("SELECT benchmark FROM results ORDER BY 1"), "matmul\nsoftmax");
 }
 
 TEST(tritons_headings_may_hold_any_label_and_any_name)
@@ -423,8 +406,7 @@ int main(void)
         SANDBOXED(a_setting_that_llama_bench_adds_later_keeps_tests_apart),
         SANDBOXED(llama_benchs_new_spelling_of_all_layers_continues_the_series),
         SANDBOXED(tritons_providers_are_policies_and_need_a_unit),
-        SANDBOXED(a_benchmark_without_a_name_has_one_history_in_files_of_any_name_and_under_run),
-        SANDBOXED(files_without_names_are_kept_apart_as_programs),
+        SANDBOXED(files_of_different_names_are_different_benchmarks),
         SANDBOXED(tritons_headings_may_hold_any_label_and_any_name),
         SANDBOXED(compared_files_pair_whatever_their_names),
         SANDBOXED(nccl_tests_read_behind_any_prefix_and_wrong_values_fail),

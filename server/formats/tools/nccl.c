@@ -22,6 +22,7 @@ enum {
 typedef struct {
     ww_result_file *file;
     char *collective, *device;
+    bool name_is_guessed; /* neither the log nor --name has named the collective */
     size_t ranks;
     bool in_table, has_root;
     bool counts_wrong; /* older versions give the largest error instead, which need not be 0 */
@@ -132,7 +133,7 @@ static int add_placement(reading *job, json_t *axes, const char *placement, cons
     json_object_set_new(axes, "placement", json_string(placement));
     ww_result *result = ww_collect_result(job->file, job->collective, json_copy(axes), NULL);
     /* all_reduce and reduce_scatter, for example, have the same columns and sizes. */
-    if (job->file->is_unnamed && job->file->cursor.result < job->older_results)
+    if (job->name_is_guessed && job->file->cursor.result < job->older_results)
         return WW_FAIL(err, "an earlier table has this row too, and neither names its collective; "
                             "give each a file of its own, or --name if they are one collective");
     *WW_PUSH(&job->results) = job->file->cursor.result;
@@ -175,8 +176,10 @@ static int read_row(reading *job, const char *line, ww_err *err)
 
 static void begin_table(reading *job, const char *header)
 {
-    if (!job->collective)
-        job->collective = ww_strdup(ww_name_benchmark(job->file, "nccl-tests"));
+    if (!job->collective) {
+        job->collective = ww_name_benchmark(job->file, "nccl-tests");
+        job->name_is_guessed = !job->file->hints.name;
+    }
     job->in_table = true;
     job->has_root = strstr(header, " root ");
     job->counts_wrong = strstr(header, "#wrong");

@@ -67,7 +67,7 @@ typedef struct {
 typedef struct {
     int facts[FACT_COUNT];
     column *columns;
-    const char *benchmark; /* where no column names it */
+    char *benchmark; /* where no column names it */
     ww_date_order date_order;
 } layout;
 
@@ -288,6 +288,7 @@ static int read_sheet(ww_sheet *sheet, ww_err *err)
     for (size_t i = 0; i < sheet->header->count; i++)
         free_column(&table.columns[i]);
     free(table.columns);
+    free(table.benchmark);
     return failed ? -1 : 0;
 }
 

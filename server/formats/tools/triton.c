@@ -10,7 +10,7 @@
 #include "server/formats/sheet.h"
 
 typedef struct {
-    const char *benchmark;
+    char *benchmark;
     int first_provider, end;
 } layout;
 
@@ -153,7 +153,9 @@ static int read_sheet(ww_sheet *sheet, ww_err *err)
         *WW_PUSH(&sheet->file->remarks) = ww_format(
             "taking the column '%.80s' as an axis, not a provider", sheet->header->at[axis]);
     ww_collect_run(sheet->file, NULL, NULL, NULL);
-    return ww_sheet_each(sheet, read_row, &table, err);
+    int rc = ww_sheet_each(sheet, read_row, &table, err);
+    free(table.benchmark);
+    return rc;
 }
 
 const ww_importer ww_importer_triton = {"triton", "the CSV of Triton's perf_report",
