@@ -1,5 +1,6 @@
 /* Each format gives the values that its file has. The files here are made up; test_real_files.c
  * reads real ones. */
+#include "tests/support/checkout.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/reports.h"
 
