@@ -1,6 +1,5 @@
 #include "server/store/backup.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -92,11 +91,12 @@ static int lock_work_folder(const char *work, int flags)
 static void remove_abandoned_work(const char *path)
 {
     char *copy = ww_strdup(path), *folder = dirname(copy);
-    DIR *entries = opendir(folder);
+    ww_strings names = {0};
 
-    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
-        char *work = ww_format("%s/%s", folder, entry->d_name);
-        int lock = strstr(entry->d_name, WORK_INFIX) ? lock_work_folder(work, 0) : -1;
+    ww_list_folder(folder, &names, &(ww_err){0});
+    for (size_t i = 0; i < names.count; i++) {
+        char *work = ww_format("%s/%s", folder, names.at[i]);
+        int lock = strstr(names.at[i], WORK_INFIX) ? lock_work_folder(work, 0) : -1;
 
         if (lock >= 0) {
             close(lock);
@@ -104,8 +104,7 @@ static void remove_abandoned_work(const char *path)
         }
         free(work);
     }
-    if (entries)
-        closedir(entries);
+    ww_strings_free(&names);
     free(copy);
 }
 

@@ -115,8 +115,7 @@ void ww_rename_results(const json_t *renames, ww_runs *runs)
             json_t *own = json_pack("{ssso}", "benchmark", result->benchmark, "axes", result->axes);
             json_t *now = ww_renamed_state(renames, own, ww_run_program(run));
 
-            free(result->benchmark);
-            result->benchmark = ww_strdup(ww_json_member(now, "benchmark"));
+            ww_set_text(&result->benchmark, ww_json_member(now, "benchmark"));
             result->axes = json_incref(json_object_get(now, "axes"));
             json_decref(now);
             json_decref(own);

@@ -163,8 +163,7 @@ static void move_results(const ww_named_variant *variant, ww_run *from, ww_run *
          result++) {
         if (strcmp(result->policy, WW_DEFAULT_POLICY) || has_state(to, result, variant->name))
             continue;
-        free(result->policy);
-        result->policy = ww_strdup(variant->name);
+        ww_set_text(&result->policy, variant->name);
         result->role = WW_ROLE_CANDIDATE;
         set_params(result, variant->macros);
         *WW_PUSH(&to->results) = *result;

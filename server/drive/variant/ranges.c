@@ -106,10 +106,8 @@ static int add(ww_ranges *ranges, const char *macro, const char *label, const ch
 
     if (ranges->count > MAX_RANGES)
         return WW_FAIL(err, "there can be %d parameters", MAX_RANGES);
-    if (label) {
-        free(range->label);
-        range->label = ww_strdup(label);
-    }
+    if (label)
+        ww_set_text(&range->label, label);
     ww_strings_free(&range->list);
     return (!label && is_list(values) ? read_list : read_numbers)(values, range, err);
 }

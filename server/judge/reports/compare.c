@@ -91,8 +91,7 @@ static void rename_device(ww_runs *runs, const char *name)
         if (!run->environment)
             run->environment = json_object();
         json_object_set_new(run->environment, "device", json_string(run->device.name));
-        free(run->device.name);
-        run->device.name = ww_strdup(name);
+        ww_set_text(&run->device.name, name);
     }
 }
 
