@@ -15,6 +15,7 @@
 #ifndef WW_KERNELS_COMMON_LOOKAHEAD_CUH
 #define WW_KERNELS_COMMON_LOOKAHEAD_CUH
 
+#include "kernels/common/grid_barrier.cuh"
 #include "kernels/common/status.cuh"
 #include "kernels/common/tile_source.cuh"
 
@@ -64,24 +65,6 @@ class ww_lookahead
         return tile_of(step) < (ww_u32)work.params.tiles;
     }
 
-    /* The blocks' additions sum to 2^31, so the top bit flips with the last of them. */
-    static WW_INLINE void pass_grid_barrier()
-    {
-        constexpr ww_u32 TOP_BIT = 1U << 31;
-        constexpr ww_u32 MAX_POLLS = 1U << 26; /* a good part of a minute */
-        ww_u32 *arrivals = ww_grid_barrier_word();
-
-        if (lane() == 0) {
-            ww_u32 earlier =
-                ww_fetch_add_release(arrivals, blockIdx.x ? 1 : TOP_BIT - (gridDim.x - 1));
-
-            for (ww_u32 polls = 0; !((load_acquire(arrivals) ^ earlier) & TOP_BIT); polls++)
-                if (polls == MAX_POLLS)
-                    __trap();
-        }
-        __syncwarp();
-    }
-
     /* Appends the next BATCH windows of tiles from `first`, below `end`, to `windows`. */
     WW_INLINE void read_batch(ww_u32 first, ww_u32 end, total_type &windows) const
     {
@@ -115,7 +98,7 @@ class ww_lookahead
         total_type windows = operator_type::template identity<total_type>();
 
         if (gridDim.x > 1)
-            pass_grid_barrier();
+            ww_pass_grid_barrier();
         for (ww_u32 step = 0; has(step); step++) {
             ww_u32 end = tile_of(step);
 

@@ -25,6 +25,24 @@ TEST(small_buffers_are_right_at_every_alignment)
     }
 }
 
+TEST(small_scattered_batches_are_sorted_and_right)
+{
+    copy_check_sorting_for_a_small_cache(gpu, &(ww_random){5});
+}
+
+TEST(millions_of_scattered_buffers_are_sorted_and_right)
+{
+    const size_t counts[] = {20000003, 3000017, 1100009}, most[] = {16, 100, 1000};
+    ww_random random = {6};
+
+    for (size_t i = 0; i < WW_COUNT(counts); i++) {
+        variant shipped =
+            shipped_variant(&copy_subject, gpu, i % 2 ? WW_U64 : WW_U32, WW_LOOKAHEAD, counts[i]);
+
+        copy_check_sorting(gpu, &shipped, counts[i], most[i], &random);
+    }
+}
+
 TEST(many_blocks_are_right_under_the_shipped_tunings)
 {
     for (int exponent = 4; exponent <= 28; exponent += 8)
@@ -107,6 +125,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(small_batches_are_right_under_the_shipped_tunings),
         cmocka_unit_test(small_batches_are_right_under_random_policies),
         cmocka_unit_test(small_buffers_are_right_at_every_alignment),
+        cmocka_unit_test(small_scattered_batches_are_sorted_and_right),
+        cmocka_unit_test(millions_of_scattered_buffers_are_sorted_and_right),
         cmocka_unit_test(many_blocks_are_right_under_the_shipped_tunings),
         cmocka_unit_test(many_blocks_are_right_under_random_policies),
         cmocka_unit_test(thousands_of_launches_on_the_same_scratch_memory_agree),

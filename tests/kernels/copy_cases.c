@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "kernels/algorithms/batched_copy/copy.h"
+#include "kernels/common/plan.h"
 
 enum {
     ANY = -1, /* alignment: the buffer follows the one before it, closely or at once */
@@ -20,6 +21,11 @@ typedef struct {
     buffer *at;
     size_t count;
     bool own_allocations; /* for the sources, whose ends a sanitizer then guards */
+    enum {
+        EITHER,
+        IN_ORDER,
+        SHUFFLED
+    } order;
 } batch;
 
 static size_t place(size_t *end, size_t size, int alignment, ww_random *random)
@@ -93,6 +99,18 @@ static int launch(ww_device *device, const void *args, const void *policy, ww_er
     return ww_batched_copy(device, args, policy, err);
 }
 
+static ww_copy_header last_header;
+
+static int launch_and_read_header(ww_device *device, const void *untyped, const void *policy,
+                                  ww_err *err)
+{
+    const ww_batched_copy_args *args = untyped;
+
+    return ww_batched_copy(device, args, policy, err) ||
+           ww_device_download(device, &last_header, ww_claim_scratch(args->scratch, 0, 0, err),
+                              sizeof last_header, err);
+}
+
 /* Frees the batch. */
 static void check(ww_device *device, const variant *tried, batch *buffers, int launches,
                   ww_random *random)
@@ -106,7 +124,7 @@ static void check(ww_device *device, const variant *tried, batch *buffers, int l
         one->from = place(&from_bytes, one->size, one->from_alignment, random);
         one->to = place(&to_bytes, one->size, one->to_alignment, random);
     }
-    if (ww_random_below(random, 2))
+    if (buffers->order == EITHER ? ww_random_below(random, 2) : buffers->order == SHUFFLED)
         shuffle(buffers, random);
     char *payload = random_bytes(from_bytes, random);
     char *what = describe_case(&copy_subject, tried,
@@ -125,7 +143,8 @@ static void check(ww_device *device, const variant *tried, batch *buffers, int l
             ww_batched_copy_prepare(device, &args, &tried->policy.copy, &args.scratch_bytes, &err),
         &err);
     args.scratch = bed_scratch(&bed, args.scratch_bytes);
-    bed_run(&bed, launch, &args, &tried->policy, launches, what);
+    bed_run(&bed, buffers->order == EITHER ? launch : launch_and_read_header, &args, &tried->policy,
+            launches, what);
     free_arrays(&right);
     free(what);
     free(payload);
@@ -158,6 +177,35 @@ void copy_check_huge_among_tiny(ww_device *device, const variant *tried, size_t 
     add(&buffers, 1, huge, huge, random);
     add(&buffers, tiny - tiny / 3, 0, 8, random);
     check(device, tried, &buffers, 1, random);
+}
+
+void copy_check_sorting(ww_device *device, const variant *tried, size_t count, size_t most,
+                        ww_random *random)
+{
+    size_t large = (size_t)ww_spread_policy_of(&tried->policy.copy).threshold + 1;
+
+    for (int order = IN_ORDER; order <= SHUFFLED; order++) {
+        batch buffers = {.order = order};
+
+        add(&buffers, count - 2, 0, most, random);
+        add(&buffers, 2, large, large + 100, random);
+        check(device, tried, &buffers, 2, random);
+        assert_int_equal(last_header.order, order == SHUFFLED ? WW_SORTED : WW_GIVEN);
+    }
+}
+
+void copy_check_sorting_for_a_small_cache(ww_device *device, ww_random *random)
+{
+    const size_t counts[] = {4095, 4096, 4097, 30011}, real_cache = device->info.cache_bytes;
+
+    device->info.cache_bytes = 32 << 10;
+    for (size_t i = 0; i < WW_COUNT(counts); i++) {
+        variant shipped = shipped_variant(&copy_subject, device, i % 2 ? WW_U32 : WW_U64,
+                                          WW_LOOKAHEAD, counts[i]);
+
+        copy_check_sorting(device, &shipped, counts[i], i < 3 ? 100 : 200, random);
+    }
+    device->info.cache_bytes = real_cache;
 }
 
 /* The buffers that a block takes at once. */

@@ -68,6 +68,17 @@ TEST(a_long_queue_is_searched_right)
     ww_device_close(device);
 }
 
+TEST(scattered_buffers_are_sorted_and_right)
+{
+    ww_device *devices[] = {shim_open(90, 3), shim_open(75, 1)};
+    ww_random random = {4};
+
+    for (size_t i = 0; i < WW_COUNT(devices); i++) {
+        copy_check_sorting_for_a_small_cache(devices[i], &random);
+        ww_device_close(devices[i]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -76,6 +87,7 @@ int main(void)
         cmocka_unit_test(the_shipped_tunings_are_right_at_every_alignment_and_for_a_huge_buffer),
         cmocka_unit_test(vectors_are_right_at_every_alignment),
         cmocka_unit_test(a_long_queue_is_searched_right),
+        cmocka_unit_test(scattered_buffers_are_sorted_and_right),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,10 +22,15 @@ static inline uint64_t ww_buffer_size(const ww_batched_copy_args *args, uint64_t
 /* What either algorithm's fields say about large buffers. */
 typedef struct {
     int threads_per_block, bytes_per_thread, tile_bytes;
-    int threshold; /* no concern of the second kernel's, so not among the fields */
+    int threshold; /* no concern of the spreading kernel's, so not among the fields */
 } ww_spread_policy;
 
-extern const ww_policy_type ww_spread_policy_type;
+/* What the survey needs of a lookahead policy. */
+typedef struct {
+    int group_bytes, threshold;
+} ww_survey_policy;
+
+extern const ww_policy_type ww_spread_policy_type, ww_survey_policy_type;
 ww_spread_policy ww_spread_policy_of(const ww_batched_copy_policy *policy);
 
 void ww_batched_copy_on_host(ww_device *device, const ww_batched_copy_args *args,

@@ -1,12 +1,13 @@
-/* The first kernel under lookahead: resident warps that never wait for each other.
+/* The copies of small buffers under lookahead: resident warps that never wait for each other.
  *
- * Warp w of W takes batches w, w + W, w + 2W and so on, with a buffer for each lane. While it
- * copies one batch, with several loads ahead of each store, the next one's descriptors are on their
- * way to its registers; with `prefetch_bytes`, that batch's data is on its way to L2 as well. Large
- * buffers need no particular order in the queue, so one atomic addition reserves their entries and
- * their tiles, in place of a look back.
+ * A batch has a buffer for each lane. A warp's first batches are fixed, and it draws the others
+ * from a counter, so that the warps move through the list together. Dealer d of D hands out every
+ * Dth batch. While a warp copies one batch, with several loads ahead of each store, the next one's
+ * descriptors are on their way to its registers; with `prefetch_bytes`, that batch's data is on its
+ * way to L2 as well. Large buffers need no particular order in the queue, so one atomic addition
+ * reserves their entries and their tiles, in place of a look back.
  *
- * Requires: the header is zero at launch. */
+ * Requires: survey.cu has run, and the grid has `warps` warps. */
 #include "kernels/algorithms/batched_copy/warp_copier.cuh"
 
 constexpr ww_u32 THREADS = ww_policy::threads_per_block, WARPS = THREADS / WW_WARP;
@@ -87,31 +88,69 @@ WW_INLINE void copy_batch(const ww_batched_copy_params &params, ww_u32 index, co
     copy_in_groups(copier, buffer);
 }
 
-/* This lane's buffer in a batch, or a number that no buffer has. */
-WW_INLINE ww_u32 index_in(const ww_batched_copy_params &params, ww_u32 batch)
+/* A warp's next batches: the current one, and those that it has drawn. */
+class batch_stream
 {
-    return lane() < params.batch_buffers ? batch * params.batch_buffers + lane() : ~0U;
-}
+    const ww_batched_copy_params &params;
+    const ww_u32 batch_buffers, dealers;
+    const ww_copy_order order;
+    ww_u32 dealer, firsts[AHEAD + 1]; /* the number of each batch's first buffer */
+    copy_buffer buffers[AHEAD + 1];
+
+    /* This lane's buffer in a batch, or a number that no buffer has. */
+    WW_INLINE ww_u32 index_in(ww_u32 i) const
+    {
+        return lane() < batch_buffers ? firsts[i] + lane() : ~0U;
+    }
+
+    WW_INLINE void step()
+    {
+        ww_u32 dealt = lane() ? 0 : atomicAdd(params.counters->dealt[dealer], 1U);
+
+        buffers[AHEAD] = copy_buffer::describe(params, index_in(AHEAD), order);
+        prefetch(buffers[1]);
+        /* A line that is in the cache takes a few bytes sooner than one that is not. */
+        if (order == WW_SORTED && buffers[0].size)
+            ww_prefetch(buffers[0].to);
+        copy_batch(params, index_in(0), buffers[0]);
+#pragma unroll
+        for (ww_u32 i = 0; i < AHEAD; i++) {
+            buffers[i] = buffers[i + 1];
+            firsts[i] = firsts[i + 1];
+        }
+        dealt = __shfl_sync(ALL_LANES, dealt, 0);
+        firsts[AHEAD] = ((AHEAD + 1) * params.warps + dealt * dealers + dealer) * batch_buffers;
+    }
+
+  public:
+    WW_INLINE explicit batch_stream(const ww_batched_copy_params &given)
+        : params(given), batch_buffers(params.header->batch_buffers),
+          dealers(min(params.warps, (ww_u32)WW_COPY_DEALERS)), order(params.header->order)
+    {
+        /* The shuffle shows the compiler that a warp never splits at the loop. */
+        ww_u32 own = __shfl_sync(ALL_LANES, blockIdx.x * WARPS + warp(), 0);
+
+        /* Each dealer has warps from all over the GPU, so that none falls behind. */
+        dealer = (own + own / WW_COPY_DEALERS) % WW_COPY_DEALERS;
+#pragma unroll
+        for (ww_u32 i = 0; i <= AHEAD; i++)
+            firsts[i] = (own + i * params.warps) * batch_buffers;
+#pragma unroll
+        for (ww_u32 i = 0; i < AHEAD; i++)
+            buffers[i] = copy_buffer::describe(params, index_in(i), order);
+    }
+
+    WW_INLINE void copy_all()
+    {
+        while (firsts[0] < (ww_u32)params.buffers)
+            step();
+    }
+};
 
 WW_SHARED_TYPE(shared_type)
 
 extern "C" __global__ void WW_RESIDENT_BOUNDS(THREADS, ww_policy::blocks_per_sm)
     batched_copy(const ww_batched_copy_params params)
 {
-    /* The shuffle shows the compiler that a warp never splits at the loop. */
-    ww_u32 batch = __shfl_sync(ALL_LANES, blockIdx.x * WARPS + warp(), 0);
-    ww_u32 warps = gridDim.x * WARPS;
-    copy_buffer buffers[AHEAD + 1]; /* of the current batch, and then of the next ones */
-
-#pragma unroll
-    for (ww_u32 i = 0; i < AHEAD; i++)
-        buffers[i] = copy_buffer::describe(params, index_in(params, batch + i * warps));
-    for (; batch < params.batches; batch += warps) {
-        buffers[AHEAD] = copy_buffer::describe(params, index_in(params, batch + AHEAD * warps));
-        prefetch(buffers[1]);
-        copy_batch(params, index_in(params, batch), buffers[0]);
-#pragma unroll
-        for (ww_u32 i = 0; i < AHEAD; i++)
-            buffers[i] = buffers[i + 1];
-    }
+    batch_stream(params).copy_all();
 }

@@ -4,12 +4,37 @@
 
 #include "kernels/common/tiles.h"
 
-/* The start of scratch memory; zero at launch. */
+enum {
+    WW_COPY_BINS = 512,   /* of the sort */
+    WW_COPY_DEALERS = 32, /* counters that hand out batches; a single one could not keep up */
+};
+
+/* The arrays that describe the buffers. */
+typedef struct {
+    const void *const *sources;
+    void *const *destinations;
+    const void *sizes;
+} ww_copy_list;
+
+typedef enum {
+    WW_GIVEN,
+    WW_SORTED, /* in scratch memory, or NULL where there are too few buffers to sort */
+} ww_copy_order;
+
+/* The start of scratch memory. Its counters are zero before the copies. */
 typedef struct {
     ww_u64 next_batch; /* the counter from which a lookback's blocks take their batches */
     ww_u64 queued;     /* as ww_copy_queue_size makes it */
     ww_u64 next_tile;
+    ww_u32 batch_buffers; /* what the survey chose */
+    ww_copy_order order;  /* the list that is copied, and that the queue refers to */
 } ww_copy_header;
+
+/* What follows the header under lookahead. */
+typedef struct {
+    ww_u32 dealt[WW_COPY_DEALERS][32]; /* each counter has a cache line to itself */
+    ww_u32 totals[WW_COPY_BINS], placed[WW_COPY_BINS];
+} ww_copy_counters;
 
 /* A large buffer in the queue. All their tiles are numbered in the queue's order. */
 typedef struct {
@@ -17,15 +42,21 @@ typedef struct {
 } ww_copy_entry;
 
 typedef struct {
-    const void *const *sources;
-    void *const *destinations;
-    const void *sizes;
+    ww_copy_list lists[2];
     ww_u64 buffers;
-    ww_u32 batch_buffers; /* how many a lookback's block, or a lookahead's warp, takes at once */
+    ww_u32 batch_buffers; /* how many a lookback's block takes at once, or at most a lookahead's
+                             warp */
     ww_u32 batches;
     ww_copy_header *header;
-    char *statuses; /* under lookback, those of one chain and then those of the other */
     ww_copy_entry *queue;
+
+    /* Under lookback. */
+    char *statuses; /* those of one chain and then those of the other */
+
+    /* Under lookahead. */
+    ww_copy_counters *counters;
+    ww_u32 warps;       /* that copy */
+    ww_u32 window_bits; /* the sort's windows have 2^window_bits bytes */
 } ww_batched_copy_params;
 
 /* Entries and tiles in one word, so that one atomic addition reserves both in the same order. */

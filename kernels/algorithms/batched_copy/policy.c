@@ -74,7 +74,16 @@ static int check_thresholds(const void *untyped, ww_err *err)
 const ww_policy_type ww_batched_copy_policy_type = {"batched_copy", sizeof(ww_batched_copy_policy),
                                                     .check = check_thresholds, .blocks = blocks};
 
-/* Only to name the second kernel's constants. Policies that agree on them share that kernel. */
+/* Only to name the other kernels' constants. Policies that agree on them share those kernels. */
+static const ww_policy_field survey_fields[] = {
+    {WW_FIELD(ww_survey_policy, group_bytes)},
+    {WW_FIELD(ww_survey_policy, threshold)},
+    {0},
+};
+
+const ww_policy_type ww_survey_policy_type = {"batched_copy", sizeof(ww_survey_policy),
+                                              survey_fields};
+
 static const ww_policy_field spread_fields[] = {
     {WW_FIELD(ww_spread_policy, threads_per_block)},
     {WW_FIELD(ww_spread_policy, bytes_per_thread)},

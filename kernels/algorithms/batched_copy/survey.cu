@@ -1,0 +1,72 @@
+/* The kernel before the copies under lookahead. The host never sees the buffers, so this one looks
+ * at a sample, sizes the warps' batches, and sorts the list where that pays. It also clears the
+ * scratch memory, in place of a memset.
+ *
+ * Every block takes the same sample, so all decide alike.
+ *
+ * Requires: a thread for each bin, and a cooperative launch if there is room for a sorted list. */
+#include "kernels/algorithms/batched_copy/sample.cuh"
+#include "kernels/algorithms/batched_copy/sorter.cuh"
+
+/* Less than this is no longer to copy than to queue or to describe, even if warps stay idle. */
+constexpr ww_u32 MIN_BATCH_BYTES = 512;
+
+/* The ends of larger buffers are too small a part of them to be worth a sort. */
+constexpr ww_u32 MAX_SORTED_MEAN = 2048;
+
+struct shared_type {
+    window_sorter sorter;
+    bool sorts;
+};
+
+/* A sort gains where neighbours in the list are far apart in memory, and the buffers together
+ * nearly fill their range. Windows that share a bin are written at the same time, so the range may
+ * have few for each. */
+WW_INLINE bool is_worth_sorting(const ww_batched_copy_params &params, const copy_sample &sample)
+{
+    ww_u64 bytes = params.buffers * sample.bytes / sample.buffers;
+    ww_u64 range = sample.highest - sample.lowest;
+
+    return params.lists[WW_SORTED].sources && 2 * sample.distant_pairs > sample.pairs &&
+           sample.bytes <= MAX_SORTED_MEAN * sample.pairs && range <= bytes + bytes / 2 &&
+           range >> params.window_bits <= 2 * WW_COPY_BINS;
+}
+
+/* Small batches keep the warps' work within a narrow range of memory, and give every warp some. */
+WW_INLINE ww_u32 batch_for(const ww_batched_copy_params &params, const copy_sample &sample)
+{
+    ww_u32 share = ((ww_u32)params.buffers + params.warps - 1) / params.warps;
+    ww_u32 most = min(params.batch_buffers, sample.buffers_for(ww_policy::group_bytes));
+
+    return max(min(most, max(share, sample.buffers_for(MIN_BATCH_BYTES))), 1U);
+}
+
+WW_INLINE void clear(ww_copy_counters *counters)
+{
+    counters->totals[threadIdx.x] = counters->placed[threadIdx.x] = 0;
+    if (threadIdx.x < WW_COPY_DEALERS)
+        counters->dealt[threadIdx.x][0] = 0;
+}
+
+WW_SHARED_TYPE(shared_type)
+
+extern "C" __global__ void WW_RESIDENT_BOUNDS(WW_COPY_BINS, 2)
+    batched_copy_survey(const ww_batched_copy_params params)
+{
+    shared_type &shared = *(shared_type *)ww_shared_memory();
+
+    if (blockIdx.x == 0)
+        clear(params.counters);
+    if (warp() == 0) {
+        copy_sample sample = copy_sample::take(params, ww_policy::threshold);
+        bool sorts = is_worth_sorting(params, sample);
+
+        if (lane() == 0)
+            shared.sorts = sorts;
+        if (lane() == 0 && blockIdx.x == 0)
+            *params.header = {0, 0, 0, batch_for(params, sample), sorts ? WW_SORTED : WW_GIVEN};
+    }
+    __syncthreads();
+    if (shared.sorts)
+        shared.sorter.sort(params);
+}
