@@ -190,7 +190,7 @@ void copy_check_sorting(ww_device *device, const variant *tried, size_t count, s
         add(&buffers, count - 2, 0, most, random);
         add(&buffers, 2, large, large + 100, random);
         check(device, tried, &buffers, 2, random);
-        assert_int_equal(last_header.order, order == SHUFFLED ? WW_SORTED : WW_GIVEN);
+        assert_int_equal(last_header.is_sorted, order == SHUFFLED);
     }
 }
 
@@ -198,7 +198,7 @@ void copy_check_sorting_for_a_small_cache(ww_device *device, ww_random *random)
 {
     const size_t counts[] = {4095, 4096, 4097, 30011}, real_cache = device->info.cache_bytes;
 
-    device->info.cache_bytes = 32 << 10;
+    device->info.cache_bytes = 16 << 10;
     for (size_t i = 0; i < WW_COUNT(counts); i++) {
         variant shipped = shipped_variant(&copy_subject, device, i % 2 ? WW_U32 : WW_U64,
                                           WW_LOOKAHEAD, counts[i]);

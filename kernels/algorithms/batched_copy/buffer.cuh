@@ -11,17 +11,19 @@ struct copy_buffer {
     ww_u8 *to;
     ww_size size;
 
-    /* Past the last buffer there are empty ones. */
-    static WW_INLINE copy_buffer describe(const ww_batched_copy_params &params, ww_u32 index,
-                                          ww_copy_order order = WW_GIVEN)
+    static WW_INLINE copy_buffer in(const ww_copy_list &list, ww_u32 index)
     {
-        /* An index that is not constant would move the parameters to local memory. */
-        ww_copy_list list = order == WW_SORTED ? params.lists[WW_SORTED] : params.lists[WW_GIVEN];
-
-        if (index >= (ww_u32)params.buffers)
-            return {};
         return {(const ww_u8 *)list.sources[index], (ww_u8 *)list.destinations[index],
                 ((const ww_size *)list.sizes)[index]};
+    }
+
+    /* Past the last buffer there are empty ones. */
+    static WW_INLINE copy_buffer describe(const ww_batched_copy_params &params, ww_u32 index,
+                                          bool is_sorted = false)
+    {
+        if (index >= (ww_u32)params.buffers)
+            return {};
+        return is_sorted ? in(params.sorted, index) : in(params.given, index);
     }
 };
 

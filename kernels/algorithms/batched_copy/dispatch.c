@@ -13,7 +13,7 @@ enum {
     /* A sort pays from one buffer for each so many bytes of the L2 cache. */
     CACHE_BYTES_PER_BUFFER = 128,
     /* The cache also holds the sources, and the windows before and after. */
-    WINDOWS_IN_CACHE = 8,
+    WINDOWS_IN_CACHE = 4,
 };
 
 /* Scratch memory has the header, the statuses or counters, the queue and the sorted list. */
@@ -90,7 +90,7 @@ static ww_batched_copy_params lay_out(const ww_batched_copy_args *args, const co
     char *state = scratch + WW_SCRATCH_HEADER_BYTES, *queue = scratch + plan->state_bytes;
     size_t stride = plan->list_stride;
     ww_batched_copy_params params = {
-        .lists[WW_GIVEN] = {args->sources, args->destinations, args->sizes},
+        .given = {args->sources, args->destinations, args->sizes},
         .buffers = args->buffers,
         .batch_buffers = plan->batch_buffers,
         .batches = ww_pieces(args->buffers, plan->batch_buffers),
@@ -101,8 +101,8 @@ static ww_batched_copy_params lay_out(const ww_batched_copy_args *args, const co
     };
 
     if (stride)
-        params.lists[WW_SORTED] = (ww_copy_list){(const void **)(queue + stride),
-                                                 (void **)(queue + 2 * stride), queue + 3 * stride};
+        params.sorted = (ww_copy_list){(const void **)(queue + stride),
+                                       (void **)(queue + 2 * stride), queue + 3 * stride};
     return params;
 }
 

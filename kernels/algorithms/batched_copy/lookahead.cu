@@ -70,20 +70,33 @@ WW_INLINE void copy_in_groups(warp_copier &copier, const copy_buffer &buffer)
     }
 }
 
-WW_INLINE void copy_batch(const ww_batched_copy_params &params, ww_u32 index, copy_buffer buffer)
+/* Up to a mean of `vector_threshold`, the vectors would save less than it costs to find them. */
+WW_INLINE bool is_tiny(const copy_buffer &buffer, ww_u32 batch_buffers)
+{
+    constexpr ww_size TOO_LARGE = ww_policy::vector_threshold * WW_WARP + 1;
+
+    return warp_reduce((ww_u32)min(buffer.size, TOO_LARGE), ww::sum()) <=
+           ww_policy::vector_threshold * batch_buffers;
+}
+
+/* Among large buffers few warps have anything to copy, and the GPU would wait for those. So a batch
+ * that has a large buffer queues its medium ones too. */
+WW_INLINE void copy_batch(const ww_batched_copy_params &params, ww_u32 batch_buffers, ww_u32 index,
+                          copy_buffer buffer)
 {
     warp_copier &copier = ((shared_type *)ww_shared_memory())->copiers[warp()];
-    bool is_large = buffer.size > ww_policy::block_level_threshold;
 
-    if (!__ballot_sync(ALL_LANES, buffer.size > ww_policy::vector_threshold)) {
+    if (is_tiny(buffer, batch_buffers)) {
         copy_part whole[] = {{0, (ww_u32)buffer.size}};
 
         copier.copy<copy_byte, ww_policy::bytes_per_thread>(buffer, whole);
         return;
     }
-    if (__ballot_sync(ALL_LANES, is_large)) {
-        queue_large(params, index, is_large ? buffer.size : 0);
-        buffer.size = is_large ? 0 : buffer.size;
+    if (__ballot_sync(ALL_LANES, buffer.size > ww_policy::block_level_threshold)) {
+        bool is_queued = buffer.size > ww_policy::block_level_threshold / 4;
+
+        queue_large(params, index, is_queued ? buffer.size : 0);
+        buffer.size = is_queued ? 0 : buffer.size;
     }
     copy_in_groups(copier, buffer);
 }
@@ -93,7 +106,7 @@ class batch_stream
 {
     const ww_batched_copy_params &params;
     const ww_u32 batch_buffers, dealers;
-    const ww_copy_order order;
+    const bool is_sorted;
     ww_u32 dealer, firsts[AHEAD + 1]; /* the number of each batch's first buffer */
     copy_buffer buffers[AHEAD + 1];
 
@@ -105,14 +118,16 @@ class batch_stream
 
     WW_INLINE void step()
     {
-        ww_u32 dealt = lane() ? 0 : atomicAdd(params.counters->dealt[dealer], 1U);
+        /* The compiler would have the lanes share an addition, and wait for its result at once. An
+         * increment with a limit, which is never reached, is left alone. */
+        ww_u32 dealt = lane() ? 0 : atomicInc(params.counters->dealt[dealer], ~1U);
 
-        buffers[AHEAD] = copy_buffer::describe(params, index_in(AHEAD), order);
+        buffers[AHEAD] = copy_buffer::describe(params, index_in(AHEAD), is_sorted);
         prefetch(buffers[1]);
         /* A line that is in the cache takes a few bytes sooner than one that is not. */
-        if (order == WW_SORTED && buffers[0].size)
+        if (is_sorted && buffers[0].size)
             ww_prefetch(buffers[0].to);
-        copy_batch(params, index_in(0), buffers[0]);
+        copy_batch(params, batch_buffers, index_in(0), buffers[0]);
 #pragma unroll
         for (ww_u32 i = 0; i < AHEAD; i++) {
             buffers[i] = buffers[i + 1];
@@ -125,7 +140,7 @@ class batch_stream
   public:
     WW_INLINE explicit batch_stream(const ww_batched_copy_params &given)
         : params(given), batch_buffers(params.header->batch_buffers),
-          dealers(min(params.warps, (ww_u32)WW_COPY_DEALERS)), order(params.header->order)
+          dealers(min(params.warps, (ww_u32)WW_COPY_DEALERS)), is_sorted(params.header->is_sorted)
     {
         /* The shuffle shows the compiler that a warp never splits at the loop. */
         ww_u32 own = __shfl_sync(ALL_LANES, blockIdx.x * WARPS + warp(), 0);
@@ -137,7 +152,7 @@ class batch_stream
             firsts[i] = (own + i * params.warps) * batch_buffers;
 #pragma unroll
         for (ww_u32 i = 0; i < AHEAD; i++)
-            buffers[i] = copy_buffer::describe(params, index_in(i), order);
+            buffers[i] = copy_buffer::describe(params, index_in(i), is_sorted);
     }
 
     WW_INLINE void copy_all()

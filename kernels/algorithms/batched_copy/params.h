@@ -16,18 +16,13 @@ typedef struct {
     const void *sizes;
 } ww_copy_list;
 
-typedef enum {
-    WW_GIVEN,
-    WW_SORTED, /* in scratch memory, or NULL where there are too few buffers to sort */
-} ww_copy_order;
-
 /* The start of scratch memory. Its counters are zero before the copies. */
 typedef struct {
     ww_u64 next_batch; /* the counter from which a lookback's blocks take their batches */
     ww_u64 queued;     /* as ww_copy_queue_size makes it */
     ww_u64 next_tile;
     ww_u32 batch_buffers; /* what the survey chose */
-    ww_copy_order order;  /* the list that is copied, and that the queue refers to */
+    ww_u32 is_sorted;     /* which list is copied, and the queue refers to */
 } ww_copy_header;
 
 /* What follows the header under lookahead. */
@@ -42,10 +37,9 @@ typedef struct {
 } ww_copy_entry;
 
 typedef struct {
-    ww_copy_list lists[2];
+    ww_copy_list given;
     ww_u64 buffers;
-    ww_u32 batch_buffers; /* how many a lookback's block takes at once, or at most a lookahead's
-                             warp */
+    ww_u32 batch_buffers; /* what a lookback's block takes at once, or a lookahead's warp at most */
     ww_u32 batches;
     ww_copy_header *header;
     ww_copy_entry *queue;
@@ -55,8 +49,9 @@ typedef struct {
 
     /* Under lookahead. */
     ww_copy_counters *counters;
-    ww_u32 warps;       /* that copy */
-    ww_u32 window_bits; /* the sort's windows have 2^window_bits bytes */
+    ww_copy_list sorted; /* in scratch memory, or NULL where there are too few buffers to sort */
+    ww_u32 warps;        /* that copy */
+    ww_u32 window_bits;  /* the sort's windows have 2^window_bits bytes */
 } ww_batched_copy_params;
 
 /* Entries and tiles in one word, so that one atomic addition reserves both in the same order. */

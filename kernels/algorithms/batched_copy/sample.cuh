@@ -8,7 +8,7 @@
 struct copy_sample {
     ww_u32 buffers, bytes;
     ww_u32 pairs;           /* of neighbours in the list */
-    ww_u32 distant_pairs;   /* whose destinations are more than a window apart */
+    ww_u32 distant_pairs;   /* whose destinations are at least half a window apart */
     ww_u64 lowest, highest; /* destination */
 
     /* A whole warp calls it. Each lane reads a few neighbours in its own 32nd of the list. */
@@ -28,12 +28,12 @@ struct copy_sample {
         for (ww_u32 i = 0; i < NEIGHBOURS; i++) {
             own.buffers += first + i < params.buffers;
             if (buffers[i].size && buffers[i].size <= threshold)
-                own.add(buffers[i], i ? buffers[i - 1] : copy_buffer{}, params.window_bits);
+                own.add(buffers[i], i ? buffers[i - 1] : copy_buffer{}, params.window_bits - 1);
         }
         return own.of_warp();
     }
 
-    WW_INLINE void add(const copy_buffer &buffer, const copy_buffer &previous, ww_u32 window_bits)
+    WW_INLINE void add(const copy_buffer &buffer, const copy_buffer &previous, ww_u32 near_bits)
     {
         ww_u64 to = (ww_u64)buffer.to, other = (ww_u64)previous.to;
 
@@ -41,7 +41,7 @@ struct copy_sample {
         lowest = min(lowest, to);
         highest = max(highest, to);
         pairs += previous.size != 0;
-        distant_pairs += previous.size && (max(to, other) - min(to, other)) >> window_bits;
+        distant_pairs += previous.size && (max(to, other) - min(to, other)) >> near_bits;
     }
 
     WW_INLINE copy_sample of_warp() const

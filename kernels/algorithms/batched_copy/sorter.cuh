@@ -47,11 +47,10 @@ class window_sorter
 
     WW_INLINE void count_tile(const ww_batched_copy_params &params, ww_u32 first)
     {
-        void *to[PER_THREAD];
+        void *to[PER_THREAD] = {};
 
-        each_own(params, first, [&](ww_u32 i, ww_u32 place) {
-            to[i] = params.lists[WW_GIVEN].destinations[first + place];
-        });
+        each_own(params, first,
+                 [&](ww_u32 i, ww_u32 place) { to[i] = params.given.destinations[first + place]; });
         each_own(params, first,
                  [&](ww_u32 i, ww_u32) { atomicAdd(&counts[bin_of(params, to[i])], 1U); });
     }
@@ -69,8 +68,8 @@ class window_sorter
      * one after the other are written at about the same time, so they too meet in the cache. */
     WW_INLINE void stage_tile(const ww_batched_copy_params &params, ww_u32 first, ww_u32 bin_start)
     {
-        copy_buffer buffers[PER_THREAD];
-        ww_u32 ranks[PER_THREAD];
+        copy_buffer buffers[PER_THREAD] = {};
+        ww_u32 ranks[PER_THREAD] = {};
 
         each_own(params, first, [&](ww_u32 i, ww_u32 place) {
             buffers[i] = copy_buffer::describe(params, first + place);
@@ -97,7 +96,7 @@ class window_sorter
 
     WW_INLINE void write_tile(const ww_batched_copy_params &params, ww_u32 first) const
     {
-        const ww_copy_list &sorted = params.lists[WW_SORTED];
+        const ww_copy_list &sorted = params.sorted;
 
         each_own(params, first, [&](ww_u32, ww_u32 place) {
             ww_u32 index = place + shifts[bin_of(params, destinations[place])];

@@ -50,13 +50,13 @@ extern "C" __global__ void __launch_bounds__(THREADS)
     shared_type &shared = *(shared_type *)ww_shared_memory();
     ww_u64 queued = params.header->queued;
     ww_u32 entries = (ww_u32)(queued >> 32), tiles = (ww_u32)queued, entry = 0;
-    ww_copy_order order = params.header->order;
+    bool is_sorted = params.header->is_sorted;
 
     for (ww_u64 step = 0, tile = blockIdx.x; tile < tiles; step++) {
         ww_u64 drawn = threadIdx.x ? 0 : atomicAdd(&params.header->next_tile, 1ULL);
 
         entry = find_entry(params.queue, entry, entries, (ww_u32)tile);
-        copy_tile(copy_buffer::describe(params, __ldg(&params.queue[entry].buffer), order),
+        copy_tile(copy_buffer::describe(params, __ldg(&params.queue[entry].buffer), is_sorted),
                   (ww_u32)tile - __ldg(&params.queue[entry].first_tile));
         if (threadIdx.x == 0)
             shared.next_tiles[step % 2] = gridDim.x + drawn;

@@ -27,7 +27,7 @@ WW_INLINE bool is_worth_sorting(const ww_batched_copy_params &params, const copy
     ww_u64 bytes = params.buffers * sample.bytes / sample.buffers;
     ww_u64 range = sample.highest - sample.lowest;
 
-    return params.lists[WW_SORTED].sources && 2 * sample.distant_pairs > sample.pairs &&
+    return params.sorted.sources && 2 * sample.distant_pairs > sample.pairs &&
            sample.bytes <= MAX_SORTED_MEAN * sample.pairs && range <= bytes + bytes / 2 &&
            range >> params.window_bits <= 2 * WW_COPY_BINS;
 }
@@ -64,7 +64,7 @@ extern "C" __global__ void WW_RESIDENT_BOUNDS(WW_COPY_BINS, 2)
         if (lane() == 0)
             shared.sorts = sorts;
         if (lane() == 0 && blockIdx.x == 0)
-            *params.header = {0, 0, 0, batch_for(params, sample), sorts ? WW_SORTED : WW_GIVEN};
+            *params.header = {0, 0, 0, batch_for(params, sample), sorts};
     }
     __syncthreads();
     if (shared.sorts)
