@@ -196,9 +196,9 @@ void copy_check_sorting(ww_device *device, const variant *tried, size_t count, s
 
 void copy_check_sorting_for_a_small_cache(ww_device *device, ww_random *random)
 {
-    const size_t counts[] = {4095, 4096, 4097, 30011}, real_cache = device->info.cache_bytes;
+    const size_t counts[] = {4095, 4096, 4097, 8009}, real_cache = device->info.cache_bytes;
 
-    device->info.cache_bytes = 16 << 10;
+    device->info.cache_bytes = 4 << 10;
     for (size_t i = 0; i < WW_COUNT(counts); i++) {
         variant shipped = shipped_variant(&copy_subject, device, i % 2 ? WW_U32 : WW_U64,
                                           WW_LOOKAHEAD, counts[i]);
@@ -236,7 +236,7 @@ static size_t block_bytes(const variant *tried)
 
 static int prepare(ww_device *device, const variant *tried, ww_err *err)
 {
-    ww_batched_copy_args args = {tried->type, 1};
+    ww_batched_copy_args args = {tried->type, 1 << 20}; /* enough to need every kernel */
 
     return ww_batched_copy_prepare(device, &args, &tried->policy.copy, &args.scratch_bytes, err);
 }

@@ -10,6 +10,8 @@
 #include "kernels/runtime/device/types.h"
 
 enum {
+    /* Fewer are done before a survey could pay for its own time. */
+    MIN_SURVEYED_BUFFERS = 1024,
     /* A sort pays from one buffer for each so many bytes of the L2 cache. */
     CACHE_BYTES_PER_BUFFER = 128,
     /* The cache also holds the sources, and the windows before and after. */
@@ -27,7 +29,8 @@ typedef struct {
     size_t scratch_bytes;
 } copy_plan;
 
-static int load_kernels(ww_device *device, ww_type size_type, copy_plan *plan, ww_err *err)
+static int load_kernels(ww_device *device, const ww_batched_copy_args *args, copy_plan *plan,
+                        ww_err *err)
 {
     char typedefs[64];
     bool looks_back = plan->policy.algorithm == WW_LOOKBACK;
@@ -37,9 +40,10 @@ static int load_kernels(ww_device *device, ww_type size_type, copy_plan *plan, w
     ww_variant spread = {copy.folder, &ww_spread_policy_type, &plan->spread, typedefs};
     ww_variant survey = {copy.folder, &ww_survey_policy_type, &surveyed, typedefs};
 
-    snprintf(typedefs, sizeof typedefs, "typedef %s ww_size;\n", ww_type_builtin(size_type));
-    if (!looks_back && !(plan->surveyor = ww_variant_kernel(device, &survey, "survey.cu",
-                                                            "batched_copy_survey", err)))
+    snprintf(typedefs, sizeof typedefs, "typedef %s ww_size;\n", ww_type_builtin(args->size_type));
+    if (!looks_back && args->buffers >= MIN_SURVEYED_BUFFERS &&
+        !(plan->surveyor =
+              ww_variant_kernel(device, &survey, "survey.cu", "batched_copy_survey", err)))
         return -1;
     if (!(plan->copier = ww_variant_kernel(
               device, &copy, looks_back ? "lookback.cu" : "lookahead.cu", "batched_copy", err)) ||
@@ -81,7 +85,7 @@ static int make_plan(ww_device *device, const ww_batched_copy_args *args,
     if (plan->list_stride)
         plan->scratch_bytes +=
             2 * plan->list_stride + args->buffers * ww_type_size(args->size_type);
-    return info->is_gpu ? load_kernels(device, args->size_type, plan, err) : 0;
+    return info->is_gpu ? load_kernels(device, args, plan, err) : 0;
 }
 
 static ww_batched_copy_params lay_out(const ww_batched_copy_args *args, const copy_plan *plan,
@@ -124,7 +128,7 @@ static int launch_lookback(ww_device *device, const copy_plan *plan, ww_batched_
     return ww_device_launch(device, plan->copier, &launch, err);
 }
 
-/* One block is enough unless it may sort. */
+/* Unless it may sort, one block without shared memory is enough. */
 static int launch_survey(ww_device *device, const copy_plan *plan, ww_batched_copy_params *params,
                          ww_err *err)
 {
@@ -133,6 +137,7 @@ static int launch_survey(ww_device *device, const copy_plan *plan, ww_batched_co
     while (device->info.cache_bytes / WINDOWS_IN_CACHE >> params->window_bits > 1)
         params->window_bits++;
     launch.cooperative = plan->list_stride != 0;
+    launch.shared_bytes = launch.cooperative ? launch.shared_bytes : 0;
     if (launch.cooperative &&
         ww_resident_blocks(device, plan->surveyor, &launch, INT_MAX, &launch.grid.x, err))
         return -1;
@@ -150,7 +155,7 @@ static int launch_lookahead(ww_device *device, const copy_plan *plan,
         return -1;
     launch.grid.x = WW_MIN(resident, ww_pieces(params->buffers, warps_per_block));
     params->warps = launch.grid.x * warps_per_block;
-    if (launch_survey(device, plan, params, err))
+    if (plan->surveyor && launch_survey(device, plan, params, err))
         return -1;
     return ww_device_launch(device, plan->copier, &launch, err);
 }

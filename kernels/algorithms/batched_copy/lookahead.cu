@@ -7,7 +7,8 @@
  * way to L2 as well. Large buffers need no particular order in the queue, so one atomic addition
  * reserves their entries and their tiles, in place of a look back.
  *
- * Requires: survey.cu has run, and the grid has `warps` warps. */
+ * Requires: the grid has `warps` warps, and survey.cu has run or the header and the counters are
+ * zero. */
 #include "kernels/algorithms/batched_copy/warp_copier.cuh"
 
 constexpr ww_u32 THREADS = ww_policy::threads_per_block, WARPS = THREADS / WW_WARP;
@@ -139,7 +140,7 @@ class batch_stream
 
   public:
     WW_INLINE explicit batch_stream(const ww_batched_copy_params &given)
-        : params(given), batch_buffers(params.header->batch_buffers),
+        : params(given), batch_buffers(max(params.header->batch_buffers, 1U)),
           dealers(min(params.warps, (ww_u32)WW_COPY_DEALERS)), is_sorted(params.header->is_sorted)
     {
         /* The shuffle shows the compiler that a warp never splits at the loop. */

@@ -21,7 +21,7 @@ typedef struct {
     ww_u64 next_batch; /* the counter from which a lookback's blocks take their batches */
     ww_u64 queued;     /* as ww_copy_queue_size makes it */
     ww_u64 next_tile;
-    ww_u32 batch_buffers; /* what the survey chose */
+    ww_u32 batch_buffers; /* what the survey chose; without one, a batch is one buffer */
     ww_u32 is_sorted;     /* which list is copied, and the queue refers to */
 } ww_copy_header;
 

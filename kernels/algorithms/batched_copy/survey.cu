@@ -4,20 +4,16 @@
  *
  * Every block takes the same sample, so all decide alike.
  *
- * Requires: a thread for each bin, and a cooperative launch if there is room for a sorted list. */
+ * Requires: a thread for each bin. If there is room for a sorted list, it also needs its shared
+ * memory and a cooperative launch. */
 #include "kernels/algorithms/batched_copy/sample.cuh"
 #include "kernels/algorithms/batched_copy/sorter.cuh"
 
-/* Less than this is no longer to copy than to queue or to describe, even if warps stay idle. */
+/* A warp copies this much as soon as less, so smaller batches would only crowd the counters. */
 constexpr ww_u32 MIN_BATCH_BYTES = 512;
 
 /* The ends of larger buffers are too small a part of them to be worth a sort. */
 constexpr ww_u32 MAX_SORTED_MEAN = 2048;
-
-struct shared_type {
-    window_sorter sorter;
-    bool sorts;
-};
 
 /* A sort gains where neighbours in the list are far apart in memory, and the buffers together
  * nearly fill their range. Windows that share a bin are written at the same time, so the range may
@@ -48,25 +44,22 @@ WW_INLINE void clear(ww_copy_counters *counters)
         counters->dealt[threadIdx.x][0] = 0;
 }
 
-WW_SHARED_TYPE(shared_type)
+WW_SHARED_TYPE(window_sorter)
 
 extern "C" __global__ void WW_RESIDENT_BOUNDS(WW_COPY_BINS, 2)
     batched_copy_survey(const ww_batched_copy_params params)
 {
-    shared_type &shared = *(shared_type *)ww_shared_memory();
+    bool sorts = false;
 
     if (blockIdx.x == 0)
         clear(params.counters);
     if (warp() == 0) {
         copy_sample sample = copy_sample::take(params, ww_policy::threshold);
-        bool sorts = is_worth_sorting(params, sample);
 
-        if (lane() == 0)
-            shared.sorts = sorts;
+        sorts = is_worth_sorting(params, sample);
         if (lane() == 0 && blockIdx.x == 0)
             *params.header = {0, 0, 0, batch_for(params, sample), sorts};
     }
-    __syncthreads();
-    if (shared.sorts)
-        shared.sorter.sort(params);
+    if (__syncthreads_or(sorts))
+        ((window_sorter *)ww_shared_memory())->sort(params);
 }
