@@ -46,6 +46,7 @@ static void check_every_algorithm(void)
     for (size_t i = 0; i < FAMILY + WW_COUNT(others); i++)
         check_shipped(i < FAMILY ? family[i] : others[i - FAMILY], gpu,
                       (shipped_trials){1 << 28, 1, 200, 2});
+    copy_check_sorting_for_a_small_cache(gpu, &(ww_random){1});
 }
 
 TEST(every_algorithm_is_right_on_the_callers_stream_and_in_a_graph)

@@ -99,16 +99,16 @@ static int launch(ww_device *device, const void *args, const void *policy, ww_er
     return ww_batched_copy(device, args, policy, err);
 }
 
-static ww_copy_header last_header;
+static ww_copy_header *kept_header; /* on the device, so that a graph can write it */
 
-static int launch_and_read_header(ww_device *device, const void *untyped, const void *policy,
+static int launch_and_keep_header(ww_device *device, const void *untyped, const void *policy,
                                   ww_err *err)
 {
     const ww_batched_copy_args *args = untyped;
 
     return ww_batched_copy(device, args, policy, err) ||
-           ww_device_download(device, &last_header, ww_claim_scratch(args->scratch, 0, 0, err),
-                              sizeof last_header, err);
+           device->ops->copy(device, kept_header, ww_claim_scratch(args->scratch, 0, 0, err),
+                             sizeof *kept_header, err);
 }
 
 /* Frees the batch. */
@@ -143,8 +143,8 @@ static void check(ww_device *device, const variant *tried, batch *buffers, int l
             ww_batched_copy_prepare(device, &args, &tried->policy.copy, &args.scratch_bytes, &err),
         &err);
     args.scratch = bed_scratch(&bed, args.scratch_bytes);
-    bed_run(&bed, buffers->order == EITHER ? launch : launch_and_read_header, &args, &tried->policy,
-            launches, what);
+    bed_run(&bed, kept_header ? launch_and_keep_header : launch, &args, &tried->policy, launches,
+            what);
     free_arrays(&right);
     free(what);
     free(payload);
@@ -183,15 +183,22 @@ void copy_check_sorting(ww_device *device, const variant *tried, size_t count, s
                         ww_random *random)
 {
     size_t large = (size_t)ww_spread_policy_of(&tried->policy.copy).threshold + 1;
+    ww_copy_header header;
+    ww_err err;
 
+    kept_header = ww_device_alloc(device, sizeof header, &err);
+    assert_ok(!kept_header, &err);
     for (int order = IN_ORDER; order <= SHUFFLED; order++) {
         batch buffers = {.order = order};
 
         add(&buffers, count - 2, 0, most, random);
         add(&buffers, 2, large, large + 100, random);
         check(device, tried, &buffers, 2, random);
-        assert_int_equal(last_header.is_sorted, order == SHUFFLED);
+        assert_ok(ww_device_download(device, &header, kept_header, sizeof header, &err), &err);
+        assert_int_equal(header.is_sorted, order == SHUFFLED);
     }
+    ww_device_free(device, kept_header);
+    kept_header = NULL;
 }
 
 void copy_check_sorting_for_a_small_cache(ww_device *device, ww_random *random)
