@@ -6,8 +6,8 @@
 
 WW_BEGIN_API
 
-/* Under both algorithms a first kernel copies the small buffers and queues the large ones, and a
- * second spreads those over the grid, tile by tile. docs/reference/batched-copy.md explains the
+/* Under both algorithms one kernel copies the small buffers and queues the large ones, and
+ * another spreads those over the grid, tile by tile. docs/reference/batched-copy.md explains the
  * fields. */
 typedef struct {
     int threads_per_block;

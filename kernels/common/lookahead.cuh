@@ -4,8 +4,8 @@
  *   ring of stages. The block's workers count its next tiles, and publish those totals, before they
  *   emit its current one. Meanwhile its last warp, the prefix warp, finds the total before the
  *   current tile: that before the block's previous tile, and the G tiles from there on, which it
- *   reads in parallel. Totals are grouped by their tile numbers alone, so they round alike each
- * time. Ordering: each block clears the statuses of its own tiles, and the prefix warps pass a grid
+ *   reads in parallel. Totals are grouped by their tile numbers alone, so they always round alike.
+ * Ordering: each block clears the statuses of its own tiles, and the prefix warps pass a grid
  *   barrier before they read any. That overlaps the first loads, which a memset would delay. The
  *   prefix warp and the workers meet at one barrier for each tile.
  * Progress: the lowest tile that is not yet emitted needs only the totals of lower ones, which were

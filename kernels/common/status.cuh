@@ -2,7 +2,7 @@
  *
  * Ordering: a status is two words, and each carries the state beside its part of the total. Nothing
  *   else is passed between blocks, so relaxed accesses suffice. A reader that finds different
- * states in the two words has caught an update half way, and reads again. */
+ *   states in the two words has caught an update half way, and reads again. */
 #ifndef WW_KERNELS_COMMON_STATUS_CUH
 #define WW_KERNELS_COMMON_STATUS_CUH
 

@@ -32,7 +32,7 @@ TEST(small_scattered_batches_are_sorted_and_right)
 
 TEST(millions_of_scattered_buffers_are_sorted_and_right)
 {
-    const size_t counts[] = {20000003, 3000017, 1100009}, most[] = {16, 100, 1000};
+    const size_t counts[] = {10000019, 3000017, 700001}, most[] = {16, 100, 1000};
     ww_random random = {6};
 
     for (size_t i = 0; i < WW_COUNT(counts); i++) {

@@ -23,7 +23,7 @@ typedef struct {
     bool own_allocations; /* for the sources, whose ends a sanitizer then guards */
     enum {
         EITHER,
-        IN_ORDER,
+        TWO_STREAMS, /* the first and the second half take turns */
         SHUFFLED
     } order;
 } batch;
@@ -46,6 +46,16 @@ static void shuffle(batch *buffers, ww_random *random)
         buffers->at[i - 1] = *other;
         *other = last;
     }
+}
+
+static void interleave(batch *buffers)
+{
+    buffer *mixed = ww_alloc(buffers->count, sizeof *mixed);
+
+    for (size_t i = 0; i < buffers->count; i++)
+        mixed[i] = buffers->at[i / 2 + i % 2 * ((buffers->count + 1) / 2)];
+    free(buffers->at);
+    buffers->at = mixed;
 }
 
 static char *random_bytes(size_t size, ww_random *random)
@@ -126,6 +136,8 @@ static void check(ww_device *device, const variant *tried, batch *buffers, int l
     }
     if (buffers->order == EITHER ? ww_random_below(random, 2) : buffers->order == SHUFFLED)
         shuffle(buffers, random);
+    if (buffers->order == TWO_STREAMS)
+        interleave(buffers);
     char *payload = random_bytes(from_bytes, random);
     char *what = describe_case(&copy_subject, tried,
                                ww_format("%zu buffers in %zu bytes", buffers->count, to_bytes));
@@ -188,12 +200,12 @@ void copy_check_sorting(ww_device *device, const variant *tried, size_t count, s
 
     kept_header = ww_device_alloc(device, sizeof header, &err);
     assert_ok(!kept_header, &err);
-    for (int order = IN_ORDER; order <= SHUFFLED; order++) {
+    for (int order = TWO_STREAMS; order <= SHUFFLED; order++) {
         batch buffers = {.order = order};
 
         add(&buffers, count - 2, 0, most, random);
         add(&buffers, 2, large, large + 100, random);
-        check(device, tried, &buffers, 2, random);
+        check(device, tried, &buffers, order == SHUFFLED ? 2 : 1, random);
         assert_ok(ww_device_download(device, &header, kept_header, sizeof header, &err), &err);
         assert_int_equal(header.is_sorted, order == SHUFFLED);
     }
@@ -203,14 +215,14 @@ void copy_check_sorting(ww_device *device, const variant *tried, size_t count, s
 
 void copy_check_sorting_for_a_small_cache(ww_device *device, ww_random *random)
 {
-    const size_t counts[] = {4095, 4096, 4097, 8009}, real_cache = device->info.cache_bytes;
+    const size_t counts[] = {4095, 4096, 4097, 20011}, real_cache = device->info.cache_bytes;
 
     device->info.cache_bytes = 4 << 10;
     for (size_t i = 0; i < WW_COUNT(counts); i++) {
         variant shipped = shipped_variant(&copy_subject, device, i % 2 ? WW_U32 : WW_U64,
                                           WW_LOOKAHEAD, counts[i]);
 
-        copy_check_sorting(device, &shipped, counts[i], i < 3 ? 100 : 200, random);
+        copy_check_sorting(device, &shipped, counts[i], 56, random);
     }
     device->info.cache_bytes = real_cache;
 }

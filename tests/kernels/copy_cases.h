@@ -15,7 +15,7 @@ void copy_check_huge_among_tiny(ww_device *device, const variant *tried, size_t 
                                 ww_random *random);
 
 /* That many buffers of up to `most` bytes, two of them large. Lookahead must leave them as they are
- * when they are in order, and sort them when they are shuffled. */
+ * when they form two streams, and sort them when they are shuffled. */
 void copy_check_sorting(ww_device *device, const variant *tried, size_t count, size_t most,
                         ww_random *random);
 

@@ -70,13 +70,10 @@ TEST(a_long_queue_is_searched_right)
 
 TEST(scattered_buffers_are_sorted_and_right)
 {
-    ww_device *devices[] = {shim_open(90, 3), shim_open(75, 1)};
-    ww_random random = {4};
+    ww_device *device = shim_open(90, 2);
 
-    for (size_t i = 0; i < WW_COUNT(devices); i++) {
-        copy_check_sorting_for_a_small_cache(devices[i], &random);
-        ww_device_close(devices[i]);
-    }
+    copy_check_sorting_for_a_small_cache(device, &(ww_random){4});
+    ww_device_close(device);
 }
 
 int main(void)

@@ -1,11 +1,11 @@
 /* The copies of small buffers under lookahead: resident warps that never wait for each other.
  *
- * A batch has a buffer for each lane. A warp's first batches are fixed, and it draws the others
- * from a counter, so that the warps move through the list together. Dealer d of D hands out every
- * Dth batch. While a warp copies one batch, with several loads ahead of each store, the next one's
- * descriptors are on their way to its registers; with `prefetch_bytes`, that batch's data is on its
- * way to L2 as well. Large buffers need no particular order in the queue, so one atomic addition
- * reserves their entries and their tiles, in place of a look back.
+ * A batch has at most one buffer for each lane. A warp's first batches are fixed, and it draws the
+ * others from a counter, so that the warps move through the list together. Dealer d of D hands out
+ * every Dth batch. While a warp copies one batch, with several loads ahead of each store, the next
+ * one's descriptors are on their way to its registers; with `prefetch_bytes`, that batch's data is
+ * on its way to L2 as well. Large buffers need no particular order in the queue, so one atomic
+ * addition reserves their entries and their tiles, in place of a look back.
  *
  * Requires: the grid has `warps` warps, and survey.cu has run or the header and the counters are
  * zero. */
@@ -74,9 +74,10 @@ WW_INLINE void copy_in_groups(warp_copier &copier, const copy_buffer &buffer)
 /* Up to a mean of `vector_threshold`, the vectors would save less than it costs to find them. */
 WW_INLINE bool is_tiny(const copy_buffer &buffer, ww_u32 batch_buffers)
 {
-    constexpr ww_size TOO_LARGE = ww_policy::vector_threshold * WW_WARP + 1;
+    constexpr ww_u32 TOO_LARGE = ww_policy::vector_threshold * WW_WARP + 1;
+    bool counts = buffer.size < TOO_LARGE && buffer.size <= ww_policy::block_level_threshold;
 
-    return warp_reduce((ww_u32)min(buffer.size, TOO_LARGE), ww::sum()) <=
+    return warp_reduce(counts ? (ww_u32)buffer.size : TOO_LARGE, ww::sum()) <=
            ww_policy::vector_threshold * batch_buffers;
 }
 
@@ -119,13 +120,13 @@ class batch_stream
 
     WW_INLINE void step()
     {
-        /* The compiler would have the lanes share an addition, and wait for its result at once. An
-         * increment with a limit, which is never reached, is left alone. */
+        /* The compiler would merge an atomicAdd with those of other lanes, and wait for its result
+         * at once. It leaves atomicInc alone, whose limit is never reached. */
         ww_u32 dealt = lane() ? 0 : atomicInc(params.counters->dealt[dealer], ~1U);
 
         buffers[AHEAD] = copy_buffer::describe(params, index_in(AHEAD), is_sorted);
         prefetch(buffers[1]);
-        /* A line that is in the cache takes a few bytes sooner than one that is not. */
+        /* A write of a few bytes is faster if their line is already in L2. */
         if (is_sorted && buffers[0].size)
             ww_prefetch(buffers[0].to);
         copy_batch(params, batch_buffers, index_in(0), buffers[0]);

@@ -1,4 +1,4 @@
-/* The first kernel under lookback: one batch of buffers for each block.
+/* The copies of small buffers under lookback: one batch of buffers for each block.
  *
  * Small buffers are copied byte by byte by the threads of the warp that read their descriptors.
  * Medium ones are listed in shared memory, and each is copied by a warp. Large ones are queued in

@@ -21,8 +21,8 @@ typedef struct {
     ww_u64 next_batch; /* the counter from which a lookback's blocks take their batches */
     ww_u64 queued;     /* as ww_copy_queue_size makes it */
     ww_u64 next_tile;
-    ww_u32 batch_buffers; /* what the survey chose; without one, a batch is one buffer */
-    ww_u32 is_sorted;     /* which list is copied, and the queue refers to */
+    ww_u32 batch_buffers; /* what the survey chose; 0 means 1 */
+    ww_u32 is_sorted;     /* whether the copies and the queue use `sorted` in place of `given` */
 } ww_copy_header;
 
 /* What follows the header under lookahead. */

@@ -18,7 +18,8 @@ class window_sorter
 {
     static constexpr ww_u32 THREADS = WW_COPY_BINS;
 
-    /* Larger tiles have longer runs for each bin, where shared memory can hold two of them. */
+    /* Larger tiles have longer runs for each bin. They need the shared memory of 8.0, 9.0 or 10.0.
+     */
     static constexpr ww_u32 PER_THREAD = WW_THREADS_PER_SM == 2048 && __CUDA_ARCH__ >= 800 ? 8 : 4;
     static constexpr ww_u32 TILE = THREADS * PER_THREAD;
 

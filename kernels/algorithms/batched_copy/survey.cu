@@ -9,32 +9,34 @@
 #include "kernels/algorithms/batched_copy/sample.cuh"
 #include "kernels/algorithms/batched_copy/sorter.cuh"
 
-/* A warp copies this much as soon as less, so smaller batches would only crowd the counters. */
-constexpr ww_u32 MIN_BATCH_BYTES = 512;
-
 /* The ends of larger buffers are too small a part of them to be worth a sort. */
 constexpr ww_u32 MAX_SORTED_MEAN = 2048;
 
-/* A sort gains where neighbours in the list are far apart in memory, and the buffers together
- * nearly fill their range. Windows that share a bin are written at the same time, so the range may
- * have few for each. */
+/* A smaller range stays in the cache in any order. In a larger one, more than two windows would
+ * share a bin, and be written at the same time. */
+constexpr ww_u32 MIN_WINDOWS = 3, MAX_WINDOWS = 2 * WW_COPY_BINS;
+
+/* A sort gains where most buffers are far from their neighbours in the list, and yet they together
+ * nearly fill their range. A few streams that take turns are not far in that sense. */
 WW_INLINE bool is_worth_sorting(const ww_batched_copy_params &params, const copy_sample &sample)
 {
-    ww_u64 bytes = params.buffers * sample.bytes / sample.buffers;
-    ww_u64 range = sample.highest - sample.lowest;
+    ww_u64 range = sample.highest - sample.lowest, windows = range >> params.window_bits;
 
-    return params.sorted.sources && 2 * sample.distant_pairs > sample.pairs &&
-           sample.bytes <= MAX_SORTED_MEAN * sample.pairs && range <= bytes + bytes / 2 &&
-           range >> params.window_bits <= 2 * WW_COPY_BINS;
+    return params.sorted.sources && 8 * sample.strays > 5 * sample.buffers &&
+           sample.bytes <= MAX_SORTED_MEAN * sample.buffers && windows >= MIN_WINDOWS &&
+           windows <= MAX_WINDOWS &&
+           2 * range * sample.buffers <= 3 * params.buffers * sample.bytes;
 }
 
-/* Small batches keep the warps' work within a narrow range of memory, and give every warp some. */
+/* Small batches keep the warps' work within a narrow range of memory, and give every warp some. But
+ * large buffers are only queued, with one atomic addition for each batch, so there few are better.
+ */
 WW_INLINE ww_u32 batch_for(const ww_batched_copy_params &params, const copy_sample &sample)
 {
     ww_u32 share = ((ww_u32)params.buffers + params.warps - 1) / params.warps;
     ww_u32 most = min(params.batch_buffers, sample.buffers_for(ww_policy::group_bytes));
 
-    return max(min(most, max(share, sample.buffers_for(MIN_BATCH_BYTES))), 1U);
+    return 2 * sample.large > sample.buffers ? most : min(most, share);
 }
 
 WW_INLINE void clear(ww_copy_counters *counters)
