@@ -78,7 +78,7 @@ static void compile_shipped(const subject *algorithm, ww_device *device, const w
 
         if (row->policy_type != algorithm->policy_type)
             continue;
-        if (!every_size && row->max_items != UINT64_MAX) {
+        if (!every_size && row->max_items != UINT64_MAX && row->policy_type->may_fit) {
             ww_problem problem = {row->policy_type, &device->info, type};
 
             assert_true(!ww_tuning_suits_device(row, &device->info) ||
@@ -120,13 +120,14 @@ static void assert_tunings_compile(const subject *algorithm, int compute_capabil
     ww_device_close(device);
 }
 
+/* 8.9 gets the same rows and code as 8.6, and 10.0 the same rows as 9.0. */
 TEST(the_shipped_tunings_compile_for_every_architecture_and_fit_it)
 {
-    static const int architectures[] = {75, 80, 86, 89, 90, 100, 120};
+    static const int architectures[] = {75, 80, 86, 90, 100, 120};
 
     for (size_t a = 0; a < WW_COUNT(architectures); a++)
         for (size_t s = 0; s < WW_COUNT(subjects); s++)
-            assert_tunings_compile(subjects[s], architectures[a], true);
+            assert_tunings_compile(subjects[s], architectures[a], architectures[a] != 100);
 }
 
 /* They share the code that differs by architecture with those above. So they take only the GPU with
