@@ -18,14 +18,21 @@ enum {
     WINDOWS_IN_CACHE = 4,
 };
 
-/* Scratch memory has the header, the statuses or counters, the queue and the sorted list. */
+/* Where the parts of scratch memory start. The header comes first. */
+typedef struct {
+    size_t state;                        /* the statuses or the counters */
+    size_t queue;                        /* all before it must be zero for the copies */
+    size_t sources, destinations, sizes; /* of the sorted list */
+    size_t end;
+} scratch_layout;
+
 typedef struct {
     ww_batched_copy_policy policy;
     ww_spread_policy spread;
     const ww_kernel *surveyor, *copier, *spreader; /* NULL where they do not run */
     uint32_t batch_buffers;                        /* at most */
-    size_t state_bytes;                            /* before the queue */
-    size_t list_stride; /* between the arrays of the sorted list, or 0 for no list */
+    bool may_sort;
+    scratch_layout layout;
     size_t scratch_bytes;
 } copy_plan;
 
@@ -53,10 +60,25 @@ static int load_kernels(ww_device *device, const ww_batched_copy_args *args, cop
     return 0;
 }
 
-/* The bytes of an array that has 8 for each buffer, up to where the next one can start. */
-static size_t array_bytes(uint64_t buffers)
+static size_t add_part(scratch_layout *layout, size_t bytes)
 {
-    return ww_pieces(buffers * sizeof(uint64_t), WW_SCRATCH_ALIGNMENT) * WW_SCRATCH_ALIGNMENT;
+    size_t start = layout->end;
+
+    layout->end += ww_pieces(bytes, WW_SCRATCH_ALIGNMENT) * WW_SCRATCH_ALIGNMENT;
+    return start;
+}
+
+static scratch_layout lay_out(const ww_batched_copy_args *args, size_t state_bytes, bool may_sort)
+{
+    scratch_layout layout = {.end = WW_SCRATCH_HEADER_BYTES};
+    uint64_t sorted = may_sort ? args->buffers : 0;
+
+    layout.state = add_part(&layout, state_bytes);
+    layout.queue = add_part(&layout, args->buffers * sizeof(ww_copy_entry));
+    layout.sources = add_part(&layout, sorted * sizeof *args->sources);
+    layout.destinations = add_part(&layout, sorted * sizeof *args->destinations);
+    layout.sizes = add_part(&layout, sorted * ww_type_size(args->size_type));
+    return layout;
 }
 
 static int make_plan(ww_device *device, const ww_batched_copy_args *args,
@@ -64,8 +86,9 @@ static int make_plan(ww_device *device, const ww_batched_copy_args *args,
 {
     const ww_small_buffer_policy *small = &plan->policy.lookback.small_buffer;
     const ww_device_info *info = &device->info;
+    size_t state_bytes;
 
-    *plan = (copy_plan){.state_bytes = WW_SCRATCH_HEADER_BYTES};
+    *plan = (copy_plan){0};
     if (ww_choose_policy(device, &ww_batched_copy_policy_type, args->size_type, args->buffers,
                          policy, &plan->policy, err))
         return -1;
@@ -74,48 +97,43 @@ static int make_plan(ww_device *device, const ww_batched_copy_args *args,
         size_t per_batch = info->is_gpu ? 2 * WW_STATUS_BYTES : WW_HOST_STATUS_BYTES;
 
         plan->batch_buffers = (uint32_t)(small->threads_per_block * small->buffers_per_thread);
-        plan->state_bytes += ww_pieces(args->buffers, plan->batch_buffers) * per_batch;
+        state_bytes = ww_pieces(args->buffers, plan->batch_buffers) * per_batch;
     } else {
         plan->batch_buffers = (uint32_t)plan->policy.lookahead.buffers_per_warp;
-        plan->state_bytes += sizeof(ww_copy_counters);
-        if (info->is_gpu && args->buffers >= info->cache_bytes / CACHE_BYTES_PER_BUFFER)
-            plan->list_stride = array_bytes(args->buffers);
+        state_bytes = info->is_gpu ? sizeof(ww_copy_counters) : 0;
+        plan->may_sort =
+            info->is_gpu && args->buffers >= info->cache_bytes / CACHE_BYTES_PER_BUFFER;
     }
-    plan->scratch_bytes = plan->state_bytes + array_bytes(args->buffers) + WW_SCRATCH_ALIGNMENT;
-    if (plan->list_stride)
-        plan->scratch_bytes +=
-            2 * plan->list_stride + args->buffers * ww_type_size(args->size_type);
+    plan->layout = lay_out(args, state_bytes, plan->may_sort);
+    plan->scratch_bytes = plan->layout.end + WW_SCRATCH_ALIGNMENT;
     return info->is_gpu ? load_kernels(device, args, plan, err) : 0;
 }
 
-static ww_batched_copy_params lay_out(const ww_batched_copy_args *args, const copy_plan *plan,
-                                      char *scratch)
+static ww_batched_copy_params params_for(const ww_batched_copy_args *args, const copy_plan *plan,
+                                         char *scratch)
 {
-    char *state = scratch + WW_SCRATCH_HEADER_BYTES, *queue = scratch + plan->state_bytes;
-    size_t stride = plan->list_stride;
+    const scratch_layout *at = &plan->layout;
     ww_batched_copy_params params = {
         .given = {args->sources, args->destinations, args->sizes},
         .buffers = args->buffers,
         .batch_buffers = plan->batch_buffers,
         .batches = ww_pieces(args->buffers, plan->batch_buffers),
         .header = (ww_copy_header *)scratch,
-        .queue = (ww_copy_entry *)queue,
-        .statuses = state,
-        .counters = (ww_copy_counters *)state,
+        .queue = (ww_copy_entry *)(scratch + at->queue),
+        .statuses = scratch + at->state,
+        .counters = (ww_copy_counters *)(scratch + at->state),
     };
 
-    if (stride)
-        params.sorted = (ww_copy_list){(const void **)(queue + stride),
-                                       (void **)(queue + 2 * stride), queue + 3 * stride};
+    if (plan->may_sort)
+        params.sorted = (ww_copy_list){(const void **)(scratch + at->sources),
+                                       (void **)(scratch + at->destinations), scratch + at->sizes};
     return params;
 }
 
 static ww_launch launch_of(const ww_kernel *kernel, int threads, void **args)
 {
-    return (ww_launch){.grid = {1},
-                       .block = {(unsigned)threads},
-                       .args = args,
-                       .shared_bytes = kernel->shared_bytes};
+    return (ww_launch){
+        .block = {(unsigned)threads}, .args = args, .shared_bytes = kernel->shared_bytes};
 }
 
 static int launch_lookback(ww_device *device, const copy_plan *plan, ww_batched_copy_params *params,
@@ -136,7 +154,7 @@ static int launch_survey(ww_device *device, const copy_plan *plan, ww_batched_co
 
     while (device->info.cache_bytes / WINDOWS_IN_CACHE >> params->window_bits > 1)
         params->window_bits++;
-    launch.cooperative = plan->list_stride != 0;
+    launch.cooperative = plan->may_sort;
     launch.shared_bytes = launch.cooperative ? launch.shared_bytes : 0;
     if (launch.cooperative &&
         ww_resident_blocks(device, plan->surveyor, &launch, INT_MAX, &launch.grid.x, err))
@@ -194,9 +212,9 @@ int ww_batched_copy(ww_device *device, const ww_batched_copy_args *args,
     if (!args->buffers)
         return 0;
     char *scratch = ww_claim_scratch(args->scratch, args->scratch_bytes, plan.scratch_bytes, err);
-    if (!scratch || (!plan.surveyor && ww_device_fill(device, scratch, 0, plan.state_bytes, err)))
+    if (!scratch || (!plan.surveyor && ww_device_fill(device, scratch, 0, plan.layout.queue, err)))
         return -1;
-    ww_batched_copy_params params = lay_out(args, &plan, scratch);
+    ww_batched_copy_params params = params_for(args, &plan, scratch);
 
     if (!device->info.is_gpu) {
         ww_batched_copy_on_host(device, args, &plan.policy, &params);
