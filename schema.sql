@@ -250,6 +250,8 @@ CREATE TABLE triage (
     -- The change's values when its state was set. If it grows well beyond them, it is a new change.
     seen_before REAL,
     seen_after  REAL,
+    -- Where it lay then. Later results can move it away, and back.
+    seen_run_id INTEGER REFERENCES run(id) ON DELETE SET NULL,
     -- 1 if a commit's Warpwatch-Accept line made this row. Each analysis makes those anew.
     accepted   INTEGER NOT NULL DEFAULT 0,
     triaged_by TEXT -- the name of the token that it was last changed with, or that commit

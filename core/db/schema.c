@@ -79,9 +79,10 @@ static const char to_version_2[] =
 
     /* The analysis judges every run again, and finds its changes' triage by their ids. */
     "ALTER TABLE triage ADD COLUMN seen_before REAL; ALTER TABLE triage ADD COLUMN seen_after REAL;"
+    "ALTER TABLE triage ADD COLUMN seen_run_id INTEGER REFERENCES run(id) ON DELETE SET NULL;"
     "ALTER TABLE triage ADD COLUMN accepted INTEGER NOT NULL DEFAULT 0;"
-    "UPDATE triage SET (seen_before, seen_after) ="
-    " (SELECT before, after FROM change WHERE id = change_id);"
+    "UPDATE triage SET (seen_before, seen_after, seen_run_id) ="
+    " (SELECT before, after, run_id FROM change WHERE id = change_id);"
     "DROP TABLE analysis; CREATE TABLE analysis (pending INTEGER NOT NULL CHECK (pending IN"
     " (0, 1)), series_bound INTEGER NOT NULL, version INTEGER NOT NULL,"
     " last_old_run INTEGER NOT NULL) STRICT;"

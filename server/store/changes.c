@@ -36,6 +36,7 @@ static int take_change(sqlite3_stmt *row, void *context, ww_err *err)
         .triaged = sqlite3_column_int(row, 17),
         .seen_before = ww_column_real(row, 18),
         .seen_after = ww_column_real(row, 19),
+        .seen_run = sqlite3_column_int64(row, 20),
     };
 
     (void)err;
@@ -51,7 +52,7 @@ int ww_db_load_changes(ww_db *db, int64_t series, ww_changes *changes, ww_err *e
                        " previous_run_id, run_id, fixed_run_id, rival_id, before, after,"
                        " noise, tail, coalesce((SELECT status FROM result WHERE kind = 'failure'"
                        "  AND series_id = ?1 AND run_id = change.run_id), 'ok'),"
-                       " cause, state <> 'open', seen_before, seen_after"
+                       " cause, state <> 'open', seen_before, seen_after, seen_run_id"
                        " FROM change LEFT JOIN triage ON change_id = id WHERE series_id = ?1",
                        WW_ARGS(ww_arg_int(series)), take_change, changes, err);
 }
@@ -198,13 +199,14 @@ int ww_db_triage(ww_db *db, const char *change_id, const ww_triage *triage, ww_e
     int rc = ww_sql_run(
         db,
         "INSERT INTO triage (change_id, state, note, link, triaged_at, seen_before,"
-        " seen_after, triaged_by)"
+        " seen_after, seen_run_id, triaged_by)"
         " SELECT id, coalesce(?2, 'open'), nullif(?3, ''), nullif(?4, ''),"
-        "  strftime('%Y-%m-%dT%H:%M:%SZ'), before, after, ?5 FROM change WHERE id = ?1"
+        "  strftime('%Y-%m-%dT%H:%M:%SZ'), before, after, run_id, ?5 FROM change WHERE id = ?1"
         " ON CONFLICT DO UPDATE SET state = coalesce(?2, state),"
         " triaged_at = excluded.triaged_at, triaged_by = ?5, accepted = 0,"
         " seen_before = iif(?2 IS NULL, seen_before, excluded.seen_before),"
         " seen_after = iif(?2 IS NULL, seen_after, excluded.seen_after),"
+        " seen_run_id = iif(?2 IS NULL, seen_run_id, excluded.seen_run_id),"
         " note = nullif(coalesce(?3, note), ''),"
         " link = nullif(coalesce(?4, link), '')",
         WW_ARGS(ww_arg_text(change_id), ww_arg_text(triage->state), ww_arg_text(triage->note),

@@ -39,9 +39,10 @@ typedef struct {
     double before, after, noise;
     ww_status status; /* of a failure */
     ww_cause cause;
-    /* Whether it is acknowledged or ignored, and its values at that moment. */
+    /* Whether it is acknowledged or ignored, and its values and run at that moment. */
     bool triaged;
     double seen_before, seen_after;
+    int64_t seen_run;
 } ww_change;
 
 typedef struct {

@@ -153,8 +153,9 @@ static const char add_change[] = WITH_ENTRY
 /* A person's triage stays, but a commit message's gives way. */
 static const char add_triage[] = WITH_ENTRY
     "REPLACE INTO triage (change_id, state, triaged_at, note, link, triaged_by, seen_before,"
-    " seen_after)"
-    " SELECT id, json_extract(?2, '$.state'), json_extract(?2, '$.triaged_at'), ?3, ?4, ?5, ?6, ?7"
+    " seen_after, seen_run_id)"
+    " SELECT id, json_extract(?2, '$.state'), json_extract(?2, '$.triaged_at'), ?3, ?4, ?5, ?6, ?7,"
+    " ?1"
     " FROM known WHERE id NOT IN (SELECT change_id FROM triage WHERE NOT accepted)";
 
 static ww_sql_arg text_of(const json_t *entry, const char *key)

@@ -64,6 +64,24 @@ TEST(triage_and_id_follow_a_step_that_later_data_moves)
     free(id);
 }
 
+static void rerun_days(int first, int last, int from_hour, int times, double us)
+{
+    for (int day = first; day <= last; day++)
+        for (int hour = from_hour; hour < from_hour + times; hour++)
+            STORE((day, hour), {us});
+}
+
+TEST(triage_returns_with_a_step_that_reruns_move_away_and_back)
+{
+    store_days(0, 10, (made_result){100});
+    store_days(11, 16, (made_result){130});
+    RUN(0, "warpwatch", "triage", "acknowledge", "--commit", "c11");
+    rerun_days(9, 10, 1, 3, 130);
+    assert_changes(ASK(0, "changes"), "commit,state", "c9|acknowledged");
+    rerun_days(9, 10, 4, 8, 100);
+    assert_changes(ASK(0, "changes"), "commit,state", "c11|acknowledged");
+}
+
 TEST(triage_follows_a_commit_through_a_rebase)
 {
     store_days(0, 9, (made_result){100});
@@ -282,6 +300,7 @@ int main(void)
         SANDBOXED(all_of_a_commit_is_triaged_at_once_and_no_other_commit),
         SANDBOXED(bad_triage_is_refused_whole),
         SANDBOXED(triage_and_id_follow_a_step_that_later_data_moves),
+        SANDBOXED(triage_returns_with_a_step_that_reruns_move_away_and_back),
         SANDBOXED(triage_follows_a_commit_through_a_rebase),
         SANDBOXED(a_sick_cards_days_are_excluded_and_restored_with_nothing_lost),
         SANDBOXED(one_run_is_excluded_by_its_id_and_vague_choices_are_refused),

@@ -170,18 +170,37 @@ TEST(so_does_a_push_file_by_file_in_any_order)
     assert_contains(RUN(0, "warpwatch", "settings", "--url", server_url)->out.data, "2.1%");
 }
 
-TEST(the_triage_of_a_drift_is_kept_although_the_analysis_finds_it_first)
+static void copy_run_by_run(void)
 {
     const char *import_and_analyse =
         "for f in all/*; do \"$WW_BIN/warpwatch\" import --db copy.db $f &&"
         " \"$WW_BIN/warpwatch\" changes --db copy.db || exit; done";
 
+    RUN(0, "warpwatch", "export", "--dir", "all");
+    RUN(0, "sh", "-c", import_and_analyse);
+}
+
+TEST(the_triage_of_a_drift_is_kept_although_the_analysis_finds_it_first)
+{
     for (int day = 0; day < 16; day++)
         STORE((day), {day < 8 ? 100 : 93 + day});
     RUN(0, "warpwatch", "triage", "acknowledge", "--up-to", "c15");
-    RUN(0, "warpwatch", "export", "--dir", "all");
-    RUN(0, "sh", "-c", import_and_analyse);
+    copy_run_by_run();
     assert_changes(ASK(0, "changes", "--db", "copy.db"), "gradual,state", "true|acknowledged");
+}
+
+TEST(so_is_that_of_a_change_which_first_showed_at_an_earlier_commit)
+{
+    for (int day = 0; day < 10; day++)
+        STORE((day), {100 + day % 3 * 2});
+    STORE((10), {110});
+    assert_changes(ASK(0, "changes"), "commit", "c10");
+    STORE((11), {180});
+    store_days(12, 15, (made_result){150});
+    RUN(0, "warpwatch", "triage", "acknowledge", "--up-to", "c15");
+    assert_changes(ASK(0, "changes"), "commit,state", "c11|acknowledged");
+    copy_run_by_run();
+    assert_changes(ASK(0, "changes", "--db", "copy.db"), "commit,state", "c11|acknowledged");
 }
 
 TEST(a_change_that_grew_and_was_triaged_again_keeps_its_newer_triage)
@@ -291,6 +310,7 @@ int main(void)
         SERVING(they_keep_the_triage_of_a_series_that_went_missing),
         SERVING(so_does_a_push_file_by_file_in_any_order),
         SANDBOXED(the_triage_of_a_drift_is_kept_although_the_analysis_finds_it_first),
+        SANDBOXED(so_is_that_of_a_change_which_first_showed_at_an_earlier_commit),
         SANDBOXED(a_change_that_grew_and_was_triaged_again_keeps_its_newer_triage),
         SERVING(another_repositorys_runs_are_refused_until_they_are_admitted),
         SERVING(shallow_clones_are_told_apart_by_their_origin),

@@ -144,6 +144,24 @@ static double size_gap(const ww_change *old, const ww_change *change)
                 fabs(old->seen_after - old->seen_before - size));
 }
 
+static bool may_become(const ww_trend *trend, const ww_change *old, const ww_change *change,
+                       int64_t within)
+{
+    int64_t farthest = old->withdrawn ? WW_MIN(within, FARTHEST_RETURN) : within;
+
+    return distance(trend, old, change) <= farthest && triage_covers(trend, old, change);
+}
+
+/* Wherever later results have moved a change, it can return to where it was triaged. */
+static bool is_where_triaged(const ww_trend *trend, const ww_change *old, const ww_change *change)
+{
+    ww_change seen = *old;
+
+    seen.run = old->seen_run;
+    seen.previous_run = 0;
+    return old->triaged && seen.run && may_become(trend, &seen, change, 0);
+}
+
 /* Of the known changes that may be the same event, the nearest in size; NULL if there is none. One
  * that is withdrawn competes only if it is triaged, as is one that an import has just brought. The
  * other withdrawn ones are the `last_resort`. */
@@ -155,10 +173,9 @@ static const ww_change *find_known(const ww_trend *trend, const ww_changes *know
 
     for (size_t i = 0; i < known->count; i++) {
         const ww_change *old = &known->at[i];
-        int64_t farthest = old->withdrawn ? WW_MIN(within, FARTHEST_RETURN) : within;
 
         if ((old->withdrawn && !old->triaged) == last_resort && !ww_find_change(found, old->id) &&
-            distance(trend, old, change) <= farthest && triage_covers(trend, old, change) &&
+            (may_become(trend, old, change, within) || is_where_triaged(trend, old, change)) &&
             (!best || size_gap(old, change) < size_gap(best, change)))
             best = old;
     }
