@@ -127,6 +127,21 @@ static ww_strings queries_of_each(const char *path, const char *type)
     return queries;
 }
 
+TEST(so_does_one_of_the_second_version_and_its_views_keep_their_columns)
+{
+    ww_schema current = ww_current_schema();
+
+    query(DB, RUN(0, "sh", "-c", "cat \"$WW_SOURCE/tests/core/schema-2.sql\"")->out.data);
+    ww_strings views = queries_of_each(DB, "view");
+
+    open_and_close(&current, DB, WW_DB_EXISTING);
+    open_and_close(&current, "new.db", WW_DB_CREATE);
+    assert_same_structure(DB, "new.db");
+    for (size_t i = 0; i < views.count; i++)
+        assert_string_equal(query(DB, views.at[i]), "");
+    ww_strings_free(&views);
+}
+
 /* Made-up versions come on top, so that it is migrated even while it is the current one. */
 TEST(the_first_versions_views_keep_their_columns_and_rows)
 {
@@ -245,6 +260,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(a_database_of_the_first_version_migrates_to_equal_a_new_one),
+        SANDBOXED(so_does_one_of_the_second_version_and_its_views_keep_their_columns),
         SANDBOXED(the_first_versions_views_keep_their_columns_and_rows),
         SANDBOXED(migrations_run_in_order_and_keep_the_rows),
         SANDBOXED(a_users_own_views_outlive_a_migration),

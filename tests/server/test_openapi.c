@@ -1,5 +1,5 @@
 /* Holds the description that the server gives out against its route tables, its answers and the
- * first release's description. */
+ * latest release's description. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -318,17 +318,17 @@ static int require_all_of(json_t *now, json_t *old, ww_err *lost)
     return 0;
 }
 
-/* openapi-1.json is that description without its prose. It never changes. */
-TEST(all_that_the_first_release_described_is_still_described)
+/* openapi-released.json is the description of the latest release, without its prose. */
+TEST(all_that_a_release_described_is_still_described)
 {
-    char *path = ww_format("%s/tests/server/openapi-1.json", getenv("WW_SOURCE"));
-    json_t *first = json_load_file(path, 0, NULL);
+    char *path = ww_format("%s/tests/server/openapi-released.json", getenv("WW_SOURCE"));
+    json_t *released = json_load_file(path, 0, NULL);
     ww_err lost;
 
-    assert_non_null(first);
+    assert_non_null(released);
     fetch_description();
-    assert_ok(require_all_of(description, first, &lost), &lost);
-    json_decref(first);
+    assert_ok(require_all_of(description, released, &lost), &lost);
+    json_decref(released);
     free(path);
 }
 
@@ -338,7 +338,7 @@ int main(void)
         SERVING(every_route_is_described_with_its_parameters_and_access),
         SERVING(everything_that_is_described_exists),
         SERVING(answers_have_just_the_keys_and_types_that_are_described),
-        SERVING(all_that_the_first_release_described_is_still_described),
+        SERVING(all_that_a_release_described_is_still_described),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
