@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(warpwatch VERSION 0.1.0 LANGUAGES C
+project(warpwatch VERSION 0.2.0 LANGUAGES C
     DESCRIPTION "GPU benchmark harness and regression service")
 
 option(WW_SERVER "Build the warpwatch program (needs libmicrohttpd and libcurl)" ${PROJECT_IS_TOP_LEVEL})

@@ -2,7 +2,7 @@
 #   rattler-build build --recipe packaging/conda --channel conda-forge --output-dir build-conda
 package:
   name: warpwatch
-  version: 0.1.0
+  version: 0.2.0
 
 source:
   path: ../..
